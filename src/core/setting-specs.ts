@@ -1,0 +1,164 @@
+/** Each setting's label, range, default and help. Validation and panels follow from this table. */
+
+export interface NumberSpec {
+  label: string;
+  help: string;
+  min: number;
+  max: number;
+  /** What an optional setting is when left out, and where a panel starts a required one. */
+  default: number;
+  /** The part of the range that a slider covers. Lengths suit a model about one unit across. */
+  slider: { min: number; max: number; step: number };
+}
+
+export interface ChoiceSpec<Value extends string = string> {
+  label: string;
+  help: string;
+  /** Labels by value. */
+  options: Record<Value, string>;
+  default: Value;
+}
+
+export const MAX_FACTOR = 64;
+
+// The largest magnitude whose square a 32-bit float still holds.
+const HUGE = 1e18;
+const factorRange = { min: 1, max: 65_536, slider: { min: 1, max: MAX_FACTOR, step: 0.1 } };
+const lengthRange = { min: 0, max: HUGE, slider: { min: 0, max: 20, step: 0.01 } };
+
+export const numberSpecs = {
+  factor: {
+    label: 'Factor',
+    help: 'How many segments each edge is cut into. Triangles grow with its square.',
+    default: 16,
+    ...factorRange,
+  },
+  inside: {
+    label: 'Inside factor',
+    help: 'How finely the inside of a patch is cut, apart from its edges.',
+    default: 16,
+    ...factorRange,
+  },
+  minDistance: {
+    label: 'Near distance',
+    help: 'Closer to the camera than this, patches get the whole factor.',
+    default: 1,
+    ...lengthRange,
+  },
+  maxDistance: {
+    label: 'Far distance',
+    help: 'Beyond this, patches get a hundredth of the factor.',
+    default: 10,
+    ...lengthRange,
+  },
+  pixels: {
+    label: 'Edge length',
+    help: 'The length on screen, in pixels, that generated edges aim for. Smaller is finer.',
+    default: 8,
+    min: 0.001,
+    max: HUGE,
+    slider: { min: 2, max: 64, step: 0.5 },
+  },
+  innerRadius: {
+    label: 'Inner radius',
+    help: 'Within this distance of the centre, measured in XZ, patches get the whole factor.',
+    default: 0.5,
+    ...lengthRange,
+  },
+  outerRadius: {
+    label: 'Outer radius',
+    help: 'The factor falls smoothly to 1 at this distance from the centre.',
+    default: 2,
+    ...lengthRange,
+  },
+  strength: {
+    label: 'Smoothing',
+    help: 'How far patches bend to follow their normals: 0 stays flat, 1 bends fully.',
+    default: 0.75,
+    min: 0,
+    max: 1,
+    slider: { min: 0, max: 1, step: 0.01 },
+  },
+  scale: {
+    label: 'Height',
+    help: 'How far a height of 1 lies above a height of 0, in object units.',
+    default: 0.1,
+    min: -HUGE,
+    max: HUGE,
+    slider: { min: 0, max: 0.5, step: 0.001 },
+  },
+  midLevel: {
+    label: 'Mid level',
+    help: 'The height that stays on the input surface. Lower heights sink in.',
+    default: 0,
+    min: -HUGE,
+    max: HUGE,
+    slider: { min: 0, max: 1, step: 0.01 },
+  },
+  maxFactor: {
+    label: 'Greatest factor',
+    help: 'Every factor is clamped to this.',
+    default: MAX_FACTOR,
+    min: 1,
+    max: MAX_FACTOR,
+    slider: { min: 1, max: MAX_FACTOR, step: 1 },
+  },
+  maxTriangles: {
+    label: 'Budget',
+    help: 'The most triangles to generate. Past it, all factors are lowered together.',
+    default: 4_000_000,
+    min: 1,
+    max: Infinity,
+    slider: { min: 10_000, max: 8_000_000, step: 10_000 },
+  },
+} satisfies Record<string, NumberSpec>;
+
+const choice = <Value extends string>(
+  spec: Omit<ChoiceSpec<Value>, 'default'> & { default: NoInfer<Value> },
+): ChoiceSpec<Value> => spec;
+
+export const choiceSpecs = {
+  partitioning: choice({
+    label: 'Partitioning',
+    help: 'How a factor becomes segments. Whole numbers pop as they change; fractional ones slide.',
+    options: {
+      integer: 'Integer',
+      pow2: 'Power of two',
+      fractional_odd: 'Fractional odd',
+      fractional_even: 'Fractional even',
+    },
+    default: 'fractional_odd',
+  }),
+  method: choice({
+    label: 'Smoothing method',
+    help: 'Phong bends a patch as a quadratic; PN as a cubic, which can follow an S-curve.',
+    options: { phong: 'Phong', pn: 'PN triangles' },
+    default: 'phong',
+  }),
+  wrap: choice({
+    label: 'Wrap',
+    help: 'What the height map holds outside UV 0 to 1.',
+    options: { repeat: 'Repeat', clamp: 'Clamp' },
+    default: 'repeat',
+  }),
+  normals: choice({
+    label: 'Normals',
+    help: 'Displaced normals follow the new surface. Base normals suit a normal map that holds the same relief.',
+    options: { displaced: 'Displaced', base: 'Base' },
+    default: 'displaced',
+  }),
+  cull: choice({
+    label: 'Culling',
+    help: 'Patches outside the view can stay, be coarsened (they still cast shadows) or be dropped.',
+    options: { none: 'None', coarsen: 'Coarsen', drop: 'Drop' },
+    default: 'none',
+  }),
+};
+
+export const switchSpecs = {
+  ignoreLens: {
+    label: 'Ignore lens',
+    help: "Leaves the field of view out of the edge length, as Unity's formula does.",
+    default: false,
+  },
+};

@@ -1,0 +1,125 @@
+/** A triangle mesh in object space. */
+export interface MeshData {
+  positions: Float32Array;
+  /** Without normals the mesh is smooth, and counter-clockwise is outward. */
+  normals?: Float32Array;
+  /** Without UVs, they are 0. */
+  uvs?: Float32Array;
+  indices?: Uint32Array | Uint16Array;
+}
+
+/** A tessellated mesh. It keeps the input's winding. */
+export interface Result extends MeshData {
+  normals: Float32Array;
+  uvs: Float32Array;
+  indices: Uint32Array;
+}
+
+/** Matrices are 16 numbers, laid out as in glTF and Babylon's `Matrix.m`, in either handedness. */
+export interface View {
+  world?: ArrayLike<number>;
+  view?: ArrayLike<number>;
+  projection?: ArrayLike<number>;
+  /** In pixels. */
+  viewportHeight?: number;
+}
+
+/** Row 0 is v = 0, and texel centres lie at (i + 0.5) / width. */
+export interface HeightMap {
+  width: number;
+  height: number;
+  data: Float32Array;
+}
+
+export type Density =
+  /** Moves the input's own vertices only. */
+  | { mode: 'none' }
+  | { mode: 'fixed'; factor: number; inside?: number }
+  | { mode: 'distance'; factor: number; minDistance: number; maxDistance: number }
+  | { mode: 'edge'; pixels: number; ignoreLens?: boolean }
+  | {
+      mode: 'local';
+      factor: number;
+      center: [number, number, number];
+      innerRadius: number;
+      outerRadius: number;
+    }
+  /**
+   * Four factors a patch, as a hull shader returns them: the edges opposite corners 0, 1 and 2, then the
+   * inside. An edge factor of 0 or less drops the patch. A shared edge takes one of its patches' values.
+   */
+  | { mode: 'perPatch'; factors: Float32Array };
+
+export type Partitioning = 'integer' | 'pow2' | 'fractional_odd' | 'fractional_even';
+
+export interface Smoothing {
+  method: 'phong' | 'pn';
+  strength: number;
+}
+
+export interface Displacement {
+  /** Uploaded again only when this object changes. */
+  map: HeightMap;
+  /** A point moves by (height - midLevel) * scale, in object units. */
+  scale: number;
+  midLevel?: number;
+  wrap?: 'repeat' | 'clamp';
+  /** `base` suits a material whose normal map already holds the relief. */
+  normals?: 'displaced' | 'base';
+}
+
+export interface Settings {
+  density: Density;
+  /** By default `integer` for fixed density, else `fractional_odd`. */
+  partitioning?: Partitioning;
+  smoothing?: Smoothing;
+  displacement?: Displacement;
+  /** What becomes of patches outside the view. */
+  cull?: 'none' | 'coarsen' | 'drop';
+  maxFactor?: number;
+  maxTriangles?: number;
+}
+
+/** What one run of the passes produced. */
+export interface Stats {
+  triangles: number;
+  vertices: number;
+  patches: { total: number; visible: number; culled: number };
+  factors: {
+    /** Over edge and inside factors of drawn patches, after rounding and the budget. */
+    min: number;
+    max: number;
+    /** Drawn patches by inside factor: 1, then up to 2, 4, 8, 16, 32 and 64. */
+    histogram: number[];
+  };
+  budget: {
+    /** `maxTriangles`, or what the device can hold if that is less. */
+    triangles: number;
+    loweredByDevice: boolean;
+    /** What factors were multiplied by to fit: 1 when nothing binds, 0 when only the input fits. */
+    factorScale: number;
+    /** The buffers held the result back. The next encode enlarges them. */
+    growing: boolean;
+  };
+  /** Bytes on the GPU, and the output that the buffers have room for. */
+  memory: { bufferBytes: number; mapBytes: number; triangleCapacity: number; vertexCapacity: number };
+  /** Present when the device has the `timestamp-query` feature. */
+  gpuMilliseconds?: number;
+}
+
+/** What a renderer needs to draw the result with `drawIndexedIndirect`. */
+export interface Output {
+  vertexBuffer: GPUBuffer;
+  /** 32-bit indices of a triangle list. */
+  indexBuffer: GPUBuffer;
+  /** The draw arguments are at offset 0. */
+  indirectBuffer: GPUBuffer;
+  layout: {
+    arrayStride: number;
+    attributes: Record<'position' | 'normal' | 'uv' | 'detail', { format: GPUVertexFormat; offset: number }>;
+  };
+  vertexCapacity: number;
+  triangleCapacity: number;
+  /** Changes when the buffers are reallocated. */
+  version: number;
+}
