@@ -1,0 +1,90 @@
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { Displacement } from '../../core/types.ts';
+
+export type ExampleName = 'cobblestones' | 'rock' | 'terrain' | 'low-poly';
+export type ExampleMode = 'normal-map' | 'fixed' | 'distance' | 'edge' | 'phong';
+
+/** `low` suits a software adapter: smaller maps, a smaller shadow map and coarser defaults. */
+export type Quality = 'low' | 'high';
+
+export type Vec3 = [x: number, y: number, z: number];
+/** Linear, and above 1 where it is a light. */
+export type Rgb = [red: number, green: number, blue: number];
+
+export interface Example {
+  /** The value of `?example=` in the URL. */
+  name: ExampleName;
+  title: string;
+  /** Two sentences on what to look at. */
+  description: string;
+  /** The mode it opens in. */
+  mode: ExampleMode;
+  build(scene: Scene, options: BuildOptions): Promise<ExampleContent>;
+}
+
+export interface BuildOptions {
+  quality: Quality;
+}
+
+export interface ExampleContent {
+  /** The sources to tessellate. Each owns its material and textures: `dispose(false, true)` frees them. */
+  meshes: Mesh[];
+  /** Shared by all meshes and modes. */
+  displacement: Required<Displacement>;
+  defaults: ModeDefaults;
+  framing: Framing;
+  look: Look;
+}
+
+/** Where each mode's settings start. Phong takes its density from `edge`. */
+export interface ModeDefaults {
+  fixed: { factor: number };
+  distance: { factor: number; minDistance: number; maxDistance: number };
+  edge: { pixels: number };
+  phong: { strength: number };
+}
+
+/** An `ArcRotateCamera`'s first position and its limits. Angles are in radians. */
+export interface Framing {
+  target: Vec3;
+  alpha: number;
+  beta: number;
+  radius: number;
+  /** Vertical. */
+  fov: number;
+  minRadius: number;
+  maxRadius: number;
+  /** Keeps the camera above the ground. */
+  maxBeta: number;
+}
+
+export interface Sun {
+  /** In radians around Y, measured as the camera's `alpha` is: equal values put the sun behind the viewer. */
+  azimuth: number;
+  /** In radians above the horizon. */
+  elevation: number;
+  color: Rgb;
+  intensity: number;
+}
+
+export interface Sky {
+  zenith: Rgb;
+  /** Also the colour of the haze, so that the ground fades into the sky. */
+  horizon: Rgb;
+  /** The light that comes back up from below. */
+  ground: Rgb;
+}
+
+/** Everything around the model. */
+export interface Look {
+  sun: Sun;
+  sky: Sky;
+  exposure: number;
+  /** The distances from the camera at which haze begins, and at which it hides everything. */
+  haze: { start: number; end: number };
+  /** The world box in which shadows are cast. The smaller it is, the sharper they are. */
+  shadowBox: { min: Vec3; max: Vec3 };
+  /** A plain floor that catches the shadow of a model which is not itself the ground. */
+  floor?: { height: number; color: Rgb };
+}

@@ -1,0 +1,29 @@
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
+import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { HeightMap } from '../../core/types.ts';
+import { deriveNormals } from './maps/normal-map.ts';
+
+function createTexture(name: string, pixels: Uint8Array, map: HeightMap, scene: Scene): RawTexture {
+  const texture = RawTexture.CreateRGBATexture(pixels, map.width, map.height, scene, true, false);
+  texture.name = name;
+  texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
+  texture.anisotropicFilteringLevel = 8;
+  return texture;
+}
+
+/**
+ * A `bumpTexture` that shades as `map` would if it displaced the surface. `depth` is the displacement's
+ * scale divided by the length on the surface that one unit of u covers.
+ */
+export function createNormalTexture(
+  scene: Scene,
+  map: HeightMap,
+  depth: number,
+  wrap: 'repeat' | 'clamp' = 'repeat',
+): RawTexture {
+  const texture = createTexture('Normals', deriveNormals(map, depth, wrap), map, scene);
+  texture.gammaSpace = false;
+  if (wrap === 'clamp') texture.wrapU = texture.wrapV = Texture.CLAMP_ADDRESSMODE;
+  return texture;
+}
