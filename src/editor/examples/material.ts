@@ -1,8 +1,10 @@
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { HeightMap } from '../../core/types.ts';
 import { deriveNormals } from './maps/normal-map.ts';
+import type { SurfaceMaps } from './maps/paint.ts';
 
 function createTexture(name: string, pixels: Uint8Array, map: HeightMap, scene: Scene): RawTexture {
   const texture = RawTexture.CreateRGBATexture(pixels, map.width, map.height, scene, true, false);
@@ -26,4 +28,20 @@ export function createNormalTexture(
   texture.gammaSpace = false;
   if (wrap === 'clamp') texture.wrapU = texture.wrapV = Texture.CLAMP_ADDRESSMODE;
   return texture;
+}
+
+/** A stock material whose normal map holds the same relief as the heights, at the given `depth`. */
+export function createMaterial(name: string, maps: SurfaceMaps, depth: number, scene: Scene): PBRMaterial {
+  const material = new PBRMaterial(name, scene);
+  material.albedoTexture = createTexture('Colour', maps.color, maps.heights, scene);
+  material.bumpTexture = createNormalTexture(scene, maps.heights, depth);
+  material.metallicTexture = createTexture('Finish', maps.finish, maps.heights, scene);
+  material.metallicTexture.gammaSpace = false;
+  material.useAmbientOcclusionFromMetallicTextureRed = true;
+  material.useRoughnessFromMetallicTextureAlpha = false;
+  material.useRoughnessFromMetallicTextureGreen = true;
+  material.useMetallnessFromMetallicTextureBlue = true;
+  material.metallic = 1;
+  material.roughness = 1;
+  return material;
 }

@@ -1,0 +1,55 @@
+import type { Example } from './example.ts';
+import { cobblestoneMaps } from './maps/cobblestone-maps.ts';
+import { createMaterial } from './material.ts';
+import { createGround } from './shapes/ground.ts';
+
+export const cobblestones: Example = {
+  name: 'cobblestones',
+  title: 'Cobblestones',
+  description:
+    'Seen from ankle height, real stones hide the ones behind them and throw long shadows. ' +
+    'The normal map has the same slopes, but its street stays flat and its skyline smooth.',
+  mode: 'edge',
+
+  async build(scene, { quality }) {
+    const high = quality === 'high';
+    const tileSize = 2.4;
+    const scale = 0.1;
+
+    const maps = await cobblestoneMaps(high ? 1024 : 768);
+    const street = createGround(
+      'Street',
+      { radius: 7.5, patchSize: 0.5, tileSize, curvature: 1 / 28 },
+      scene,
+    );
+    street.material = createMaterial('Cobblestones', maps, scale / tileSize, scene);
+
+    return {
+      meshes: [street],
+      displacement: { map: maps.heights, scale, midLevel: 0.6, wrap: 'repeat', normals: 'base' },
+      defaults: {
+        fixed: { factor: high ? 32 : 14 },
+        distance: { factor: high ? 56 : 24, minDistance: 1.5, maxDistance: 8.5 },
+        edge: { pixels: high ? 6 : 12 },
+        phong: { strength: 0.75 },
+      },
+      framing: {
+        target: [0, 0.05, 0],
+        alpha: -1.2,
+        beta: 1.36,
+        radius: 1.9,
+        fov: 0.62,
+        minRadius: 0.6,
+        maxRadius: 4,
+        maxBeta: 1.5,
+      },
+      look: {
+        sun: { azimuth: 0.85, elevation: 0.22, color: [1, 0.68, 0.4], intensity: 10 },
+        sky: { zenith: [0.16, 0.27, 0.55], horizon: [0.72, 0.5, 0.34], ground: [0.08, 0.065, 0.05] },
+        exposure: 1.2,
+        haze: { start: 3.5, end: 13 },
+        shadowBox: { min: [-6, -0.8, -6], max: [6, 0.1, 6] },
+      },
+    };
+  },
+};

@@ -1,0 +1,38 @@
+import type { Example } from './example.ts';
+import { scaleMaps } from './maps/scale-maps.ts';
+import { createMaterial } from './material.ts';
+import { createKnot } from './shapes/knot.ts';
+import { frameModel } from './stage/framing.ts';
+
+export const lowPoly: Example = {
+  name: 'low-poly',
+  title: 'Low-poly knot',
+  description:
+    'This knot has 240 triangles, and cutting them finer leaves every elbow where it was. ' +
+    'Phong smoothing bends them to follow their normals: slide it to 0 and back.',
+  mode: 'phong',
+
+  async build(scene, { quality }) {
+    const high = quality === 'high';
+    const tubeRadius = 0.24;
+    const scale = 0.07;
+
+    const maps = await scaleMaps(high ? 1024 : 512);
+    const knot = createKnot('Knot', { segments: 24, sides: 5, tubeRadius }, scene);
+    knot.material = createMaterial('Scales', maps, scale / (2 * Math.PI * tubeRadius), scene);
+
+    const { framing, look } = frameModel([-1.35, -1.1, -0.7], [1.35, 1.4, 0.7]);
+    return {
+      meshes: [knot],
+      displacement: { map: maps.heights, scale, midLevel: 0.4, wrap: 'repeat', normals: 'base' },
+      defaults: {
+        fixed: { factor: high ? 56 : 28 },
+        distance: { factor: high ? 64 : 32, minDistance: 4.5, maxDistance: 14 },
+        edge: { pixels: high ? 2.5 : 4 },
+        phong: { strength: 0.75 },
+      },
+      framing: { ...framing, target: [0.05, 0.08, 0], alpha: -1.4, beta: 1.38, radius: 5, minRadius: 1.6 },
+      look,
+    };
+  },
+};
