@@ -14,12 +14,12 @@ export const cobblestones: Example = {
   async build(scene, { quality }) {
     const high = quality === 'high';
     const tileSize = 2.4;
-    const scale = 0.1;
+    const scale = 0.095;
 
-    const maps = await cobblestoneMaps(high ? 1024 : 768);
+    const maps = await cobblestoneMaps(1024);
     const street = createGround(
       'Street',
-      { radius: 7.5, patchSize: 0.5, tileSize, curvature: 1 / 28 },
+      { radius: 7.5, patchSize: 0.5, tileSize, curvature: 1 / 32 },
       scene,
     );
     street.material = createMaterial('Cobblestones', maps, scale / tileSize, scene);
@@ -34,20 +34,26 @@ export const cobblestones: Example = {
         phong: { strength: 0.75 },
       },
       framing: {
-        target: [0, 0.05, 0],
+        target: [0, 0, 0.1],
         alpha: -1.2,
-        beta: 1.36,
-        radius: 1.9,
+        beta: 1.33,
+        radius: 2.1,
         fov: 0.62,
         minRadius: 0.6,
         maxRadius: 4,
         maxBeta: 1.5,
       },
       look: {
-        sun: { azimuth: 0.85, elevation: 0.22, color: [1, 0.68, 0.4], intensity: 10 },
-        sky: { zenith: [0.16, 0.27, 0.55], horizon: [0.72, 0.5, 0.34], ground: [0.08, 0.065, 0.05] },
+        sun: { azimuth: 1.0, elevation: 0.2, color: [1, 0.62, 0.32], intensity: 13 },
+        sky: {
+          zenith: [0.14, 0.26, 0.52],
+          horizon: [0.95, 0.52, 0.26],
+          ground: [0.1, 0.08, 0.06],
+          clouds: [1, 0.58, 0.4],
+          dip: 0.19,
+        },
         exposure: 1.2,
-        haze: { start: 3.5, end: 13 },
+        haze: { start: 3.8, end: 14 },
         shadowBox: { min: [-6, -0.8, -6], max: [6, 0.1, 6] },
       },
     };

@@ -74,6 +74,10 @@ export interface Sky {
   horizon: Rgb;
   /** The light that comes back up from below. */
   ground: Rgb;
+  /** Without a colour for them, there are no clouds. */
+  clouds?: Rgb;
+  /** How far the skyline lies below eye level, in radians: above 0 where the ground curves away. */
+  dip?: number;
 }
 
 /** Everything around the model. */

@@ -8,17 +8,17 @@ export const lowPoly: Example = {
   name: 'low-poly',
   title: 'Low-poly knot',
   description:
-    'This knot has 240 triangles, and cutting them finer leaves every elbow where it was. ' +
+    'This knot has 210 triangles, and cutting them finer leaves every elbow where it was. ' +
     'Phong smoothing bends them to follow their normals: slide it to 0 and back.',
   mode: 'phong',
 
   async build(scene, { quality }) {
     const high = quality === 'high';
-    const tubeRadius = 0.24;
-    const scale = 0.07;
+    const tubeRadius = 0.21;
+    const scale = 0.045;
 
     const maps = await scaleMaps(high ? 1024 : 512);
-    const knot = createKnot('Knot', { segments: 24, sides: 5, tubeRadius }, scene);
+    const knot = createKnot('Knot', { segments: 21, sides: 5, tubeRadius }, scene);
     knot.material = createMaterial('Scales', maps, scale / (2 * Math.PI * tubeRadius), scene);
 
     const { framing, look } = frameModel([-1.35, -1.1, -0.7], [1.35, 1.4, 0.7]);
@@ -31,7 +31,7 @@ export const lowPoly: Example = {
         edge: { pixels: high ? 2.5 : 4 },
         phong: { strength: 0.75 },
       },
-      framing: { ...framing, target: [0.05, 0.08, 0], alpha: -1.4, beta: 1.38, radius: 5, minRadius: 1.6 },
+      framing: { ...framing, target: [0.05, 0.08, 0], alpha: -1.5, beta: 1.42, radius: 5.2, minRadius: 1.6 },
       look,
     };
   },

@@ -16,7 +16,8 @@ function createTexture(name: string, pixels: Uint8Array, map: HeightMap, scene: 
 
 /**
  * A `bumpTexture` that shades as `map` would if it displaced the surface. `depth` is the displacement's
- * scale divided by the length on the surface that one unit of u covers.
+ * scale divided by the length on the surface that one unit of u covers. It suits a mesh without tangents
+ * and a material whose `invertNormalMapX` and `invertNormalMapY` are off.
  */
 export function createNormalTexture(
   scene: Scene,
@@ -24,7 +25,9 @@ export function createNormalTexture(
   depth: number,
   wrap: 'repeat' | 'clamp' = 'repeat',
 ): RawTexture {
-  const texture = createTexture('Normals', deriveNormals(map, depth, wrap), map, scene);
+  // In a left-handed scene, the tangent frame that Babylon derives points along -u and -v.
+  const signedDepth = scene.useRightHandedSystem ? depth : -depth;
+  const texture = createTexture('Normals', deriveNormals(map, signedDepth, wrap), map, scene);
   texture.gammaSpace = false;
   if (wrap === 'clamp') texture.wrapU = texture.wrapV = Texture.CLAMP_ADDRESSMODE;
   return texture;

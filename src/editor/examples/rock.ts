@@ -15,7 +15,7 @@ export const rock: Example = {
 
   async build(scene, { quality }) {
     const high = quality === 'high';
-    const scale = 0.3;
+    const scale = 0.25;
 
     const maps = await rockMaps(high ? 512 : 384);
     const ball = createBall('Rock ball', { segments: 8 }, scene);
@@ -31,7 +31,7 @@ export const rock: Example = {
         edge: { pixels: high ? 3 : 5 },
         phong: { strength: 0.75 },
       },
-      framing: { ...framing, target: [0.1, -0.05, 0], radius: 4.8, minRadius: 1.6 },
+      framing: { ...framing, target: [0.1, -0.05, 0], radius: 4.5, minRadius: 1.6 },
       look,
     };
   },

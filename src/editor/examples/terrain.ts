@@ -35,10 +35,10 @@ export const terrain: Example = {
         phong: { strength: 0.75 },
       },
       framing: {
-        target: [0, 0.6, 0],
+        target: [0, 0.55, 0],
         alpha: -1.35,
         beta: 1.38,
-        radius: 7.5,
+        radius: 7.2,
         fov: 0.62,
         minRadius: 3,
         maxRadius: 10,
@@ -46,9 +46,15 @@ export const terrain: Example = {
       },
       look: {
         sun: { azimuth: -3, elevation: 0.33, color: [1, 0.8, 0.58], intensity: 6 },
-        sky: { zenith: [0.11, 0.25, 0.6], horizon: [0.46, 0.55, 0.68], ground: [0.07, 0.08, 0.06] },
+        sky: {
+          zenith: [0.11, 0.25, 0.6],
+          horizon: [0.46, 0.55, 0.68],
+          ground: [0.07, 0.08, 0.06],
+          clouds: [1.1, 1, 0.92],
+          dip: 0.06,
+        },
         exposure: 1.1,
-        haze: { start: 6, end: 25 },
+        haze: { start: 7, end: 27 },
         shadowBox: { min: [-13, 0, -13], max: [13, 1.5, 13] },
       },
     };

@@ -6,6 +6,8 @@ import { cached, paintMaps, type Texel } from './paint.ts';
 const COLUMNS = 10;
 /** Even, because every second row is shifted by half a stone. */
 const ROWS = 12;
+/** Gaps in the paving, where shadows can stretch out. */
+const MISSING_STONES = new Set([44, 45, 54, 55, 35, 98, 99, 11]);
 const STONE_COLORS: Rgb[] = [
   [0.2, 0.195, 0.19],
   [0.12, 0.13, 0.15],
@@ -14,9 +16,9 @@ const STONE_COLORS: Rgb[] = [
   [0.16, 0.16, 0.155],
   [0.31, 0.285, 0.25],
 ];
-const SOIL: Rgb = [0.06, 0.045, 0.03];
-const GRIT: Rgb = [0.2, 0.17, 0.13];
-const MOSS: Rgb = [0.06, 0.1, 0.014];
+const SOIL: Rgb = [0.11, 0.08, 0.052];
+const GRIT: Rgb = [0.26, 0.22, 0.17];
+const MOSS: Rgb = [0.075, 0.11, 0.018];
 
 /** Positions are in stone widths. */
 interface Stone {
@@ -26,43 +28,51 @@ interface Stone {
   tiltX: number;
   tiltY: number;
   color: Rgb;
+  missing: boolean;
   /** The lines halfway to its neighbours: an outward direction and a distance from the centre. */
   sides: { x: number; y: number; distance: number }[];
 }
 
 /** The stone of any row and column; the layout repeats. */
 function stoneAt(column: number, row: number): Stone {
-  const random = createRandom(7 + ((column + COLUMNS) % COLUMNS) + ((row + ROWS) % ROWS) * COLUMNS);
+  const number = ((column + COLUMNS) % COLUMNS) + ((row + ROWS) % ROWS) * COLUMNS;
+  const random = createRandom(7 + number);
   return {
     x: column + 0.25 + (row & 1) * 0.5 + (random() - 0.5) * 0.62,
     y: ((row + 0.5 + (random() - 0.5) * 0.55) * COLUMNS) / ROWS,
-    top: mix(0.6, 0.92, random()),
+    top: mix(0.55, 0.95, random()),
     tiltX: (random() - 0.5) * 0.45,
     tiltY: (random() - 0.5) * 0.45,
     color: STONE_COLORS[Math.floor(random() * STONE_COLORS.length)],
+    missing: MISSING_STONES.has(number),
     sides: [],
   };
 }
 
-function stonesAround(column: number, row: number): Stone[] {
-  return [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => stoneAt(column + across, row + down)));
+/** Neighbours further away than this, in stone widths, never touch a stone. */
+const NEIGHBOURHOOD = 1.7;
+
+function around(column: number, row: number, reach: number): [column: number, row: number][] {
+  const steps = Array.from({ length: 2 * reach + 1 }, (_, step) => step - reach);
+  return steps.flatMap((down) => steps.map((across): [number, number] => [column + across, row + down]));
+}
+
+function fittedStoneAt(column: number, row: number): Stone {
+  const stone = stoneAt(column, row);
+  for (const place of around(column, row, 2)) {
+    const other = stoneAt(...place);
+    const [x, y] = [other.x - stone.x, other.y - stone.y];
+    const gap = Math.hypot(x, y);
+    if (gap > 0 && gap < NEIGHBOURHOOD) stone.sides.push({ x: x / gap, y: y / gap, distance: gap / 2 });
+  }
+  return stone;
 }
 
 /** For each cell of the grid, the stones that can reach into it. */
 function layStones(): Stone[][] {
-  return Array.from({ length: COLUMNS * ROWS }, (_, cell) => {
-    const stones = stonesAround(cell % COLUMNS, Math.floor(cell / COLUMNS));
-    stones.forEach((stone, index) => {
-      const column = (cell % COLUMNS) + (index % 3) - 1;
-      const row = Math.floor(cell / COLUMNS) + Math.floor(index / 3) - 1;
-      for (const other of stonesAround(column, row)) {
-        const [x, y] = [other.x - stone.x, other.y - stone.y];
-        const gap = Math.hypot(x, y);
-        if (gap > 0) stone.sides.push({ x: x / gap, y: y / gap, distance: gap / 2 });
-      }
-    });
-    return stones;
-  });
+  return Array.from({ length: COLUMNS * ROWS }, (_, cell) =>
+    around(cell % COLUMNS, Math.floor(cell / COLUMNS), 1).map((place) => fittedStoneAt(...place)),
+  );
 }
 
 function nearestStone(stones: Stone[], x: number, y: number): Stone {
@@ -95,9 +105,9 @@ function paintCobblestones(cells: Stone[][], u: number, v: number, texel: Texel)
   const shoulder = 1 - saturate((inset - 0.008) / 0.36);
   const dome = 1 - shoulder * shoulder * (0.35 + 0.65 * shoulder * shoulder);
   const wear = 0.045 * broad + 0.03 * lumps - 0.02 * smoothstep(0.1, 0.8, pits) + 0.003 * grain;
-  const stoneHeight = dome * (stone.top + dx * stone.tiltX + dy * stone.tiltY + wear);
+  const stoneHeight = stone.missing ? 0 : dome * (stone.top + dx * stone.tiltX + dy * stone.tiltY + wear);
   const damp = tilingNoise(u, v, 4);
-  const soilHeight = 0.14 + 0.07 * damp + 0.02 * lumps + 0.025 * pits + 0.012 * grain;
+  const soilHeight = 0.2 + 0.06 * damp + 0.02 * lumps + 0.025 * pits + 0.012 * grain;
   const bare = smoothstep(-0.02, 0.03, stoneHeight - soilHeight);
   const clean = smoothstep(0, 0.35, stoneHeight - soilHeight);
   texel.height = -smoothMin(-stoneHeight, -soilHeight, 0.04);
@@ -108,7 +118,7 @@ function paintCobblestones(cells: Stone[][], u: number, v: number, texel: Texel)
   texel.coat(GRIT, (1 - bare) * smoothstep(0.2, 0.6, grain));
   texel.coat(MOSS, (1 - clean) * smoothstep(-0.1, 0.4, damp + 0.4 * lumps + 0.4 * grain));
   texel.roughness = mix(0.95, 0.52 + 0.1 * lumps + 0.08 * grain, clean);
-  texel.occlusion = mix(0.35, 1, smoothstep(0.1, 0.65, texel.height));
+  texel.occlusion = mix(0.45, 1, stone.missing ? dome : smoothstep(0.1, 0.65, texel.height));
 }
 
 /** A repeating square of rounded stones, ten across, bedded in soil and moss. */

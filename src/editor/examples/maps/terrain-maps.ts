@@ -74,7 +74,7 @@ function paintTerrain(land: HeightMap, u: number, v: number, texel: Texel): void
 
   const wooded =
     smoothstep(0.3, 0.22, altitude) * smoothstep(0.15, 0.35, slope + 0.3 * patches + 0.2 * grain);
-  const snowy = smoothstep(0.5, 0.56, altitude + 0.45 * hollow - 0.2 * (slope - 0.8));
+  const snowy = smoothstep(0.48, 0.54, altitude + 0.35 * hollow - 0.13 * (slope - 0.8));
   texel.coat(MEADOW);
   texel.coat(HEATH, smoothstep(0.2, 0.4, altitude));
   texel.coat(FOREST, wooded);

@@ -14,8 +14,8 @@ const STEPS_PER_SEGMENT = 32;
 
 function trefoilAt(turn: number): Vector3 {
   const angle = 2 * Math.PI * turn;
-  const reach = 0.72 + 0.36 * Math.cos(3 * angle);
-  return new Vector3(reach * Math.sin(2 * angle), reach * Math.cos(2 * angle), 0.38 * Math.sin(3 * angle));
+  const reach = 0.76 + 0.38 * Math.cos(3 * angle);
+  return new Vector3(reach * Math.sin(2 * angle), reach * Math.cos(2 * angle), 0.36 * Math.sin(3 * angle));
 }
 
 /** A place on the tube's centre line. */

@@ -31,16 +31,21 @@ export function frameModel(min: Vec3, max: Vec3): { framing: Framing; look: Look
       radius: size * 1.6,
       fov: 0.6,
       minRadius: size * 0.1,
-      maxRadius: size * 4,
+      maxRadius: size * 2.6,
       maxBeta: Math.PI / 2,
     },
     look: {
-      sun: { azimuth: alpha - 1.05, elevation: 0.6, color: [1, 0.9, 0.76], intensity: 4.5 },
-      sky: { zenith: [0.3, 0.38, 0.52], horizon: [0.075, 0.09, 0.12], ground: [0.09, 0.085, 0.08] },
+      sun: { azimuth: alpha - 0.95, elevation: 0.72, color: [1, 0.89, 0.74], intensity: 5.5 },
+      sky: {
+        zenith: [0.42, 0.52, 0.7],
+        horizon: [0.035, 0.045, 0.065],
+        ground: [0.16, 0.16, 0.17],
+        dip: -0.12,
+      },
       exposure: 1.2,
-      haze: { start: size * 2, end: size * 7 },
+      haze: { start: size * 1.6, end: size * 6 },
       shadowBox: { min, max },
-      floor: { height: min[1], color: [0.1, 0.105, 0.12] },
+      floor: { height: min[1], color: [0.11, 0.12, 0.14] },
     },
   };
 }

@@ -10,8 +10,10 @@ import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { Look, Quality } from '../example.ts';
+import { createBackdrop } from './backdrop.ts';
+import { createEnvironment } from './environment.ts';
 import { fitShadows } from './shadow-fit.ts';
-import { createBackdrop, createEnvironment, directionTo } from './sky.ts';
+import { directionOf } from './sky-radiance.ts';
 
 /** What surrounds a model: sun, shadows, sky, haze, floor and tone mapping. One serves a scene. */
 export class Stage {
@@ -38,7 +40,7 @@ export class Stage {
 
   setLook(look: Look): void {
     const { scene, sun } = this;
-    sun.direction = directionTo(look.sun).negate();
+    sun.direction = Vector3.FromArray(directionOf(look.sun)).negate();
     sun.diffuse = Color3.FromArray(look.sun.color);
     sun.intensity = look.sun.intensity;
     fitShadows(sun, this.shadows, look);
@@ -83,6 +85,7 @@ function createFloor(scene: Scene, look: Look, floor: NonNullable<Look['floor']>
   material.albedoColor = Color3.FromArray(floor.color);
   material.metallic = 0;
   material.roughness = 1;
+  material.metallicF0Factor = 0;
 
   // Wide enough for the haze to hide its edge from wherever the camera may go.
   const size = look.haze.end * 4;
