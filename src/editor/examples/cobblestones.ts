@@ -34,9 +34,9 @@ export const cobblestones: Example = {
         phong: { strength: 0.75 },
       },
       framing: {
-        target: [0, 0, 0.1],
+        target: [0, 0, 0.12],
         alpha: -1.2,
-        beta: 1.33,
+        beta: 1.3,
         radius: 2.1,
         fov: 0.62,
         minRadius: 0.6,
@@ -44,12 +44,13 @@ export const cobblestones: Example = {
         maxBeta: 1.5,
       },
       look: {
-        sun: { azimuth: 1.0, elevation: 0.2, color: [1, 0.62, 0.32], intensity: 13 },
+        sun: { azimuth: 0.8, elevation: 0.19, color: [1, 0.66, 0.36], intensity: 20 },
         sky: {
-          zenith: [0.14, 0.26, 0.52],
+          zenith: [0.09, 0.24, 0.52],
           horizon: [0.95, 0.52, 0.26],
           ground: [0.1, 0.08, 0.06],
           clouds: [1, 0.58, 0.4],
+          intensity: 0.5,
           dip: 0.19,
         },
         exposure: 1.2,

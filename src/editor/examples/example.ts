@@ -74,6 +74,8 @@ export interface Sky {
   horizon: Rgb;
   /** The light that comes back up from below. */
   ground: Rgb;
+  /** How strongly the sky lights the scene, 1 by default. Less deepens the shadows. */
+  intensity?: number;
   /** Without a colour for them, there are no clouds. */
   clouds?: Rgb;
   /** How far the skyline lies below eye level, in radians: above 0 where the ground curves away. */

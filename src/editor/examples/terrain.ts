@@ -45,12 +45,13 @@ export const terrain: Example = {
         maxBeta: 1.42,
       },
       look: {
-        sun: { azimuth: -3, elevation: 0.33, color: [1, 0.8, 0.58], intensity: 6 },
+        sun: { azimuth: -0.25, elevation: 0.3, color: [1, 0.76, 0.5], intensity: 8 },
         sky: {
           zenith: [0.11, 0.25, 0.6],
           horizon: [0.46, 0.55, 0.68],
           ground: [0.07, 0.08, 0.06],
           clouds: [1.1, 1, 0.92],
+          intensity: 0.5,
           dip: 0.06,
         },
         exposure: 1.1,

@@ -6,6 +6,8 @@ import { cached, paintMaps, type Texel } from './paint.ts';
 const COLUMNS = 10;
 /** Even, because every second row is shifted by half a stone. */
 const ROWS = 12;
+/** Neighbours further away than this, in stone widths, never touch a stone. */
+const NEIGHBOURHOOD = 1.7;
 /** Gaps in the paving, where shadows can stretch out. */
 const MISSING_STONES = new Set([44, 45, 54, 55, 35, 98, 99, 11]);
 const STONE_COLORS: Rgb[] = [
@@ -16,7 +18,7 @@ const STONE_COLORS: Rgb[] = [
   [0.16, 0.16, 0.155],
   [0.31, 0.285, 0.25],
 ];
-const SOIL: Rgb = [0.11, 0.08, 0.052];
+const SOIL: Rgb = [0.15, 0.115, 0.075];
 const GRIT: Rgb = [0.26, 0.22, 0.17];
 const MOSS: Rgb = [0.075, 0.11, 0.018];
 
@@ -48,9 +50,6 @@ function stoneAt(column: number, row: number): Stone {
     sides: [],
   };
 }
-
-/** Neighbours further away than this, in stone widths, never touch a stone. */
-const NEIGHBOURHOOD = 1.7;
 
 function around(column: number, row: number, reach: number): [column: number, row: number][] {
   const steps = Array.from({ length: 2 * reach + 1 }, (_, step) => step - reach);
@@ -107,16 +106,16 @@ function paintCobblestones(cells: Stone[][], u: number, v: number, texel: Texel)
   const wear = 0.045 * broad + 0.03 * lumps - 0.02 * smoothstep(0.1, 0.8, pits) + 0.003 * grain;
   const stoneHeight = stone.missing ? 0 : dome * (stone.top + dx * stone.tiltX + dy * stone.tiltY + wear);
   const damp = tilingNoise(u, v, 4);
-  const soilHeight = 0.2 + 0.06 * damp + 0.02 * lumps + 0.025 * pits + 0.012 * grain;
+  const soilHeight = 0.17 + 0.05 * damp + 0.012 * lumps + 0.007 * pits + 0.004 * grain;
   const bare = smoothstep(-0.02, 0.03, stoneHeight - soilHeight);
   const clean = smoothstep(0, 0.35, stoneHeight - soilHeight);
   texel.height = -smoothMin(-stoneHeight, -soilHeight, 0.04);
 
   texel.coat(stone.color);
   texel.brighten(1 + 0.22 * broad + 0.16 * lumps + 0.14 * pits + 0.3 * grain);
-  texel.coat(SOIL, 1 - bare * mix(0.45, 1, clean));
+  texel.coat(SOIL, 1 - bare * mix(0.6, 1, clean));
   texel.coat(GRIT, (1 - bare) * smoothstep(0.2, 0.6, grain));
-  texel.coat(MOSS, (1 - clean) * smoothstep(-0.1, 0.4, damp + 0.4 * lumps + 0.4 * grain));
+  texel.coat(MOSS, (1 - clean) * smoothstep(0.05, 0.55, damp + 0.4 * lumps + 0.4 * grain));
   texel.roughness = mix(0.95, 0.52 + 0.1 * lumps + 0.08 * grain, clean);
   texel.occlusion = mix(0.45, 1, stone.missing ? dome : smoothstep(0.1, 0.65, texel.height));
 }

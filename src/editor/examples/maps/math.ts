@@ -2,8 +2,6 @@ export const mix = (from: number, to: number, amount: number): number => from + 
 
 export const saturate = (value: number): number => (value < 0 ? 0 : value > 1 ? 1 : value);
 
-export const fract = (value: number): number => value - Math.floor(value);
-
 /** Rises from 0 at `from` to 1 at `to`, which may be the smaller of the two. */
 export function smoothstep(from: number, to: number, value: number): number {
   const t = saturate((value - from) / (to - from));
@@ -12,6 +10,7 @@ export function smoothstep(from: number, to: number, value: number): number {
 
 /** The lesser value, with the corner rounded off where the two are within `width` of each other. */
 export function smoothMin(a: number, b: number, width: number): number {
-  const overlap = Math.max(width - Math.abs(a - b), 0);
-  return Math.min(a, b) - (overlap * overlap) / (4 * width);
+  const least = a < b ? a : b;
+  const overlap = width - (a + b - 2 * least);
+  return overlap > 0 ? least - (overlap * overlap) / (4 * width) : least;
 }

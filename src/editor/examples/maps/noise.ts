@@ -11,6 +11,7 @@ export function createRandom(seed: number): () => number {
   };
 }
 
+const { floor } = Math;
 const TABLE_MASK = 0xffff;
 const ROW_STEP = 1619;
 const LAYER_STEP = 31337;
@@ -56,9 +57,9 @@ export function solidNoise(x: number, y: number, z: number, frequency: number): 
   const a = (0.8 * y + 0.6 * z) * frequency;
   const b = (-0.8 * x + 0.36 * y - 0.48 * z) * frequency;
   const c = (-0.6 * x - 0.48 * y + 0.64 * z) * frequency;
-  const column = Math.floor(a);
-  const row = Math.floor(b);
-  const level = Math.floor(c);
+  const column = floor(a);
+  const row = floor(b);
+  const level = floor(c);
   const cell = column + row * ROW_STEP + level * LAYER_STEP;
   const alongX = fade(a - column);
   const alongY = fade(b - row);

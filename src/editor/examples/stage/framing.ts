@@ -36,11 +36,12 @@ export function frameModel(min: Vec3, max: Vec3): { framing: Framing; look: Look
     },
     look: {
       sun: { azimuth: alpha - 0.95, elevation: 0.72, color: [1, 0.89, 0.74], intensity: 5.5 },
+      // The sky begins above the top of the view, which leaves a plain dark wall behind the model.
       sky: {
-        zenith: [0.42, 0.52, 0.7],
+        zenith: [0.55, 0.68, 0.92],
         horizon: [0.035, 0.045, 0.065],
         ground: [0.16, 0.16, 0.17],
-        dip: -0.12,
+        dip: -0.32,
       },
       exposure: 1.2,
       haze: { start: size * 1.6, end: size * 6 },

@@ -53,6 +53,7 @@ export class Stage {
 
     this.clear();
     scene.environmentTexture = createEnvironment(scene, look);
+    scene.environmentIntensity = look.sky.intensity ?? 1;
     this.scenery = [createBackdrop(scene, look)];
     if (look.floor) this.scenery.push(createFloor(scene, look, look.floor));
   }

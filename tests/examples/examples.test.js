@@ -1,0 +1,54 @@
+import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Logger } from '@babylonjs/core/Misc/logger.js';
+import { Scene } from '@babylonjs/core/scene.js';
+import { examples } from '../../src/editor/examples/index.ts';
+
+Logger.LogLevels = Logger.WarningLogLevel | Logger.ErrorLogLevel;
+
+/** The length on the mesh that one unit of UV covers, on average. */
+function lengthPerUv(mesh) {
+  const [positions, uvs, indices] = [
+    mesh.getVerticesData('position'),
+    mesh.getVerticesData('uv'),
+    mesh.getIndices(),
+  ];
+  const area = ([a, b, c]) => b.subtract(a).cross(c.subtract(a)).length();
+  let [inSpace, inUv] = [0, 0];
+  for (let first = 0; first < indices.length; first += 3) {
+    const corners = Array.from(indices.slice(first, first + 3));
+    inSpace += area(corners.map((index) => Vector3.FromArray(positions, 3 * index)));
+    inUv += area(corners.map((index) => new Vector3(uvs[2 * index], uvs[2 * index + 1], 0)));
+  }
+  return Math.sqrt(inSpace / inUv);
+}
+
+test.each(examples)(
+  '$name: the normal map is as steep as the displacement, so the baseline is fair',
+  async (example) => {
+    const engine = new NullEngine();
+    const { meshes, displacement } = await example.build(new Scene(engine), { quality: 'low' });
+    const { width, height, data } = displacement.map;
+    const pixels = meshes[0].material.bumpTexture.getInternalTexture()._bufferView;
+    const texelLength = lengthPerUv(meshes[0]) / Math.sqrt(width * height);
+
+    // A least-squares fit of the shaded slopes to the displaced ones, along u and along v.
+    for (const [channel, stride] of [
+      [0, 1],
+      [1, width],
+    ]) {
+      let [product, square] = [0, 0];
+      for (let index = width; index < data.length - width; index += 37) {
+        const displaced =
+          ((data[index + stride] - data[index - stride]) * displacement.scale) / (2 * texelLength);
+        // Left-handed, Babylon's derived tangent frame points along -u and -v.
+        const shaded = (pixels[4 * index + channel] - 127.5) / (pixels[4 * index + 2] - 127.5);
+        product += shaded * displaced;
+        square += displaced * displaced;
+      }
+      expect(product / square).toBeGreaterThan(0.85);
+      expect(product / square).toBeLessThan(1.15);
+    }
+    engine.dispose();
+  },
+);
