@@ -40,7 +40,7 @@ export const terrain: Example = {
         beta: 1.38,
         radius: 7.2,
         fov: 0.62,
-        minRadius: 3,
+        minRadius: 4,
         maxRadius: 10,
         maxBeta: 1.42,
       },

@@ -40,7 +40,7 @@ export function frameModel(min: Vec3, max: Vec3): { framing: Framing; look: Look
       sky: {
         zenith: [0.55, 0.68, 0.92],
         horizon: [0.035, 0.045, 0.065],
-        ground: [0.16, 0.16, 0.17],
+        ground: [0.3, 0.3, 0.32],
         dip: -0.32,
       },
       exposure: 1.2,
