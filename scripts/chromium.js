@@ -38,8 +38,14 @@ export function ensureChromium() {
 
 /** Environment variables that give Dawn the browser's software adapter, unless a driver is already chosen. */
 export function softwareAdapterEnvironment(browser) {
-  const driver = [dirname(realpathSync(browser)), '/usr/lib/chromium', '/usr/lib64/chromium-browser']
-    .map((folder) => join(folder, 'vk_swiftshader_icd.json'))
-    .find((path) => existsSync(path));
-  return driver && !process.env.VK_ICD_FILENAMES ? { VK_ICD_FILENAMES: driver } : {};
+  const driver = 'vk_swiftshader_icd.json';
+  const folder = [dirname(realpathSync(browser)), '/usr/lib/chromium', '/usr/lib64/chromium-browser'].find(
+    (path) => existsSync(join(path, driver)),
+  );
+  if (!folder || process.env.VK_ICD_FILENAMES) return {};
+  return {
+    VK_ICD_FILENAMES: join(folder, driver),
+    // The browser also brings the Vulkan loader, which the system may lack.
+    LD_LIBRARY_PATH: [process.env.LD_LIBRARY_PATH, folder].filter(Boolean).join(delimiter),
+  };
 }

@@ -1,8 +1,10 @@
 /** A triangle mesh in object space. */
 export interface MeshData {
   positions: Float32Array;
-  /** Without normals the mesh is smooth, and counter-clockwise is outward. */
+  /** Without normals the mesh is smooth, and faces the side from which `frontFace` is seen. */
   normals?: Float32Array;
+  /** Counter-clockwise by default, by the right-hand rule. */
+  frontFace?: 'ccw' | 'cw';
   /** Without UVs, they are 0. */
   uvs?: Float32Array;
   indices?: Uint32Array | Uint16Array;
@@ -13,6 +15,11 @@ export interface Result extends MeshData {
   normals: Float32Array;
   uvs: Float32Array;
   indices: Uint32Array;
+}
+
+export interface Bounds {
+  min: [number, number, number];
+  max: [number, number, number];
 }
 
 /** Matrices are 16 numbers, laid out as in glTF and Babylon's `Matrix.m`, in either handedness. */

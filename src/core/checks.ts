@@ -1,0 +1,37 @@
+/** Guards for the caller's input. Each error names the field and the remedy. */
+
+const shown = (value: unknown): string => (typeof value === 'string' ? `"${value}"` : String(value));
+
+export function refuse(field: string, problem: string, remedy: string): never {
+  throw new Error(`${field} ${problem}. ${remedy}.`);
+}
+
+export function checkNumber(field: string, value: unknown, range: { min: number; max: number }): number {
+  if (typeof value === 'number' && value >= range.min && value <= range.max) return value;
+  const unbounded = range.max > 1e9;
+  const wanted = !unbounded
+    ? `a number from ${range.min} to ${range.max}`
+    : range.min < -1e9
+      ? 'a finite number'
+      : `a finite number of at least ${range.min}`;
+  return refuse(field, `is ${shown(value)}`, `Use ${wanted}`);
+}
+
+export function checkChoice<Value extends string>(field: string, value: unknown, choices: Value[]): Value {
+  if (choices.includes(value as Value)) return value as Value;
+  return refuse(field, `is ${shown(value)}`, `Use one of ${choices.map(shown).join(', ')}`);
+}
+
+export function checkObject(field: string, value: unknown, example: string): void {
+  if (typeof value !== 'object' || value === null) refuse(field, `is ${shown(value)}`, `Pass ${example}`);
+}
+
+export function checkFiniteArray(field: string, values: ArrayLike<number> | undefined, length: number): void {
+  if (values?.length !== length) {
+    refuse(field, values ? `has ${values.length} numbers` : 'is missing', `Pass ${length} numbers`);
+  }
+  for (let i = 0; i < length; i++) {
+    if (!Number.isFinite(values[i]))
+      refuse(`${field}[${i}]`, `is ${shown(values[i])}`, 'Use a finite number');
+  }
+}

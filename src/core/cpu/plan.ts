@@ -1,0 +1,57 @@
+/** Decides every patch's cuts, as the factor, count, budget and place passes do. */
+import { CONTROL } from '../mesh/controls.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import { SITES_PER_PATCH } from '../mesh/sites.ts';
+import { cutPatch, INPUT_LEVEL, ONE, toFixedPoint, triangleCount, type Cuts } from '../pattern/factors.ts';
+import type { ResolvedSettings } from '../settings.ts';
+import { vec3At } from '../vector.ts';
+import type { ResolvedView } from '../view.ts';
+import { outsideView, requestFactors } from './density.ts';
+
+export interface Plan {
+  cuts: (patch: number) => Cuts;
+  dropped: Uint8Array;
+  /** For each site, whether it emits vertices. */
+  emits: Uint8Array;
+  triangles: number;
+}
+
+export function planPatches(mesh: PreparedMesh, settings: ResolvedSettings, view: ResolvedView): Plan {
+  const { patchCount, owners, sources } = mesh;
+  const { density, cull } = settings;
+  const requested = new Uint32Array(4 * patchCount);
+  const dropped = new Uint8Array(patchCount);
+  const touched = new Uint8Array(owners.length);
+
+  for (let patch = 0; patch < patchCount; patch++) {
+    const positions = [0, 1, 2].map((k) =>
+      vec3At(mesh.controls, mesh.patches[4 * patch + k] * CONTROL.stride),
+    );
+    const factors = requestFactors(density, view, patch, positions);
+    const discarded = density.mode === 'perPatch' && !factors.slice(0, 3).every((factor) => factor > 0);
+    const culled = outsideView(view, positions);
+    dropped[patch] = Number(discarded || (culled && cull === 'drop'));
+    factors.forEach((factor, k) => (requested[4 * patch + k] = toFixedPoint(factor, settings.maxFactor)));
+    if (culled || discarded) requested[4 * patch + 3] = ONE;
+    else for (let k = 0; k < SITES_PER_PATCH; k++) touched[owners[SITES_PER_PATCH * patch + k]] = 1;
+  }
+
+  const shared = requested.map((own, i) => {
+    if (i % 4 === 3) return own;
+    const owner = owners[SITES_PER_PATCH * (i >> 2) + 3 + (i % 4)];
+    return touched[owner] ? requested[4 * Math.floor(owner / SITES_PER_PATCH) + (owner % 3)] : ONE;
+  });
+  const emits = touched.map((_, site) =>
+    Number(sources[site] === 2 * site && (cull === 'coarsen' || touched[owners[site]])),
+  );
+
+  for (let level = 0; ; level++) {
+    const cuts = (patch: number): Cuts => cutPatch(shared.subarray(4 * patch), settings.partitioning, level);
+    let triangles = 0;
+    for (let patch = 0; patch < patchCount && triangles <= settings.maxTriangles; patch++) {
+      if (!dropped[patch]) triangles += triangleCount(cuts(patch));
+    }
+    if (triangles <= settings.maxTriangles || level === INPUT_LEVEL)
+      return { cuts, dropped, emits, triangles };
+  }
+}

@@ -1,0 +1,132 @@
+/** A patch's smoothed, displaced surface, in doubles. shaders/surface.wgsl is its GPU form. */
+import { CONTROL } from '../mesh/controls.ts';
+import { CREASE, NO_CREASE } from '../mesh/creases.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import type { ResolvedSettings } from '../settings.ts';
+import {
+  add,
+  addScaled,
+  blend,
+  cross,
+  dot,
+  length,
+  scale,
+  subtract,
+  unitOr,
+  vec3At,
+  type Vec3,
+} from '../vector.ts';
+import { offsetAt, slopeAt } from './height.ts';
+
+export interface SurfacePoint {
+  position: Vec3;
+  normal: Vec3;
+  u: number;
+  v: number;
+}
+
+/** In place of a site's number within its patch, for a point on none. */
+export const INSIDE = 6;
+
+export class PatchSurface {
+  private readonly positions: Vec3[];
+  private readonly normals: Vec3[];
+  private readonly us: Vec3;
+  private readonly vs: Vec3;
+  /** For each edge, what lifts its far end onto the tangent plane of its start, and of its end. */
+  private readonly bends: [Vec3, Vec3][];
+
+  constructor(
+    private readonly mesh: PreparedMesh,
+    private readonly patch: number,
+    private readonly settings: ResolvedSettings,
+  ) {
+    const offsets = [0, 1, 2].map((k) => mesh.patches[4 * patch + k] * CONTROL.stride);
+    this.positions = offsets.map((at) => vec3At(mesh.controls, at + CONTROL.position));
+    this.normals = offsets.map((at) => vec3At(mesh.controls, at + CONTROL.normal));
+    this.us = offsets.map((at) => mesh.controls[at + CONTROL.u]) as Vec3;
+    this.vs = offsets.map((at) => mesh.controls[at + CONTROL.v]) as Vec3;
+    this.bends = [0, 1, 2].map((edge) => {
+      const span = subtract(this.positions[(edge + 2) % 3], this.positions[(edge + 1) % 3]);
+      const start = this.creaseNormal(CREASE.curveStarts + edge) ?? this.normals[(edge + 1) % 3];
+      const end = this.creaseNormal(CREASE.curveEnds + edge) ?? this.normals[(edge + 2) % 3];
+      return [scale(start, -dot(span, start)), scale(end, dot(span, end))];
+    });
+  }
+
+  at(weights: Vec3, site: number): SurfacePoint {
+    const { displacement } = this.settings;
+    const u = dot(this.us, weights);
+    const v = dot(this.vs, weights);
+    const smoothed = this.smoothed(weights);
+    const normal = this.normalAt(weights);
+    if (!displacement) return { position: smoothed, normal, u, v };
+
+    const offset = offsetAt(displacement, u, v);
+    const position = addScaled(smoothed, this.direction(weights, site, normal), offset);
+    if (displacement.normals === 'base') return { position, normal, u, v };
+    return { position, normal: this.tilted(weights, normal, offset, slopeAt(displacement, u, v)), u, v };
+  }
+
+  private creaseNormal(field: number): Vec3 | undefined {
+    const { patches, creases, controls } = this.mesh;
+    const record = patches[4 * this.patch + 3];
+    if (record === NO_CREASE) return undefined;
+    return vec3At(controls, creases[record * CREASE.stride + field] * CONTROL.stride + CONTROL.normal);
+  }
+
+  private normalAt(weights: Vec3): Vec3 {
+    return unitOr(blend(this.normals, weights), this.normals[0]);
+  }
+
+  private smoothed(weights: Vec3): Vec3 {
+    const { smoothing } = this.settings;
+    let point = blend(this.positions, weights);
+    if (!smoothing) return point;
+    this.bends.forEach(([atStart, atEnd], edge) => {
+      const start = weights[(edge + 1) % 3];
+      const end = weights[(edge + 2) % 3];
+      const shared = smoothing.strength * start * end;
+      // PN's centre control point adds half the opposite corner's weight to both.
+      const cubic = smoothing.method === 'pn';
+      point = addScaled(point, atStart, shared * (cubic ? start + weights[edge] / 2 : 1));
+      point = addScaled(point, atEnd, shared * (cubic ? end + weights[edge] / 2 : 1));
+    });
+    return point;
+  }
+
+  private direction(weights: Vec3, site: number, normal: Vec3): Vec3 {
+    if (site === INSIDE) return normal;
+    if (site < 3) return this.creaseNormal(CREASE.directions + site) ?? normal;
+    const edge = site - 3;
+    const start = this.creaseNormal(CREASE.acrossStarts + edge);
+    const end = this.creaseNormal(CREASE.acrossEnds + edge);
+    if (!start || !end) return normal;
+    const across = addScaled(scale(start, weights[(edge + 1) % 3]), end, weights[(edge + 2) % 3]);
+    return unitOr(add(normal, unitOr(across, normal)), normal);
+  }
+
+  /** Tilts the normal by the offset's surface gradient (Mikkelsen 2020, "Surface Gradient-Based Bump Mapping"). */
+  private tilted(weights: Vec3, normal: Vec3, offset: number, [slopeU, slopeV]: number[]): Vec3 {
+    const step = 1e-4;
+    const normalLength = Math.max(length(blend(this.normals, weights)), 1e-4);
+    const [first, second] = [1, 2].map((k) => {
+      const towards: Vec3 = [-1, Number(k === 1), Number(k === 2)];
+      const ahead = this.smoothed(addScaled(weights, towards, step));
+      const behind = this.smoothed(addScaled(weights, towards, -step));
+      const flat = scale(subtract(ahead, behind), 0.5 / step);
+      return {
+        tangent: addScaled(flat, blend(this.normals, towards), offset / normalLength),
+        rise: slopeU * dot(this.us, towards) + slopeV * dot(this.vs, towards),
+      };
+    });
+    const area = dot(cross(first.tangent, second.tangent), normal);
+    if (Math.abs(area) <= 1e-5 * length(first.tangent) * length(second.tangent)) return normal;
+    const gradient = addScaled(
+      scale(cross(second.tangent, normal), first.rise),
+      cross(normal, first.tangent),
+      second.rise,
+    );
+    return unitOr(addScaled(normal, gradient, -1 / area), normal);
+  }
+}

@@ -1,0 +1,79 @@
+import { refuse } from '../checks.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import { SITES_PER_PATCH } from '../mesh/sites.ts';
+import { LEVEL_COUNT } from '../pattern/factors.ts';
+import frameSource from '../shaders/frame.wgsl';
+import { BUFFER } from './flags.ts';
+import { WORKGROUP_SIZE } from './kernel.ts';
+import { shared } from './shared.ts';
+import { StructLayout } from './struct-layout.ts';
+
+export const frameLayout = new StructLayout(frameSource, 'Frame');
+export const totalsLayout = new StructLayout(frameSource, 'Totals');
+export const tallyLayout = new StructLayout(frameSource, 'Tally');
+
+// A binding must hold at least one element of its array, and none is larger than this.
+const LEAST_BYTES = 64;
+const PLAN_BYTES = 32;
+
+/** The most bytes that one buffer can hold for the passes. Beyond 2 GiB, sums of sizes could overflow. */
+export const bufferLimit = ({ limits }: GPUDevice): number =>
+  Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, 2 ** 31);
+
+export function createStorage(
+  device: GPUDevice,
+  label: string,
+  contents: number | ArrayBufferView,
+  usage = 0,
+): GPUBuffer {
+  const size = Math.max(typeof contents === 'number' ? contents : contents.byteLength, LEAST_BYTES);
+  const buffer = device.createBuffer({
+    label,
+    size,
+    usage: usage | BUFFER.storage | BUFFER.copySource | BUFFER.copyTarget,
+  });
+  if (typeof contents !== 'number')
+    device.queue.writeBuffer(buffer, 0, contents as ArrayBufferView<ArrayBuffer>);
+  return buffer;
+}
+
+export const leaseTables = shared((device, tables: Uint32Array) =>
+  createStorage(device, 'pattern tables', tables),
+);
+
+function checkBytes(device: GPUDevice, bytes: number): void {
+  if (bytes <= bufferLimit(device)) return;
+  const problem = `needs a buffer of ${bytes} bytes, and this device allows ${bufferLimit(device)}`;
+  refuse('mesh', problem, 'Split the mesh, or request a device with higher limits');
+}
+
+/** Refuses a mesh with too many triangles before any work is spent on it. */
+export const checkPatchesFit = (device: GPUDevice, patchCount: number): void =>
+  checkBytes(device, PLAN_BYTES * patchCount);
+
+/** The buffers whose size depends on the mesh alone, by their names in WGSL. */
+export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record<string, GPUBuffer> {
+  const { patchCount, patches, controls, creases, sources, owners, seams } = mesh;
+  const blocks = Math.ceil(patchCount / WORKGROUP_SIZE);
+  const inputs = { patches, controls, creases, sources, owners, seams };
+  for (const input of Object.values(inputs)) checkBytes(device, input.byteLength);
+  const contents = {
+    ...inputs,
+    requests: 16 * patchCount,
+    agreed: 16 * patchCount,
+    plans: PLAN_BYTES * patchCount,
+    starts: 4 * SITES_PER_PATCH * patchCount,
+    chunks: 8 * (patchCount + 1),
+    blockSums: 8 * LEVEL_COUNT * blocks,
+    groupSums: 8 * LEVEL_COUNT * Math.ceil(blocks / WORKGROUP_SIZE),
+    givenFactors: 0,
+    tally: tallyLayout.byteLength,
+  };
+  return {
+    ...Object.fromEntries(
+      Object.entries(contents).map(([name, value]) => [name, createStorage(device, name, value)]),
+    ),
+    frame: createStorage(device, 'frame', frameLayout.byteLength, BUFFER.uniform),
+    totals: createStorage(device, 'totals', totalsLayout.byteLength, BUFFER.uniform | BUFFER.indirect),
+  };
+}

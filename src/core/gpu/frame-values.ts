@@ -1,0 +1,63 @@
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import { partitionings } from '../pattern/factors.ts';
+import { cullModes, densityModes, type ResolvedSettings } from '../settings.ts';
+import { SEAM } from '../mesh/seams.ts';
+import { slopeReach } from '../cpu/height.ts';
+import type { Density, Displacement } from '../types.ts';
+import type { ResolvedView } from '../view.ts';
+import { frameLayout } from './buffers.ts';
+import type { Size } from './capacity.ts';
+
+type Values = Parameters<typeof frameLayout.write>[0];
+
+function densityValues(density: Density): Values {
+  switch (density.mode) {
+    case 'fixed':
+      return { factor: density.factor, insideFactor: density.inside };
+    case 'distance':
+      return { factor: density.factor, near: density.minDistance, far: density.maxDistance };
+    case 'local':
+      return { factor: density.factor, near: density.innerRadius, far: density.outerRadius };
+    default:
+      return {};
+  }
+}
+
+function displacementValues({ map, scale, midLevel, normals }: Required<Displacement>): Values {
+  const mapSize = [map.width, map.height];
+  return {
+    displaces: true,
+    tiltsNormals: normals === 'displaced',
+    heightScale: scale,
+    midLevel,
+    mapSize,
+    texelSize: mapSize.map((side) => 1 / side),
+    slopeReach: mapSize.map((side) => side * slopeReach(side)),
+  };
+}
+
+/** The bytes of `Frame` in shaders/frame.wgsl. */
+export function frameBytes(
+  mesh: PreparedMesh,
+  settings: ResolvedSettings,
+  view: ResolvedView,
+  { budget, capacity }: { budget: Size; capacity: Size },
+): ArrayBuffer {
+  const { density, cull, smoothing, displacement } = settings;
+  return frameLayout.write({
+    ...view,
+    patchCount: mesh.patchCount,
+    seamCount: mesh.seams.length / SEAM.stride,
+    density: densityModes.indexOf(density.mode),
+    partitioning: partitionings.indexOf(settings.partitioning),
+    cull: cullModes.indexOf(cull),
+    marksSites: cull !== 'none' || density.mode === 'perPatch',
+    maxFactor: settings.maxFactor,
+    budget: [budget.triangles, budget.vertices],
+    capacity: [capacity.triangles, capacity.vertices],
+    smoothingStrength: smoothing?.strength,
+    cubic: smoothing?.method === 'pn',
+    ...densityValues(density),
+    ...(displacement && displacementValues(displacement)),
+  });
+}

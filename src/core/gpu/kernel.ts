@@ -1,0 +1,71 @@
+import { link } from '../shaders/link.ts';
+import { COMPUTE_STAGE } from './flags.ts';
+
+/** As in shaders/frame.wgsl. */
+export const WORKGROUP_SIZE = 256;
+const MAX_WORKGROUPS_IN_ROW = 65_535;
+
+export type Resources = Record<string, GPUBuffer | GPUTextureView | GPUSampler>;
+
+type Binding = GPUBindGroupLayoutEntry & { name: string };
+
+// An automatic layout would ask for filterable textures, which 32-bit floats are not everywhere.
+function bindingsOf(source: string): Binding[] {
+  return [...source.matchAll(/@binding\((\d+)\) var(?:<(.+?)>)? (\w+): (\w+)/g)].map(
+    ([, number, space, name, type]) => {
+      const binding = { name, binding: Number(number), visibility: COMPUTE_STAGE };
+      if (type === 'sampler') return { ...binding, sampler: { type: 'non-filtering' } };
+      if (!space) return { ...binding, texture: { sampleType: 'unfilterable-float' } };
+      if (space === 'uniform') return { ...binding, buffer: { type: 'uniform' } };
+      return { ...binding, buffer: { type: space === 'storage' ? 'read-only-storage' : 'storage' } };
+    },
+  );
+}
+
+/** A compute pipeline whose resources are bound by the names they have in its WGSL. */
+export class Kernel {
+  private static readonly compiled = new WeakMap<GPUDevice, Map<string, Promise<Kernel>>>();
+
+  private constructor(
+    private readonly device: GPUDevice,
+    private readonly pipeline: GPUComputePipeline,
+    private readonly layout: GPUBindGroupLayout,
+    private readonly bindings: Binding[],
+  ) {}
+
+  /** Compiles each source once for a device. */
+  static compile(device: GPUDevice, label: string, source: string): Promise<Kernel> {
+    const cache = Kernel.compiled.get(device) ?? new Map<string, Promise<Kernel>>();
+    Kernel.compiled.set(device, cache);
+    if (!cache.has(source)) cache.set(source, Kernel.build(device, label, link(source)));
+    return cache.get(source)!;
+  }
+
+  private static async build(device: GPUDevice, label: string, code: string): Promise<Kernel> {
+    const bindings = bindingsOf(code);
+    const layout = device.createBindGroupLayout({ label, entries: bindings });
+    const pipeline = await device.createComputePipelineAsync({
+      label,
+      layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
+      compute: { module: device.createShaderModule({ label, code }) },
+    });
+    return new Kernel(device, pipeline, layout, bindings);
+  }
+
+  bind(resources: Resources): GPUBindGroup {
+    const entries = this.bindings.map(({ binding, name, buffer }) => ({
+      binding,
+      resource: buffer ? { buffer: resources[name] as GPUBuffer } : resources[name],
+    }));
+    return this.device.createBindGroup({ label: this.pipeline.label, layout: this.layout, entries });
+  }
+
+  dispatch(pass: GPUComputePassEncoder, bindGroup: GPUBindGroup, threads: number): void {
+    if (threads === 0) return;
+    const workgroups = Math.ceil(threads / WORKGROUP_SIZE);
+    const rows = Math.ceil(workgroups / MAX_WORKGROUPS_IN_ROW);
+    pass.setPipeline(this.pipeline);
+    pass.setBindGroup(0, bindGroup);
+    pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
+  }
+}

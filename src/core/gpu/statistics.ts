@@ -1,0 +1,53 @@
+import { levelScale, ONE } from '../pattern/factors.ts';
+import type { Stats } from '../types.ts';
+import { tallyLayout, totalsLayout } from './buffers.ts';
+import { fits, type Size } from './capacity.ts';
+import { Timer } from './timer.ts';
+
+/** What the host knew when it encoded a run. */
+export interface Run {
+  patchCount: number;
+  maxTriangles: number;
+  budget: Size;
+  capacity: Size;
+  bufferBytes: number;
+  mapBytes: number;
+}
+
+function readSize(totals: ArrayBuffer, name: string): Size {
+  const [triangles, vertices] = totalsLayout.read(totals, name);
+  return { triangles, vertices };
+}
+
+export function readStatistics(
+  run: Run,
+  [totals, tally, times]: ArrayBuffer[],
+): { stats: Stats; wanted: Size } {
+  const { patchCount, budget, capacity, bufferBytes, mapBytes } = run;
+  const size = readSize(totals, 'size');
+  const wanted = readSize(totals, 'wantedSize');
+  const [culled] = tallyLayout.read(tally, 'culled');
+  const stats: Stats = {
+    ...size,
+    patches: { total: patchCount, visible: patchCount - culled, culled },
+    factors: {
+      min: size.triangles > 0 ? ~tallyLayout.read(tally, 'leastFactor')[0] / ONE : 0,
+      max: tallyLayout.read(tally, 'greatestFactor')[0] / ONE,
+      histogram: tallyLayout.read(tally, 'histogram'),
+    },
+    budget: {
+      triangles: budget.triangles,
+      loweredByDevice: budget.triangles < run.maxTriangles,
+      factorScale: levelScale(totalsLayout.read(totals, 'level')[0]),
+      growing: !fits(wanted, capacity),
+    },
+    memory: {
+      bufferBytes,
+      mapBytes,
+      triangleCapacity: capacity.triangles,
+      vertexCapacity: capacity.vertices,
+    },
+    ...(times && { gpuMilliseconds: Timer.milliseconds(times)[0] }),
+  };
+  return { stats, wanted };
+}

@@ -1,0 +1,42 @@
+// One workgroup a block: where level 0 does not fit, sums every other level too.
+#include "sums.wgsl"
+#include "pattern.wgsl"
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> agreed: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> blockSums: array<vec2u>;
+@group(0) @binding(3) var<storage, read_write> groupSums: array<GroupSum>;
+
+const LANES_PER_LEVEL = WORKGROUP_SIZE / (LEVEL_COUNT - 1);
+
+var<workgroup> binds: bool;
+var<workgroup> partialSums: array<vec2u, WORKGROUP_SIZE>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  let block = workgroupIndex(invocation);
+  let lane = invocation.lane;
+  if (lane == 0) {
+    binds = block < blockCount() && !fits(totalAt(0), frame.capacity);
+  }
+  if (!workgroupUniformLoad(&binds)) {
+    return;
+  }
+
+  let level = 1 + lane / LANES_PER_LEVEL;
+  let end = select(0, min((block + 1) * WORKGROUP_SIZE, frame.patchCount), level < LEVEL_COUNT);
+  var size = vec2u(0);
+  for (var index = block * WORKGROUP_SIZE + lane % LANES_PER_LEVEL; index < end; index += LANES_PER_LEVEL) {
+    size += patchSize(cutPatch(agreed[index], frame.partitioning, level));
+  }
+  partialSums[lane] = size;
+  workgroupBarrier();
+
+  if (lane % LANES_PER_LEVEL == 0 && level < LEVEL_COUNT) {
+    for (var other = 1u; other < LANES_PER_LEVEL; other++) {
+      size += partialSums[lane + other];
+    }
+    blockSums[blockSlot(block, level)] = size;
+    addToGroup(block, level, size);
+  }
+}

@@ -1,0 +1,59 @@
+// One thread a patch: culls it, works out the factors it asks for, and marks the owners it touches.
+#include "sums.wgsl"
+#include "mesh.wgsl"
+#include "pattern.wgsl"
+#include "density.wgsl"
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> patches: array<vec4u>;
+@group(0) @binding(2) var<storage> controls: array<Control>;
+@group(0) @binding(3) var<storage> owners: array<u32>;
+@group(0) @binding(4) var<storage> givenFactors: array<vec4f>;
+@group(0) @binding(5) var<storage, read_write> requests: array<vec4u>;
+@group(0) @binding(6) var<storage, read_write> starts: array<u32>;
+@group(0) @binding(7) var<storage, read_write> groupSums: array<GroupSum>;
+@group(0) @binding(8) var<storage, read_write> tally: array<u32>;
+
+fn clearSums(block: u32, lane: u32) {
+  if (block % BLOCKS_PER_GROUP == 0 && block < blockCount() && lane < LEVEL_COUNT) {
+    let sum = &groupSums[groupSlot(block / BLOCKS_PER_GROUP, lane)];
+    atomicStore(&sum.triangles, 0);
+    atomicStore(&sum.vertices, 0);
+  }
+  if (block == 0 && lane < arrayLength(&tally)) {
+    tally[lane] = 0;
+  }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  clearSums(workgroupIndex(invocation), invocation.lane);
+  let index = threadIndex(invocation);
+  if (index >= frame.patchCount) {
+    return;
+  }
+
+  let record = patches[index];
+  let a = vec4f(controls[record.x].positionAndU.xyz, 1);
+  let b = vec4f(controls[record.y].positionAndU.xyz, 1);
+  let c = vec4f(controls[record.z].positionAndU.xyz, 1);
+  let culled = any(max(a * frame.planes, max(b * frame.planes, c * frame.planes)) < vec4f(0));
+
+  let toFocus = frame.focusFromObject;
+  var factors = requestFactors((toFocus * a).xyz, (toFocus * b).xyz, (toFocus * c).xyz);
+  var discarded = false;
+  if (frame.density == DENSITY_PERPATCH) {
+    factors = givenFactors[index];
+    discarded = any((factors.xyz <= vec3f(0)) | isNan(factors).xyz);
+  }
+
+  var request = toFixedPoint(factors);
+  if (culled || discarded) {
+    request.w = ONE | CULLED | select(0, DROPPED, discarded || frame.cull == CULL_DROP);
+  } else if (frame.marksSites != 0) {
+    for (var site = SITES_PER_PATCH * index; site < SITES_PER_PATCH * (index + 1); site++) {
+      starts[owners[site]] = TOUCHED;
+    }
+  }
+  requests[index] = request;
+}

@@ -1,0 +1,44 @@
+import { bufferLimit, createStorage } from '../gpu/buffers.ts';
+import { BUFFER } from '../gpu/flags.ts';
+import { Kernel } from '../gpu/kernel.ts';
+import type { Output } from '../types.ts';
+import source from './lines.wgsl';
+
+const BYTES_PER_TRIANGLE = 24;
+
+export const compileLines = (device: GPUDevice): Promise<Kernel> => Kernel.compile(device, 'lines', source);
+
+/** The edges of an output's triangles, as a line list. Past the device's buffer limit, the last are left out. */
+export class Lines {
+  readonly indexBuffer: GPUBuffer;
+  readonly indirectBuffer: GPUBuffer;
+  private readonly bindGroup: GPUBindGroup;
+  private readonly capacity: number;
+
+  constructor(
+    device: GPUDevice,
+    private readonly kernel: Kernel,
+    output: Output,
+  ) {
+    this.capacity = Math.min(output.triangleCapacity, Math.floor(bufferLimit(device) / BYTES_PER_TRIANGLE));
+    this.indexBuffer = createStorage(device, 'lines', BYTES_PER_TRIANGLE * this.capacity, BUFFER.index);
+    this.indirectBuffer = createStorage(device, 'line draw', 0, BUFFER.indirect);
+    this.bindGroup = kernel.bind({
+      totals: output.indirectBuffer,
+      indices: output.indexBuffer,
+      lines: this.indexBuffer,
+      lineDraw: this.indirectBuffer,
+    });
+  }
+
+  encode(encoder: GPUCommandEncoder): void {
+    const pass = encoder.beginComputePass({ label: 'lines' });
+    this.kernel.dispatch(pass, this.bindGroup, this.capacity);
+    pass.end();
+  }
+
+  dispose(): void {
+    this.indexBuffer.destroy();
+    this.indirectBuffer.destroy();
+  }
+}

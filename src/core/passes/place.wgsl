@@ -1,0 +1,148 @@
+// One thread a patch: picks the first level that fits, and scans the patches' sizes into their plans.
+#include "sums.wgsl"
+#include "mesh.wgsl"
+#include "pattern.wgsl"
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> agreed: array<vec4u>;
+@group(0) @binding(2) var<storage> blockSums: array<vec2u>;
+@group(0) @binding(3) var<storage, read_write> groupSums: array<GroupSum>;
+@group(0) @binding(4) var<storage, read_write> plans: array<Plan>;
+@group(0) @binding(5) var<storage, read_write> starts: array<vec2u>;
+@group(0) @binding(6) var<storage, read_write> chunks: array<u32>;
+@group(0) @binding(7) var<storage, read_write> totals: Totals;
+@group(0) @binding(8) var<storage, read_write> tally: Tally;
+
+// Smaller chunks would have one large patch among small ones write too many of them.
+const LEAST_CHUNK_SHIFT = 6u;
+const SCAN_WIDTH = 16u;
+
+var<workgroup> levelSizes: array<vec2u, LEVEL_COUNT>;
+var<workgroup> earlier: GroupSum;
+var<workgroup> sizes: array<vec2u, WORKGROUP_SIZE>;
+var<workgroup> rowSizes: array<vec2u, SCAN_WIDTH>;
+var<workgroup> blockTally: Tally;
+
+// Only level 0 has been summed where it fits, and then no other is looked at.
+fn firstLevelWithin(room: vec2u) -> u32 {
+  var level = 0u;
+  while (level < INPUT_LEVEL && !fits(levelSizes[level], room)) {
+    level++;
+  }
+  return level;
+}
+
+fn addToEarlier(size: vec2u) {
+  atomicAdd(&earlier.triangles, size.x);
+  atomicAdd(&earlier.vertices, size.y);
+}
+
+// The sum of `size` over all earlier patches.
+fn scan(block: u32, lane: u32, level: u32, size: vec2u) -> vec2u {
+  let blockInGroup = block % BLOCKS_PER_GROUP;
+  if (lane < blockInGroup) {
+    addToEarlier(blockSums[blockSlot(block - blockInGroup + lane, level)]);
+  } else if (lane == blockInGroup) {
+    addToEarlier(sumOfGroups(block / BLOCKS_PER_GROUP, level));
+  }
+  sizes[lane] = size;
+  workgroupBarrier();
+
+  let row = lane / SCAN_WIDTH;
+  var sum = vec2u(0);
+  for (var other = row * SCAN_WIDTH; other < lane; other++) {
+    sum += sizes[other];
+  }
+  if (lane % SCAN_WIDTH == SCAN_WIDTH - 1) {
+    rowSizes[row] = sum + size;
+  }
+  workgroupBarrier();
+
+  for (var other = 0u; other < row; other++) {
+    sum += rowSizes[other];
+  }
+  return sum + vec2u(atomicLoad(&earlier.triangles), atomicLoad(&earlier.vertices));
+}
+
+// Where the triangles within a ring of this many segments start in the table: the sum of 3s²/2, rounded down.
+fn innerTableStart(ring: u32) -> u32 {
+  return ((ring - 1) * ring * (2 * ring - 1) / 2 - (ring >> 1)) / 2;
+}
+
+// A patch's vertices are its corners, then its edges, then its inside.
+fn writePlan(index: u32, cuts: vec4u, first: vec2u) {
+  let corners = cornerPoints(cuts);
+  let edges = edgePoints(cuts);
+  let third = first.y + corners.x + corners.y;
+  let fifth = third + corners.z + edges.x;
+  starts[3 * index] = vec2u(first.y, first.y + corners.x);
+  starts[3 * index + 1] = vec2u(third, third + corners.z);
+  starts[3 * index + 2] = vec2u(fifth, fifth + edges.y);
+  plans[index] = Plan(cuts, first, fifth + edges.y + edges.z, innerTableStart(max(segmentsOf(cuts).w, 2) - 2));
+}
+
+// The last patch also closes the list.
+fn writeChunks(index: u32, kind: u32, first: u32, count: u32, shift: u32) {
+  let almost = (1u << shift) - 1;
+  let end = ((first + count + almost) >> shift) + u32(index == frame.patchCount - 1);
+  for (var chunk = (first + almost) >> shift; chunk < end; chunk++) {
+    chunks[2 * chunk + kind] = index;
+  }
+}
+
+fn tallyPatch(cuts: vec4u) {
+  if ((cuts.w & CULLED) != 0) {
+    atomicAdd(&blockTally.culled, 1);
+  }
+  if ((cuts.w & DROPPED) == 0) {
+    let factors = cuts & vec4u(FACTOR_MASK);
+    atomicMax(&blockTally.leastFactor, ~min(min(factors.x, factors.y), min(factors.z, factors.w)));
+    atomicMax(&blockTally.greatestFactor, max(max(factors.x, factors.y), max(factors.z, factors.w)));
+    atomicAdd(&blockTally.histogram[firstLeadingBit(2 * factors.w - 1) - 16], 1);
+  }
+}
+
+fn publishTally(lane: u32) {
+  if (lane < 7) {
+    atomicAdd(&tally.histogram[lane], atomicLoad(&blockTally.histogram[lane]));
+  } else if (lane == 7) {
+    atomicAdd(&tally.culled, atomicLoad(&blockTally.culled));
+    atomicMax(&tally.leastFactor, atomicLoad(&blockTally.leastFactor));
+    atomicMax(&tally.greatestFactor, atomicLoad(&blockTally.greatestFactor));
+  }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  let block = workgroupIndex(invocation);
+  let lane = invocation.lane;
+  if (lane < LEVEL_COUNT) {
+    levelSizes[lane] = totalAt(lane);
+  }
+  workgroupBarrier();
+
+  let level = firstLevelWithin(frame.capacity);
+  let total = levelSizes[level];
+  let index = threadIndex(invocation);
+  var cuts = vec4u(0);
+  var size = vec2u(0);
+  if (index < frame.patchCount) {
+    cuts = cutPatch(agreed[index], frame.partitioning, level);
+    size = patchSize(cuts);
+    tallyPatch(cuts);
+  }
+  let first = scan(block, lane, level, size);
+  publishTally(lane);
+  if (index >= frame.patchCount) {
+    return;
+  }
+
+  // A chunk is larger than the mean patch, so there are no more chunks than patches.
+  let chunkShift = max(32 - countLeadingZeros(total / frame.patchCount), vec2u(LEAST_CHUNK_SHIFT));
+  writePlan(index, cuts, first);
+  writeChunks(index, 0, first.x, size.x, chunkShift.x);
+  writeChunks(index, 1, first.y, size.y, chunkShift.y);
+  if (index == 0) {
+    totals = Totals(3 * total.x, 1, 0, 0, 0, level, total, levelSizes[firstLevelWithin(frame.budget)], chunkShift);
+  }
+}

@@ -1,0 +1,39 @@
+// Gives each vertex on a seam or a crease its owner's position. Two evaluations could differ in the last bit.
+#include "frame.wgsl"
+#include "mesh.wgsl"
+#include "pattern.wgsl"
+
+struct Seam {
+  site: u32,
+  ownerAndFlags: u32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> seams: array<Seam>;
+@group(0) @binding(2) var<storage> plans: array<Plan>;
+@group(0) @binding(3) var<storage> starts: array<u32>;
+@group(0) @binding(4) var<storage, read_write> vertices: array<Vertex>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  let thread = threadIndex(invocation);
+  if (thread / SEAM_LANES >= frame.seamCount) {
+    return;
+  }
+  let seam = seams[thread / SEAM_LANES];
+  let flags = seam.ownerAndFlags;
+  let cuts = plans[seam.site / SITES_PER_PATCH].cuts;
+  let count = select(edgePoints(cuts), cornerPoints(cuts), seam.site % SITES_PER_PATCH < 3)[seam.site % 3];
+  let start = starts[seam.site];
+  let ownerStart = starts[flags >> SEAM_FLAGBITS];
+
+  for (var point = thread % SEAM_LANES; point < count; point += SEAM_LANES) {
+    let step = select(point, count - 1 - point, (flags & SEAM_REVERSED) != 0);
+    let owner = vertices[ownerStart + select(step, 0, (flags & SEAM_COLLAPSED) != 0)];
+    vertices[start + point].positionAndDetail = owner.positionAndDetail;
+    if ((flags & SEAM_SMOOTH) != 0) {
+      vertices[start + point].normalAndUv.x = owner.normalAndUv.x;
+      vertices[start + point].normalAndUv.y = owner.normalAndUv.y;
+    }
+  }
+}

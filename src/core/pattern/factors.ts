@@ -1,0 +1,68 @@
+/**
+ * From factors to segment counts, by Direct3D 11's rules. shaders/pattern.wgsl does the same on the GPU.
+ * Factors are 16.16 fixed point, so that every pass, and the CPU, count exactly alike.
+ */
+import type { Partitioning } from '../types.ts';
+
+export const ONE = 1 << 16;
+
+export const partitionings: Partitioning[] = ['integer', 'pow2', 'fractional_odd', 'fractional_even'];
+
+/** Level 0 keeps the factors; each further level lowers them by 6 to 11%, down to 1/64 at level 48. */
+export const LEVEL_COUNT = 50;
+/** The last level emits the input triangles, whatever the partitioning. */
+export const INPUT_LEVEL = LEVEL_COUNT - 1;
+
+/** A line from 0 to 1, cut by a rounded factor. */
+export interface Cut {
+  factor: number;
+  segments: number;
+}
+
+/** The cuts of the edges opposite corners 0, 1 and 2, then of the inside. */
+export type Cuts = [Cut, Cut, Cut, Cut];
+
+export const levelScale = (level: number): number =>
+  level === INPUT_LEVEL ? 0 : (16 - (level & 7)) / (16 << (level >> 3));
+
+export const toFixedPoint = (factor: number, maxFactor: number): number =>
+  Math.round(Math.min(factor >= 1 ? factor : 1, maxFactor) * ONE);
+
+function cut(requested: number, partitioning: Partitioning, level: number): Cut {
+  if (level === INPUT_LEVEL) return { factor: ONE, segments: 1 };
+  // Powers of two are too far apart to fill a budget, so they are lowered to whole numbers.
+  const start = partitioning === 'pow2' ? ONE * 2 ** Math.ceil(Math.log2(requested / ONE)) : requested;
+  const lowered = Math.max(Math.floor(start * levelScale(level)), ONE);
+  if (partitioning === 'fractional_odd') {
+    const factor = Math.min(lowered, 63 * ONE);
+    return { factor, segments: Math.ceil(factor / ONE) | 1 };
+  }
+  if (partitioning === 'fractional_even') {
+    const factor = Math.max(lowered, 2 * ONE);
+    return { factor, segments: 2 * Math.ceil(factor / ONE / 2) };
+  }
+  const segments = Math.ceil(lowered / ONE);
+  return { factor: segments * ONE, segments };
+}
+
+export function cutPatch(requested: ArrayLike<number>, partitioning: Partitioning, level: number): Cuts {
+  const cuts = [0, 1, 2, 3].map((k) => cut(requested[k], partitioning, level)) as Cuts;
+  // A cut edge needs an inside point to be stitched to.
+  if (cuts[3].segments === 1 && cuts.some(({ segments }) => segments > 1)) {
+    cuts[3] =
+      partitioning === 'fractional_odd' ? { factor: ONE + 1, segments: 3 } : { factor: 2 * ONE, segments: 2 };
+  }
+  return cuts;
+}
+
+/** Points strictly inside a ring whose sides have this many segments. */
+export const pointsInside = (segments: number): number =>
+  segments === 0 ? 0 : (3 * (segments - 1) ** 2 + 3) >> 2;
+
+export const trianglesInside = (segments: number): number => (3 * segments * segments) >> 1;
+
+export function triangleCount([a, b, c, inside]: Cuts): number {
+  if (inside.segments === 1) return 1;
+  const ring = inside.segments - 2;
+  return a.segments + b.segments + c.segments + 3 * ring + trianglesInside(ring);
+}

@@ -1,0 +1,79 @@
+// What the host tells the passes, and what the passes tell each other and the host.
+
+struct Frame {
+  focusFromObject: mat4x4f,
+  planes: mat4x4f,
+
+  patchCount: u32,
+  seamCount: u32,
+  density: u32,
+  partitioning: u32,
+  cull: u32,
+  // Whether a patch can be culled or discarded, so that sites must be marked as touched.
+  marksSites: u32,
+
+  factor: f32,
+  insideFactor: f32,
+  maxFactor: f32,
+  // The distances, or radii, between which the factor falls.
+  near: f32,
+  far: f32,
+  edgeScale: f32,
+  orthographic: u32,
+
+  // Sizes are (triangles, vertices).
+  budget: vec2u,
+  capacity: vec2u,
+
+  smoothingStrength: f32,
+  cubic: u32,
+  displaces: u32,
+  tiltsNormals: u32,
+  heightScale: f32,
+  midLevel: f32,
+  mapSize: vec2f,
+  texelSize: vec2f,
+  // Half the span of a slope's central difference, in texels.
+  slopeReach: vec2f,
+}
+
+struct Totals {
+  // The arguments of drawIndexedIndirect.
+  indexCount: u32,
+  instanceCount: u32,
+  firstIndex: u32,
+  baseVertex: u32,
+  firstInstance: u32,
+
+  level: u32,
+  size: vec2u,
+  // The size that the budget would allow, were the buffers large enough.
+  wantedSize: vec2u,
+  // The output is looked up in chunks of 2^chunkShift triangles, or vertices.
+  chunkShift: vec2u,
+}
+
+struct Tally {
+  culled: atomic<u32>,
+  // Inverted, so that a tally starts at zero.
+  leastFactor: atomic<u32>,
+  greatestFactor: atomic<u32>,
+  histogram: array<atomic<u32>, 7>,
+}
+
+const WORKGROUP_SIZE = 256u;
+
+// A dispatch has several rows when it needs more than 65,535 workgroups.
+struct Invocation {
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(num_workgroups) workgroups: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+}
+
+fn workgroupIndex(invocation: Invocation) -> u32 {
+  return invocation.workgroup.y * invocation.workgroups.x + invocation.workgroup.x;
+}
+
+fn threadIndex(invocation: Invocation) -> u32 {
+  return workgroupIndex(invocation) * WORKGROUP_SIZE + invocation.lane;
+}

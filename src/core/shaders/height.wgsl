@@ -1,0 +1,37 @@
+// cpu/height.ts, on the GPU. Float textures cannot be filtered everywhere, so cells are gathered and blended.
+
+// The texels at (0, 1), (1, 1), (1, 0) and (0, 0) from `cell`.
+fn gatherCell(cell: vec2f) -> vec4f {
+  return textureGather(0, heights, heightSampler, (cell + 1) * frame.texelSize);
+}
+
+fn slopeIn(texels: vec4f, within: vec2f) -> vec2f {
+  return mix(texels.zx - texels.w, texels.y - texels.xz, within.yx);
+}
+
+struct Relief {
+  offset: f32,
+  // The offset's change per unit of U and of V.
+  slope: vec2f,
+}
+
+fn reliefAt(uv: vec2f) -> Relief {
+  let texel = uv * frame.mapSize - 0.5;
+  let cell = floor(texel);
+  let within = texel - cell;
+  let texels = gatherCell(cell);
+  let rows = texels.wx + (texels.zy - texels.wx) * within.x;
+  let offset = (rows.x + (rows.y - rows.x) * within.y - frame.midLevel) * frame.heightScale;
+  if (frame.tiltsNormals == 0) {
+    return Relief(offset, vec2f(0));
+  }
+
+  // The central difference reaches into the nearer neighbouring cell on each axis.
+  let towards = select(vec2f(1), vec2f(-1), within < vec2f(0.5));
+  let beside = vec2f(
+    slopeIn(gatherCell(cell + vec2f(towards.x, 0)), within).x,
+    slopeIn(gatherCell(cell + vec2f(0, towards.y)), within).y,
+  );
+  let share = max(0.5 - min(within, 1 - within) / (2 * frame.slopeReach), vec2f(0));
+  return Relief(offset, mix(slopeIn(texels, within), beside, share) * frame.mapSize * frame.heightScale);
+}

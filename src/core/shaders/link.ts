@@ -1,0 +1,40 @@
+/** Resolves `#include "name.wgsl"` lines, and declares the constants that WGSL shares with the host. */
+import { SEAM } from '../mesh/seams.ts';
+import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../pattern/factors.ts';
+import { OFFSET_BIAS } from '../pattern/tables.ts';
+import { MAX_FACTOR } from '../setting-specs.ts';
+import { cullModes, densityModes } from '../settings.ts';
+import density from './density.wgsl';
+import frame from './frame.wgsl';
+import height from './height.wgsl';
+import lookup from './lookup.wgsl';
+import mesh from './mesh.wgsl';
+import pattern from './pattern.wgsl';
+import sums from './sums.wgsl';
+import surface from './surface.wgsl';
+
+const modules: Record<string, string> = { density, frame, height, lookup, mesh, pattern, sums, surface };
+
+const numbered = (prefix: string, names: string[]): [string, number][] =>
+  names.map((name, index) => [`${prefix}_${name}`, index]);
+
+const constants = [
+  ...Object.entries({ MAX_FACTOR, LEVEL_COUNT, INPUT_LEVEL, OFFSET_BIAS }),
+  ...Object.entries(SEAM).map(([name, value]): [string, number] => [`SEAM_${name}`, value]),
+  ...numbered('DENSITY', densityModes),
+  ...numbered('PARTITIONING', partitionings),
+  ...numbered('CULL', cullModes),
+].map(([name, value]) => `const ${name.toUpperCase()} = ${value}u;`);
+
+/** WGSL declarations may come in any order, so modules follow the source, whose line numbers stay true. */
+export function link(source: string): string {
+  const included = new Set<string>();
+  const withoutIncludes = (text: string): string =>
+    text.replace(/^#include "(\w+)\.wgsl"/gm, (_, name: string) => {
+      included.add(name);
+      return '';
+    });
+  const parts = [withoutIncludes(source)];
+  for (const name of included) parts.push(withoutIncludes(modules[name]));
+  return [...parts, ...constants].join('\n');
+}

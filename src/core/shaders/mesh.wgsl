@@ -1,0 +1,41 @@
+// The prepared mesh and the output's vertices. See mesh/sites.ts for sites, sources and owners.
+
+struct Control {
+  positionAndU: vec4f,
+  normalAndV: vec4f,
+}
+
+// Controls whose normals stand in for a patch's own, for each of its corners or edges.
+struct Crease {
+  directions: array<u32, 3>,
+  acrossStarts: array<u32, 3>,
+  acrossEnds: array<u32, 3>,
+  curveStarts: array<u32, 3>,
+  curveEnds: array<u32, 3>,
+}
+
+// Two whole vectors, so that a vertex takes two stores.
+struct Vertex {
+  positionAndDetail: vec4u,
+  normalAndUv: vec4u,
+}
+
+const NO_CREASE = 0xffffffffu;
+const SITES_PER_PATCH = 6u;
+// In place of a site's number within its patch, for a point on none.
+const INSIDE = 6u;
+// The factor pass leaves this in the start of each owner that a visible patch touches.
+const TOUCHED = 0xffffffffu;
+
+fn packVertex(position: vec3f, normal: vec3f, uv: vec2f, detail: vec2f) -> Vertex {
+  return Vertex(
+    vec4u(bitcast<vec3u>(position), pack2x16unorm(detail)),
+    vec4u(pack2x16snorm(normal.xy), pack2x16snorm(vec2f(normal.z, 0)), bitcast<vec2u>(uv)),
+  );
+}
+
+// Normalises a sum of unit vectors, which may have cancelled.
+fn unitOr(direction: vec3f, fallback: vec3f) -> vec3f {
+  let squared = dot(direction, direction);
+  return select(fallback, direction * inverseSqrt(squared), squared > 1e-8);
+}

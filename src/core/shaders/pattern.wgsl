@@ -1,0 +1,121 @@
+// Direct3D 11's triangle pattern: pattern/factors.ts and pattern/points.ts, on the GPU.
+// Vectors hold the edges opposite corners 0, 1 and 2, then the inside.
+
+const ONE = 0x10000u;
+
+// A cut is one word: the factor in 16.16 fixed point, the number of segments, and two flags.
+const FACTOR_MASK = 0x7fffffu;
+const SEGMENTS_SHIFT = 23u;
+const EMITS_EDGE = 0x40000000u;
+const EMITS_CORNER = 0x80000000u;
+// The inside's flags.
+const DROPPED = 0x40000000u;
+const CULLED = 0x80000000u;
+const FLAGS = 0xc0000000u;
+
+struct Plan {
+  cuts: vec4u,
+  // The patch's first triangle and first vertex.
+  first: vec2u,
+  firstInside: u32,
+  firstInnerTriangle: u32,
+}
+
+fn segmentsOf(cuts: vec4u) -> vec4u {
+  return (cuts >> vec4u(SEGMENTS_SHIFT)) & vec4u(0x7f);
+}
+
+fn roundUp(factors: vec4u) -> vec4u {
+  return (factors + (ONE - 1)) >> vec4u(16);
+}
+
+// Lowers requested factors to a level and rounds them. Their flags stay.
+fn cutPatch(requested: vec4u, partitioning: u32, level: u32) -> vec4u {
+  var factors = requested & vec4u(FACTOR_MASK);
+  if (partitioning == PARTITIONING_POW2) {
+    factors = vec4u(1) << firstLeadingBit(2 * factors - 1);
+  }
+  factors = max((factors * (16 - (level & 7))) >> vec4u(4 + (level >> 3)), vec4u(ONE));
+
+  var segments = vec4u(1);
+  if (level == INPUT_LEVEL) {
+    factors = vec4u(ONE);
+  } else if (partitioning == PARTITIONING_FRACTIONAL_ODD) {
+    factors = min(factors, vec4u(63 * ONE));
+    segments = roundUp(factors) | vec4u(1);
+  } else if (partitioning == PARTITIONING_FRACTIONAL_EVEN) {
+    factors = max(factors, vec4u(2 * ONE));
+    segments = (roundUp(factors) + 1) & vec4u(~1u);
+  } else {
+    segments = roundUp(factors);
+    factors = segments * ONE;
+  }
+
+  // A cut edge needs an inside point to be stitched to.
+  if (segments.w == 1 && any(segments > vec4u(1))) {
+    let odd = partitioning == PARTITIONING_FRACTIONAL_ODD;
+    factors.w = select(2 * ONE, ONE + 1, odd);
+    segments.w = select(2u, 3u, odd);
+  }
+  return factors | (segments << vec4u(SEGMENTS_SHIFT)) | (requested & vec4u(FLAGS));
+}
+
+// Points strictly inside a ring whose sides have this many segments.
+fn pointsInside(segments: u32) -> u32 {
+  return select((3 * (segments - 1) * (segments - 1) + 3) >> 2, 0, segments == 0);
+}
+
+fn cornerPoints(cuts: vec4u) -> vec3u {
+  return cuts.xyz >> vec3u(31);
+}
+
+fn edgePoints(cuts: vec4u) -> vec3u {
+  return select(vec3u(0), segmentsOf(cuts).xyz - 1, (cuts.xyz & vec3u(EMITS_EDGE)) != vec3u(0));
+}
+
+// The triangles and vertices that a patch emits. A dropped one may still emit its neighbours' vertices.
+fn patchSize(cuts: vec4u) -> vec2u {
+  let border = dot(cornerPoints(cuts) + edgePoints(cuts), vec3u(1));
+  if ((cuts.w & DROPPED) != 0) {
+    return vec2u(0, border);
+  }
+  let segments = segmentsOf(cuts);
+  let inside = pointsInside(segments.w);
+  return vec2u(2 * inside + dot(segments.xyz, vec3u(1)) - 2, border + inside);
+}
+
+// A line from 0 to 1. With a fractional factor, its points slide between those of two whole ones.
+struct Line {
+  segments: u32,
+  // The segment that is growing.
+  newest: u32,
+  settledStep: f32,
+  grownStep: f32,
+}
+
+fn lineOf(cut: u32) -> Line {
+  let segments = (cut >> SEGMENTS_SHIFT) & 0x7f;
+  let odd = segments & 1;
+  // Half of (factor + odd), with 17 bits of fraction.
+  let half = (cut & FACTOR_MASK) + odd * ONE;
+  let fraction = half & 0x1ffff;
+  let growth = select(f32(fraction) / 0x20000, 1, fraction == 0);
+  let settled = (half >> 17) - odd;
+  let newest = select(2 * (settled - (1u << firstLeadingBit(settled))) + 1, 0, settled == 0);
+  return Line(segments, newest, (1 - growth) / max(f32(segments) - 2, 1), growth / f32(segments));
+}
+
+fn linePoint(line: Line, index: u32) -> f32 {
+  let nearer = min(index, line.segments - index);
+  let position = f32(nearer - u32(nearer > line.newest)) * line.settledStep + f32(nearer) * line.grownStep;
+  return select(position, 1 - position, nearer != index);
+}
+
+// The barycentric weights of the point `step` segments along a side of a ring. Ring 0 is the border.
+fn ringPoint(cut: u32, ring: u32, side: u32, step: u32) -> vec3f {
+  let line = lineOf(cut);
+  let inset = linePoint(line, ring) * (1.0 / 3);
+  let along = linePoint(line, ring + step) - inset;
+  let weights = vec3f(2 * inset, 1 - 2 * inset - along, along);
+  return select(select(weights, weights.zxy, side == 1), weights.yzx, side == 2);
+}

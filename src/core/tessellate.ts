@@ -1,0 +1,33 @@
+import { Tessellator } from './tessellator.ts';
+import type { MeshData, Result, Settings, Stats, View } from './types.ts';
+
+/** Runs the passes until the buffers no longer hold the result back, which takes at most two runs. */
+export async function runToFullSize(
+  device: GPUDevice,
+  tessellator: Tessellator,
+  view?: View,
+): Promise<Stats> {
+  for (;;) {
+    const encoder = device.createCommandEncoder({ label: 'tessellate' });
+    tessellator.encode(encoder, view);
+    device.queue.submit([encoder.finish()]);
+    const stats = await tessellator.stats();
+    if (!stats.budget.growing) return stats;
+  }
+}
+
+/** Tessellates a mesh once on the GPU, and reads the result back. */
+export async function tessellate(
+  device: GPUDevice,
+  mesh: MeshData,
+  settings: Settings,
+  view?: View,
+): Promise<Result> {
+  const tessellator = await Tessellator.create(device, mesh, settings);
+  try {
+    await runToFullSize(device, tessellator, view);
+    return await tessellator.read();
+  } finally {
+    tessellator.dispose();
+  }
+}

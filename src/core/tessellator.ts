@@ -1,0 +1,174 @@
+import { checkPatchesFit, tallyLayout, totalsLayout } from './gpu/buffers.ts';
+import { budgetOf, nextCapacity, TRIANGLE_BYTES, type Size } from './gpu/capacity.ts';
+import { frameBytes } from './gpu/frame-values.ts';
+import { checkMapFits } from './gpu/height-texture.ts';
+import type { Kernel } from './gpu/kernel.ts';
+import { compilePasses, Pipeline } from './gpu/pipeline.ts';
+import { Readback } from './gpu/readback.ts';
+import { readStatistics, type Run } from './gpu/statistics.ts';
+import { Timer } from './gpu/timer.ts';
+import { unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
+import { prepareMesh, type PreparedMesh } from './mesh/prepare.ts';
+import { countPatches } from './mesh/validate.ts';
+import { passes } from './passes/passes.ts';
+import { resolveSettings, surfacePadding, type ResolvedSettings } from './settings.ts';
+import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from './types.ts';
+import { add, type Vec3 } from './vector.ts';
+import { resolveView } from './view.ts';
+
+function resolveFor(device: GPUDevice, settings: Settings, patchCount: number): ResolvedSettings {
+  const resolved = resolveSettings(settings, patchCount);
+  if (resolved.displacement) checkMapFits(device, resolved.displacement.map);
+  return resolved;
+}
+
+/** Tessellates one mesh on the GPU, as often as its settings or the view change. */
+export class Tessellator {
+  /** @internal */
+  readonly pipeline: Pipeline;
+  private readonly readback: Readback;
+  private readonly timer?: Timer;
+  private wanted: Size = { triangles: 0, vertices: 0 };
+  private lastRun?: Run;
+  private lastReadRun?: Run;
+  private pendingReads = 0;
+  private disposed = false;
+
+  private constructor(
+    private readonly device: GPUDevice,
+    kernels: Kernel[],
+    private readonly mesh: PreparedMesh,
+    private given: Settings,
+    /** @internal */
+    public resolved: ResolvedSettings,
+  ) {
+    this.pipeline = new Pipeline(device, kernels, mesh);
+    this.readback = new Readback(device);
+    if (device.features.has('timestamp-query')) this.timer = new Timer(device, 1);
+    this.allocate();
+  }
+
+  /** Prepares the mesh and compiles the shaders for every mode, so that no later call waits. */
+  static async create(device: GPUDevice, mesh: MeshData, settings: Settings): Promise<Tessellator> {
+    const patchCount = countPatches(mesh);
+    checkPatchesFit(device, patchCount);
+    const resolved = resolveFor(device, settings, patchCount);
+    const given = { ...settings };
+    const kernels = compilePasses(device);
+    const prepared = prepareMesh(mesh);
+    return new Tessellator(device, await kernels, prepared, given, resolved);
+  }
+
+  get settings(): Readonly<Settings> {
+    return this.given;
+  }
+
+  /** Read it after `encode`, which may reallocate the buffers. */
+  get output(): Output {
+    return this.pipeline.output;
+  }
+
+  /** A box in object space that holds the surface under the current settings, from any view. */
+  get bounds(): Bounds {
+    const padding = surfacePadding(this.resolved, this.mesh.maxBend);
+    const moved = (corner: Vec3, by: number): Vec3 => add(corner, [by, by, by]);
+    return { min: moved(this.mesh.bounds.min, -padding), max: moved(this.mesh.bounds.max, padding) };
+  }
+
+  /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
+  update(settings: Partial<Settings>): void {
+    this.checkAlive();
+    const given = { ...this.given, ...settings };
+    this.resolved = resolveFor(this.device, given, this.mesh.patchCount);
+    this.given = given;
+  }
+
+  /** Records every pass. Call it at most once for each submit. It never waits. */
+  encode(encoder: GPUCommandEncoder, view?: View): void {
+    this.checkAlive();
+    const { device, mesh, resolved, pipeline, timer } = this;
+    const resolvedView = resolveView(view, resolved, surfacePadding(resolved, mesh.maxBend));
+    // Buffers grow from the statistics, whether or not the caller asks for them. A lost device is the caller's to see.
+    if (this.lastRun !== this.lastReadRun && this.pendingReads === 0) this.stats().catch(() => undefined);
+
+    const run = this.allocate();
+    device.queue.writeBuffer(pipeline.buffers.frame, 0, frameBytes(mesh, resolved, resolvedView, run));
+    const pass = encoder.beginComputePass({ label: 'tessellation', timestampWrites: timer?.span(0) });
+    passes.forEach((_, index) => pipeline.dispatch(pass, index));
+    pass.end();
+    timer?.resolve(encoder);
+    this.lastRun = run;
+  }
+
+  /** The statistics of the last submitted `encode`. */
+  async stats(): Promise<Stats> {
+    const run = this.checkEncoded();
+    const { totals, tally } = this.pipeline.buffers;
+    const regions = [
+      { buffer: totals, bytes: totalsLayout.byteLength },
+      { buffer: tally, bytes: tallyLayout.byteLength },
+      ...(this.timer ? [{ buffer: this.timer.buffer, bytes: this.timer.buffer.size }] : []),
+    ];
+    this.lastReadRun = run;
+    this.pendingReads++;
+    try {
+      const { stats, wanted } = readStatistics(run, await this.readback.readSmall(regions));
+      this.wanted = wanted;
+      return stats;
+    } finally {
+      this.pendingReads--;
+    }
+  }
+
+  /** The mesh of the last submitted `encode`. */
+  async read(): Promise<Result> {
+    this.checkEncoded();
+    const stats = this.stats();
+    const [vertices, indices] = await Promise.all([
+      this.readback.readLarge(
+        this.output.vertexBuffer,
+        stats.then(({ vertices }) => vertices * vertexLayout.arrayStride),
+      ),
+      this.readback.readLarge(
+        this.output.indexBuffer,
+        stats.then(({ triangles }) => triangles * TRIANGLE_BYTES),
+      ),
+    ]);
+    return { ...unpackVertices(vertices), indices: new Uint32Array(indices) };
+  }
+
+  dispose(): void {
+    if (this.disposed) return;
+    this.disposed = true;
+    this.pipeline.dispose();
+    this.readback.dispose();
+    this.timer?.dispose();
+  }
+
+  private allocate(): Run {
+    const { mesh, resolved, pipeline } = this;
+    const budget = budgetOf(this.device, resolved);
+    pipeline.resize(nextCapacity(mesh, resolved, budget, pipeline.capacity, this.wanted));
+    pipeline.upload(resolved);
+    const { capacity, bufferBytes, mapBytes } = pipeline;
+    return {
+      patchCount: mesh.patchCount,
+      maxTriangles: resolved.maxTriangles,
+      budget,
+      capacity,
+      bufferBytes,
+      mapBytes,
+    };
+  }
+
+  private checkAlive(): void {
+    if (this.disposed) throw new Error('This Tessellator was disposed. Create a new one.');
+  }
+
+  private checkEncoded(): Run {
+    this.checkAlive();
+    if (!this.lastRun)
+      throw new Error('Nothing has been tessellated yet. Call encode() and submit it first.');
+    return this.lastRun;
+  }
+}
