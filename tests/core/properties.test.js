@@ -1,0 +1,323 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { tessellate, tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
+import { runToFullSize } from '../../src/core/tessellate.ts';
+import { dataPath, testWithData } from '../support/data.js';
+import { onBoth, useDevice } from '../support/gpu.js';
+import * as meshes from '../support/meshes.js';
+
+const {
+  cube,
+  cylinder,
+  largestDifference,
+  lookAt,
+  openEdges,
+  plane,
+  randomMap,
+  sphere,
+  torus,
+  triangleCount,
+} = meshes;
+const context = useDevice();
+
+const real = (min, max) => fc.integer({ min: 0, max: 9973 }).map((step) => min + ((max - min) * step) / 9973);
+const optional = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 3 });
+const count = (min, max) => fc.integer({ min, max });
+
+/** Gives every triangle its own UVs and normals, so that every edge is a seam and a crease. */
+function shattered(mesh, seed) {
+  const random = meshes.seededRandom(seed);
+  const { positions, normals, uvs } = meshes.unindexed(mesh);
+  return {
+    positions,
+    normals: normals.map((value) => value + random() - 0.5),
+    uvs: uvs.map(() => 3 * random() - 1),
+  };
+}
+
+/** Splits one triangle's edge at its middle, and closes the T-junction with a triangle of no area. */
+function withSliver(mesh) {
+  const [a, b, c] = mesh.indices.slice(-6);
+  const middle = mesh.positions.length / 3;
+  const extended = (values, width) =>
+    Float32Array.of(
+      ...values,
+      ...values.slice(width * a, width * (a + 1)).map((value, k) => (value + values[width * b + k]) / 2),
+    );
+  const indices = Uint32Array.of(
+    ...mesh.indices.slice(0, -6),
+    ...mesh.indices.slice(-3),
+    a,
+    middle,
+    c,
+    middle,
+    b,
+    c,
+    a,
+    b,
+    middle,
+  );
+  return {
+    positions: extended(mesh.positions, 3),
+    normals: extended(mesh.normals, 3),
+    uvs: extended(mesh.uvs, 2),
+    indices,
+  };
+}
+
+const closedMeshes = fc
+  .tuple(
+    fc.oneof(
+      fc.constant(cube()),
+      count(3, 9).map(cylinder),
+      fc.tuple(count(3, 9), count(2, 6)).map((size) => sphere(...size)),
+      fc.tuple(count(3, 9), count(3, 6)).map((size) => torus(...size)),
+    ),
+    fc.constantFrom(
+      (mesh) => mesh,
+      meshes.unindexed,
+      withSliver,
+      shattered,
+      ({ positions, indices }) => ({ positions, indices }),
+    ),
+    fc.nat(),
+  )
+  .map(([mesh, change, seed]) => change(mesh, seed));
+
+const densities = fc.oneof(
+  fc.constant({ mode: 'none' }),
+  fc.record({ mode: fc.constant('fixed'), factor: real(1, 24), inside: optional(real(1, 24)) }),
+  fc.record({
+    mode: fc.constant('distance'),
+    factor: real(1, 40),
+    minDistance: real(0, 2),
+    maxDistance: real(2.1, 6),
+  }),
+  fc.record({ mode: fc.constant('edge'), pixels: real(25, 300), ignoreLens: fc.boolean() }),
+  fc.record({
+    mode: fc.constant('local'),
+    factor: real(1, 40),
+    center: fc.tuple(real(-1, 1), real(-1, 1), real(-1, 1)),
+    innerRadius: real(0, 0.4),
+    outerRadius: real(0.5, 2),
+  }),
+);
+const partitionings = fc.constantFrom('integer', 'pow2', 'fractional_odd', 'fractional_even');
+
+const settingsWith = (cull) =>
+  fc.record({
+    density: densities,
+    partitioning: optional(partitionings),
+    smoothing: optional(fc.record({ method: fc.constantFrom('phong', 'pn'), strength: real(0, 1) })),
+    displacement: optional(
+      fc.record({
+        map: fc.tuple(count(1, 20), count(1, 20), fc.nat()).map((input) => randomMap(...input)),
+        scale: real(-0.3, 0.3),
+        midLevel: real(0, 1),
+        wrap: fc.constantFrom('repeat', 'clamp'),
+        normals: fc.constantFrom('displaced', 'base'),
+      }),
+    ),
+    cull,
+    maxTriangles: optional(count(400, 8000)),
+  });
+
+const point = (reach) => fc.tuple(real(-reach, reach), real(-reach, reach), real(-reach, reach));
+const views = fc
+  .tuple(point(3), point(1.1), real(0.2, 1.4), real(-1.5, 1.4))
+  .map(([eye, target, fov, stretch]) => ({
+    ...lookAt(eye, target, fov, 600),
+    world: [stretch, 0, 0, 0, 0.2, 1, 0, 0, 0, 0, 1, 0, 0.1, 0, 0, 1],
+  }));
+
+const check = (seed, numRuns, ...parts) =>
+  fc.assert(fc.asyncProperty(...parts), { seed, numRuns, endOnFailure: true });
+
+test('the crack finder sees a point that is one bit off, and a flipped triangle', () => {
+  const mesh = cube();
+  expect(openEdges(mesh)).toBe(0);
+  expect(openEdges({ ...mesh, positions: mesh.positions.with(0, -1 + 2 ** -24) })).toBe(4);
+  expect(
+    openEdges({ ...mesh, indices: mesh.indices.with(0, mesh.indices[1]).with(1, mesh.indices[0]) }),
+  ).toBe(3);
+});
+
+describe.each(onBoth(context))('on the %s', (_, run) => {
+  test('a closed mesh stays closed to the bit, within its budget', () =>
+    check(
+      1,
+      200,
+      closedMeshes,
+      settingsWith(fc.constantFrom('none', 'coarsen')),
+      views,
+      async (mesh, settings, view) => {
+        const result = await run(mesh, settings, view);
+        expect(openEdges(result)).toBe(0);
+        expect(triangleCount(result)).toBeGreaterThanOrEqual(
+          (mesh.indices?.length ?? mesh.positions.length / 3) / 3,
+        );
+        expect(triangleCount(result)).toBeLessThanOrEqual(settings.maxTriangles ?? 4e6);
+        expect([result.positions, result.normals].every((values) => values.every(Number.isFinite))).toBe(
+          true,
+        );
+      },
+    ));
+
+  testWithData('Spot stays closed in every mode', async () => {
+    const spot = meshes.parseObj(readFileSync(dataPath('meshes/spot/spot_triangulated.obj'), 'utf8'));
+    const displacement = { map: randomMap(64, 64), scale: 0.05 };
+    for (const settings of [
+      { density: { mode: 'fixed', factor: 4 } },
+      {
+        density: { mode: 'distance', factor: 9, minDistance: 1, maxDistance: 2.5 },
+        partitioning: 'fractional_even',
+      },
+      {
+        density: { mode: 'edge', pixels: 8 },
+        smoothing: { method: 'phong', strength: 0.75 },
+        cull: 'coarsen',
+      },
+      { density: { mode: 'edge', pixels: 1 }, partitioning: 'pow2', maxTriangles: 150_000 },
+    ]) {
+      const result = await run(spot, { ...settings, displacement }, lookAt([1, 0.5, -1.2], [0, 0, 0]));
+      expect(triangleCount(result)).toBeGreaterThan(5 * 5856);
+      expect(openEdges(result)).toBe(0);
+    }
+  });
+
+  test('three sheets on one edge, and a doubled triangle, all share its points', async () => {
+    const positions = new Float32Array([0, 0, 0, 0, 0, 1, 1, 0, 0, -1, 0, 0, 0, 1, 0]);
+    const indices = new Uint16Array([0, 1, 2, 1, 0, 3, 0, 1, 4, 0, 1, 4, 2, 2, 2]);
+    const result = await run(
+      { positions, indices },
+      { density: { mode: 'fixed', factor: 4 }, displacement: { map: randomMap(4, 4), scale: 0.1 } },
+    );
+    expect(triangleCount(result)).toBe(5 * 24);
+    expect(result.positions.every(Number.isFinite)).toBe(true);
+    // The three outlines, and the common edge, on which one direction is in the majority.
+    expect(openEdges(result)).toBe((6 + 1) * 4);
+  });
+
+  test('where even the smallest pattern is over the budget, the input triangles come out', async () => {
+    const result = await run(cube(), {
+      density: { mode: 'fixed', factor: 9 },
+      partitioning: 'fractional_even',
+      maxTriangles: 71,
+    });
+    expect([triangleCount(result), openEdges(result)]).toEqual([12, 0]);
+  });
+});
+
+test('the GPU makes the same mesh as the CPU', () =>
+  check(
+    2,
+    200,
+    closedMeshes,
+    settingsWith(fc.constantFrom('none', 'coarsen', 'drop')),
+    views,
+    async (...input) => {
+      const [gpu, cpu] = [await tessellate(context.device, ...input), tessellateOnCpu(...input)];
+      expect(largestDifference(gpu.indices, cpu.indices)).toBe(0);
+      expect(largestDifference(gpu.positions, cpu.positions)).toBeLessThan(2e-4);
+      expect(largestDifference(gpu.uvs, cpu.uvs)).toBeLessThan(5e-5);
+      expect(largestDifference(gpu.normals, cpu.normals)).toBeLessThan(2e-2);
+    },
+  ));
+
+test('the GPU matches the CPU across several groups of patches, with a budget that binds', async () => {
+  const input = [
+    torus(300, 240),
+    { density: { mode: 'edge', pixels: 1.5 }, maxTriangles: 900_000 },
+    lookAt([0, 1, 2], [0, 0, 0]),
+  ];
+  const [gpu, cpu] = [await tessellate(context.device, ...input), tessellateOnCpu(...input)];
+  expect(Math.abs(triangleCount(gpu) - triangleCount(cpu))).toBeLessThan(200);
+  expect(triangleCount(gpu)).toBeGreaterThan(450_000);
+  expect(openEdges(gpu)).toBe(0);
+});
+
+test('a budget that binds is at least half used while the lowered factors are above 4', async () => {
+  let bound = 0;
+  const fine = fc.oneof(
+    real(20, 64).map((factor) => ({ mode: 'fixed', factor })),
+    real(2, 10).map((pixels) => ({ mode: 'edge', pixels })),
+  );
+  await check(
+    3,
+    80,
+    closedMeshes,
+    fine,
+    partitionings,
+    count(4000, 60_000),
+    views,
+    async (mesh, density, partitioning, maxTriangles, view) => {
+      const tessellator = await Tessellator.create(context.device, mesh, {
+        density,
+        partitioning,
+        maxTriangles,
+      });
+      const { triangles, budget, factors } = await runToFullSize(context.device, tessellator, view);
+      tessellator.dispose();
+      expect(triangles).toBeLessThanOrEqual(maxTriangles);
+      if (budget.factorScale === 1 || factors.max <= 4) return;
+      bound++;
+      expect(triangles).toBeGreaterThanOrEqual(maxTriangles / 2);
+    },
+  );
+  expect(bound).toBeGreaterThan(40);
+});
+
+describe('a slow dolly', () => {
+  /** The height of the triangle mesh above each of a few points of the plane. */
+  function probeHeights({ positions, indices }) {
+    const [points, triangles] = [meshes.tuples(positions), meshes.tuples(indices)];
+    return Array.from({ length: 25 }, (_, i) => {
+      const [x, z] = [(i % 5) * 0.19 - 0.41, Math.floor(i / 5) * 0.18 - 0.37];
+      const area = (a, b) => (a[2] - z) * (b[0] - x) - (a[0] - x) * (b[2] - z);
+      for (const corners of triangles) {
+        const [a, b, c] = corners.map((corner) => points[corner]);
+        const weights = [area(b, c), area(c, a), area(a, b)];
+        const sum = weights[0] + weights[1] + weights[2];
+        if (sum > 1e-12 && Math.min(...weights) >= 0)
+          return (weights[0] * a[1] + weights[1] * b[1] + weights[2] * c[1]) / sum;
+      }
+      return NaN;
+    });
+  }
+
+  async function largestJump(partitioning) {
+    const map = meshes.mapOf(128, 128, (u, v) => Math.sin(4 * Math.PI * u) * Math.cos(2 * Math.PI * v));
+    const settings = {
+      density: { mode: 'edge', pixels: 100 },
+      partitioning,
+      displacement: { map, scale: 0.1 },
+    };
+    let [largest, before] = [0, undefined];
+    const counts = new Set();
+    for (let step = 0; step <= 400; step++) {
+      const result = await tessellate(
+        context.device,
+        plane(1),
+        settings,
+        lookAt([0.1, 0.5, 1.3 * 1.006 ** step], [0, 0, 0]),
+      );
+      const heights = probeHeights(result);
+      largest = Math.max(largest, largestDifference(heights, before ?? heights));
+      before = heights;
+      counts.add(triangleCount(result));
+    }
+    expect(counts.size).toBeGreaterThan(8);
+    return largest;
+  }
+
+  test.each(['fractional_odd', 'fractional_even'])(
+    'moves the surface continuously under %s',
+    async (partitioning) => {
+      expect(await largestJump(partitioning)).toBeLessThan(0.005);
+    },
+  );
+
+  test('pops under integer partitioning, which shows that the probe can see it', async () => {
+    expect(await largestJump('integer')).toBeGreaterThan(0.03);
+  });
+});
