@@ -1,0 +1,54 @@
+import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
+import { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
+import { Color4 } from '@babylonjs/core/Maths/math.color.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import fragmentSource from './debug.fragment.wgsl';
+import vertexSource from './debug.vertex.wgsl';
+import { IndirectMesh, type DrawBuffers } from './internals.ts';
+
+export const debugViews = ['shaded', 'wireframe', 'factors', 'normals'] as const;
+export type DebugView = (typeof debugViews)[number];
+
+/** The heat map's colours at factors 1, 2, 4, 8, 16, 32 and 64. */
+export const factorColors = ['#4a3fb5', '#2f7fe0', '#1fc0c8', '#55d657', '#e6e03a', '#f7931e', '#e5322d'];
+
+const hiddenFromInspector = { hidden: true };
+
+export function createDebugMaterial(view: Exclude<DebugView, 'shaded'>, scene: Scene): ShaderMaterial {
+  const material = new ShaderMaterial(
+    `Tessellation ${view}`,
+    scene,
+    { vertexSource, fragmentSource },
+    {
+      attributes: ['position', 'normal', 'detail'],
+      uniforms: ['world', 'view', 'projection', 'factorColors'],
+      defines: [`#define ${view.toUpperCase()}`],
+      needAlphaBlending: view === 'wireframe',
+      shaderLanguage: ShaderLanguage.WGSL,
+    },
+  );
+  material.setColor4Array(
+    'factorColors',
+    factorColors.map((color) => Color4.FromHexString(color)),
+  );
+  material.backFaceCulling = false;
+  material.wireframe = view === 'wireframe';
+  material.doNotSerialize = true;
+  material.reservedDataStore = hiddenFromInspector;
+  return material;
+}
+
+/** Draws a mesh's edges over it. It adds nothing to the scene's vertex and face counts. */
+export class WireframeOverlay extends IndirectMesh {
+  constructor(
+    parent: Mesh,
+    protected readonly currentLines: () => DrawBuffers,
+  ) {
+    super(`${parent.name} wireframe`, parent.getScene(), parent);
+    this.alwaysSelectAsActiveMesh = true;
+    this.isPickable = false;
+    this.doNotSerialize = true;
+    this.reservedDataStore = hiddenFromInspector;
+  }
+}

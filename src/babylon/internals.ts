@@ -1,0 +1,108 @@
+/** Everything that leans on Babylon's underscore members. Check this file when Babylon is upgraded. */
+import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import type { Effect } from '@babylonjs/core/Materials/effect.js';
+import { Material } from '@babylonjs/core/Materials/material.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import { WebGPUDataBuffer } from '@babylonjs/core/Meshes/WebGPU/webgpuDataBuffer.js';
+import type { Output } from '../core/types.ts';
+
+export function deviceOf(engine: AbstractEngine): GPUDevice {
+  if (!engine.isWebGPU) throw new Error('Tessellation needs WebGPU. Create the scene with a WebGPUEngine.');
+  return (engine as WebGPUEngine)._device;
+}
+
+export type DrawBuffers = Pick<Output, 'indexBuffer' | 'indirectBuffer'>;
+
+const wrappers = new WeakMap<GPUBuffer, WebGPUDataBuffer>();
+
+function wrap(buffer: GPUBuffer): WebGPUDataBuffer {
+  // With endless references, Babylon never destroys what the tessellator owns.
+  const settings = { is32Bits: true, references: Infinity };
+  if (!wrappers.has(buffer))
+    wrappers.set(buffer, Object.assign(new WebGPUDataBuffer(buffer, buffer.size), settings));
+  return wrappers.get(buffer)!;
+}
+
+const attributeTypes = {
+  position: { size: 3, type: VertexBuffer.FLOAT },
+  normal: { size: 4, type: VertexBuffer.SHORT, normalized: true },
+  uv: { size: 2, type: VertexBuffer.FLOAT },
+  detail: { size: 2, type: VertexBuffer.UNSIGNED_SHORT, normalized: true },
+};
+
+/** A mesh whose vertices, indices and draw count live on the GPU, in every render pass. */
+export abstract class IndirectMesh extends Mesh {
+  private output?: Output;
+
+  /** The line list to draw in wireframe mode, made current. */
+  protected abstract readonly currentLines: () => DrawBuffers;
+
+  /** @internal */
+  drawOutput(output: Output): void {
+    if (output === this.output) return;
+    this.output = output;
+    const { arrayStride, attributes } = output.layout;
+    const bounds = this.getBoundingInfo();
+    const [min, max] = [bounds.minimum.clone(), bounds.maximum.clone()];
+    for (const [kind, types] of Object.entries(attributeTypes)) {
+      const { offset } = attributes[kind as keyof typeof attributes];
+      const options = { ...types, offset, stride: arrayStride, useBytes: true };
+      const buffer = new VertexBuffer(this.getEngine(), wrap(output.vertexBuffer), kind, options);
+      this.setVerticesBuffer(buffer, true, output.vertexCapacity);
+    }
+    this.setIndexBuffer(wrap(output.indexBuffer), output.vertexCapacity, 3 * output.triangleCapacity, true);
+    this.buildBoundingInfo(min, max, this.getWorldMatrix());
+  }
+
+  /** What Babylon's counters and the Inspector report. It has no effect on what is drawn. */
+  protected reportCounts(vertices: number, triangles: number): void {
+    Object.assign(this._createGlobalSubMesh(), { verticesCount: vertices, indexCount: 3 * triangles });
+  }
+
+  override getTotalVertices(): number {
+    return this.subMeshes?.[0]?.verticesCount ?? 0;
+  }
+
+  override getTotalIndices(): number {
+    return this.subMeshes?.[0]?.indexCount ?? 0;
+  }
+
+  /** There are no positions on the CPU to measure. */
+  override refreshBoundingInfo(): this {
+    return this;
+  }
+
+  /** One sub-mesh lasts through every reallocation, and keeps its compiled effects. @internal */
+  override _createGlobalSubMesh(): SubMesh {
+    this.subMeshes ??= [];
+    return this.subMeshes[0] ?? new SubMesh(0, 0, 0, 0, 0, this, undefined, false);
+  }
+
+  /** Keeps Babylon from replaying a recorded draw, which would skip the two methods below. @internal */
+  override _runsCodeOnDraw(): boolean {
+    return true;
+  }
+
+  /** @internal */
+  override _bind(subMesh: SubMesh, effect: Effect, fillMode: number, allowInstancing = true): Mesh {
+    return this._bindDirect(effect, wrap(this.buffersFor(fillMode).indexBuffer), allowInstancing);
+  }
+
+  /** Draw arguments are bound for each render pass id, and any pass may be new. @internal */
+  override _processRendering(...input: Parameters<Mesh['_processRendering']>): Mesh {
+    const [, subMesh, , fillMode] = input;
+    const isPoints = this._getRenderingFillMode(fillMode) === Material.PointFillMode;
+    const indirect = isPoints ? null : wrap(this.buffersFor(fillMode).indirectBuffer);
+    subMesh.setIndirectDrawBuffer(indirect, 0, this.getEngine().currentRenderPassId);
+    return super._processRendering(...input);
+  }
+
+  private buffersFor(fillMode: number): DrawBuffers {
+    return this._getRenderingFillMode(fillMode) === Material.WireFrameFillMode
+      ? this.currentLines()
+      : this.output!;
+  }
+}

@@ -1,0 +1,10 @@
+/** Compares settings by value, and their maps and typed arrays by identity. */
+export function sameSettings(a: unknown, b: unknown): boolean {
+  if (!isGroup(a) || !isGroup(b)) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) =>
+    key === 'map' ? a[key] === b[key] : sameSettings(a[key], b[key]),
+  );
+}
+
+const isGroup = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);

@@ -1,0 +1,194 @@
+import type { Camera } from '@babylonjs/core/Cameras/camera.js';
+import type { Material } from '@babylonjs/core/Materials/material.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { Observable } from '@babylonjs/core/Misc/observable.js';
+import { checkChoice } from '../core/checks.ts';
+import type { Kernel } from '../core/gpu/kernel.ts';
+import { compileLines } from '../core/passes/lines.ts';
+import { needsCamera } from '../core/settings.ts';
+import { Tessellator } from '../core/tessellator.ts';
+import type { Result, Settings, Stats, View } from '../core/types.ts';
+import { createDebugMaterial, debugViews, WireframeOverlay, type DebugView } from './debug-views.ts';
+import { deviceOf, IndirectMesh, type DrawBuffers } from './internals.ts';
+import { Runner } from './runner.ts';
+import { sameSettings } from './same-settings.ts';
+import { meshDataOf } from './source-data.ts';
+
+/**
+ * Stands in for an ordinary mesh, tessellated and displaced on the GPU. It is a child of that mesh and hides
+ * it, so move, parent and disable the original as before.
+ */
+export class TessellatedMesh extends IndirectMesh {
+  /** The camera that density and culling follow. By default, the scene's active one. */
+  densityCamera?: Camera;
+  /** Keeps tessellating for the camera as it is now. */
+  freezeCamera = false;
+  /** Fires a frame or two after each tessellation. */
+  readonly onStatisticsObservable = new Observable<Stats>();
+
+  protected readonly currentLines = (): DrawBuffers => this.runner.currentLines();
+  private readonly runner: Runner;
+  private cameraView?: View;
+  private debug?: { view: DebugView; material: Material; overlay?: WireframeOverlay };
+
+  private constructor(
+    private readonly original: Mesh,
+    tessellator: Tessellator,
+    linesKernel: Kernel,
+  ) {
+    super(`${original.name} (tessellated)`, original.getScene(), original);
+    this.runner = new Runner(this.getEngine(), tessellator, linesKernel, (statistics) => {
+      this.reportCounts(statistics.vertices, statistics.triangles);
+      this.onStatisticsObservable.notifyObservers(statistics);
+    });
+    this.drawOutput(tessellator.output);
+    this.fitBounds();
+    this.standIn();
+
+    // This comes after the application's own updates, and before any shadow map.
+    const scene = this.getScene();
+    let lastFrame = -1;
+    const observer = scene.onBeforeRenderTargetsRenderObservable.add(() => {
+      if (lastFrame !== scene.getFrameId()) this.refresh();
+      lastFrame = scene.getFrameId();
+    });
+    this.onDisposeObservable.addOnce(() => {
+      observer.remove();
+      this.debug?.material.dispose();
+      this.debug?.overlay?.dispose();
+      this.onStatisticsObservable.clear();
+      this.runner.dispose();
+    });
+  }
+
+  /** The geometry is read once. Bad input rejects with an error that names the field and the remedy. */
+  static async create(source: Mesh, settings: Settings): Promise<TessellatedMesh> {
+    const device = deviceOf(source.getEngine());
+    const linesKernel = await compileLines(device);
+    const tessellator = await Tessellator.create(device, meshDataOf(source), settings);
+    if (source.isDisposed()) {
+      tessellator.dispose();
+      throw new Error(`Mesh "${source.name}" was disposed while it was being prepared.`);
+    }
+    return new TessellatedMesh(source, tessellator, linesKernel);
+  }
+
+  /** The mesh that this one stands in for. */
+  get sourceMesh(): Mesh {
+    return this.original;
+  }
+
+  get settings(): Readonly<Settings> {
+    return this.runner.tessellator.settings;
+  }
+
+  /** Absent until the first arrive. */
+  get statistics(): Stats | undefined {
+    return this.runner.statistics;
+  }
+
+  /** Whether another frame would change neither the surface nor its statistics. */
+  get isSettled(): boolean {
+    const view = this.currentView();
+    return !view || this.runner.isSettled(view);
+  }
+
+  get debugView(): DebugView {
+    return this.debug?.view ?? 'shaded';
+  }
+
+  set debugView(view: DebugView) {
+    if (checkChoice('debugView', view, [...debugViews]) === this.debugView) return;
+    this.debug?.overlay?.dispose();
+    this.debug?.material.dispose();
+    this.debug =
+      view === 'shaded' ? undefined : { view, material: createDebugMaterial(view, this.getScene()) };
+    this.resetDrawCache();
+    if (this.debug?.view !== 'wireframe') return;
+    this.debug.overlay = new WireframeOverlay(this, this.currentLines);
+    this.debug.overlay.material = this.debug.material;
+    this.syncOverlay();
+  }
+
+  /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
+  update(settings: Partial<Settings>): void {
+    const { tessellator } = this.runner;
+    const before = tessellator.resolved;
+    tessellator.update(settings);
+    if (sameSettings(before, tessellator.resolved)) return;
+    this.runner.invalidate();
+    this.fitBounds();
+  }
+
+  /** The surface as it was last drawn, in the source's object space. */
+  read(): Promise<Result> {
+    return this.runner.tessellator.read();
+  }
+
+  override getMaterialForRenderPass(renderPassId: number): Material | undefined {
+    const replaces =
+      this.debug && !this.debug.overlay && renderPassId === this.getScene().activeCamera?.renderPassId;
+    return replaces ? this.debug?.material : super.getMaterialForRenderPass(renderPassId);
+  }
+
+  private standIn(): void {
+    const { original } = this;
+    const { material, sideOrientation, layerMask, receiveShadows, renderingGroupId, visibility, isVisible } =
+      original;
+    Object.assign(this, {
+      material,
+      sideOrientation,
+      layerMask,
+      receiveShadows,
+      renderingGroupId,
+      visibility,
+    });
+    this.doNotSerialize = true;
+    for (const light of this.getScene().lights) {
+      for (const generator of light.getShadowGenerators()?.values() ?? []) {
+        const casters = generator.getShadowMap()?.renderList;
+        if (casters?.includes(original)) casters.push(this);
+      }
+    }
+    original.isVisible = false;
+    this.onDisposeObservable.addOnce(() => (original.isVisible = isVisible));
+  }
+
+  private fitBounds(): void {
+    const { min, max } = this.runner.tessellator.bounds;
+    this.buildBoundingInfo(Vector3.FromArray(min), Vector3.FromArray(max), this.computeWorldMatrix());
+  }
+
+  /** Holds only what the settings depend on. Absent while they need a camera and there is none. */
+  private currentView(): View | undefined {
+    const { settings } = this;
+    const camera = this.densityCamera ?? this.getScene().activeCamera;
+    if (camera && !(this.freezeCamera && this.cameraView)) {
+      this.cameraView = {
+        view: Array.from(camera.getViewMatrix().m),
+        projection: Array.from(camera.getProjectionMatrix().m),
+        viewportHeight: Math.max(this.getEngine().getRenderHeight(true) * camera.viewport.height, 1),
+      };
+    }
+    const world = this.computeWorldMatrix().m;
+    if (needsCamera(settings)) return this.cameraView && { ...this.cameraView, world };
+    return settings.density.mode === 'local' ? { world } : {};
+  }
+
+  private refresh(): void {
+    const view = this.isEnabled() && this.isVisible && this.currentView();
+    if (view) this.runner.refresh(view);
+    this.drawOutput(this.runner.tessellator.output);
+    this.syncOverlay();
+  }
+
+  private syncOverlay(): void {
+    const overlay = this.debug?.overlay;
+    if (!overlay) return;
+    overlay.drawOutput(this.runner.tessellator.output);
+    overlay.isVisible = this.isVisible;
+    overlay.layerMask = this.layerMask;
+    overlay.renderingGroupId = this.renderingGroupId;
+  }
+}
