@@ -1,0 +1,6 @@
+/** An element of public/index.html. Look it up before the Inspector mounts, which detaches some for a moment. */
+export function element<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`The page has no element #${id}.`);
+  return found as Kind;
+}

@@ -1,0 +1,67 @@
+import { factorColors } from '../../babylon/debug-views.ts';
+import type { Editor } from '../editor.ts';
+import { modes, type ModeName } from '../modes.ts';
+import { writeUrl } from '../url.ts';
+import { element } from './elements.ts';
+
+const count = (triangles?: number): string => triangles?.toLocaleString('en') ?? '';
+
+const sideLabel = (mode: ModeName, triangles?: number): string =>
+  modes[mode].label + (triangles === undefined ? '' : `\n${count(triangles)} triangles`);
+
+/** Writing the same text again would make screen readers repeat it. */
+function setText(target: HTMLElement, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** Keeps the page's labels, message, state and address true to the editor. */
+export function showStatus(editor: Editor): void {
+  const [triangles, leftLabel, rightLabel, caption, legend, notice, message] = [
+    'triangles',
+    'left-label',
+    'right-label',
+    'caption',
+    'legend',
+    'notice',
+    'message',
+  ].map((id) => element(id));
+
+  factorColors.forEach((color, bin) => {
+    const swatch = legend.appendChild(document.createElement('span'));
+    swatch.textContent = bin === 0 ? '1' : `≤${2 ** bin}`;
+    swatch.style.borderColor = color;
+  });
+  element('dismiss').addEventListener('click', () => editor.setMessage(undefined));
+
+  const refresh = (): void => {
+    document.body.dataset.state = editor.state;
+    notice.hidden = !editor.message;
+    setText(message, editor.message?.text ?? '');
+    if (!editor.document) return;
+
+    const { mode, comparedMode, debugView, freezeCamera } = editor.document;
+    const { current, compared } = editor.viewport.triangles;
+    setText(triangles, count(current));
+    setText(leftLabel, sideLabel(comparedMode, compared));
+    setText(rightLabel, sideLabel(mode, current) + (freezeCamera ? '\nCamera frozen' : ''));
+    setText(caption, editor.subject?.caption ?? '');
+    legend.hidden = debugView !== 'factors';
+
+    const search = writeUrl(location.search, editor.document);
+    if (search !== location.search) history.replaceState(null, '', search + location.hash);
+  };
+  editor.onChanged.add(refresh);
+  editor.viewport.scene.getEngine().onEndFrameObservable.add(refresh);
+}
+
+/** Replaces the editor with the reason it cannot start. */
+export function showStartFailure(reason: string, lacksWebGpu: boolean): void {
+  document.body.dataset.state = 'error';
+  const message = element('message');
+  message.textContent = reason;
+  element('notice').hidden = false;
+  if (!lacksWebGpu) return;
+  element('no-webgpu-reason').replaceWith(message);
+  element('workspace').hidden = true;
+  element('no-webgpu').hidden = false;
+}

@@ -1,0 +1,86 @@
+import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
+import { Material } from '@babylonjs/core/Materials/material.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { MAX_FACTOR, numberSpecs } from '../../core/setting-specs.ts';
+import { frameModel, type ModeDefaults, type Quality } from '../examples/index.ts';
+import type { Subject } from './subject.ts';
+
+/** Every model is scaled to this diagonal, so that one set of sliders suits millimetres and kilometres. */
+const DIAGONAL = 2;
+const RELIEF_SCALE = 0.04;
+
+const isTriangleList = (mesh: Mesh): boolean =>
+  (mesh.material?.fillMode ?? Material.TriangleFillMode) === Material.TriangleFillMode;
+
+function worldBounds(meshes: Mesh[]): { min: Vector3; max: Vector3 } {
+  for (const mesh of meshes) mesh.computeWorldMatrix(true);
+  return Mesh.MinMax(meshes);
+}
+
+function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): ModeDefaults {
+  const patches = meshes.reduce(
+    (sum, mesh) => sum + (mesh.getTotalIndices() || mesh.getTotalVertices()) / 3,
+    0,
+  );
+  // A patch becomes about 1.5 factor² triangles.
+  const triangles = quality === 'low' ? 120_000 : 1_000_000;
+  const factor = Math.min(Math.max(Math.round(Math.sqrt(triangles / (1.5 * patches))), 2), MAX_FACTOR);
+  return {
+    fixed: { factor },
+    distance: { factor, minDistance: cameraDistance - DIAGONAL / 4, maxDistance: cameraDistance + DIAGONAL },
+    edge: { pixels: quality === 'low' ? 6 : 4 },
+    phong: { strength: numberSpecs.strength.default },
+  };
+}
+
+/** Puts a loaded model into the scene, in its rest pose. The subject owns the container. */
+export function adoptModel(
+  container: AssetContainer,
+  title: string,
+  quality: Quality,
+): { subject: Subject; skipped: Mesh[] } {
+  const all = container.meshes.filter(
+    (mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0,
+  );
+  const meshes = all.filter(isTriangleList);
+  // The skin is not applied, so its bounds do not describe what is drawn.
+  for (const mesh of meshes) mesh.refreshBoundingInfo({ applySkeleton: false, applyMorph: false });
+  const original = meshes.length > 0 ? worldBounds(meshes) : undefined;
+  const size = original ? Vector3.Distance(original.min, original.max) : 0;
+  if (!original || !(size > 0 && size < Infinity)) {
+    container.dispose();
+    throw new Error(
+      original ? 'its positions have no finite size.' : 'it has no triangle lists to tessellate.',
+    );
+  }
+
+  container.addAllToScene();
+  const root = new TransformNode(title, container.scene);
+  root.scaling.setAll(DIAGONAL / size);
+  root.position = Vector3.Center(original.min, original.max).scale(-DIAGONAL / size);
+  for (const node of container.meshes) node.parent ??= root;
+
+  const { min, max } = worldBounds(meshes);
+  const padding = new Vector3().setAll(RELIEF_SCALE / 2);
+  const { framing, look } = frameModel(min.subtract(padding).asArray(), max.add(padding).asArray());
+  const subject: Subject = {
+    title,
+    caption: 'Drop a height image to displace this model.',
+    parts: meshes.map((mesh) => ({
+      mesh,
+      unit: Math.cbrt(Math.abs(mesh.getWorldMatrix().determinant())) || 1,
+    })),
+    mode: 'phong',
+    defaults: defaultsFor(meshes, framing.radius, quality),
+    relief: { scale: RELIEF_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
+    framing,
+    look,
+    dispose: () => {
+      root.dispose(false, true);
+      container.dispose();
+    },
+  };
+  return { subject, skipped: all.filter((mesh) => !isTriangleList(mesh)) };
+}

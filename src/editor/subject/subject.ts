@@ -1,0 +1,41 @@
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { MeshRelief, Relief } from '../document.ts';
+import type { Example, ExampleName, Framing, Look, ModeDefaults, Quality } from '../examples/example.ts';
+import type { ModeName } from '../modes.ts';
+
+export interface Part extends MeshRelief {
+  mesh: Mesh;
+}
+
+/** What is being tessellated: an example or an opened model, with the settings it starts from. */
+export interface Subject {
+  example?: ExampleName;
+  title: string;
+  caption: string;
+  parts: Part[];
+  mode: ModeName;
+  defaults: ModeDefaults;
+  /** The normal maps of displaced parts hold this relief. */
+  relief: Relief;
+  framing: Framing;
+  look: Look;
+  dispose(): void;
+}
+
+export async function buildExample(example: Example, scene: Scene, quality: Quality): Promise<Subject> {
+  const { meshes, displacement, defaults, framing, look } = await example.build(scene, { quality });
+  const { map, ...relief } = displacement;
+  return {
+    example: example.name,
+    title: example.title,
+    caption: example.description,
+    parts: meshes.map((mesh) => ({ mesh, map, unit: 1 })),
+    mode: example.mode,
+    defaults,
+    relief,
+    framing,
+    look,
+    dispose: () => meshes.forEach((mesh) => mesh.dispose(false, true)),
+  };
+}

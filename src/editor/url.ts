@@ -1,0 +1,54 @@
+import { debugViews } from '../babylon/debug-views.ts';
+import { defaultViewChoices, type EditorDocument, type ViewChoices } from './document.ts';
+import type { ExampleName, Quality } from './examples/example.ts';
+import { modeNames, type ModeName } from './modes.ts';
+
+export interface UrlChoices {
+  example?: ExampleName;
+  mode?: ModeName;
+  quality?: Quality;
+  view: ViewChoices;
+  /** One for each parameter that was ignored. */
+  warnings: string[];
+}
+
+export function readUrl(search: string, exampleNames: ExampleName[]): UrlChoices {
+  const parameters = new URLSearchParams(search);
+  const warnings: string[] = [];
+  const read = <Value extends string>(key: string, values: readonly Value[]): Value | undefined => {
+    const text = parameters.get(key);
+    const value = values.find((candidate) => candidate === text);
+    if (text !== null && !value)
+      warnings.push(`There is no ${key} “${text}”. Use one of: ${values.join(', ')}.`);
+    return value;
+  };
+
+  const comparedMode = read('compare', modeNames);
+  return {
+    example: read('example', exampleNames),
+    mode: read('mode', modeNames),
+    quality: read('quality', ['low', 'high']),
+    view: {
+      ...defaultViewChoices,
+      ...(comparedMode && { comparedMode, split: true }),
+      debugView: read('view', debugViews) ?? defaultViewChoices.debugView,
+    },
+    warnings,
+  };
+}
+
+/** The query string that brings the document's example, mode and view back. Other parameters stay. */
+export function writeUrl(search: string, document: EditorDocument): string {
+  const parameters = new URLSearchParams(search);
+  const values = {
+    example: document.example,
+    mode: document.mode,
+    view: document.debugView !== defaultViewChoices.debugView && document.debugView,
+    compare: document.split && document.comparedMode,
+  };
+  for (const [key, value] of Object.entries(values)) {
+    if (value) parameters.set(key, value);
+    else parameters.delete(key);
+  }
+  return `?${parameters}`;
+}

@@ -1,0 +1,80 @@
+import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import { deviceOf } from '../../babylon/internals.ts';
+
+export interface FrameSource {
+  draw(): void;
+  /** Whether the last frame and its statistics are final. */
+  isSettled(): boolean;
+  /** Whether something moves by itself, and so wants frames without end. */
+  isAnimating(): boolean;
+}
+
+/** Draws only until the picture is current, and never runs far ahead of the GPU. */
+export class FrameLoop {
+  /** While true, nothing is drawn. */
+  paused = false;
+  private stale = false;
+  private settled = true;
+  private running = false;
+  private framesInFlight = 0;
+
+  constructor(
+    private readonly engine: WebGPUEngine,
+    private readonly source: FrameSource,
+    private readonly maxFramesInFlight: number,
+    private readonly listener: { onBusyChanged(): void; onError(error: unknown): void },
+  ) {}
+
+  get isBusy(): boolean {
+    return !this.settled;
+  }
+
+  invalidate(): void {
+    this.stale = true;
+    this.setSettled(false);
+    if (this.running) return;
+    this.running = true;
+    this.engine.performanceMonitor.enable();
+    requestAnimationFrame(this.tick);
+  }
+
+  private readonly tick = (): void => {
+    try {
+      if (this.paused || this.step()) requestAnimationFrame(this.tick);
+      else this.stop();
+    } catch (error) {
+      this.listener.onError(error);
+      this.stop();
+    }
+  };
+
+  /** Returns whether there is more to do. */
+  private step(): boolean {
+    if (this.framesInFlight >= this.maxFramesInFlight) return true;
+    const current = !this.stale && this.source.isSettled();
+    if (current && !this.source.isAnimating()) return this.framesInFlight > 0;
+    this.setSettled(current);
+
+    this.stale = false;
+    this.engine.beginFrame();
+    this.source.draw();
+    this.engine.endFrame();
+    this.framesInFlight++;
+    const done = (): void => void this.framesInFlight--;
+    deviceOf(this.engine).queue.onSubmittedWorkDone().then(done, done);
+    return true;
+  }
+
+  private stop(): void {
+    this.running = false;
+    // Otherwise the idle time would count as one long frame, in the frame rate and in the camera's inertia.
+    this.engine.performanceMonitor.disable();
+    this.setSettled(true);
+  }
+
+  private setSettled(settled: boolean): void {
+    if (settled === this.settled) return;
+    this.settled = settled;
+    this.listener.onBusyChanged();
+  }
+}

@@ -1,0 +1,77 @@
+import { TessellatedMesh } from '../../babylon/index.ts';
+import { settingsFor, type EditorDocument } from '../document.ts';
+import type { Stage } from '../examples/index.ts';
+import type { ModeName } from '../modes.ts';
+import type { Subject } from '../subject/subject.ts';
+
+/** The subject in one mode. The baseline is a side too, one that adds nothing, so any two can be compared. */
+export class Side {
+  private readonly meshes: TessellatedMesh[] = [];
+
+  private constructor(private readonly subject: Subject) {}
+
+  static async create(
+    subject: Subject,
+    document: EditorDocument,
+    mode: ModeName,
+    stage: Stage,
+  ): Promise<Side> {
+    const side = new Side(subject);
+    try {
+      for (const part of subject.parts) {
+        const mesh = await TessellatedMesh.create(part.mesh, settingsFor(document, mode, part));
+        side.meshes.push(mesh);
+        stage.add(mesh);
+      }
+    } catch (error) {
+      side.dispose();
+      throw error;
+    }
+    return side;
+  }
+
+  /** Absent until the first statistics arrive. */
+  get triangles(): number | undefined {
+    const counts = this.meshes.flatMap((mesh) => mesh.statistics?.triangles ?? []);
+    return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
+  }
+
+  get isSettled(): boolean {
+    return this.meshes.every((mesh) => !mesh.isEnabled() || mesh.isSettled);
+  }
+
+  /** Throws if a setting is out of range. */
+  apply(document: EditorDocument, mode: ModeName): void {
+    this.meshes.forEach((mesh, index) => {
+      mesh.update(settingsFor(document, mode, this.subject.parts[index]));
+      mesh.debugView = document.debugView;
+      mesh.freezeCamera = document.freezeCamera;
+    });
+  }
+
+  setEnabled(enabled: boolean): void {
+    for (const mesh of this.meshes) mesh.setEnabled(enabled);
+  }
+
+  /** Runs `action` with this side in the scene, and the shadow map, in place of `other`. */
+  inPlaceOf<Result>(other: Side, action: () => Result): Result {
+    // Meshes that the user has turned off stay off, on both sides.
+    const enabled = other.meshes.map((mesh) => mesh.isEnabled(false));
+    other.setEnabled(false);
+    this.meshes.forEach((mesh, index) => mesh.setEnabled(enabled[index]));
+    try {
+      return action();
+    } finally {
+      this.setEnabled(false);
+      other.meshes.forEach((mesh, index) => mesh.setEnabled(enabled[index]));
+    }
+  }
+
+  dispose(): void {
+    for (const mesh of this.meshes.splice(0)) {
+      mesh.dispose();
+      // Disposing shows the source again, but the other side may still stand in for it.
+      mesh.sourceMesh.isVisible = false;
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
+import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Scene } from '@babylonjs/core/scene.js';
+import type { EditorDocument } from '../document.ts';
+import { applyFraming, Stage } from '../examples/index.ts';
+import type { Subject } from '../subject/subject.ts';
+import type { Graphics } from './engine.ts';
+import type { FrameSource } from './frame-loop.ts';
+import { Side } from './side.ts';
+
+/**
+ * The scene, and what it shows of a document. A split draws the whole scene twice, and copies the compared
+ * side to a canvas on top. So each side has its own shadows, and moving the divider draws nothing.
+ */
+export class Viewport implements FrameSource {
+  readonly scene: Scene;
+  private readonly engine: WebGPUEngine;
+  private readonly camera: ArcRotateCamera;
+  private readonly stage: Stage;
+  private current?: Side;
+  private compared?: Side;
+  /** The last frame had a material that was not ready, or a camera on the move. */
+  private unfinished = false;
+
+  constructor(
+    { engine, quality }: Graphics,
+    private readonly splitCanvas: HTMLCanvasElement,
+  ) {
+    this.engine = engine;
+    this.scene = new Scene(engine);
+    this.scene.skipPointerMovePicking = true;
+    this.camera = new ArcRotateCamera('Camera', 0, 1, 1, Vector3.Zero(), this.scene);
+    this.camera.attachControl();
+    this.stage = new Stage(this.scene, quality);
+  }
+
+  get triangles(): { current?: number; compared?: number } {
+    return { current: this.current?.triangles, compared: this.compared?.triangles };
+  }
+
+  get hasComparedSide(): boolean {
+    return this.compared !== undefined;
+  }
+
+  /** If the subject cannot be tessellated, this throws and the previous one stays. */
+  async show(subject: Subject, document: EditorDocument): Promise<void> {
+    const side = await Side.create(subject, document, document.mode, this.stage);
+    this.removeComparedSide();
+    this.current?.dispose();
+    this.current = side;
+    this.stage.setLook(subject.look);
+    applyFraming(this.camera, subject.framing);
+  }
+
+  async addComparedSide(subject: Subject, document: EditorDocument): Promise<void> {
+    this.compared = await Side.create(subject, document, document.comparedMode, this.stage);
+    this.compared.setEnabled(false);
+  }
+
+  removeComparedSide(): void {
+    this.compared?.dispose();
+    this.compared = undefined;
+  }
+
+  /** Throws if a setting is out of range. */
+  apply(document: EditorDocument): void {
+    this.current?.apply(document, document.mode);
+    this.compared?.apply(document, document.comparedMode);
+  }
+
+  draw(): void {
+    const { current, compared, camera } = this;
+    this.engine.resize();
+    const viewBefore = camera.getViewMatrix().clone();
+    this.unfinished = false;
+    if (current && compared) {
+      compared.inPlaceOf(current, () => this.render(true));
+      this.copyToSplitCanvas();
+    }
+    // The current side comes last, so that the Inspector's counters describe it.
+    this.render(!compared);
+    this.unfinished ||= !camera.getViewMatrix().equals(viewBefore);
+  }
+
+  isSettled(): boolean {
+    const { current, compared } = this;
+    if (this.unfinished) return false;
+    return (
+      !current || (current.isSettled && (compared?.inPlaceOf(current, () => compared.isSettled) ?? true))
+    );
+  }
+
+  isAnimating(): boolean {
+    return this.scene.animatables.some((animatable) => !animatable.paused);
+  }
+
+  private render(advanceTime: boolean): void {
+    const readyBefore = this.scene.isReady();
+    this.scene.render(advanceTime, !advanceTime);
+    this.unfinished ||= !readyBefore || !this.scene.isReady();
+  }
+
+  private copyToSplitCanvas(): void {
+    const [source, target] = [this.engine.getRenderingCanvas()!, this.splitCanvas];
+    if (target.width !== source.width) target.width = source.width;
+    if (target.height !== source.height) target.height = source.height;
+    this.engine.flushFramebuffer();
+    target.getContext('2d', { alpha: false })!.drawImage(source, 0, 0);
+  }
+}

@@ -1,0 +1,101 @@
+/** A side pane that edits the tessellated meshes of any scene directly. */
+import type { Scene } from '@babylonjs/core/scene.js';
+import { Accordion, AccordionSection, MessageBar } from '@babylonjs/inspector';
+import { useReducer, useState, type ReactElement } from 'react';
+import type { TessellatedMesh } from '../babylon/index.ts';
+import { numberSpecs } from '../core/setting-specs.ts';
+import type { Density, Settings } from '../core/types.ts';
+import { BudgetLine, DensityLines, DisplacementLines, SmoothingLines } from './setting-lines.tsx';
+import { ChoiceLine } from './spec-lines.tsx';
+import { SceneStatistics, tessellatedMeshesOf } from './statistics-lines.tsx';
+import { usePolled } from './use-polled.ts';
+import { ViewLines } from './view-lines.tsx';
+
+const { factor, minDistance, maxDistance, pixels } = numberSpecs;
+const startingDensities: Record<string, Density> = {
+  none: { mode: 'none' },
+  fixed: { mode: 'fixed', factor: factor.default },
+  distance: {
+    mode: 'distance',
+    factor: factor.default,
+    minDistance: minDistance.default,
+    maxDistance: maxDistance.default,
+  },
+  edge: { mode: 'edge', pixels: pixels.default },
+};
+
+const densitySpec = {
+  label: 'Density',
+  help: 'The rule that gives each edge its factor.',
+  options: { none: 'None', fixed: 'Fixed', distance: 'Distance', edge: 'Edge length' },
+  default: 'none',
+};
+
+function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
+  const [, refresh] = useReducer((count: number) => count + 1, 0);
+  const [error, setError] = useState('');
+  // The application may change the mesh too.
+  usePolled(() => [mesh.settings, mesh.debugView, mesh.freezeCamera]);
+
+  const update = (changes: Partial<Settings>): void => {
+    try {
+      mesh.update(changes);
+      setError('');
+    } catch (reason) {
+      setError((reason as Error).message);
+    }
+    refresh();
+  };
+
+  const { settings } = mesh;
+  return (
+    <>
+      {error && <MessageBar intent="error" message={error} />}
+      <ChoiceLine<string>
+        spec={densitySpec}
+        value={settings.density.mode}
+        onChange={(mode) => update({ density: startingDensities[mode] })}
+      />
+      <DensityLines value={settings} onChange={update} />
+      <SmoothingLines
+        value={settings.smoothing ?? { method: 'phong', strength: 0 }}
+        onChange={(smoothing) => update({ smoothing })}
+      />
+      {settings.displacement && (
+        <DisplacementLines
+          value={settings.displacement}
+          onChange={(displacement) => update({ displacement })}
+        />
+      )}
+      <BudgetLine value={settings.maxTriangles} onChange={(maxTriangles) => update({ maxTriangles })} />
+      <ViewLines
+        value={mesh}
+        onChange={(changes) => {
+          Object.assign(mesh, changes);
+          refresh();
+        }}
+      />
+    </>
+  );
+}
+
+export function ScenePane({ scene }: { scene: Scene }): ReactElement {
+  const meshes = usePolled(() => tessellatedMeshesOf(scene));
+  return (
+    <Accordion>
+      {meshes.map((mesh, index) => (
+        // The accordion tells sections apart by title, and names need not be unique.
+        <AccordionSection
+          key={mesh.uniqueId}
+          title={`${index + 1}. ${mesh.sourceMesh.name}`}
+          collapseByDefault={index > 0}
+        >
+          <MeshLines mesh={mesh} />
+        </AccordionSection>
+      ))}
+      <AccordionSection title="Statistics">
+        <SceneStatistics scene={scene} />
+      </AccordionSection>
+    </Accordion>
+  );
+}

@@ -1,0 +1,82 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import {
+  PropertiesServiceIdentity,
+  SceneContextIdentity,
+  ShellServiceIdentity,
+  StatsServiceIdentity,
+  useObservableState,
+  type IPropertiesService,
+  type ISceneContext,
+  type IShellService,
+  type IStatsService,
+  type ServiceDefinition,
+} from '@babylonjs/inspector';
+import { useCallback, type ComponentType, type ReactElement } from 'react';
+import { TessellatedMesh } from '../babylon/index.ts';
+import { ScenePane } from './scene-pane.tsx';
+import { MeshStatistics, SceneStatistics } from './statistics-lines.tsx';
+
+const TITLE = 'Tessellation';
+
+function PaneIcon(): ReactElement {
+  return (
+    <svg width="20" height="20" viewBox="0 0 20 20" fill="none" stroke="currentColor" strokeLinejoin="round">
+      <path d="M10 2.5 18.5 17h-17zM5.75 9.75h8.5L10 17z" />
+    </svg>
+  );
+}
+
+/** Adds a Tessellation side pane with the given content, ahead of the stock panes so that it starts open. */
+export function createSidePaneService(
+  Content: ComponentType<{ scene: Scene }>,
+): ServiceDefinition<[], [IShellService, ISceneContext]> {
+  return {
+    friendlyName: `${TITLE} pane`,
+    consumes: [ShellServiceIdentity, SceneContextIdentity],
+    factory: (shell, context) =>
+      shell.addSidePane({
+        key: TITLE,
+        title: TITLE,
+        icon: PaneIcon,
+        horizontalLocation: 'right',
+        verticalLocation: 'top',
+        order: 0,
+        teachingMoment: false,
+        keepMounted: true,
+        content: function Pane() {
+          const currentScene = useCallback(() => context.currentScene, []);
+          const scene = useObservableState(currentScene, context.currentSceneObservable);
+          return scene && <Content scene={scene} />;
+        },
+      }),
+  };
+}
+
+/** A side pane with the settings of every tessellated mesh in the scene. */
+export const tessellationPaneService = createSidePaneService(ScenePane);
+
+/** A Tessellation section in the Statistics pane, and in the Properties pane of a tessellated mesh. */
+export const tessellationSectionsService: ServiceDefinition<[], [IStatsService, IPropertiesService]> = {
+  friendlyName: `${TITLE} sections`,
+  consumes: [StatsServiceIdentity, PropertiesServiceIdentity],
+  factory: (statistics, properties) => {
+    const section = { identity: TITLE, order: -1 };
+    const registrations = [
+      statistics.addSection(section),
+      statistics.addSectionContent({
+        key: TITLE,
+        section: TITLE,
+        component: ({ context }) => <SceneStatistics scene={context} />,
+      }),
+      properties.addSection(section),
+      properties.addSectionContent({
+        key: TITLE,
+        predicate: (entity): entity is TessellatedMesh => entity instanceof TessellatedMesh,
+        content: [
+          { section: TITLE, component: ({ context }) => <MeshStatistics meshes={() => [context]} /> },
+        ],
+      }),
+    ];
+    return { dispose: () => registrations.forEach((registration) => registration.dispose()) };
+  },
+};

@@ -1,0 +1,96 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import { TextPropertyLine } from '@babylonjs/inspector';
+import type { ReactElement } from 'react';
+import { factorColors } from '../babylon/debug-views.ts';
+import { TessellatedMesh } from '../babylon/index.ts';
+import type { Stats } from '../core/types.ts';
+import { totalStatistics } from './total-statistics.ts';
+import { usePolled } from './use-polled.ts';
+
+const BAR_HEIGHT = 36;
+
+const count = (value: number): string => value.toLocaleString('en');
+const decimal = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 1 });
+const mebibytes = (bytes: number): string => `${decimal(bytes / 2 ** 20)} MiB`;
+
+function budgetUse({ triangles, budget }: Stats): string {
+  const use = `${decimal((100 * triangles) / budget.triangles)}% of ${count(budget.triangles)}`;
+  return budget.loweredByDevice ? `${use} (device limit)` : use;
+}
+
+function Histogram({ bins }: { bins: number[] }): ReactElement {
+  const tallest = Math.max(...bins, 1);
+  return (
+    <div
+      role="img"
+      aria-label={`Patches by factor: ${bins.map((patches, bin) => `${patches} up to ${2 ** bin}`).join(', ')}`}
+      style={{ display: 'flex', alignItems: 'end', gap: 3, height: BAR_HEIGHT + 44, fontSize: 11 }}
+    >
+      {bins.map((patches, bin) => (
+        <div key={bin} style={{ flex: 1, textAlign: 'center' }}>
+          {patches > 0 && count(patches)}
+          <div style={{ height: 1 + (BAR_HEIGHT * patches) / tallest, background: factorColors[bin] }} />
+          {bin === 0 ? '1' : `≤${2 ** bin}`}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function StatisticsLines({ stats }: { stats: Stats }): ReactElement {
+  const { patches, factors, budget, memory, gpuMilliseconds } = stats;
+  return (
+    <>
+      <TextPropertyLine label="Triangles" description="Generated and drawn." value={count(stats.triangles)} />
+      <TextPropertyLine label="Vertices" description="Generated." value={count(stats.vertices)} />
+      <TextPropertyLine
+        label="Patches"
+        description="Input triangles inside and outside the view. With culling off, all count as visible."
+        value={`${count(patches.visible)} visible, ${count(patches.culled)} culled`}
+      />
+      <TextPropertyLine
+        label="Factors"
+        description="The range of edge and inside factors. The chart counts patches by their inside factor."
+        value={`${decimal(factors.min)} to ${decimal(factors.max)}`}
+      />
+      <Histogram bins={factors.histogram} />
+      <TextPropertyLine
+        label="Budget use"
+        description="Each mesh has its own budget."
+        value={budgetUse(stats)}
+      />
+      {budget.factorScale < 1 && !budget.growing && (
+        <TextPropertyLine
+          label="Factors lowered"
+          description="The budget binds, so all factors are scaled down."
+          value={`to ${decimal(100 * budget.factorScale)}%`}
+        />
+      )}
+      <TextPropertyLine
+        label="Memory"
+        description={`On the GPU. The buffers have room for ${count(memory.triangleCapacity)} triangles.`}
+        value={`${mebibytes(memory.bufferBytes)} + ${mebibytes(memory.mapBytes)} map`}
+      />
+      {gpuMilliseconds !== undefined && (
+        <TextPropertyLine
+          label="GPU time"
+          description="Of the last tessellation, without drawing. Browsers round it, Chrome to 0.1 ms."
+          value={`${gpuMilliseconds.toFixed(2)} ms`}
+        />
+      )}
+    </>
+  );
+}
+
+export function MeshStatistics({ meshes }: { meshes: () => TessellatedMesh[] }): ReactElement {
+  const stats = totalStatistics(usePolled(() => meshes().flatMap((mesh) => mesh.statistics ?? [])));
+  return stats ? <StatisticsLines stats={stats} /> : <TextPropertyLine label="Triangles" value="None yet" />;
+}
+
+export const tessellatedMeshesOf = (scene: Scene): TessellatedMesh[] =>
+  scene.meshes.filter((mesh): mesh is TessellatedMesh => mesh instanceof TessellatedMesh && mesh.isEnabled());
+
+/** The totals of a scene's enabled tessellated meshes. */
+export function SceneStatistics({ scene }: { scene: Scene }): ReactElement {
+  return <MeshStatistics meshes={() => tessellatedMeshesOf(scene)} />;
+}

@@ -1,0 +1,35 @@
+import { deviceOf } from './babylon/internals.ts';
+import { Editor } from './editor/editor.ts';
+import { examples } from './editor/examples/index.ts';
+import { serveAssetsLocally } from './editor/local-assets.ts';
+import { element } from './editor/page/elements.ts';
+import { connectFiles, connectKeys, connectRedraws } from './editor/page/inputs.ts';
+import { connectSplit } from './editor/page/split-control.ts';
+import { showStartFailure, showStatus } from './editor/page/status.ts';
+import { readUrl } from './editor/url.ts';
+import { createGraphics, NoWebGpuError } from './editor/viewport/engine.ts';
+import { Viewport } from './editor/viewport/viewport.ts';
+
+async function start(): Promise<void> {
+  const url = readUrl(
+    location.search,
+    examples.map(({ name }) => name),
+  );
+  serveAssetsLocally();
+  const graphics = await createGraphics(element('scene'), url.quality);
+  const editor = new Editor(graphics, new Viewport(graphics, element('split-picture')), url.view);
+  for (const connect of [showStatus, connectSplit, connectKeys, connectFiles, connectRedraws])
+    connect(editor);
+  void deviceOf(graphics.engine).lost.then(({ message }) =>
+    editor.fail(`The GPU device was lost (${message}). Reload the page.`),
+  );
+
+  const inspector = import('./editor/page/inspector.tsx');
+  void editor.loadExample(examples.find(({ name }) => name === url.example) ?? examples[0], url.mode);
+  await editor.run(async () => {
+    await (await inspector).openInspector(editor, element('workspace'));
+    if (!editor.message) editor.warn(url.warnings);
+  });
+}
+
+start().catch((error: Error) => showStartFailure(error.message, error instanceof NoWebGpuError));
