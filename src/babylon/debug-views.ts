@@ -45,7 +45,7 @@ export class WireframeOverlay extends IndirectMesh {
     parent: Mesh,
     protected readonly currentLines: () => DrawBuffers,
   ) {
-    super(`${parent.name} wireframe`, parent.getScene(), parent);
+    super(`${parent.name} wireframe`, parent);
     this.alwaysSelectAsActiveMesh = true;
     this.isPickable = false;
     this.doNotSerialize = true;

@@ -37,6 +37,12 @@ const attributeTypes = {
 export abstract class IndirectMesh extends Mesh {
   private output?: Output;
 
+  protected constructor(name: string, parent: Mesh) {
+    super(name, parent.getScene(), parent);
+    // Any observer keeps Babylon from replaying a recorded draw, which would skip `_bind` and `_processRendering`.
+    this.onBeforeDrawObservable.add(() => undefined);
+  }
+
   /** The line list to draw in wireframe mode, made current. */
   protected abstract readonly currentLines: () => DrawBuffers;
 
@@ -79,11 +85,6 @@ export abstract class IndirectMesh extends Mesh {
   override _createGlobalSubMesh(): SubMesh {
     this.subMeshes ??= [];
     return this.subMeshes[0] ?? new SubMesh(0, 0, 0, 0, 0, this, undefined, false);
-  }
-
-  /** Keeps Babylon from replaying a recorded draw, which would skip the two methods below. @internal */
-  override _runsCodeOnDraw(): boolean {
-    return true;
   }
 
   /** @internal */

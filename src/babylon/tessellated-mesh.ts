@@ -37,7 +37,7 @@ export class TessellatedMesh extends IndirectMesh {
     tessellator: Tessellator,
     linesKernel: Kernel,
   ) {
-    super(`${original.name} (tessellated)`, original.getScene(), original);
+    super(`${original.name} (tessellated)`, original);
     this.runner = new Runner(this.getEngine(), tessellator, linesKernel, (statistics) => {
       this.reportCounts(statistics.vertices, statistics.triangles);
       this.onStatisticsObservable.notifyObservers(statistics);

@@ -123,7 +123,8 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
       (corners) => Math.max(...corners.map((i) => us[i])) - Math.min(...corners.map((i) => us[i])),
     );
     expect(openEdges(result)).toBe(0);
-    expect(Math.max(...spans)).toBeLessThan(1 / 8 / 6);
+    // The widest triangle of the pattern spans 4/3 of a segment. A smeared one would span nearly all of u.
+    expect(Math.max(...spans)).toBeCloseTo(4 / 3 / 7 / 8, 5);
   });
 
   test('without normals, counter-clockwise is outward', async () => {

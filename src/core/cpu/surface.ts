@@ -121,7 +121,8 @@ export class PatchSurface {
       };
     });
     const area = dot(cross(first.tangent, second.tangent), normal);
-    if (Math.abs(area) <= 1e-5 * length(first.tangent) * length(second.tangent)) return normal;
+    const size = [...first.tangent, ...second.tangent].reduce((sum, value) => sum + Math.abs(value), 0);
+    if (Math.abs(area) <= 1e-5 * size * size) return normal;
     const gradient = addScaled(
       scale(cross(second.tangent, normal), first.rise),
       cross(normal, first.tangent),

@@ -13,6 +13,7 @@ export interface Size {
 export const TRIANGLE_BYTES = 12;
 // Where the size depends on the view, it is first guessed, and then grown with some room to spare.
 const FIRST_GUESS = 2 ** 17;
+const FIRST_GUESS_PER_PATCH = 512;
 const HEADROOM = 1.25;
 
 export const fits = (size: Size, room: Size): boolean =>
@@ -30,7 +31,7 @@ function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, budget: Si
   const { patchCount, cornerSourceCount, edgeSourceCount } = mesh;
   if (density.mode === 'none') return { triangles: patchCount, vertices: cornerSourceCount };
   if (density.mode !== 'fixed') {
-    const triangles = Math.min(Math.max(FIRST_GUESS, 4 * patchCount), budget.triangles);
+    const triangles = Math.min(FIRST_GUESS_PER_PATCH * patchCount, Math.max(FIRST_GUESS, 4 * patchCount), budget.triangles);
     return { triangles, vertices: cornerSourceCount + triangles };
   }
   const [edge, inside] = [density.factor, density.inside!].map((factor) => toFixedPoint(factor, maxFactor));

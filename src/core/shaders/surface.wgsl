@@ -101,7 +101,7 @@ fn tilted(normal: vec3f, partials: mat3x3f, rises: vec3f) -> vec3f {
   let second = (partials[2] - partials[0]) * perUnit;
   let acrossSecond = cross(second, normal);
   let area = dot(first, acrossSecond);
-  if (area * area <= 1e-10 * dot(first, first) * dot(second, second)) {
+  if (abs(area) <= 1e-5) {
     return normal;
   }
   let rise = (rises.yz - rises.x) * (perUnit / area);
