@@ -24,7 +24,12 @@ const unusedEditors = ['gui', 'node', 'node-geometry', 'node-particle', 'node-re
 export default (_environment, { mode }) => ({
   context: root,
   entry: './src/main.ts',
-  output: { path: `${root}dist/editor`, filename: '[name].[contenthash:8].js', clean: true },
+  output: {
+    path: `${root}dist/editor`,
+    filename: '[name].[contenthash:8].js',
+    clean: true,
+    compareBeforeEmit: false,
+  },
   devtool: mode === 'development' && 'cheap-module-source-map',
   resolve: {
     extensions: ['.ts', '.tsx', '.js'],

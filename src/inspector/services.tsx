@@ -11,7 +11,7 @@ import {
   type IStatsService,
   type ServiceDefinition,
 } from '@babylonjs/inspector';
-import { useCallback, type ComponentType, type ReactElement } from 'react';
+import { useCallback, useEffect, type ComponentType, type ReactElement } from 'react';
 import { TessellatedMesh } from '../babylon/index.ts';
 import { ScenePane } from './scene-pane.tsx';
 import { MeshStatistics, SceneStatistics } from './statistics-lines.tsx';
@@ -26,7 +26,7 @@ function PaneIcon(): ReactElement {
   );
 }
 
-/** Adds a Tessellation side pane with the given content, ahead of the stock panes so that it starts open. */
+/** Adds a Tessellation side pane with the given content. It starts open. */
 export function createSidePaneService(
   Content: ComponentType<{ scene: Scene }>,
 ): ServiceDefinition<[], [IShellService, ISceneContext]> {
@@ -46,6 +46,11 @@ export function createSidePaneService(
         content: function Pane() {
           const currentScene = useCallback(() => context.currentScene, []);
           const scene = useObservableState(currentScene, context.currentSceneObservable);
+          // The shell settles on a stock pane, and starts listening, in effects that run after this one.
+          useEffect(
+            () => void setTimeout(() => shell.sidePanes.find(({ key }) => key === TITLE)?.select()),
+            [],
+          );
           return scene && <Content scene={scene} />;
         },
       }),

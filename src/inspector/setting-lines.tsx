@@ -15,6 +15,7 @@ interface GroupProps<Value> {
 }
 
 const DISTANCE_GAP = 1.01;
+const MILLION = 1e6;
 
 function ModeLines({ value, onChange, sliderScale }: GroupProps<Density>): ReactElement | null {
   switch (value.mode) {
@@ -162,11 +163,14 @@ export function BudgetLine(props: {
   value: number | undefined;
   onChange: (triangles: number) => void;
 }): ReactElement {
+  // Seven digits do not fit the field.
+  const spec = numberSpecs.maxTriangles;
   return (
     <NumberLine
-      spec={numberSpecs.maxTriangles}
-      value={props.value}
-      onChange={(triangles) => props.onChange(Math.round(triangles))}
+      spec={{ ...spec, label: `${spec.label}, millions` }}
+      value={(props.value ?? spec.default) / MILLION}
+      sliderScale={1 / MILLION}
+      onChange={(millions) => props.onChange(Math.round(millions * MILLION))}
     />
   );
 }

@@ -1,5 +1,5 @@
 import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
-import { LoadAssetContainerAsync } from '@babylonjs/core/Loading/sceneLoader.js';
+import { LoadAssetContainerAsync, SceneLoader } from '@babylonjs/core/Loading/sceneLoader.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
 import { GLTFLoaderAnimationStartMode } from '@babylonjs/loaders/glTF/glTFFileLoader.js';
@@ -18,6 +18,8 @@ export interface LoadedGltf {
 export async function loadGltf(scene: Scene, model: File, others: File[]): Promise<LoadedGltf> {
   const { file, sideFiles, missing } = await inspectGltf(model, others);
   const urls = objectUrls(sideFiles);
+  // The Inspector turns on a validator that only Babylon's own host serves.
+  SceneLoader.OnPluginActivatedObservable.addOnce((loader) => Object.assign(loader, { validate: false }));
   try {
     const container = await LoadAssetContainerAsync(file, scene, {
       rootUrl: '',

@@ -31,7 +31,11 @@ function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, budget: Si
   const { patchCount, cornerSourceCount, edgeSourceCount } = mesh;
   if (density.mode === 'none') return { triangles: patchCount, vertices: cornerSourceCount };
   if (density.mode !== 'fixed') {
-    const triangles = Math.min(FIRST_GUESS_PER_PATCH * patchCount, Math.max(FIRST_GUESS, 4 * patchCount), budget.triangles);
+    const triangles = Math.min(
+      FIRST_GUESS_PER_PATCH * patchCount,
+      Math.max(FIRST_GUESS, 4 * patchCount),
+      budget.triangles,
+    );
     return { triangles, vertices: cornerSourceCount + triangles };
   }
   const [edge, inside] = [density.factor, density.inside!].map((factor) => toFixedPoint(factor, maxFactor));

@@ -33,6 +33,7 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
       containerElement: container,
       layoutMode: 'inline',
       themeMode: 'dark',
+      showThemeSelector: false,
       autoResizeEngine: false,
       disableTeachingMoments: true,
       leftPaneDefaultCollapsed: innerWidth < WIDE_WINDOW,

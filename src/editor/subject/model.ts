@@ -59,7 +59,11 @@ export function adoptModel(
   container.addAllToScene();
   const root = new TransformNode(title, container.scene);
   root.scaling.setAll(DIAGONAL / size);
-  root.position = Vector3.Center(original.min, original.max).scale(-DIAGONAL / size);
+  // A glTF faces +Z, and the camera looks along it.
+  root.rotation.y = Math.PI;
+  root.position = Vector3.Center(original.min, original.max)
+    .multiplyByFloats(1, -1, 1)
+    .scale(DIAGONAL / size);
   for (const node of container.meshes) node.parent ??= root;
 
   const { min, max } = worldBounds(meshes);

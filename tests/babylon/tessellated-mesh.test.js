@@ -1,0 +1,156 @@
+import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
+import '@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js';
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { jest } from '@jest/globals';
+import { TessellatedMesh } from '../../src/babylon/index.ts';
+import { useScene } from '../support/babylon.js';
+import { mapOf, triangleCount, tuples } from '../support/meshes.js';
+
+const context = useScene();
+const fixed = (factor) => ({ mode: 'fixed', factor });
+const raised = (scale) => ({ map: mapOf(1, 1, () => 1), scale });
+const spike = mapOf(64, 64, (u, v) => Math.max(1 - 10 * Math.hypot(u - 0.5, v - 0.5), 0));
+
+function ground(size = 2, subdivisions = 2) {
+  const mesh = CreateGround('ground', { width: size, height: size, subdivisions }, context.scene);
+  return Object.assign(mesh, { material: context.whiteMaterial() });
+}
+
+test.each([
+  ['PBRMaterial', () => Object.assign(new PBRMaterial('pbr', context.scene), { metallic: 0, roughness: 1 })],
+  ['StandardMaterial', () => new StandardMaterial('standard', context.scene)],
+])('with %s, a spike throws its shadow on its own ground', async (_, createMaterial) => {
+  const source = Object.assign(ground(4), { material: createMaterial(), receiveShadows: true });
+  const sun = new DirectionalLight('sun', new Vector3(1, -0.6, 0), context.scene);
+  sun.position.set(-5, 3, 0);
+  Object.assign(sun, { shadowMinZ: 0, shadowMaxZ: 12 });
+  const shadows = Object.assign(new ShadowGenerator(512, sun), { bias: 0.005 });
+  shadows.addShadowCaster(source);
+  const mesh = await TessellatedMesh.create(source, {
+    density: fixed(32),
+    displacement: { map: spike, scale: 1.2 },
+  });
+  const [behind, beside] = [
+    [0.8, 0, 0],
+    [0.8, 0, -0.8],
+  ];
+
+  const picture = await context.render();
+  expect(picture.at(beside)[0]).toBeGreaterThan(80);
+  expect(picture.at(behind)[0]).toBeLessThan(10);
+
+  mesh.update({ displacement: undefined });
+  expect((await context.render()).at(behind)[0]).toBeGreaterThan(80);
+});
+
+test('bounds hold the displacement, so a mesh whose base is out of view is drawn', async () => {
+  const mesh = await TessellatedMesh.create(ground(), { density: fixed(2), displacement: raised(10) });
+  context.lookAt([0, 11, -4], [0, 11, 0]);
+  expect(mesh.getBoundingInfo().maximum.y).toBeCloseTo(10);
+  expect((await context.render()).at([0, 10, 0])).toEqual([255, 255, 255]);
+});
+
+test('Babylon reports the triangles drawn, and spare capacity is not drawn', async () => {
+  const mesh = await TessellatedMesh.create(ground(), { density: fixed(20), displacement: raised(0.5) });
+  const { covered } = await context.render();
+  mesh.update({ density: fixed(3) });
+  expect(Math.abs((await context.render()).covered - covered)).toBeLessThan(5);
+  expect(mesh.statistics.memory.triangleCapacity).toBe(8 * 600);
+  expect(triangleCount(await mesh.read())).toBe(8 * 13);
+  expect([mesh.getTotalIndices(), context.scene.getActiveIndices()]).toEqual([3 * 8 * 13, 3 * 8 * 13]);
+  expect(mesh.getTotalVertices()).toBe(mesh.statistics.vertices);
+});
+
+test('a frame in which nothing it depends on changed does no compute work', async () => {
+  const source = ground();
+  const mesh = await TessellatedMesh.create(source, { density: fixed(4) });
+  await context.render();
+  const passes = jest.spyOn(GPUCommandEncoder.prototype, 'beginComputePass');
+  const works = async (change) => {
+    passes.mockClear();
+    change();
+    await context.render();
+    return passes.mock.calls.length > 0;
+  };
+
+  expect(await works(() => context.camera.position.x++)).toBe(false);
+  expect(await works(() => mesh.update({ density: fixed(4) }))).toBe(false);
+  expect(await works(() => mesh.update({ density: { mode: 'edge', pixels: 8 } }))).toBe(true);
+  expect(await works(() => undefined)).toBe(false);
+  expect(await works(() => context.camera.position.x++)).toBe(true);
+  expect(await works(() => source.position.y++)).toBe(true);
+  mesh.freezeCamera = true;
+  expect(await works(() => context.camera.position.x++)).toBe(false);
+  passes.mockRestore();
+});
+
+test.each([false, true])('without normals, it swells outward (right-handed: %s)', async (rightHanded) => {
+  context.scene.useRightHandedSystem = rightHanded;
+  const source = CreateSphere('ball', { diameter: 1, segments: 6 }, context.scene);
+  source.material = context.whiteMaterial();
+  source.removeVerticesData('normal');
+  const mesh = await TessellatedMesh.create(source, { density: { mode: 'none' }, displacement: raised(0.5) });
+  await context.render();
+  for (const point of tuples((await mesh.read()).positions)) expect(Math.hypot(...point)).toBeCloseTo(1, 1);
+});
+
+test('a wireframe has lines along the generated edges, and nowhere else', async () => {
+  const mesh = await TessellatedMesh.create(ground(2, 1), { density: fixed(2) });
+  mesh.material.wireframe = true;
+  context.lookAt([0, 3, -0.001], [0, 0, 0]);
+  await context.render();
+  mesh.update({ density: fixed(3) });
+  const picture = await context.render();
+
+  const { positions, indices } = await mesh.read();
+  const points = tuples(positions);
+  const litNear = (...corners) => {
+    const [x, z] = [0, 2].map((k) => corners.reduce((sum, i) => sum + points[i][k], 0) / corners.length);
+    const pixel = [-0.02, 0, 0.02];
+    return pixel.some((dx) => pixel.some((dz) => picture.at([x + dx, 0, z + dz])[0] > 0));
+  };
+  const seen = tuples(indices).map(([a, b, c]) => [
+    litNear(a, b),
+    litNear(b, c),
+    litNear(c, a),
+    litNear(a, b, c),
+  ]);
+  expect(seen).toEqual(new Array(26).fill([true, true, true, false]));
+});
+
+test('the normals view shows the normal, and the heat map the factor', async () => {
+  const mesh = await TessellatedMesh.create(ground(), { density: fixed(64) });
+  mesh.debugView = 'normals';
+  const [red, green, blue] = (await context.render()).at([0, 0, 0]);
+  expect([Math.abs(red - 127.5), green, Math.abs(blue - 127.5)]).toEqual([0.5, 255, 0.5]);
+
+  mesh.debugView = 'factors';
+  const hot = (await context.render()).at([0, 0, 0]);
+  mesh.update({ density: fixed(1) });
+  const cold = (await context.render()).at([0, 0, 0]);
+  expect(hot[0]).toBeGreaterThan(3 * hot[2]);
+  expect(cold[2]).toBeGreaterThan(2 * cold[0]);
+});
+
+test('it hides its source until it is disposed', async () => {
+  const source = ground();
+  const before = (await context.render()).covered;
+  const mesh = await TessellatedMesh.create(source, { density: fixed(2), displacement: raised(50) });
+  expect((await context.render()).covered).toBe(0);
+  mesh.dispose();
+  expect((await context.render()).covered).toBe(before);
+});
+
+test('a bad setting is refused and changes nothing', async () => {
+  const source = ground();
+  await expect(TessellatedMesh.create(source, { density: fixed(NaN) })).rejects.toThrow('density.factor');
+  expect(source.isVisible).toBe(true);
+  const mesh = await TessellatedMesh.create(source, { density: fixed(2) });
+  expect(() => mesh.update({ maxTriangles: 3 })).toThrow('maxTriangles');
+  expect(mesh.settings).toEqual({ density: fixed(2) });
+});

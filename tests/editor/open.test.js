@@ -1,0 +1,46 @@
+import { readdirSync } from 'node:fs';
+import { encode } from 'fast-png';
+import { dataPath, testWithData } from '../support/data.js';
+import { changedShare, useEditor } from '../support/use-editor.js';
+
+const open = useEditor();
+const file = (name, contents) => ({
+  name,
+  mimeType: 'application/octet-stream',
+  buffer: Buffer.from(contents),
+});
+const folder = (path) =>
+  readdirSync(dataPath(path), { recursive: true })
+    .filter((name) => name.includes('.'))
+    .map((name) => dataPath(`${path}/${name}`));
+
+test('a height image displaces the example, and a broken file changes nothing', async () => {
+  const editor = await open('?example=rock');
+  const before = await editor.picture();
+  const data = new Uint16Array(32 * 32).map((_, i) => 65_535 * (0.5 + 0.5 * Math.sin(i % 32)));
+  expect(
+    await editor.openFiles(file('ribs.png', encode({ width: 32, height: 32, data, depth: 16, channels: 1 }))),
+  ).toBe('ready');
+  const ribbed = await editor.picture();
+  expect(changedShare(before, ribbed)).toBeGreaterThan(0.1);
+
+  for (const name of ['broken.glb', 'broken.png', 'notes.txt']) {
+    expect(await editor.openFiles(file(name, 'not what its name says'))).toBe('error');
+    expect(await editor.message()).toContain(name);
+  }
+  expect(changedShare(ribbed, await editor.picture())).toBe(0);
+});
+
+testWithData('real models and a photographed texture set open and are tessellated', async () => {
+  const editor = await open('?example=low-poly&mode=normal-map');
+  expect(await editor.openFiles(folder('meshes/sofa_03'))).toBe('ready');
+  expect(await editor.triangles()).toBeGreaterThan(4 * 8004);
+  expect(await editor.openFiles(dataPath('meshes/Fox.glb'))).toBe('ready');
+  expect(await editor.triangles()).toBeGreaterThan(4 * 576);
+
+  const plain = await editor.picture();
+  expect(await editor.openFiles(folder('maps/coast_sand_rocks_02'))).toBe('ready');
+  expect(changedShare(plain, await editor.picture())).toBeGreaterThan(0.02);
+  await editor.choose('Mode', 'Normal map only');
+  expect(await editor.triangles()).toBe(576);
+});

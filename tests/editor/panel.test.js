@@ -1,0 +1,110 @@
+import { launchEditor } from '../support/editor.js';
+import { changedShare, useEditor } from '../support/use-editor.js';
+
+const open = useEditor();
+
+test("the panel's controls switch every mode, and picture and statistics follow", async () => {
+  const editor = await open('?example=low-poly&mode=normal-map');
+  let [picture, triangles] = [await editor.picture(), await editor.triangles()];
+  expect(triangles).toBe(210);
+
+  for (const mode of ['Distance', 'Fixed', 'Phong', 'Edge length', 'Normal map only']) {
+    expect(await editor.choose('Mode', mode)).toBe('ready');
+    const [before, countBefore] = [picture, triangles];
+    [picture, triangles] = [await editor.picture(), await editor.triangles()];
+    expect(changedShare(before, picture)).toBeGreaterThan(0.002);
+    // Phong is edge density, bent.
+    if (mode !== 'Edge length') expect(triangles).not.toBe(countBefore);
+    await editor.page
+      .locator('[data-editor-pane]')
+      .getByText(triangles.toLocaleString('en'))
+      .first()
+      .waitFor();
+  }
+});
+
+test('keys pick modes, settings give exact counts, and a refused one changes nothing', async () => {
+  const editor = await open('?example=rock&mode=normal-map');
+  await editor.page.keyboard.press('2');
+  await editor.settled();
+  expect(editor.page.url()).toContain('mode=fixed');
+
+  await editor.type('Factor', 3);
+  expect(await editor.triangles()).toBe(768 * 13);
+  await editor.choose('Partitioning', 'Power of two');
+  expect(await editor.triangles()).toBe(768 * 24);
+  await editor.type('Budget, millions', 0.01);
+  expect(await editor.triangles()).toBe(768 * 13);
+
+  expect(await editor.type('Budget, millions', 0.0001)).toBe('error');
+  expect(await editor.message()).toMatch(/already has 768 triangles/);
+  expect(await editor.triangles()).toBe(768 * 13);
+});
+
+test('Compare shows the baseline left of a divider that can be dragged', async () => {
+  const editor = await open('?mode=normal-map');
+  const { page } = editor;
+  const baseline = await editor.picture();
+  await editor.choose('Mode', 'Edge length');
+  const tessellated = await editor.picture();
+  expect(changedShare(baseline, tessellated)).toBeGreaterThan(0.3);
+
+  await page.getByRole('button', { name: 'Compare', exact: true }).click();
+  await editor.settled();
+  const scene = await page.locator('#scene').boundingBox();
+  await page.locator('#divider').hover();
+  await page.mouse.down();
+  await page.mouse.move(scene.x + 0.75 * scene.width, 300);
+  await page.mouse.up();
+  const split = await editor.picture();
+  expect(changedShare(split, baseline, [0, 0.7])).toBeLessThan(0.001);
+  expect(changedShare(split, tessellated, [0.8, 1])).toBeLessThan(0.001);
+  expect(await page.locator('#left-label').textContent()).toContain('Normal map only');
+});
+
+test('each view looks different, a frozen camera keeps its mesh, and an idle editor draws nothing', async () => {
+  const editor = await open('?example=rock&mode=edge');
+  const { page } = editor;
+  let picture = await editor.picture();
+  for (const view of ['Wireframe', 'Factor heat map', 'Normals']) {
+    await editor.choose('View', view);
+    const before = picture;
+    expect(changedShare(before, (picture = await editor.picture()))).toBeGreaterThan(0.1);
+  }
+
+  const triangles = await editor.triangles();
+  await editor.toggle('Freeze camera');
+  await page.mouse.move(200, 300);
+  await page.mouse.wheel(0, 300);
+  await page.waitForSelector('[data-state=loading]');
+  await editor.settled();
+  expect(changedShare(picture, await editor.picture())).toBeGreaterThan(0.05);
+  expect(await editor.triangles()).toBe(triangles);
+  await editor.toggle('Freeze camera');
+  expect(await editor.triangles()).toBeLessThan(triangles);
+
+  const submits = await page.evaluate(async () => {
+    let count = 0;
+    GPUQueue.prototype.submit = () => count++;
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    return count;
+  });
+  expect(submits).toBe(0);
+});
+
+test('an unknown example gets a warning and the default', async () => {
+  const editor = await open('?example=<b>nope&mode=normal-map');
+  expect(await editor.message()).toContain('There is no example “<b>nope”');
+  expect(editor.page.url()).toContain('example=cobblestones');
+});
+
+test('without WebGPU, the page says what is missing', async () => {
+  const app = await launchEditor('dist/editor', ['--disable-gpu']);
+  try {
+    const editor = await app.open();
+    expect(await editor.message()).toContain('WebGPU');
+    expect(await editor.page.getByText('To get WebGPU').isVisible()).toBe(true);
+  } finally {
+    await app.close();
+  }
+});

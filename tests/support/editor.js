@@ -1,0 +1,123 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { extname, join, normalize } from 'node:path';
+import { chromium } from 'playwright-core';
+
+const FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+];
+const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
+// The site must work under any path.
+const BASE = '/some/path/';
+
+async function serve(folder) {
+  const server = createServer((request, response) => {
+    const { pathname } = new URL(request.url, 'http://localhost');
+    const file = join(folder, normalize(`/${pathname.slice(BASE.length) || 'index.html'}`));
+    if (!pathname.startsWith(BASE) || !existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' });
+    createReadStream(file).pipe(response);
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  return server;
+}
+
+/** A page of the editor, driven as a user drives it. */
+export class EditorPage {
+  /** Console errors and warnings, which is where WebGPU's validation errors go, and requests to other hosts. */
+  faults = [];
+
+  constructor(page, origin) {
+    this.page = page;
+    page.setDefaultTimeout(170_000);
+    page.on('pageerror', (error) => this.faults.push(error.stack));
+    page.on('console', (message) => {
+      const fromInspectorStyles = message.text().includes("'slider-vertical'");
+      if (['error', 'warning'].includes(message.type()) && !fromInspectorStyles)
+        this.faults.push(message.text());
+    });
+    page.on('request', (request) => {
+      if (![origin, 'blob:', 'data:'].some((start) => request.url().startsWith(start)))
+        this.faults.push(`Requested ${request.url()}`);
+    });
+  }
+
+  /** Resolves to the state in which the editor came to rest. */
+  async settled() {
+    const state = await this.page.waitForFunction(
+      () => document.body.dataset.state !== 'loading' && document.body.dataset.state,
+      undefined,
+      { polling: 100 },
+    );
+    return state.jsonValue();
+  }
+
+  async triangles() {
+    return Number((await this.page.getByTestId('triangles').textContent()).replaceAll(',', ''));
+  }
+
+  message() {
+    return this.page.getByTestId('message').textContent();
+  }
+
+  /** The innermost element that holds both a label of the Inspector and something matching `control`. */
+  line(label, control) {
+    return this.page
+      .locator('[data-editor-pane] div')
+      .filter({ has: this.page.getByText(label, { exact: true }) })
+      .filter({ has: this.page.locator(control) })
+      .last()
+      .locator(control);
+  }
+
+  async choose(label, option) {
+    await this.line(label, '[role=combobox]').click();
+    await this.page.getByRole('option', { name: option, exact: true }).click();
+    return this.settled();
+  }
+
+  async type(label, value) {
+    const input = this.line(label, 'input:not([type=range])');
+    await input.fill(String(value));
+    await input.press('Enter');
+    await input.blur();
+    return this.settled();
+  }
+
+  async toggle(label) {
+    await this.line(label, '[role=switch]').click();
+    return this.settled();
+  }
+
+  async openFiles(files) {
+    await this.page.getByTestId('open-files').setInputFiles(files);
+    return this.settled();
+  }
+
+  /** A PNG of the scene, without the labels over it. */
+  picture() {
+    return this.page.locator('#scene').screenshot({ style: '.chip, #notice { visibility: hidden }' });
+  }
+}
+
+/** Serves a built editor on loopback, and starts a browser with a software adapter. */
+export async function launchEditor(folder = 'dist/editor', args = FLAGS) {
+  const server = await serve(folder);
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
+  return {
+    async open(query = '', viewport = { width: 900, height: 640 }) {
+      const editor = new EditorPage(await browser.newPage({ viewport }), origin);
+      await editor.page.goto(origin + BASE + query);
+      await editor.settled();
+      return editor;
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { decode } from 'fast-png';
+import { buildEditor } from './build-editor.js';
+import { launchEditor } from './editor.js';
+
+/** Returns a function that opens the built editor. A console error or an outside request fails the test. */
+export function useEditor() {
+  const pages = [];
+  let app;
+  beforeAll(async () => {
+    buildEditor();
+    app = await launchEditor();
+  });
+  afterEach(async () => {
+    const opened = pages.splice(0);
+    for (const { page } of opened) await page.close();
+    expect(opened.flatMap(({ faults }) => faults)).toEqual([]);
+  });
+  afterAll(() => app?.close());
+  return async (...input) => pages[pages.push(await app.open(...input)) - 1];
+}
+
+/** The share of pixels that differ visibly between two PNGs, within a range of their width. */
+export function changedShare(before, after, [from, to] = [0, 1]) {
+  const [a, b] = [decode(before), decode(after)];
+  let [changed, all] = [0, 0];
+  for (let pixel = 0; pixel < a.width * a.height; pixel++) {
+    const across = (pixel % a.width) / a.width;
+    if (across < from || across >= to) continue;
+    const differs = (k) => Math.abs(a.data[a.channels * pixel + k] - b.data[b.channels * pixel + k]) > 12;
+    changed += Number(differs(0) || differs(1) || differs(2));
+    all++;
+  }
+  return changed / all;
+}
