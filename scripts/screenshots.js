@@ -1,0 +1,25 @@
+// Takes the pictures in docs/images from the built editor. Arguments pick some by name.
+import { buildEditor } from '../tests/support/build-editor.js';
+import { launchEditor } from '../tests/support/editor.js';
+import { ensureChromium } from './chromium.js';
+
+const pictures = {
+  editor: { query: 'compare=normal-map', size: { width: 1440, height: 900 }, wholePage: true },
+};
+
+process.env.CHROME_PATH = ensureChromium();
+buildEditor();
+const app = await launchEditor();
+const chosen = process.argv.slice(2);
+for (const [name, { query, size = { width: 1070, height: 520 }, wholePage }] of Object.entries(pictures)) {
+  if (chosen.length > 0 && !chosen.includes(name)) continue;
+  const { page } = await app.open(`?quality=high&${query}`, size);
+  const style = wholePage ? '' : '#caption { visibility: hidden }';
+  await (wholePage ? page : page.locator('#scene')).screenshot({
+    path: `docs/images/${name}.jpg`,
+    quality: 85,
+    style,
+  });
+  await page.close();
+}
+await app.close();
