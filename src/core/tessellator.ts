@@ -10,7 +10,6 @@ import { Timer } from './gpu/timer.ts';
 import { unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
 import { prepareMesh, type PreparedMesh } from './mesh/prepare.ts';
 import { countPatches } from './mesh/validate.ts';
-import { passes } from './passes/passes.ts';
 import { resolveSettings, surfacePadding, type ResolvedSettings } from './settings.ts';
 import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from './types.ts';
 import { add, type Vec3 } from './vector.ts';
@@ -94,7 +93,7 @@ export class Tessellator {
     const run = this.allocate();
     device.queue.writeBuffer(pipeline.buffers.frame, 0, frameBytes(mesh, resolved, resolvedView, run));
     const pass = encoder.beginComputePass({ label: 'tessellation', timestampWrites: timer?.span(0) });
-    passes.forEach((_, index) => pipeline.dispatch(pass, index));
+    for (const step of pipeline.steps) step.dispatch(pass);
     pass.end();
     timer?.resolve(encoder);
     this.lastRun = run;

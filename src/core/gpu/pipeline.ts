@@ -15,6 +15,11 @@ import { vertexLayout } from './vertex-layout.ts';
 export const compilePasses = (device: GPUDevice): Promise<Kernel[]> =>
   Promise.all(passes.map(({ name, source }) => Kernel.compile(device, name, source)));
 
+export interface Step {
+  name: string;
+  dispatch: (pass: GPUComputePassEncoder) => void;
+}
+
 /** One mesh's resources on the GPU, bound to the passes. */
 export class Pipeline {
   /** By their names in WGSL. */
@@ -79,16 +84,15 @@ export class Pipeline {
     return this.heights!.map === flatMap ? 0 : 4 * this.heights!.map.data.length;
   }
 
-  /** Records one of `passes`. */
-  dispatch(pass: GPUComputePassEncoder, index: number): void {
+  /** The dispatches of a frame, in order. */
+  get steps(): Step[] {
     const { patchCount, seams } = this.mesh;
-    const threads = passes[index].threads({
-      ...this.capacity,
-      patches: patchCount,
-      seams: seams.length / SEAM.stride,
-    });
-    this.bindGroups ??= this.bind();
-    this.kernels[index].dispatch(pass, this.bindGroups[index], threads);
+    const workload = { ...this.capacity, patches: patchCount, seams: seams.length / SEAM.stride };
+    const bindGroups = (this.bindGroups ??= this.bind());
+    return passes.map(({ name, threads }, index) => ({
+      name,
+      dispatch: (pass) => this.kernels[index].dispatch(pass, bindGroups[index], threads(workload)),
+    }));
   }
 
   dispose(): void {

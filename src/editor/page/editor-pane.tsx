@@ -4,14 +4,13 @@ import { useCallback, useSyncExternalStore, type ReactElement } from 'react';
 import { numberSpecs, type ChoiceSpec } from '../../core/setting-specs.ts';
 import {
   BudgetLine,
-  ChoiceLine,
   DensityLines,
   DisplacementLines,
-  SceneStatistics,
   SmoothingLines,
-  SwitchLine,
-  ViewLines,
-} from '../../inspector/index.ts';
+} from '../../inspector/setting-lines.tsx';
+import { ChoiceLine, SwitchLine } from '../../inspector/spec-lines.tsx';
+import { SceneStatistics } from '../../inspector/statistics-lines.tsx';
+import { ViewLines } from '../../inspector/view-lines.tsx';
 import type { EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import { examples } from '../examples/index.ts';

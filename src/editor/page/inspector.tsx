@@ -5,7 +5,7 @@ import {
   type ServiceDefinition,
 } from '@babylonjs/inspector';
 import { useEffect, type ReactElement } from 'react';
-import { createSidePaneService, tessellationSectionsService } from '../../inspector/index.ts';
+import { createSidePaneService, tessellationSectionsService } from '../../inspector/services.tsx';
 import type { Editor } from '../editor.ts';
 import { EditorPane } from './editor-pane.tsx';
 

@@ -1,6 +1,7 @@
 import '@babylonjs/core/Culling/ray.js';
 import '@babylonjs/core/Engines/AbstractEngine/abstractEngine.query.js';
 import { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import { isSoftware } from '../../bench/adapter.ts';
 import type { Quality } from '../examples/example.ts';
 
 /** Its message says what the browser lacks. */
@@ -16,13 +17,6 @@ async function requestAdapter(): Promise<GPUAdapter> {
   return adapter;
 }
 
-function isSoftware({ info }: GPUAdapter): boolean {
-  return (
-    info.isFallbackAdapter ||
-    /swiftshader|llvmpipe|software|warp/i.test(`${info.architecture} ${info.description}`)
-  );
-}
-
 export interface Graphics {
   engine: WebGPUEngine;
   quality: Quality;
@@ -30,7 +24,7 @@ export interface Graphics {
 
 export async function createGraphics(canvas: HTMLCanvasElement, chosenQuality?: Quality): Promise<Graphics> {
   const adapter = await requestAdapter();
-  const quality = chosenQuality ?? (isSoftware(adapter) ? 'low' : 'high');
+  const quality = chosenQuality ?? (isSoftware(adapter.info) ? 'low' : 'high');
   const engine = new WebGPUEngine(canvas, {
     ...adapterOptions,
     antialias: quality === 'high',

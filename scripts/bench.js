@@ -1,0 +1,22 @@
+// Bundles the benchmark into one file and runs it: on a GPU, or else on the browser's software adapter.
+import { spawnSync } from 'node:child_process';
+import { build } from 'esbuild';
+import { ensureChromium, softwareAdapterEnvironment } from './chromium.js';
+
+const outfile = '.cache/bench.mjs';
+await build({
+  entryPoints: ['src/bench/main.ts'],
+  outfile,
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  external: ['webgpu'],
+  loader: { '.wgsl': 'text' },
+});
+
+const probe = `import('webgpu').then(async ({ create }) => process.exit(await create([]).requestAdapter() ? 0 : 1))`;
+const hasAdapter = spawnSync(process.execPath, ['-e', probe]).status === 0;
+const env = { ...process.env, ...(!hasAdapter && softwareAdapterEnvironment(ensureChromium())) };
+process.exit(
+  spawnSync(process.execPath, [outfile, ...process.argv.slice(2)], { stdio: 'inherit', env }).status ?? 1,
+);

@@ -1,0 +1,118 @@
+/** `npm run bench`. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { create } from 'webgpu';
+import { adapterName, isSoftware, requestBenchDevice, SOFTWARE_NOTICE } from './adapter.ts';
+import { checkPatterns } from './checks.ts';
+import { measureRivals } from './cpu-rivals.ts';
+import { measureFrameCost } from './frame-cost.ts';
+import { measure, type Measurement } from './measure.ts';
+import { measurePreparation, measurePreparationHere } from './preparation.ts';
+import {
+  count,
+  drawTable,
+  milliseconds,
+  passTable,
+  pipelineTable,
+  rate,
+  toMarkdown,
+  type Table,
+} from './report.ts';
+import { Stopwatch } from './stopwatch.ts';
+import { targetsOf } from './targets.ts';
+import { workloads } from './workloads.ts';
+
+const USAGE = `Usage: npm run bench -- [--scale=SHARE] [--json=FILE]
+
+  --scale  The share of the full size, from 0.01 to 1. By default 1, and 0.02 on a software adapter.
+  --json   Writes the JSON to a file, instead of printing it after the tables.`;
+
+// Dawn crashes if this is collected while a device lives.
+let gpu: GPU;
+
+async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
+  // First, since a child process inherits its parent's peak memory.
+  const preparation = [100_000, 1_000_000].map(measurePreparation);
+  gpu = create(['disable-dawn-features=timestamp_quantization']);
+  const device = await requestBenchDevice(gpu);
+  device.pushErrorScope('validation');
+  const software = isSoftware(device.adapterInfo);
+  const scale = chosenScale ?? (software ? 0.02 : 1);
+  const adapter = adapterName(device.adapterInfo);
+  console.log(`Adapter: ${adapter}. Scale: ${scale}.${software ? ` ${SOFTWARE_NOTICE}` : ''}`);
+
+  const patterns = readFileSync('tests/fixtures/triangle-patterns.jsonl', 'utf8').trim().split('\n');
+  await checkPatterns(
+    device,
+    patterns.map((line) => JSON.parse(line)),
+  );
+  console.log(`All ${patterns.length} patterns match the hardware's.`);
+
+  const stopwatch = new Stopwatch(device, software ? 3 : 41);
+  const rows: Measurement[] = [];
+  for (const workload of workloads) {
+    rows.push(await measure(stopwatch, workload, scale));
+    console.log(`${workload.name}: closed, and equal to the CPU's at a hundredth of the full size.`);
+  }
+  const frame = await measureFrameCost(device);
+  const error = await device.popErrorScope();
+  device.destroy();
+  if (error) throw new Error(error.message);
+
+  const rivals = measureRivals();
+  const targets = targetsOf(rows, preparation, frame);
+  const verdict = (met: boolean): string => (software || scale < 1 ? 'not judged' : met ? 'met' : 'MISSED');
+  const tables: Table[] = [
+    pipelineTable(rows),
+    passTable(rows),
+    drawTable(rows),
+    [
+      ['On one CPU core', 'Triangles', 'Time', 'Triangles a second'],
+      ...rivals.map(({ name, triangles, milliseconds: time }) => [
+        name,
+        count(triangles),
+        milliseconds(time),
+        rate(triangles, time),
+      ]),
+    ],
+    [
+      ['CPU side', 'Time', 'Peak memory'],
+      ...preparation.map((row) => [
+        `Preparing ${count(row.triangles)} triangles`,
+        milliseconds(row.milliseconds),
+        `${count(row.peakBytes / 1e6)} MB`,
+      ]),
+      ['Encoding a frame', milliseconds(frame.encodeMilliseconds), ''],
+    ],
+    [
+      ['Target', 'Measured', 'At most', 'Verdict'],
+      ...targets.map(({ name, value, limit }) => [
+        name,
+        `${Number(value.toPrecision(3))}`,
+        `${limit}`,
+        verdict(value <= limit),
+      ]),
+    ],
+  ];
+  for (const table of tables) console.log(`\n${toMarkdown(table)}`);
+
+  const json = JSON.stringify({ adapter, software, scale, rows, rivals, preparation, frame, targets });
+  if (jsonFile) writeFileSync(jsonFile, json);
+  else console.log(`\n${json}`);
+}
+
+try {
+  const text = { type: 'string' } as const;
+  const { values } = parseArgs({
+    options: { scale: text, json: text, prepare: text, help: { type: 'boolean' } },
+  });
+  const scale = values.scale === undefined ? undefined : Number(values.scale);
+  if (scale !== undefined && !(scale >= 0.01 && scale <= 1))
+    throw new Error(`--scale is ${values.scale}. Use 0.01 to 1.`);
+  if (values.help) console.log(USAGE);
+  else if (values.prepare) console.log(JSON.stringify(measurePreparationHere(Number(values.prepare))));
+  else await run(scale, values.json);
+} catch (error) {
+  console.error((error as Error).message);
+  process.exit(1);
+}

@@ -1,0 +1,41 @@
+import type { FrameCost } from './frame-cost.ts';
+import type { Measurement } from './measure.ts';
+import type { Preparation } from './preparation.ts';
+
+export interface Target {
+  name: string;
+  value: number;
+  limit: number;
+}
+
+/** The project's goals for an H100 or H200, at full size. */
+export function targetsOf(rows: Measurement[], [small, large]: Preparation[], frame: FrameCost): Target[] {
+  const [{ stats, vertexBytes }] = rows;
+  const drawRatios = rows.flatMap(({ draw }) => (draw ? draw.tessellated / draw.optimized : []));
+  return [
+    ...rows.map(({ name, target, milliseconds, floor }) =>
+      'timesFloor' in target
+        ? { name: `${name}: times the floor`, value: milliseconds / floor, limit: target.timesFloor }
+        : { name: `${name}: milliseconds`, value: milliseconds, limit: target.milliseconds },
+    ),
+    { name: 'Drawing, at worst: times the static copy', value: Math.max(...drawRatios), limit: 1.15 },
+    { name: 'Bytes a vertex', value: vertexBytes, limit: 32 },
+    {
+      name: `${rows[0].name}: bytes of all buffers a triangle of capacity`,
+      value: stats.memory.bufferBytes / stats.memory.triangleCapacity,
+      limit: 40,
+    },
+    {
+      name: 'Preparing ten times the triangles: times the time',
+      value: large.milliseconds / small.milliseconds,
+      limit: 13,
+    },
+    {
+      name: 'Preparing ten times the triangles: times the memory',
+      value: large.peakBytes / small.peakBytes,
+      limit: 13,
+    },
+    { name: 'GPU objects created in 100 steady frames', value: frame.steadyCreations, limit: 0 },
+    { name: 'Shaders compiled on mode switches', value: frame.switchCompilations, limit: 0 },
+  ];
+}
