@@ -3,6 +3,9 @@ import { Timer } from '../core/gpu/timer.ts';
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+// An idle GPU lowers its clock, and takes a while to raise it again.
+const WARM_UP_MILLISECONDS = 700;
+
 /** Records one timed pass, which does its work `repeats` times. */
 export type Step = (
   encoder: GPUCommandEncoder,
@@ -28,9 +31,14 @@ export class Stopwatch {
 
   /** Runs the steps in turn, round after round, and gives each one's median in milliseconds. */
   async time(steps: Step[]): Promise<number[]> {
+    const start = performance.now();
+    while (performance.now() - start < WARM_UP_MILLISECONDS) await this.run(steps);
+    return this.run(steps);
+  }
+
+  private async run(steps: Step[]): Promise<number[]> {
     const { device, repeats } = this;
-    const warmUps = Math.ceil(this.rounds / 4);
-    const spans = (warmUps + this.rounds) * steps.length;
+    const spans = this.rounds * steps.length;
     const timer = new Timer(device, spans);
     const readback = new Readback(device);
     const encoder = device.createCommandEncoder({ label: 'stopwatch' });
@@ -39,7 +47,7 @@ export class Stopwatch {
     device.queue.submit([encoder.finish()]);
     const bytes = await readback.readLarge(timer.buffer, Promise.resolve(timer.buffer.size));
     timer.dispose();
-    const times = Timer.milliseconds(bytes).slice(warmUps * steps.length);
+    const times = Timer.milliseconds(bytes);
     return steps.map((_, step) => median(times.filter((_, span) => span % steps.length === step)) / repeats);
   }
 }
