@@ -3,6 +3,7 @@ import { Editor } from './editor/editor.ts';
 import { examples } from './editor/examples/index.ts';
 import { serveAssetsLocally } from './editor/local-assets.ts';
 import { element } from './editor/page/elements.ts';
+import { headerButton } from './editor/page/header.ts';
 import { connectFiles, connectKeys, connectRedraws } from './editor/page/inputs.ts';
 import { connectSplit } from './editor/page/split-control.ts';
 import { showStartFailure, showStatus } from './editor/page/status.ts';
@@ -20,6 +21,9 @@ async function start(): Promise<void> {
   const editor = new Editor(graphics, new Viewport(graphics, element('split-picture')), url.view);
   for (const connect of [showStatus, connectSplit, connectKeys, connectFiles, connectRedraws])
     connect(editor);
+  headerButton('Benchmark', 'Time the passes on your GPU', async () =>
+    (await import('./editor/page/benchmark.ts')).showBenchmark(),
+  );
   void deviceOf(graphics.engine).lost.then(({ message }) =>
     editor.fail(`The GPU device was lost (${message}). Reload the page.`),
   );

@@ -4,3 +4,14 @@ export function element<Kind extends HTMLElement = HTMLElement>(id: string): Kin
   if (!found) throw new Error(`The page has no element #${id}.`);
   return found as Kind;
 }
+
+/** A new element. Strings among its children stay text. */
+export function create<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const created = Object.assign(document.createElement(tag), properties);
+  created.append(...children);
+  return created;
+}
