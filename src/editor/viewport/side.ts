@@ -6,7 +6,7 @@ import type { Subject } from '../subject/subject.ts';
 
 /** The subject in one mode. The baseline is a side too, one that adds nothing, so any two can be compared. */
 export class Side {
-  private readonly meshes: TessellatedMesh[] = [];
+  readonly meshes: TessellatedMesh[] = [];
 
   private constructor(private readonly subject: Subject) {}
 
