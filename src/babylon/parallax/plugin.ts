@@ -1,0 +1,101 @@
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import { Constants } from '@babylonjs/core/Engines/constants.js';
+import type { Material } from '@babylonjs/core/Materials/material.js';
+import type { MaterialDefines } from '@babylonjs/core/Materials/materialDefines.js';
+import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
+import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
+import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import { heightRange } from '../../core/height-range.ts';
+import type { HeightLease } from './height-texture.ts';
+import fragmentSource from './parallax.fragment.wgsl';
+import vertexSource from './parallax.vertex.wgsl';
+import { parallaxMethods, type ResolvedParallax } from './settings.ts';
+
+export const PLUGIN_NAME = 'HeightParallax';
+
+/** Settings belong to meshes, so that those which share a material can differ. */
+export const parallaxOf = new WeakMap<AbstractMesh, ResolvedParallax & { heights: HeightLease }>();
+
+/**
+ * Every lookup in a stock shader that follows Babylon's own parallax: texture, sampler and coordinates. A final
+ * semicolon comes along, since the preprocessor drops one that starts a line.
+ */
+const LOOKUP = String.raw`!(?:TEXRD|textureSample)\((\w+),(\w+),(fragmentInputs\.\w+)\+uvOffset\)(;?)`;
+
+const whenOn = (code: string, otherwise = ''): string =>
+  `\n#ifdef HEIGHT_PARALLAX\n${code}\n#else\n${otherwise}\n#endif`;
+
+const customCode: Record<string, Record<string, string>> = {
+  vertex: {
+    CUSTOM_VERTEX_DEFINITIONS: whenOn(vertexSource),
+    CUSTOM_VERTEX_MAIN_END: whenOn('passReliefAxis(finalWorld, normalUpdated);'),
+  },
+  fragment: {
+    CUSTOM_FRAGMENT_DEFINITIONS: whenOn(fragmentSource),
+    CUSTOM_FRAGMENT_MAIN_BEGIN: whenOn('let reliefShift = findReliefShift();'),
+    [LOOKUP]: whenOn('sampleShifted($1, $2, $3, reliefShift)$4', '$0'),
+  },
+};
+
+/** Meshes without parallax get the stock shader. For the others, every setting is a uniform. */
+export class ParallaxPlugin extends MaterialPluginBase {
+  constructor(material: Material) {
+    super(material, PLUGIN_NAME, 200, { HEIGHT_PARALLAX: false });
+    this.doNotSerialize = true;
+    this.registerForExtraEvents = true;
+    this._enable(true);
+  }
+
+  override getClassName(): string {
+    return 'HeightParallaxPlugin';
+  }
+
+  override isCompatible(language: ShaderLanguage): boolean {
+    return language === ShaderLanguage.WGSL;
+  }
+
+  override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
+    defines.HEIGHT_PARALLAX = parallaxOf.has(mesh);
+    // An unlit material would leave out the normals, and one with tiled textures the mesh's own UVs.
+    if (defines.HEIGHT_PARALLAX) Object.assign(defines, { NORMAL: true, UV1: true, MAINUV1: true });
+  }
+
+  override getSamplers(samplers: string[]): void {
+    samplers.push('reliefHeights');
+  }
+
+  override getUniforms(): ReturnType<MaterialPluginBase['getUniforms']> {
+    return {
+      ubo: [
+        { name: 'reliefLevels', size: 4, type: 'vec4' },
+        { name: 'reliefSearch', size: 2, type: 'vec2' },
+      ],
+    };
+  }
+
+  /** Unlike `bindForSubMesh`, this also runs between two meshes of one material. */
+  override hardBindForSubMesh(
+    uniforms: UniformBuffer,
+    _scene: Scene,
+    _engine: AbstractEngine,
+    subMesh: SubMesh,
+  ): void {
+    const parallax = parallaxOf.get(subMesh.getRenderingMesh());
+    if (!parallax) return;
+    const { method, layers, map, scale, midLevel, wrap, heights } = parallax;
+    const { min, max } = heightRange(map);
+    const { texture } = heights.resource;
+    texture.wrapU = texture.wrapV =
+      wrap === 'clamp' ? Constants.TEXTURE_CLAMP_ADDRESSMODE : Constants.TEXTURE_WRAP_ADDRESSMODE;
+    uniforms.updateFloat4('reliefLevels', min, max, midLevel, scale);
+    uniforms.updateFloat2('reliefSearch', parallaxMethods.indexOf(method), layers);
+    uniforms.setTexture('reliefHeights', texture);
+  }
+
+  override getCustomCode(stage: string): Record<string, string> {
+    return customCode[stage];
+  }
+}
