@@ -21,6 +21,9 @@ async function start(): Promise<void> {
   const editor = new Editor(graphics, new Viewport(graphics, element('split-picture')), url.view);
   for (const connect of [showStatus, connectSplit, connectKeys, connectFiles, connectRedraws])
     connect(editor);
+  headerButton('Compare all…', 'Measure the cost and error of every technique from this camera', async () =>
+    (await import('./editor/comparison/index.ts')).showComparison(editor),
+  );
   headerButton('Benchmark', 'Time the passes on your GPU', async () =>
     (await import('./editor/page/benchmark.ts')).showBenchmark(),
   );

@@ -32,6 +32,7 @@ export class Editor {
   private readonly frames: FrameLoop;
   private queue: Promise<void> = Promise.resolve();
   private tasks = 0;
+  private held = false;
 
   constructor(
     { engine, quality }: Graphics,
@@ -72,7 +73,7 @@ export class Editor {
   /** Changes the document. A value that the tessellator refuses gives a message and changes nothing. */
   edit(changes: Partial<EditorDocument>): void {
     const before = this.document;
-    if (!before) return;
+    if (!before || this.held) return;
     if (Object.keys(changes).every((key) => key === 'splitPosition')) {
       this.document = { ...before, ...changes };
       this.onChanged.notifyObservers();
@@ -120,6 +121,17 @@ export class Editor {
         this.redraw();
       });
     return this.queue;
+  }
+
+  /** Lends the scene to a task that draws it itself. Edits are ignored meanwhile, and errors are the caller's. */
+  hold(task: () => Promise<void>): Promise<void> {
+    return new Promise((resolve, reject) => {
+      void this.run(async () => {
+        this.held = true;
+        await task().then(resolve, reject);
+        this.held = false;
+      });
+    });
   }
 
   private commit(document: EditorDocument): void {

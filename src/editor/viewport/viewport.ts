@@ -4,6 +4,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { EditorDocument } from '../document.ts';
 import { applyFraming, Stage } from '../examples/index.ts';
+import type { ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { Graphics } from './engine.ts';
 import type { FrameSource } from './frame-loop.ts';
@@ -54,8 +55,19 @@ export class Viewport implements FrameSource {
   }
 
   async addComparedSide(subject: Subject, document: EditorDocument): Promise<void> {
-    this.compared = await Side.create(subject, document, document.comparedMode, this.stage);
-    this.compared.setEnabled(false);
+    this.compared = await this.createSpareSide(subject, document, document.comparedMode);
+  }
+
+  /** A side that stays out of the scene, except within `showing`. The caller disposes it. */
+  async createSpareSide(subject: Subject, document: EditorDocument, mode: ModeName): Promise<Side> {
+    const side = await Side.create(subject, document, mode, this.stage);
+    side.setEnabled(false);
+    return side;
+  }
+
+  /** Runs `action` with a spare side in place of the current one. */
+  showing<Result>(side: Side, action: () => Result): Result {
+    return side.inPlaceOf(this.current!, action);
   }
 
   removeComparedSide(): void {

@@ -1,0 +1,86 @@
+import type { Stats } from '../../babylon/index.ts';
+import { deviceOf } from '../../babylon/internals.ts';
+import { median } from '../../bench/stopwatch.ts';
+import type { Costs } from './results.ts';
+import type { Sitter, Studio } from './studio.ts';
+
+/** Each time is sampled for this long, and at least once. */
+const SAMPLING_MILLISECONDS = 400;
+// Chrome rounds timestamps to 0.1 ms, so a sample draws the scene often enough to last this long.
+const DRAW_SAMPLE_MILLISECONDS = 20;
+const MAX_REPEATS = 32;
+const MAX_POLLS = 100;
+
+export const hasTimestamps = ({ engine }: Studio): boolean =>
+  deviceOf(engine).features.has('timestamp-query');
+
+export const statisticsOf = ({ meshes }: Sitter): Stats[] => meshes.flatMap((mesh) => mesh.statistics ?? []);
+
+const total = (sitter: Sitter, figure: (statistics: Stats) => number): number =>
+  statisticsOf(sitter).reduce((sum, statistics) => sum + figure(statistics), 0);
+
+async function sample(take: () => Promise<number>): Promise<number[]> {
+  const end = performance.now() + SAMPLING_MILLISECONDS;
+  const samples: number[] = [];
+  do samples.push(await take());
+  while (performance.now() < end);
+  // The first half ran while the GPU was raising its clock.
+  return samples.slice(samples.length >> 1).filter(Number.isFinite);
+}
+
+async function timeGenerating(studio: Studio, sitter: Sitter): Promise<number> {
+  const samples = await sample(async () => {
+    for (const mesh of sitter.meshes) {
+      // A mesh tessellates again only after a change.
+      const { maxFactor } = mesh.settings;
+      mesh.update({ maxFactor: maxFactor === 1 ? 2 : 1 });
+      mesh.update({ maxFactor });
+    }
+    await studio.generate(sitter);
+    return total(sitter, ({ gpuMilliseconds }) => gpuMilliseconds!);
+  });
+  // Rounding errors cancel in a mean. A median would keep them.
+  return samples.reduce((sum, time) => sum + time, 0) / samples.length;
+}
+
+async function timeDrawing(studio: Studio, sitter: Sitter): Promise<number | undefined> {
+  const { engine } = studio;
+  const counter = engine.getGPUFrameTimeCounter();
+  let repeats = 1;
+  const take = async (): Promise<number> => {
+    const { count } = counter;
+    // Babylon writes a frame's first timestamp at the flush before it.
+    engine.flushFramebuffer();
+    await studio.draw(sitter, repeats);
+    for (let polls = 0; counter.count === count; polls++) {
+      // It drops a frame in which the GPU's clock was reset.
+      if (polls === MAX_POLLS) return NaN;
+      await studio.idle();
+    }
+    const time = counter.current / 1e6 / repeats;
+    repeats = Math.min(Math.ceil(DRAW_SAMPLE_MILLISECONDS / time), MAX_REPEATS);
+    return time;
+  };
+
+  const wasTiming = engine.enableGPUTimingMeasurements;
+  engine.enableGPUTimingMeasurements = true;
+  try {
+    // The Inspector may have left a measurement open, which one frame closes.
+    if (wasTiming) await take();
+    return median(await sample(take));
+  } finally {
+    engine.enableGPUTimingMeasurements = wasTiming;
+  }
+}
+
+/** The sitter must have been shot, so that its buffers have their size and its shaders are compiled. */
+export async function measureCosts(studio: Studio, sitter: Sitter): Promise<Costs> {
+  return {
+    triangles: total(sitter, ({ triangles }) => triangles),
+    megabytes: total(sitter, ({ memory }) => memory.bufferBytes) / 1e6,
+    ...(hasTimestamps(studio) && {
+      drawMilliseconds: await timeDrawing(studio, sitter),
+      generateMilliseconds: await timeGenerating(studio, sitter),
+    }),
+  };
+}

@@ -1,0 +1,47 @@
+import type { Smoothing } from '../../babylon/index.ts';
+import type { EditorDocument } from '../document.ts';
+import { statisticsOf } from './costs.ts';
+import type { Sitter, Studio } from './studio.ts';
+
+/** The shape that the patches are meant to have. */
+export type Surface = 'flat' | Smoothing['method'];
+
+export const surfaceLabels: Record<Surface, string> = {
+  flat: 'flat patches',
+  phong: 'Phong-smoothed patches',
+  pn: 'PN triangles',
+};
+
+const BUDGET_MULTIPLE = 2;
+/** The edge lengths to try, in pixels. */
+const LENGTHS = [1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64];
+
+/**
+ * Seats the finest surface that fits. The budget would lower all factors alike, even those at the cap, which
+ * are the ones most in view. So edges are lengthened until it no longer binds.
+ */
+export function seatReference<Result>(
+  studio: Studio,
+  document: EditorDocument,
+  surface: Surface,
+  use: (sitter: Sitter, description: string) => Promise<Result>,
+): Promise<Result> {
+  const maxTriangles = BUDGET_MULTIPLE * document.maxTriangles;
+  const smoothing =
+    surface === 'flat' ? undefined : { method: surface, strength: document.smoothingStrength };
+  return studio.seat({ ...document, maxTriangles }, 'edge', async (sitter) => {
+    let [pixels, fits] = [0, false];
+    for (pixels of LENGTHS) {
+      // Nothing is culled, since patches outside the view cast shadows into it.
+      for (const mesh of sitter.meshes)
+        mesh.update({ density: { mode: 'edge', pixels }, partitioning: 'integer', cull: 'none', smoothing });
+      await studio.generate(sitter);
+      fits = statisticsOf(sitter).every(({ budget }) => budget.factorScale === 1);
+      if (fits) break;
+    }
+    const displaced = sitter.meshes.some((mesh) => mesh.settings.displacement) ? ', displaced,' : '';
+    const budget = pixels === LENGTHS[0] ? '' : ' A higher budget would make it finer.';
+    const cut = fits ? `to ${pixels}-pixel edges, up to a factor of 64` : 'as far as the budget allows';
+    return use(sitter, `${surfaceLabels[surface]}${displaced} cut ${cut}, with nothing culled.${budget}`);
+  });
+}

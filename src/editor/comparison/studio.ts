@@ -1,0 +1,123 @@
+import { Constants } from '@babylonjs/core/Engines/constants.js';
+import { DepthRenderer } from '@babylonjs/core/Rendering/depthRenderer.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import type { TessellatedMesh } from '../../babylon/index.ts';
+import { deviceOf } from '../../babylon/internals.ts';
+import type { EditorDocument } from '../document.ts';
+import type { ModeName } from '../modes.ts';
+import type { Subject } from '../subject/subject.ts';
+import type { Viewport } from '../viewport/viewport.ts';
+import type { Shot } from './errors.ts';
+
+const POLL_MILLISECONDS = 2;
+
+/** A technique, ready to be rendered in the viewport. */
+export interface Sitter {
+  meshes: TessellatedMesh[];
+  /** Runs `action` with the technique in the scene, in place of the editor's own. */
+  onStage<Result>(action: () => Result): Result;
+}
+
+/** Renders techniques in the editor's own scene, with the camera and the animations held still. */
+export class Studio {
+  readonly engine: WebGPUEngine;
+  private readonly scene: Scene;
+  private readonly depth: DepthRenderer;
+
+  constructor(
+    private readonly viewport: Viewport,
+    private readonly subject: Subject,
+    private readonly signal: AbortSignal,
+  ) {
+    const { scene } = viewport;
+    this.scene = scene;
+    this.engine = scene.getEngine() as WebGPUEngine;
+    const [type, sampling] = [Constants.TEXTURETYPE_FLOAT, Constants.TEXTURE_NEAREST_SAMPLINGMODE];
+    this.depth = new DepthRenderer(scene, type, scene.activeCamera, false, sampling, true);
+    this.depth.forceDepthWriteTransparentMeshes = true;
+  }
+
+  /** Each technique gets new meshes, since buffers that had grown for another would count as its memory. */
+  async seat<Result>(
+    document: EditorDocument,
+    mode: ModeName,
+    use: (sitter: Sitter) => Promise<Result>,
+  ): Promise<Result> {
+    const side = await this.viewport.createSpareSide(this.subject, document, mode);
+    try {
+      side.apply(document, mode);
+      return await use({ meshes: side.meshes, onStage: (action) => this.viewport.showing(side, action) });
+    } finally {
+      side.dispose();
+    }
+  }
+
+  /** Tessellates until the buffers have stopped growing. These frames draw nothing. */
+  async generate({ meshes, onStage }: Sitter): Promise<void> {
+    const { scene } = this;
+    const camera = scene.activeCamera!;
+    do {
+      const [{ layerMask }, { renderTargetsEnabled }] = [camera, scene];
+      camera.layerMask = 0;
+      scene.renderTargetsEnabled = false;
+      try {
+        onStage(() => this.frame(1));
+      } finally {
+        camera.layerMask = layerMask;
+        scene.renderTargetsEnabled = renderTargetsEnabled;
+      }
+      await this.idle();
+    } while (!onStage(() => meshes.every((mesh) => !mesh.isEnabled() || mesh.isSettled)));
+  }
+
+  /** Draws the scene `repeats` times in one submit. */
+  async draw({ onStage }: Sitter, repeats: number): Promise<void> {
+    onStage(() => this.frame(repeats));
+    await this.idle();
+  }
+
+  async shoot(sitter: Sitter): Promise<Shot> {
+    const { engine, scene } = this;
+    const depthMap = this.depth.getDepthMap();
+    const { width, height } = depthMap.getSize();
+    depthMap.renderList = [...sitter.meshes];
+    await this.generate(sitter);
+    while (!sitter.onStage(() => scene.isReady() && depthMap.isReadyForRendering())) await this.idle();
+
+    const copy = new OffscreenCanvas(width, height).getContext('2d', { alpha: false })!;
+    sitter.onStage(() => {
+      this.frame(1, () => depthMap.render());
+      copy.drawImage(engine.getRenderingCanvas()!, 0, 0);
+    });
+    const upsideDown = (await depthMap.readPixels()) as Float32Array;
+    const depth = new Float32Array(width * height);
+    for (let y = 0; y < height; y++)
+      depth.set(upsideDown.subarray(y * width, (y + 1) * width), (height - 1 - y) * width);
+    return { width, height, color: copy.getImageData(0, 0, width, height).data, depth };
+  }
+
+  /** Waits for the GPU and lets the page respond. It throws once the comparison is cancelled. */
+  async idle(): Promise<void> {
+    await deviceOf(this.engine).queue.onSubmittedWorkDone();
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    this.signal.throwIfAborted();
+  }
+
+  dispose(): void {
+    const { scene } = this;
+    this.depth.dispose();
+    // A step of no length, or animations would leap over the time that has passed.
+    const { animationTimeScale } = scene;
+    scene.animationTimeScale = 0;
+    scene.animate();
+    scene.animationTimeScale = animationTimeScale;
+  }
+
+  private frame(renders: number, after?: () => void): void {
+    this.engine.beginFrame();
+    for (let i = 0; i < renders; i++) this.scene.render(false, true);
+    after?.();
+    this.engine.endFrame();
+  }
+}
