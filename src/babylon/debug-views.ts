@@ -7,7 +7,7 @@ import fragmentSource from './debug.fragment.wgsl';
 import vertexSource from './debug.vertex.wgsl';
 import { IndirectMesh, type DrawBuffers } from './internals.ts';
 
-export const debugViews = ['shaded', 'wireframe', 'factors', 'normals'] as const;
+export const debugViews = ['shaded', 'wireframe', 'factors', 'normals', 'gradient'] as const;
 export type DebugView = (typeof debugViews)[number];
 
 /** The heat map's colours at factors 1, 2, 4, 8, 16, 32 and 64. */

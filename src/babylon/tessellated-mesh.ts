@@ -2,11 +2,12 @@ import type { Camera } from '@babylonjs/core/Cameras/camera.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { checkChoice } from '../core/checks.ts';
 import type { Kernel } from '../core/gpu/kernel.ts';
 import { compileLines } from '../core/passes/lines.ts';
-import { needsCamera } from '../core/settings.ts';
+import { needsCamera, needsWorld } from '../core/settings.ts';
 import { Tessellator } from '../core/tessellator.ts';
 import type { Result, Settings, Stats, View } from '../core/types.ts';
 import { createDebugMaterial, debugViews, WireframeOverlay, type DebugView } from './debug-views.ts';
@@ -22,6 +23,8 @@ import { meshDataOf } from './source-data.ts';
 export class TessellatedMesh extends IndirectMesh {
   /** The camera that density and culling follow. By default, the scene's active one. */
   densityCamera?: Camera;
+  /** Local density is centred on this node, wherever it goes. */
+  densityCenter?: TransformNode;
   /** Keeps tessellating for the camera as it is now. */
   freezeCamera = false;
   /** Fires a frame or two after each tessellation. */
@@ -117,6 +120,7 @@ export class TessellatedMesh extends IndirectMesh {
     const before = tessellator.resolved;
     tessellator.update(settings);
     if (sameSettings(before, tessellator.resolved)) return;
+    if (!before.poke !== !tessellator.resolved.poke) this.resetDrawCache();
     this.runner.invalidate();
     this.fitBounds();
   }
@@ -124,6 +128,13 @@ export class TessellatedMesh extends IndirectMesh {
   /** The surface as it was last drawn, in the source's object space. */
   read(): Promise<Result> {
     return this.runner.tessellator.read();
+  }
+
+  /** Poked triangles share their corners' normals. Without normals, Babylon's materials shade each facet flat. */
+  override isVerticesDataPresent(kind: string): boolean {
+    return (
+      super.isVerticesDataPresent(kind) && !(kind === 'normal' && this.runner?.tessellator.settings.poke)
+    );
   }
 
   override getMaterialForRenderPass(renderPassId: number): Material | undefined {
@@ -156,12 +167,14 @@ export class TessellatedMesh extends IndirectMesh {
   }
 
   private fitBounds(): void {
-    const { min, max } = this.runner.tessellator.bounds;
+    const { min, max } = this.runner.tessellator.bounds(this.computeWorldMatrix().m);
     this.buildBoundingInfo(Vector3.FromArray(min), Vector3.FromArray(max), this.computeWorldMatrix());
   }
 
-  /** Holds only what the settings depend on. Absent while they need a camera and there is none. */
+  /** Holds only what the settings depend on. Absent while it is not drawn, or needs a camera and there is none. */
   private currentView(): View | undefined {
+    if (this.isDisposed() || !this.isEnabled() || !this.isVisible) return undefined;
+    this.followNodes();
     const { settings } = this;
     const camera = this.densityCamera ?? this.getScene().activeCamera;
     if (camera && !(this.freezeCamera && this.cameraView)) {
@@ -173,12 +186,21 @@ export class TessellatedMesh extends IndirectMesh {
     }
     const world = this.computeWorldMatrix().m;
     if (needsCamera(settings)) return this.cameraView && { ...this.cameraView, world };
-    return settings.density.mode === 'local' ? { world } : {};
+    return needsWorld(settings) ? { world } : {};
+  }
+
+  private followNodes(): void {
+    const { density } = this.settings;
+    if (density.mode !== 'local' || !this.densityCenter) return;
+    this.update({
+      density: { ...density, center: this.densityCenter.computeWorldMatrix().getTranslation().asArray() },
+    });
   }
 
   private refresh(): void {
-    const view = this.isEnabled() && this.isVisible && this.currentView();
+    const view = this.currentView();
     if (view) this.runner.refresh(view);
+    if (view && this.settings.stamp) this.fitBounds();
     this.drawOutput(this.runner.tessellator.output);
     this.syncOverlay();
   }

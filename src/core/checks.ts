@@ -26,6 +26,12 @@ export function checkObject(field: string, value: unknown, example: string): voi
   if (typeof value !== 'object' || value === null) refuse(field, `is ${shown(value)}`, `Pass ${example}`);
 }
 
+/** A misspelt setting would otherwise do nothing, silently. */
+export function checkKeys(path: string, value: object, known: string[]): void {
+  const unknown = Object.keys(value).find((key) => !known.includes(key));
+  if (unknown) refuse(path + unknown, 'is not a setting', `Use one of ${known.join(', ')}`);
+}
+
 export function checkFiniteArray(field: string, values: ArrayLike<number> | undefined, length: number): void {
   if (values?.length !== length) {
     refuse(field, values ? `has ${values.length} numbers` : 'is missing', `Pass ${length} numbers`);

@@ -8,18 +8,19 @@ export interface HeightRange {
 
 const ranges = new WeakMap<HeightMap, HeightRange>();
 
-/** Validates a map and finds its lowest and highest value, once for each map object. */
-export function heightRange(map: HeightMap): HeightRange {
+/** Validates a map and finds its lowest and highest value. The values are read once for each map object. */
+export function heightRange(map: HeightMap, field = 'displacement.map', channels = 1): HeightRange {
+  checkObject(field, map, '{ width, height, data }');
+  const length = channels * map.width * map.height;
   const known = ranges.get(map);
-  if (known) return known;
+  if (known && map.data.length === length) return known;
 
-  checkObject('displacement.map', map, '{ width, height, data }');
   for (const side of ['width', 'height'] as const) {
     if (!Number.isInteger(map[side]) || map[side] < 1) {
-      refuse(`displacement.map.${side}`, `is ${map[side]}`, 'Use a whole number of at least 1');
+      refuse(`${field}.${side}`, `is ${map[side]}`, 'Use a whole number of at least 1');
     }
   }
-  checkFiniteArray('displacement.map.data', map.data, map.width * map.height);
+  checkFiniteArray(`${field}.data`, map.data, length);
 
   let min = Infinity;
   let max = -Infinity;

@@ -95,6 +95,14 @@ export const numberSpecs = {
     max: HUGE,
     slider: { min: 0, max: 1, step: 0.01 },
   },
+  length: {
+    label: 'Poke length',
+    help: "How far each triangle's centre is raised. Below 0, it sinks.",
+    default: 0.1,
+    min: -HUGE,
+    max: HUGE,
+    slider: { min: -0.2, max: 0.5, step: 0.001 },
+  },
   maxFactor: {
     label: 'Greatest factor',
     help: 'Every factor is clamped to this.',
@@ -156,6 +164,11 @@ export const choiceSpecs = {
 };
 
 export const switchSpecs = {
+  keepTracks: {
+    label: 'Keep tracks',
+    help: 'Keeps old tracks refined after the centre has moved on.',
+    default: false,
+  },
   ignoreLens: {
     label: 'Ignore lens',
     help: "Leaves the field of view out of the edge length, as Unity's formula does.",

@@ -1,13 +1,22 @@
-import { checkChoice, checkFiniteArray, checkNumber, checkObject, refuse } from './checks.ts';
+import { checkChoice, checkFiniteArray, checkKeys, checkNumber, checkObject, refuse } from './checks.ts';
 import { heightRange } from './height-range.ts';
 import { choiceSpecs, numberSpecs } from './setting-specs.ts';
-import type { Density, Displacement, Settings, Smoothing } from './types.ts';
+import type { Density, Displacement, HeightMap, Settings, Smoothing, Stamp } from './types.ts';
 
 /** Valid settings, with defaults filled in. They share nothing but arrays and maps with the caller's. */
-export interface ResolvedSettings extends Required<Omit<Settings, 'smoothing' | 'displacement'>> {
+export interface ResolvedSettings extends Required<
+  Omit<Settings, 'smoothing' | 'displacement' | 'stamp' | 'poke'>
+> {
   smoothing?: Smoothing;
   displacement?: Required<Displacement>;
+  stamp?: Required<Stamp>;
+  poke?: Settings['poke'];
 }
+
+export const isTexture = (map: Stamp['map']): map is GPUTexture => 'createView' in map;
+
+/** How many triangles of the output each one of the pattern becomes. */
+export const pokeFactor = ({ poke }: Pick<Settings, 'poke'>): number => (poke ? 3 : 1);
 
 export const densityModes: Density['mode'][] = ['none', 'fixed', 'distance', 'edge', 'local', 'perPatch'];
 
@@ -72,9 +81,25 @@ function resolveDisplacement(displacement: Displacement): Required<Displacement>
   };
 }
 
+function resolveStamp({ map, min, max, height, normals }: Stamp): Required<Stamp> {
+  checkObject('stamp.map', map, '{ width, height, data } or a GPUTexture');
+  if (!isTexture(map)) heightRange(map, 'stamp.map', 4);
+  checkFiniteArray('stamp.min', min, 2);
+  checkFiniteArray('stamp.max', max, 2);
+  if (max[0] <= min[0] || max[1] <= min[1])
+    refuse('stamp.max', `is ${max}`, `Make it greater than min (${min})`);
+  return {
+    map,
+    min: [...min],
+    max: [...max],
+    height: checkNumber('stamp.height', height, numberSpecs.scale),
+    normals: choice('stamp.', 'normals', normals),
+  };
+}
+
 export function resolveSettings(settings: Settings, patchCount: number): ResolvedSettings {
   checkObject('settings', settings, "at least { density: { mode: 'fixed', factor: 8 } }");
-  const { smoothing, displacement } = settings;
+  const { smoothing, displacement, stamp, poke } = settings;
   const density = resolveDensity(settings.density, patchCount);
   const partitioning = choice(
     '',
@@ -84,14 +109,14 @@ export function resolveSettings(settings: Settings, patchCount: number): Resolve
   const maxTriangles = Math.floor(
     number('', 'maxTriangles', settings.maxTriangles ?? numberSpecs.maxTriangles.default),
   );
-  if (maxTriangles < patchCount) {
+  if (maxTriangles < patchCount * pokeFactor(settings)) {
     refuse(
       'maxTriangles',
-      `is ${maxTriangles}, but the mesh already has ${patchCount} triangles`,
+      `is ${maxTriangles}, but the mesh already has ${patchCount} triangles${poke ? ', and poking triples them' : ''}`,
       'Raise the budget or use a coarser mesh',
     );
   }
-  return {
+  const resolved = {
     density,
     // Fractional even would cut even a factor of 1.
     partitioning: density.mode === 'none' ? 'integer' : partitioning,
@@ -100,22 +125,32 @@ export function resolveSettings(settings: Settings, patchCount: number): Resolve
       strength: number('smoothing.', 'strength', smoothing.strength),
     },
     displacement: displacement && resolveDisplacement(displacement),
+    stamp: stamp && resolveStamp(stamp),
+    poke: poke && { length: number('poke.', 'length', poke.length) },
     cull: choice('', 'cull', settings.cull),
     maxFactor: number('', 'maxFactor', settings.maxFactor ?? numberSpecs.maxFactor.default),
     maxTriangles,
   };
+  checkKeys('', settings, Object.keys(resolved));
+  return resolved;
 }
+
+/** Maps are known by their object. A call that keeps nothing copies those, and so sees values changed in place. */
+export function withFreshMaps(settings: Settings): Settings {
+  const fresh = <Group extends { map: Stamp['map'] }>(group?: Group): Group | undefined =>
+    ArrayBuffer.isView((group?.map as HeightMap)?.data) ? { ...group!, map: { ...group!.map } } : group;
+  return (
+    settings && { ...settings, displacement: fresh(settings.displacement), stamp: fresh(settings.stamp) }
+  );
+}
+
+export const keepsTracks = ({ density, stamp }: ResolvedSettings): boolean =>
+  Boolean(stamp && density.mode === 'local' && density.keepTracks);
 
 export function needsCamera({ density, cull = 'none' }: Pick<Settings, 'density' | 'cull'>): boolean {
   return density.mode === 'distance' || density.mode === 'edge' || cull !== 'none';
 }
 
-/** The most that any point can move from the input surface, in object units. */
-export function surfacePadding({ smoothing, displacement }: ResolvedSettings, maxBend: number): number {
-  // The weights of a patch's six bends sum to at most 2/3 under Phong, and to less under PN.
-  const bent = ((smoothing?.strength ?? 0) * maxBend * 2) / 3;
-  if (!displacement) return bent;
-  const { min, max } = heightRange(displacement.map);
-  const { midLevel, scale } = displacement;
-  return bent + Math.max(Math.abs(min - midLevel), Math.abs(max - midLevel)) * Math.abs(scale);
+export function needsWorld(settings: Settings): boolean {
+  return needsCamera(settings) || settings.density.mode === 'local' || settings.stamp !== undefined;
 }

@@ -1,3 +1,4 @@
+import { withFreshMaps } from './settings.ts';
 import { Tessellator } from './tessellator.ts';
 import type { MeshData, Result, Settings, Stats, View } from './types.ts';
 
@@ -23,7 +24,7 @@ export async function tessellate(
   settings: Settings,
   view?: View,
 ): Promise<Result> {
-  const tessellator = await Tessellator.create(device, mesh, settings);
+  const tessellator = await Tessellator.create(device, mesh, withFreshMaps(settings));
   try {
     await runToFullSize(device, tessellator, view);
     return await tessellator.read();

@@ -1,5 +1,6 @@
+import { refuse } from './checks.ts';
 import { checkPatchesFit, tallyLayout, totalsLayout } from './gpu/buffers.ts';
-import { budgetOf, nextCapacity, TRIANGLE_BYTES, type Size } from './gpu/capacity.ts';
+import { budgetOf, fits, leastSize, nextCapacity, TRIANGLE_BYTES, type Size } from './gpu/capacity.ts';
 import { frameBytes } from './gpu/frame-values.ts';
 import { checkMapFits } from './gpu/height-texture.ts';
 import type { Kernel } from './gpu/kernel.ts';
@@ -10,15 +11,24 @@ import { Timer } from './gpu/timer.ts';
 import { unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
 import { prepareMesh, type PreparedMesh } from './mesh/prepare.ts';
 import { countPatches } from './mesh/validate.ts';
-import { resolveSettings, surfacePadding, type ResolvedSettings } from './settings.ts';
+import { resolveSettings, type ResolvedSettings } from './settings.ts';
 import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from './types.ts';
-import { add, type Vec3 } from './vector.ts';
-import { resolveView } from './view.ts';
+import { resolveView, surfaceBounds } from './view.ts';
 
 function resolveFor(device: GPUDevice, settings: Settings, patchCount: number): ResolvedSettings {
   const resolved = resolveSettings(settings, patchCount);
   if (resolved.displacement) checkMapFits(device, resolved.displacement.map);
+  if (resolved.stamp) checkMapFits(device, resolved.stamp.map, 'stamp.map');
   return resolved;
+}
+
+function checkRoom(device: GPUDevice, mesh: PreparedMesh, settings: ResolvedSettings): ResolvedSettings {
+  if (fits(leastSize(mesh, settings), budgetOf(device, settings))) return settings;
+  return refuse(
+    'poke',
+    'makes more than this device can hold',
+    'Use a coarser mesh, or request higher limits',
+  );
 }
 
 /** Tessellates one mesh on the GPU, as often as its settings or the view change. */
@@ -55,7 +65,7 @@ export class Tessellator {
     const given = { ...settings };
     const kernels = compilePasses(device);
     const prepared = prepareMesh(mesh);
-    return new Tessellator(device, await kernels, prepared, given, resolved);
+    return new Tessellator(device, await kernels, prepared, given, checkRoom(device, prepared, resolved));
   }
 
   get settings(): Readonly<Settings> {
@@ -67,18 +77,16 @@ export class Tessellator {
     return this.pipeline.output;
   }
 
-  /** A box in object space that holds the surface under the current settings, from any view. */
-  get bounds(): Bounds {
-    const padding = surfacePadding(this.resolved, this.mesh.maxBend);
-    const moved = (corner: Vec3, by: number): Vec3 => add(corner, [by, by, by]);
-    return { min: moved(this.mesh.bounds.min, -padding), max: moved(this.mesh.bounds.max, padding) };
+  /** A box in object space that holds the surface under the current settings, from any camera. */
+  bounds(world?: View['world']): Bounds {
+    return surfaceBounds(this.mesh, this.resolved, world);
   }
 
   /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
   update(settings: Partial<Settings>): void {
     this.checkAlive();
     const given = { ...this.given, ...settings };
-    this.resolved = resolveFor(this.device, given, this.mesh.patchCount);
+    this.resolved = checkRoom(this.device, this.mesh, resolveFor(this.device, given, this.mesh.patchCount));
     this.given = given;
   }
 
@@ -86,7 +94,7 @@ export class Tessellator {
   encode(encoder: GPUCommandEncoder, view?: View): void {
     this.checkAlive();
     const { device, mesh, resolved, pipeline, timer } = this;
-    const resolvedView = resolveView(view, resolved, surfacePadding(resolved, mesh.maxBend));
+    const resolvedView = resolveView(view, resolved, mesh);
     // Buffers grow from the statistics, whether or not the caller asks for them. A lost device is the caller's to see.
     if (this.lastRun !== this.lastReadRun && this.pendingReads === 0) this.stats().catch(() => undefined);
 
@@ -153,6 +161,7 @@ export class Tessellator {
     return {
       patchCount: mesh.patchCount,
       maxTriangles: resolved.maxTriangles,
+      pokes: resolved.poke !== undefined,
       budget,
       capacity,
       bufferBytes,

@@ -38,6 +38,9 @@ export interface HeightMap {
   data: Float32Array;
 }
 
+/** Red, green, blue and alpha from 0 to 1, laid out as a `HeightMap` is. */
+export type ColorMap = HeightMap;
+
 export type Density =
   /** Moves the input's own vertices only. */
   | { mode: 'none' }
@@ -50,6 +53,8 @@ export type Density =
       center: [number, number, number];
       innerRadius: number;
       outerRadius: number;
+      /** Also gives the whole factor wherever the stamp has left a mark. */
+      keepTracks?: boolean;
     }
   /**
    * Four factors a patch, as a hull shader returns them: the edges opposite corners 0, 1 and 2, then the
@@ -75,12 +80,28 @@ export interface Displacement {
   normals?: 'displaced' | 'base';
 }
 
+/** A picture laid over a rectangle of the world, which adds (2 * red - 1) * alpha * height to world Y. */
+export interface Stamp {
+  /** Columns run along X, and rows along Z. A texture may change between runs; only the GPU can read one. */
+  map: ColorMap | GPUTexture;
+  /** World X and Z. */
+  min: [number, number];
+  max: [number, number];
+  /** In world units. */
+  height: number;
+  /** `base` suits a material that already shades the stamp. */
+  normals?: 'displaced' | 'base';
+}
+
 export interface Settings {
   density: Density;
   /** By default `integer` for fixed density, else `fractional_odd`. */
   partitioning?: Partitioning;
   smoothing?: Smoothing;
   displacement?: Displacement;
+  stamp?: Stamp;
+  /** Makes each triangle three, around a centre raised by `length` object units. */
+  poke?: { length: number };
   /** What becomes of patches outside the view. */
   cull?: 'none' | 'coarsen' | 'drop';
   maxFactor?: number;

@@ -1,7 +1,9 @@
 import { checkFiniteArray, checkNumber, refuse } from './checks.ts';
+import type { PreparedMesh } from './mesh/prepare.ts';
+import { surfacePadding } from './padding.ts';
 import { needsCamera, type ResolvedSettings } from './settings.ts';
-import type { View } from './types.ts';
-import { cross, dot, length, multiply, scale, vec3At, type Vec3 } from './vector.ts';
+import type { Bounds, Stamp, View } from './types.ts';
+import { add, cross, dot, length, multiply, scale, subtract, vec3At, type Vec3 } from './vector.ts';
 
 /** What densities and culling need of a view. */
 export interface ResolvedView {
@@ -15,26 +17,59 @@ export interface ResolvedView {
   /** Edge density: the factor of an edge of length 1 at distance 1. */
   edgeScale: number;
   orthographic: boolean;
+  /** The stamp's U and V at an object point are dot(xyz, point) + w. */
+  stampU: number[];
+  stampV: number[];
+  /** How a stamp of 1 moves a point, in object space. */
+  stampLift: Vec3;
 }
 
 const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
-function cameraPosition(viewFromWorld: ArrayLike<number>): Vec3 {
-  const [x, y, z, translation] = [0, 4, 8, 12].map((offset) => vec3At(viewFromWorld, offset));
+/** The direction that a matrix turns into `direction`, unless the matrix flattens space. */
+function untransformed(matrix: ArrayLike<number>, direction: Vec3): Vec3 | undefined {
+  const [x, y, z] = [0, 4, 8].map((offset) => vec3At(matrix, offset));
   const determinant = dot(x, cross(y, z));
-  if (determinant === 0) refuse('view.view', 'cannot be inverted', "Pass the camera's view matrix");
   const rows = [cross(y, z), cross(z, x), cross(x, y)];
-  return scale(rows.map((row) => dot(row, translation)) as Vec3, -1 / determinant);
+  return determinant === 0 ? undefined : (rows.map((row) => dot(row, direction) / determinant) as Vec3);
 }
 
-function sidePlanes(clipFromObject: number[], padding: number): number[] {
+function cameraPosition(viewFromWorld: ArrayLike<number>): Vec3 {
+  return (
+    untransformed(viewFromWorld, scale(vec3At(viewFromWorld, 12), -1)) ??
+    refuse('view.view', 'cannot be inverted', "Pass the camera's view matrix")
+  );
+}
+
+const stampLift = (world: ArrayLike<number>, stamp?: Stamp): Vec3 =>
+  (stamp && untransformed(world, [0, stamp.height, 0])) ?? [0, 0, 0];
+
+function stampCoordinate(world: ArrayLike<number>, stamp: Stamp | undefined, axis: 0 | 1): number[] {
+  if (!stamp) return [0, 0, 0, 0];
+  const row = [0, 4, 8, 12].map((column) => world[column + 2 * axis]);
+  return row.with(3, row[3] - stamp.min[axis]).map((value) => value / (stamp.max[axis] - stamp.min[axis]));
+}
+
+/** A box in object space that holds the surface, from any camera. */
+export function surfaceBounds(
+  mesh: PreparedMesh,
+  settings: ResolvedSettings,
+  world: ArrayLike<number> = identity,
+): Bounds {
+  const padding = surfacePadding(settings, mesh.maxBend);
+  const reach = stampLift(world, settings.stamp).map((lift) => padding + Math.abs(lift)) as Vec3;
+  return { min: subtract(mesh.bounds.min, reach), max: add(mesh.bounds.max, reach) };
+}
+
+function sidePlanes(clipFromObject: number[], padding: number, lift: Vec3): number[] {
   return [0, 1].flatMap((row) =>
     [1, -1].flatMap((sign) => {
       const plane = [0, 4, 8, 12].map(
         (column) => clipFromObject[column + 3] + sign * clipFromObject[column + row],
       );
       const size = length(vec3At(plane, 0)) || 1;
-      return [plane[0] / size, plane[1] / size, plane[2] / size, plane[3] / size + padding];
+      const normal = scale(vec3At(plane, 0), 1 / size);
+      return [...normal, plane[3] / size + padding + Math.abs(dot(normal, lift))];
     }),
   );
 }
@@ -60,9 +95,9 @@ function cameraMatrix(
 export function resolveView(
   view: View | undefined,
   settings: ResolvedSettings,
-  padding: number,
+  mesh: PreparedMesh,
 ): ResolvedView {
-  const { density } = settings;
+  const { density, stamp } = settings;
   const worldFromObject = view?.world ?? identity;
   checkFiniteArray('view.world', worldFromObject, 16);
   const resolved: ResolvedView = {
@@ -70,6 +105,9 @@ export function resolveView(
     planes: new Array<number>(16).fill(0),
     edgeScale: 0,
     orthographic: false,
+    stampU: stampCoordinate(worldFromObject, stamp, 0),
+    stampV: stampCoordinate(worldFromObject, stamp, 1),
+    stampLift: stampLift(worldFromObject, stamp),
   };
   let focus: Vec3 = [0, 0, 0];
 
@@ -79,7 +117,12 @@ export function resolveView(
     focus = cameraPosition(viewFromWorld);
     resolved.orthographic = clipFromView[11] === 0;
     if (settings.cull !== 'none') {
-      resolved.planes = sidePlanes(multiply(clipFromView, multiply(viewFromWorld, worldFromObject)), padding);
+      const clipFromObject = multiply(clipFromView, multiply(viewFromWorld, worldFromObject));
+      resolved.planes = sidePlanes(
+        clipFromObject,
+        surfacePadding(settings, mesh.maxBend),
+        resolved.stampLift,
+      );
     }
     if (density.mode === 'edge') {
       const height = checkNumber('view.viewportHeight', view?.viewportHeight, { min: 1, max: 1e18 });

@@ -8,7 +8,13 @@ type ViewOptions = Pick<TessellatedMesh, 'debugView' | 'freezeCamera'>;
 const viewSpec: ChoiceSpec<ViewOptions['debugView']> = {
   label: 'View',
   help: 'Shows the material, the generated edges over it, each patch’s factor, or the vertex normals.',
-  options: { shaded: 'Shaded', wireframe: 'Wireframe', factors: 'Factor heat map', normals: 'Normals' },
+  options: {
+    shaded: 'Shaded',
+    wireframe: 'Wireframe',
+    factors: 'Factor heat map',
+    normals: 'Normals',
+    gradient: 'Poke gradient',
+  },
   default: 'shaded',
 };
 

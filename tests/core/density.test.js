@@ -91,6 +91,28 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
     );
   });
 
+  test('local density falls smoothly with the distance to each edge, and to the patch', async () => {
+    const density = { mode: 'local', factor: 20, center: [-1, 9, 1], innerRadius: 0.5, outerRadius: 4 };
+    const mesh = { positions: new Float32Array([0, 0, 0, 0, 0, 4, 4, 0, 0]) };
+    const factorAt = (distance) => {
+      const t = (distance - 0.5) / 3.5;
+      return 20 * (1 - t * t * (3 - 2 * t));
+    };
+    const factors = Float32Array.from([2 * Math.SQRT2, Math.SQRT2, 1, 1], factorAt);
+    const [local, given] = [
+      await run(mesh, { density }),
+      await run(mesh, { density: { mode: 'perPatch', factors } }),
+    ];
+    expect(largestDifference(local.positions, given.positions)).toBeLessThan(1e-4);
+  });
+
+  test('a local radius smaller than a patch, in the middle of it, still refines it', async () => {
+    const mesh = { positions: new Float32Array([0, 0, 0, 0, 0, 90, 90, 0, 0]) };
+    const density = { mode: 'local', factor: 10, center: [30, 0, 30], innerRadius: 0.1, outerRadius: 1 };
+    // Its edges stay whole, around the 61 points of an inside cut by 10.
+    expect((await run(mesh, { density, partitioning: 'integer' })).indices.length / 3).toBe(2 * 61 + 1);
+  });
+
   test('density is measured in world space', () => {
     const world = [2, 0, 0, 0, 0, 1, 0, 0, 0, 0, -0.5, 0, 1, 0, 3, 1];
     const moved = corners.map(([x, y, z]) => [2 * x + 1, y, 3 - z / 2]);

@@ -22,6 +22,7 @@ const context = useDevice();
 
 const real = (min, max) => fc.integer({ min: 0, max: 9973 }).map((step) => min + ((max - min) * step) / 9973);
 const optional = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 3 });
+const rare = (arbitrary) => fc.oneof(fc.constant(undefined), fc.constant(undefined), arbitrary);
 const count = (min, max) => fc.integer({ min, max });
 
 /** Gives every triangle its own UVs and normals, so that every edge is a seam and a crease. */
@@ -100,6 +101,7 @@ const densities = fc.oneof(
     center: fc.tuple(real(-1, 1), real(-1, 1), real(-1, 1)),
     innerRadius: real(0, 0.4),
     outerRadius: real(0.5, 2),
+    keepTracks: fc.boolean(),
   }),
 );
 const partitionings = fc.constantFrom('integer', 'pow2', 'fractional_odd', 'fractional_even');
@@ -118,6 +120,15 @@ const settingsWith = (cull) =>
         normals: fc.constantFrom('displaced', 'base'),
       }),
     ),
+    stamp: rare(
+      fc.record({
+        map: fc.nat().map((seed) => ({ ...randomMap(4 * 5, 3, seed), width: 5 })),
+        min: fc.constant([-3.1, -3.2]),
+        max: fc.constant([3.3, 3.4]),
+        height: real(-0.3, 0.3),
+      }),
+    ),
+    poke: rare(fc.record({ length: real(-0.2, 0.2) })),
     cull,
     maxTriangles: optional(count(400, 8000)),
   });

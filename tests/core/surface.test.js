@@ -52,6 +52,42 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
     ).toBeLessThan(2e-6);
   });
 
+  test("PN triangles are the paper's cubic", async () => {
+    const near = (i, j) =>
+      scale(
+        addScaled(
+          addScaled(points[j], points[i], 2),
+          normals[i],
+          -dot(subtract(points[j], points[i]), normals[i]),
+        ),
+        1 / 3,
+      );
+    const pairs = [0, 1, 2].flatMap((i) => [
+      [i, (i + 1) % 3],
+      [i, (i + 2) % 3],
+    ]);
+    const edgeMean = pairs.reduce((sum, pair) => addScaled(sum, near(...pair), 1 / 6), [0, 0, 0]);
+    const centre = addScaled(scale(edgeMean, 1.5), blend(points, [1, 1, 1]), -1 / 6);
+    const cubic = (b) =>
+      pairs.reduce(
+        (sum, [i, j]) => addScaled(sum, near(i, j), 3 * b[i] * b[i] * b[j]),
+        addScaled(
+          blend(
+            points,
+            b.map((weight) => weight ** 3),
+          ),
+          centre,
+          6 * b[0] * b[1] * b[2],
+        ),
+      );
+
+    const result = await run(patch, { density, smoothing: { method: 'pn', strength: 0.75 } });
+    const expected = weightsOf(result).flatMap((b) =>
+      addScaled(scale(blend(points, b), 0.25), cubic(b), 0.75),
+    );
+    expect(largestDifference(result.positions, expected)).toBeLessThan(2e-6);
+  });
+
   test('displacement follows smoothing, along the unit interpolated normal', async () => {
     const displacement = { map: mapOf(1, 1, () => 0.9), scale: 2, midLevel: 0.5 };
     const result = await run(patch, { density, smoothing: { method: 'phong', strength: 1 }, displacement });

@@ -55,7 +55,7 @@ test('update replaces top-level keys, removes undefined ones, and changes nothin
       tessellator.update(fixed(4));
       expect(() => tessellator.update({ ...fixed(0), displacement: undefined })).toThrow('density.factor');
       expect(await heights()).toEqual(new Set([3]));
-      expect(tessellator.bounds.max[1]).toBe(3);
+      expect(tessellator.bounds().max[1]).toBe(3);
       tessellator.update({ displacement: undefined });
       expect(await heights()).toEqual(new Set([0]));
       expect((await run()).triangles).toBe(48);
@@ -139,6 +139,8 @@ describe.each(onBoth(context))('bad input on the %s', (_, run) => {
       ],
       [/mesh\.uvs has 2 numbers\. Pass 8/, { ...mesh, uvs: new Float32Array(2) }, fixed(2)],
       [/mesh\.indices\[1\] is 4.*Use 0 to 3/, { ...mesh, indices: mesh.indices.with(1, 4) }, fixed(2)],
+      [/displacment is not a setting/, mesh, { ...fixed(2), displacment: { map, scale: 1 } }],
+      [/mesh\.frontFace is "CW"/, { ...mesh, frontFace: 'CW' }, fixed(2)],
       [/mesh\.positions has 0 numbers/, { positions: new Float32Array(0) }, fixed(2)],
       [
         /view\.view is missing, and edge density needs it\. Pass/,

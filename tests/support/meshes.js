@@ -24,6 +24,14 @@ export const mapOf = (width, height, at) => ({
   ),
 });
 
+export const colorMapOf = (width, height, at) => ({
+  width,
+  height,
+  data: new Float32Array(4 * width * height).map(
+    (_, i) => at((((i >> 2) % width) + 0.5) / width, (Math.floor(i / 4 / width) + 0.5) / height)[i % 4],
+  ),
+});
+
 export function merge(meshes) {
   const joined = (key) => Float32Array.from(meshes.flatMap((mesh) => [...mesh[key]]));
   let next = 0;

@@ -13,6 +13,7 @@ import {
   type Vec3,
 } from '../vector.ts';
 import type { ResolvedView } from '../view.ts';
+import type { StampField } from './stamp.ts';
 
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
@@ -44,6 +45,7 @@ export function requestFactors(
   view: ResolvedView,
   patch: number,
   positions: Vec3[],
+  stamp?: StampField,
 ): number[] {
   const corners = positions.map((position) => transformPoint(view.focusFromObject, position));
   switch (density.mode) {
@@ -65,8 +67,12 @@ export function requestFactors(
       });
       return [...edges, mean(edges)];
     }
-    case 'local':
-      return localFactors(density, corners);
+    case 'local': {
+      const factors = localFactors(density, corners);
+      if (!density.keepTracks || !stamp) return factors;
+      const parts = [...[0, 1, 2].map((opposite) => positions.toSpliced(opposite, 1)), positions];
+      return factors.map((factor, k) => (stamp.hasTracks(parts[k]) ? density.factor : factor));
+    }
     case 'perPatch':
       return Array.from(density.factors.slice(4 * patch, 4 * patch + 4));
   }

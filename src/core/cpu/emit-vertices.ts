@@ -7,6 +7,7 @@ import type { ResolvedSettings } from '../settings.ts';
 import type { Result } from '../types.ts';
 import type { Vec3 } from '../vector.ts';
 import type { Plan } from './plan.ts';
+import type { StampField } from './stamp.ts';
 import { INSIDE, PatchSurface } from './surface.ts';
 
 /** Where each site's vertices start and how many they are, and where each patch's inside points start. */
@@ -58,6 +59,7 @@ export function emitVertices(
   settings: ResolvedSettings,
   plan: Plan,
   layout: VertexLayout,
+  stamp?: StampField,
 ): Vertices {
   const positions = new Float32Array(3 * layout.total);
   const normals = new Float32Array(3 * layout.total);
@@ -68,7 +70,8 @@ export function emitVertices(
     const cuts = plan.cuts(patch);
     const surface = new PatchSurface(mesh, patch, settings);
     const emit = (weights: Vec3, site: number): void => {
-      const { position, normal, u, v } = surface.at(weights, site);
+      const point = surface.at(weights, site);
+      const { position, normal, u, v } = stamp?.press(point) ?? point;
       positions.set(position, 3 * next);
       normals.set(normal, 3 * next);
       uvs.set([u, v], 2 * next++);

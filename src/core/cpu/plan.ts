@@ -3,10 +3,11 @@ import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { cutPatch, INPUT_LEVEL, ONE, toFixedPoint, triangleCount, type Cuts } from '../pattern/factors.ts';
-import type { ResolvedSettings } from '../settings.ts';
+import { pokeFactor, type ResolvedSettings } from '../settings.ts';
 import { vec3At } from '../vector.ts';
 import type { ResolvedView } from '../view.ts';
 import { outsideView, requestFactors } from './density.ts';
+import type { StampField } from './stamp.ts';
 
 export interface Plan {
   cuts: (patch: number) => Cuts;
@@ -16,7 +17,12 @@ export interface Plan {
   triangles: number;
 }
 
-export function planPatches(mesh: PreparedMesh, settings: ResolvedSettings, view: ResolvedView): Plan {
+export function planPatches(
+  mesh: PreparedMesh,
+  settings: ResolvedSettings,
+  view: ResolvedView,
+  stamp?: StampField,
+): Plan {
   const { patchCount, owners, sources } = mesh;
   const { density, cull } = settings;
   const requested = new Uint32Array(4 * patchCount);
@@ -27,7 +33,7 @@ export function planPatches(mesh: PreparedMesh, settings: ResolvedSettings, view
     const positions = [0, 1, 2].map((k) =>
       vec3At(mesh.controls, mesh.patches[4 * patch + k] * CONTROL.stride),
     );
-    const factors = requestFactors(density, view, patch, positions);
+    const factors = requestFactors(density, view, patch, positions, stamp);
     const discarded = density.mode === 'perPatch' && !factors.slice(0, 3).every((factor) => factor > 0);
     const culled = outsideView(view, positions);
     dropped[patch] = Number(discarded || (culled && cull === 'drop'));
@@ -45,13 +51,13 @@ export function planPatches(mesh: PreparedMesh, settings: ResolvedSettings, view
     Number(sources[site] === 2 * site && (cull === 'coarsen' || touched[owners[site]])),
   );
 
+  const room = settings.maxTriangles / pokeFactor(settings);
   for (let level = 0; ; level++) {
     const cuts = (patch: number): Cuts => cutPatch(shared.subarray(4 * patch), settings.partitioning, level);
     let triangles = 0;
-    for (let patch = 0; patch < patchCount && triangles <= settings.maxTriangles; patch++) {
+    for (let patch = 0; patch < patchCount && triangles <= room; patch++) {
       if (!dropped[patch]) triangles += triangleCount(cuts(patch));
     }
-    if (triangles <= settings.maxTriangles || level === INPUT_LEVEL)
-      return { cuts, dropped, emits, triangles };
+    if (triangles <= room || level === INPUT_LEVEL) return { cuts, dropped, emits, triangles };
   }
 }

@@ -1,21 +1,25 @@
 import { prepareMesh } from '../mesh/prepare.ts';
 import { countPatches } from '../mesh/validate.ts';
-import { resolveSettings, surfacePadding } from '../settings.ts';
+import { resolveSettings, withFreshMaps } from '../settings.ts';
 import type { MeshData, Result, Settings, View } from '../types.ts';
 import { resolveView } from '../view.ts';
 import { emitIndices } from './emit-indices.ts';
 import { emitVertices, layOutVertices } from './emit-vertices.ts';
 import { planPatches } from './plan.ts';
+import { poke } from './poke.ts';
+import { StampField } from './stamp.ts';
 
 /** The surface that the GPU makes, with vertices and triangles in the same order. */
 export function tessellateOnCpu(mesh: MeshData, settings: Settings, view?: View): Result {
-  const resolved = resolveSettings(settings, countPatches(mesh));
+  const resolved = resolveSettings(withFreshMaps(settings), countPatches(mesh));
   const prepared = prepareMesh(mesh);
-  const plan = planPatches(
-    prepared,
-    resolved,
-    resolveView(view, resolved, surfacePadding(resolved, prepared.maxBend)),
-  );
+  const resolvedView = resolveView(view, resolved, prepared);
+  const stamp = resolved.stamp && new StampField(resolved.stamp, resolvedView);
+  const plan = planPatches(prepared, resolved, resolvedView, stamp);
   const layout = layOutVertices(prepared, plan);
-  return { ...emitVertices(prepared, resolved, plan, layout), indices: emitIndices(prepared, plan, layout) };
+  const result = {
+    ...emitVertices(prepared, resolved, plan, layout, stamp),
+    indices: emitIndices(prepared, plan, layout),
+  };
+  return resolved.poke ? poke(result, resolved.poke.length) : result;
 }

@@ -1,4 +1,5 @@
 import { refuse } from '../checks.ts';
+import { TRACK_CELLS } from '../cpu/stamp.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { LEVEL_COUNT } from '../pattern/factors.ts';
@@ -73,6 +74,7 @@ export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record
     ...Object.fromEntries(
       Object.entries(contents).map(([name, value]) => [name, createStorage(device, name, value)]),
     ),
+    tracks: createStorage(device, 'tracks', 4 * TRACK_CELLS ** 2, BUFFER.uniform),
     frame: createStorage(device, 'frame', frameLayout.byteLength, BUFFER.uniform),
     totals: createStorage(device, 'totals', totalsLayout.byteLength, BUFFER.uniform | BUFFER.indirect),
   };

@@ -19,6 +19,13 @@ const HEADROOM = 1.25;
 export const fits = (size: Size, room: Size): boolean =>
   size.triangles <= room.triangles && size.vertices <= room.vertices;
 
+export const afterPoke = ({ triangles, vertices }: Size, pokes: boolean): Size =>
+  pokes ? { triangles: 3 * triangles, vertices: vertices + triangles } : { triangles, vertices };
+
+/** The output when no patch is cut. */
+export const leastSize = (mesh: PreparedMesh, { poke }: ResolvedSettings): Size =>
+  afterPoke({ triangles: mesh.patchCount, vertices: mesh.cornerSourceCount }, Boolean(poke));
+
 export function budgetOf(device: GPUDevice, { maxTriangles }: ResolvedSettings): Size {
   const vertices = Math.floor(bufferLimit(device) / vertexLayout.arrayStride);
   // A fine mesh has two triangles to a vertex, so the vertex buffer fills first.
@@ -29,7 +36,7 @@ export function budgetOf(device: GPUDevice, { maxTriangles }: ResolvedSettings):
 function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, budget: Size): Size {
   const { density, partitioning, maxFactor } = settings;
   const { patchCount, cornerSourceCount, edgeSourceCount } = mesh;
-  if (density.mode === 'none') return { triangles: patchCount, vertices: cornerSourceCount };
+  if (density.mode === 'none') return leastSize(mesh, settings);
   if (density.mode !== 'fixed') {
     const triangles = Math.min(
       FIRST_GUESS_PER_PATCH * patchCount,
@@ -41,13 +48,16 @@ function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, budget: Si
   const [edge, inside] = [density.factor, density.inside!].map((factor) => toFixedPoint(factor, maxFactor));
   for (let level = 0; ; level++) {
     const cuts = cutPatch([edge, edge, edge, inside], partitioning, level);
-    const size = {
-      triangles: patchCount * triangleCount(cuts),
-      vertices:
-        cornerSourceCount +
-        edgeSourceCount * (cuts[0].segments - 1) +
-        patchCount * pointsInside(cuts[3].segments),
-    };
+    const size = afterPoke(
+      {
+        triangles: patchCount * triangleCount(cuts),
+        vertices:
+          cornerSourceCount +
+          edgeSourceCount * (cuts[0].segments - 1) +
+          patchCount * pointsInside(cuts[3].segments),
+      },
+      Boolean(settings.poke),
+    );
     if (fits(size, budget) || level === INPUT_LEVEL) return size;
   }
 }

@@ -1,6 +1,6 @@
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { partitionings } from '../pattern/factors.ts';
-import { cullModes, densityModes, type ResolvedSettings } from '../settings.ts';
+import { cullModes, densityModes, keepsTracks, pokeFactor, type ResolvedSettings } from '../settings.ts';
 import { SEAM } from '../mesh/seams.ts';
 import { slopeReach } from '../cpu/height.ts';
 import type { Density, Displacement } from '../types.ts';
@@ -43,7 +43,7 @@ export function frameBytes(
   view: ResolvedView,
   { budget, capacity }: { budget: Size; capacity: Size },
 ): ArrayBuffer {
-  const { density, cull, smoothing, displacement } = settings;
+  const { density, cull, smoothing, displacement, stamp, poke } = settings;
   return frameLayout.write({
     ...view,
     patchCount: mesh.patchCount,
@@ -57,6 +57,11 @@ export function frameBytes(
     capacity: [capacity.triangles, capacity.vertices],
     smoothingStrength: smoothing?.strength,
     cubic: smoothing?.method === 'pn',
+    stamps: stamp !== undefined,
+    stampTiltsNormals: stamp?.normals === 'displaced',
+    keepsTracks: keepsTracks(settings),
+    pokeFactor: pokeFactor(settings),
+    pokeLength: poke?.length,
     ...densityValues(density),
     ...(displacement && displacementValues(displacement)),
   });

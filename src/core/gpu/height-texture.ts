@@ -3,25 +3,31 @@ import type { HeightMap } from '../types.ts';
 import { TEXTURE } from './flags.ts';
 import { shared } from './shared.ts';
 
-/** Bound where there is no displacement. */
+/** Bound where there is no map. */
 export const flatMap: HeightMap = { width: 1, height: 1, data: new Float32Array(1) };
 
-export function checkMapFits(device: GPUDevice, { width, height }: HeightMap): void {
+export function checkMapFits(
+  device: GPUDevice,
+  { width, height }: Pick<HeightMap, 'width' | 'height'>,
+  field = 'displacement.map',
+): void {
   const limit = device.limits.maxTextureDimension2D;
   if (Math.max(width, height) <= limit) return;
-  refuse('displacement.map', `is ${width} by ${height}`, `Scale it down to this device's ${limit} a side`);
+  refuse(field, `is ${width} by ${height}`, `Scale it down to this device's ${limit} a side`);
 }
 
+/** A map of one channel, or of four, as 32-bit floats. */
 export const leaseHeightTexture = shared((device, { width, height, data }: HeightMap) => {
   const size = [width, height];
-  const usage = TEXTURE.sampled | TEXTURE.copyTarget;
-  const texture = device.createTexture({ label: 'heights', size, format: 'r32float', usage });
-  const floats = data instanceof Float32Array ? data : Float32Array.from(data);
-  device.queue.writeTexture(
-    { texture },
-    floats as Float32Array<ArrayBuffer>,
-    { bytesPerRow: 4 * width },
+  const channels = data.length / (width * height);
+  const format = channels === 1 ? 'r32float' : 'rgba32float';
+  const texture = device.createTexture({
+    label: 'map',
     size,
-  );
+    format,
+    usage: TEXTURE.sampled | TEXTURE.copyTarget,
+  });
+  const floats = (data instanceof Float32Array ? data : Float32Array.from(data)) as Float32Array<ArrayBuffer>;
+  device.queue.writeTexture({ texture }, floats, { bytesPerRow: 4 * channels * width }, size);
   return texture;
 });

@@ -11,10 +11,12 @@ type Binding = GPUBindGroupLayoutEntry & { name: string };
 
 // An automatic layout would ask for filterable textures, which 32-bit floats are not everywhere.
 function bindingsOf(source: string): Binding[] {
-  return [...source.matchAll(/@binding\((\d+)\) var(?:<(.+?)>)? (\w+): (\w+)/g)].map(
-    ([, number, space, name, type]) => {
+  return [...source.matchAll(/@binding\((\d+)\) var(?:<(.+?)>)? (\w+): (\w+)(?:<(\w+))?/g)].map(
+    ([, number, space, name, type, format]) => {
       const binding = { name, binding: Number(number), visibility: COMPUTE_STAGE };
       if (type === 'sampler') return { ...binding, sampler: { type: 'non-filtering' } };
+      if (type === 'texture_storage_2d')
+        return { ...binding, storageTexture: { format: format as GPUTextureFormat } };
       if (!space) return { ...binding, texture: { sampleType: 'unfilterable-float' } };
       if (space === 'uniform') return { ...binding, buffer: { type: 'uniform' } };
       return { ...binding, buffer: { type: space === 'storage' ? 'read-only-storage' : 'storage' } };
@@ -34,20 +36,21 @@ export class Kernel {
   ) {}
 
   /** Compiles each source once for a device. */
-  static compile(device: GPUDevice, label: string, source: string): Promise<Kernel> {
+  static compile(device: GPUDevice, label: string, source: string, rich = false): Promise<Kernel> {
+    const key = `${rich}${source}`;
     const cache = Kernel.compiled.get(device) ?? new Map<string, Promise<Kernel>>();
     Kernel.compiled.set(device, cache);
-    if (!cache.has(source)) cache.set(source, Kernel.build(device, label, link(source)));
-    return cache.get(source)!;
+    if (!cache.has(key)) cache.set(key, Kernel.build(device, label, link(source), rich));
+    return cache.get(key)!;
   }
 
-  private static async build(device: GPUDevice, label: string, code: string): Promise<Kernel> {
+  private static async build(device: GPUDevice, label: string, code: string, rich: boolean): Promise<Kernel> {
     const bindings = bindingsOf(code);
     const layout = device.createBindGroupLayout({ label, entries: bindings });
     const pipeline = await device.createComputePipelineAsync({
       label,
       layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
-      compute: { module: device.createShaderModule({ label, code }) },
+      compute: { module: device.createShaderModule({ label, code }), constants: rich ? { RICH: 1 } : {} },
     });
     return new Kernel(device, pipeline, layout, bindings);
   }

@@ -3,17 +3,17 @@ import { SEAM } from '../mesh/seams.ts';
 import { passes } from '../passes/passes.ts';
 import { patternTables } from '../pattern/tables.ts';
 import type { ResolvedSettings } from '../settings.ts';
-import type { HeightMap, Output } from '../types.ts';
+import type { Output } from '../types.ts';
 import { createMeshBuffers, createStorage, leaseTables } from './buffers.ts';
 import { TRIANGLE_BYTES, type Size } from './capacity.ts';
 import { BUFFER } from './flags.ts';
-import { flatMap, leaseHeightTexture } from './height-texture.ts';
 import { Kernel } from './kernel.ts';
+import { MapSlot } from './map-slot.ts';
 import type { Lease } from './shared.ts';
 import { vertexLayout } from './vertex-layout.ts';
 
 export const compilePasses = (device: GPUDevice): Promise<Kernel[]> =>
-  Promise.all(passes.map(({ name, source }) => Kernel.compile(device, name, source)));
+  Promise.all(passes.map(({ name, source, rich }) => Kernel.compile(device, name, source, rich)));
 
 export interface Step {
   name: string;
@@ -28,8 +28,9 @@ export class Pipeline {
   output!: Output;
 
   private readonly tables: Lease<GPUBuffer>;
-  private heights?: Lease<GPUTexture> & { map: HeightMap };
-  private wrap?: 'repeat' | 'clamp';
+  private readonly maps: Record<'heights' | 'stamp', MapSlot>;
+  private settings!: ResolvedSettings;
+  private wrap: 'repeat' | 'clamp' = 'repeat';
   private givenFactors?: Float32Array;
   private bindGroups?: GPUBindGroup[];
 
@@ -39,6 +40,7 @@ export class Pipeline {
     private readonly mesh: PreparedMesh,
   ) {
     this.buffers = createMeshBuffers(device, mesh);
+    this.maps = { heights: new MapSlot(device), stamp: new MapSlot(device) };
     this.tables = leaseTables(device, patternTables());
   }
 
@@ -61,19 +63,17 @@ export class Pipeline {
     };
   }
 
-  /** Uploads the maps and factors that are new. */
-  upload({ density, displacement }: ResolvedSettings): void {
-    const { map, wrap } = displacement ?? { map: flatMap, wrap: 'repeat' };
-    // A map stays while displacement is off, so that switching back costs nothing.
-    if (!this.heights || (displacement && map !== this.heights.map)) {
-      this.heights?.release();
-      this.heights = { ...leaseHeightTexture(this.device, map), map };
-      this.bindGroups = undefined;
-    }
-    if (!this.wrap || (displacement && wrap !== this.wrap)) {
-      this.wrap = wrap;
-      this.bindGroups = undefined;
-    }
+  /** Takes the settings for the next steps, and uploads the maps and factors that are new. */
+  upload(settings: ResolvedSettings): void {
+    const { density, displacement, stamp } = (this.settings = settings);
+    const wrap = displacement?.wrap ?? this.wrap;
+    const changes = [
+      this.maps.heights.set(displacement?.map),
+      this.maps.stamp.set(stamp?.map),
+      wrap !== this.wrap,
+    ];
+    if (changes.includes(true)) this.bindGroups = undefined;
+    this.wrap = wrap;
     if (density.mode === 'perPatch' && density.factors !== this.givenFactors) {
       this.givenFactors = density.factors;
       this.replace('givenFactors', Float32Array.from(density.factors));
@@ -81,24 +81,31 @@ export class Pipeline {
   }
 
   get mapBytes(): number {
-    return this.heights!.map === flatMap ? 0 : 4 * this.heights!.map.data.length;
+    return Object.values(this.maps).reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
   /** The dispatches of a frame, in order. */
   get steps(): Step[] {
-    const { patchCount, seams } = this.mesh;
-    const workload = { ...this.capacity, patches: patchCount, seams: seams.length / SEAM.stride };
+    const { settings, kernels, mesh } = this;
+    const workload = { ...this.capacity, patches: mesh.patchCount, seams: mesh.seams.length / SEAM.stride };
     const bindGroups = (this.bindGroups ??= this.bind());
-    return passes.map(({ name, threads }, index) => ({
-      name,
-      dispatch: (pass) => this.kernels[index].dispatch(pass, bindGroups[index], threads(workload)),
-    }));
+    return passes.flatMap(({ name, when, threads }, index): Step[] =>
+      when?.(settings) === false
+        ? []
+        : [
+            {
+              name,
+              dispatch: (pass) =>
+                kernels[index].dispatch(pass, bindGroups[index], threads(workload, settings)),
+            },
+          ],
+    );
   }
 
   dispose(): void {
     for (const buffer of Object.values(this.buffers)) buffer.destroy();
     this.tables.release();
-    this.heights?.release();
+    for (const slot of Object.values(this.maps)) slot.dispose();
   }
 
   private replace(name: string, contents: number | ArrayBufferView, usage?: number): GPUBuffer {
@@ -112,7 +119,7 @@ export class Pipeline {
     const resources = {
       ...this.buffers,
       tables: this.tables.resource,
-      heights: this.heights!.resource.createView(),
+      ...Object.fromEntries(Object.entries(this.maps).map(([name, slot]) => [name, slot.createView()])),
       heightSampler: this.device.createSampler({ addressModeU: addressMode, addressModeV: addressMode }),
     };
     return this.kernels.map((kernel) => kernel.bind(resources));

@@ -1,13 +1,14 @@
 import { levelScale, ONE } from '../pattern/factors.ts';
 import type { Stats } from '../types.ts';
 import { tallyLayout, totalsLayout } from './buffers.ts';
-import { fits, type Size } from './capacity.ts';
+import { afterPoke, fits, type Size } from './capacity.ts';
 import { Timer } from './timer.ts';
 
 /** What the host knew when it encoded a run. */
 export interface Run {
   patchCount: number;
   maxTriangles: number;
+  pokes: boolean;
   budget: Size;
   capacity: Size;
   bufferBytes: number;
@@ -24,7 +25,7 @@ export function readStatistics(
   [totals, tally, times]: ArrayBuffer[],
 ): { stats: Stats; wanted: Size } {
   const { patchCount, budget, capacity, bufferBytes, mapBytes } = run;
-  const size = readSize(totals, 'size');
+  const size = afterPoke(readSize(totals, 'size'), run.pokes);
   const wanted = readSize(totals, 'wantedSize');
   const [culled] = tallyLayout.read(tally, 'culled');
   const stats: Stats = {

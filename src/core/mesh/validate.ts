@@ -1,10 +1,11 @@
-import { checkFiniteArray, checkObject, refuse } from '../checks.ts';
+import { checkChoice, checkFiniteArray, checkObject, refuse } from '../checks.ts';
 import type { MeshData } from '../types.ts';
 
 /** Checks only the lengths, so that a mesh past a limit is refused at once. */
 export function countPatches(mesh: MeshData): number {
   checkObject('mesh', mesh, '{ positions, normals?, uvs?, indices? }');
   const { positions, indices } = mesh;
+  checkChoice('mesh.frontFace', mesh.frontFace ?? 'ccw', ['ccw', 'cw']);
   const count = positions?.length ?? 0;
   if (count === 0 || count % 3 !== 0) {
     refuse('mesh.positions', `has ${count} numbers`, 'Pass x, y and z for each vertex');

@@ -13,6 +13,7 @@
 @group(0) @binding(6) var<storage, read_write> starts: array<u32>;
 @group(0) @binding(7) var<storage, read_write> groupSums: array<GroupSum>;
 @group(0) @binding(8) var<storage, read_write> tally: array<u32>;
+@group(0) @binding(9) var<uniform> tracks: array<vec4u, TRACK_CELLS * TRACK_CELLS / 4>;
 
 fn clearSums(block: u32, lane: u32) {
   if (block % BLOCKS_PER_GROUP == 0 && block < blockCount() && lane < LEVEL_COUNT) {
@@ -41,6 +42,9 @@ fn main(invocation: Invocation) {
 
   let toFocus = frame.focusFromObject;
   var factors = requestFactors((toFocus * a).xyz, (toFocus * b).xyz, (toFocus * c).xyz);
+  if (frame.keepsTracks != 0) {
+    factors = select(factors, vec4f(frame.factor), tracksUnder(a, b, c));
+  }
   var discarded = false;
   if (frame.density == DENSITY_PERPATCH) {
     factors = givenFactors[index];

@@ -15,6 +15,7 @@ struct PatternTables {
 @group(0) @binding(4) var<storage> starts: array<u32>;
 @group(0) @binding(5) var<storage> tables: PatternTables;
 @group(0) @binding(6) var<storage, read_write> indices: array<u32>;
+@group(0) @binding(7) var<uniform> frame: Frame;
 
 fn cornerVertex(firstSite: u32, corner: u32) -> u32 {
   return starts[sources[firstSite + select(corner, corner - 3, corner >= 3)] >> 1];
@@ -82,7 +83,8 @@ fn main(invocation: Invocation) {
     return;
   }
   let corners = triangleAt(triangle);
-  indices[3 * triangle] = corners.x;
-  indices[3 * triangle + 1] = corners.y;
-  indices[3 * triangle + 2] = corners.z;
+  let first = 3 * frame.pokeFactor * triangle;
+  indices[first] = corners.x;
+  indices[first + 1] = corners.y;
+  indices[first + 2] = corners.z;
 }

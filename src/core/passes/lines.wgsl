@@ -8,7 +8,7 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
-  let count = min(totals.size.x, arrayLength(&lines) / 3);
+  let count = min(totals.indexCount / 3, arrayLength(&lines) / 3);
   let triangle = threadIndex(invocation);
   if (triangle == 0) {
     lineDraw = array(6 * count, 1, 0, 0, 0);

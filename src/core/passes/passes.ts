@@ -1,11 +1,15 @@
 /** The compute passes of a frame, in order. Each one's WGSL says what it does. */
+import { TRACK_CELLS } from '../cpu/stamp.ts';
 import { SEAM } from '../mesh/seams.ts';
+import { keepsTracks, pokeFactor, type ResolvedSettings } from '../settings.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
 import factors from './factors.wgsl';
 import indices from './indices.wgsl';
 import place from './place.wgsl';
+import poke from './poke.wgsl';
 import seams from './seams.wgsl';
+import tracks from './tracks.wgsl';
 import vertices from './vertices.wgsl';
 
 /** Passes over the output run for its whole capacity: spare threads cost less than an indirect dispatch. */
@@ -19,15 +23,30 @@ export interface Workload {
 export interface Pass {
   name: string;
   source: string;
-  threads(workload: Workload): number;
+  /** Compiles it with `RICH` on. */
+  rich?: boolean;
+  /** By default, it always runs. */
+  when?(settings: ResolvedSettings): boolean;
+  threads(workload: Workload, settings: ResolvedSettings): number;
 }
 
+const isRich = ({ stamp }: ResolvedSettings): boolean => stamp !== undefined;
+const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / pokeFactor(settings);
+
 export const passes: Pass[] = [
+  { name: 'tracks', source: tracks, when: keepsTracks, threads: () => TRACK_CELLS ** 2 },
   { name: 'factors', source: factors, threads: (work) => work.patches },
   { name: 'count', source: count, threads: (work) => work.patches },
   { name: 'budget', source: budget, threads: (work) => work.patches },
   { name: 'place', source: place, threads: (work) => work.patches },
-  { name: 'vertices', source: vertices, threads: (work) => work.vertices },
+  {
+    name: 'vertices',
+    source: vertices,
+    when: (settings) => !isRich(settings),
+    threads: (work) => work.vertices,
+  },
+  { name: 'vertices', source: vertices, rich: true, when: isRich, threads: (work) => work.vertices },
   { name: 'seams', source: seams, threads: (work) => SEAM.lanes * work.seams },
-  { name: 'indices', source: indices, threads: (work) => work.triangles },
+  { name: 'indices', source: indices, threads: patternTriangles },
+  { name: 'poke', source: poke, when: (settings) => settings.poke !== undefined, threads: patternTriangles },
 ];

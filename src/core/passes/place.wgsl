@@ -143,6 +143,7 @@ fn main(invocation: Invocation) {
   writeChunks(index, 0, first.x, size.x, chunkShift.x);
   writeChunks(index, 1, first.y, size.y, chunkShift.y);
   if (index == 0) {
-    totals = Totals(3 * total.x, 1, 0, 0, 0, level, total, levelSizes[firstLevelWithin(frame.budget)], chunkShift);
+    let wanted = afterPoke(levelSizes[firstLevelWithin(frame.budget)]);
+    totals = Totals(3 * afterPoke(total).x, 1, 0, 0, 0, level, total, wanted, chunkShift);
   }
 }

@@ -1,6 +1,7 @@
 // One thread a vertex: finds its place in its patch's pattern, and evaluates the surface there.
 #include "lookup.wgsl"
 #include "surface.wgsl"
+#include "stamp.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<uniform> totals: Totals;
@@ -12,6 +13,7 @@
 @group(0) @binding(7) var<storage, read_write> vertices: array<Vertex>;
 @group(0) @binding(8) var heights: texture_2d<f32>;
 @group(0) @binding(9) var heightSampler: sampler;
+@group(0) @binding(10) var stamp: texture_2d<f32>;
 
 struct PatternPoint {
   cut: u32,
@@ -63,7 +65,10 @@ fn main(invocation: Invocation) {
     point = borderPoint(plan.cuts, vertex - plan.first[VERTEX]);
   }
 
-  let surface = surfaceAt(corners, ringPoint(point.cut, point.ring, point.side, point.step), point.site);
+  var surface = surfaceAt(corners, ringPoint(point.cut, point.ring, point.side, point.step), point.site);
+  if (RICH) {
+    pressStamp(&surface);
+  }
   let factor = f32(point.cut & FACTOR_MASK) / f32(MAX_FACTOR * ONE);
-  vertices[vertex] = packVertex(surface.position, surface.normal, surface.uv, vec2f(factor, 0));
+  vertices[vertex] = packVertex(surface, vec2f(factor, 0));
 }

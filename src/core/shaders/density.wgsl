@@ -33,6 +33,34 @@ fn localFactors(a: vec2f, b: vec2f, c: vec2f) -> vec4f {
   return (1 - smoothstep(vec4f(frame.near), vec4f(frame.far), distances)) * frame.factor;
 }
 
+fn hasTracks(low: vec2f, high: vec2f) -> bool {
+  let first = vec2i(max(low, vec2f(0)));
+  let last = vec2i(min(high, vec2f(f32(TRACK_CELLS - 1))));
+  for (var row = first.y; row <= last.y; row++) {
+    for (var column = first.x; column <= last.x; column++) {
+      let cell = row * i32(TRACK_CELLS) + column;
+      if (tracks[cell >> 2][cell & 3] != 0) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// For each edge and the inside, whether its bounding rectangle has a mark. Corners are in object space.
+fn tracksUnder(first: vec4f, second: vec4f, third: vec4f) -> vec4<bool> {
+  let toCells = mat2x4f(frame.stampU, frame.stampV) * f32(TRACK_CELLS);
+  let a = floor(first * toCells);
+  let b = floor(second * toCells);
+  let c = floor(third * toCells);
+  return vec4(
+    hasTracks(min(b, c), max(b, c)),
+    hasTracks(min(c, a), max(c, a)),
+    hasTracks(min(a, b), max(a, b)),
+    hasTracks(min(a, min(b, c)), max(a, max(b, c))),
+  );
+}
+
 fn requestFactors(a: vec3f, b: vec3f, c: vec3f) -> vec4f {
   switch (frame.density) {
     case DENSITY_FIXED: { return vec4f(vec3f(frame.factor), frame.insideFactor); }

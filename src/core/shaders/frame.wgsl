@@ -3,6 +3,9 @@
 struct Frame {
   focusFromObject: mat4x4f,
   planes: mat4x4f,
+  stampU: vec4f,
+  stampV: vec4f,
+  stampLift: vec4f,
 
   patchCount: u32,
   seamCount: u32,
@@ -35,6 +38,13 @@ struct Frame {
   texelSize: vec2f,
   // Half the span of a slope's central difference, in texels.
   slopeReach: vec2f,
+
+  stamps: u32,
+  stampTiltsNormals: u32,
+  keepsTracks: u32,
+  // 3 under poke, else 1.
+  pokeFactor: u32,
+  pokeLength: f32,
 }
 
 struct Totals {
@@ -46,6 +56,7 @@ struct Totals {
   firstInstance: u32,
 
   level: u32,
+  // Before poke.
   size: vec2u,
   // The size that the budget would allow, were the buffers large enough.
   wantedSize: vec2u,
@@ -62,6 +73,9 @@ struct Tally {
 }
 
 const WORKGROUP_SIZE = 256u;
+
+// Rarer features cost registers even when they are off, so a pass is also compiled without them.
+override RICH = false;
 
 // A dispatch has several rows when it needs more than 65,535 workgroups.
 struct Invocation {

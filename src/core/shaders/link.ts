@@ -1,4 +1,5 @@
 /** Resolves `#include "name.wgsl"` lines, and declares the constants that WGSL shares with the host. */
+import { TRACK_CELLS } from '../cpu/stamp.ts';
 import { SEAM } from '../mesh/seams.ts';
 import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../pattern/factors.ts';
 import { OFFSET_BIAS } from '../pattern/tables.ts';
@@ -10,16 +11,27 @@ import height from './height.wgsl';
 import lookup from './lookup.wgsl';
 import mesh from './mesh.wgsl';
 import pattern from './pattern.wgsl';
+import stamp from './stamp.wgsl';
 import sums from './sums.wgsl';
 import surface from './surface.wgsl';
 
-const modules: Record<string, string> = { density, frame, height, lookup, mesh, pattern, sums, surface };
+const modules: Record<string, string> = {
+  density,
+  frame,
+  height,
+  lookup,
+  mesh,
+  pattern,
+  stamp,
+  sums,
+  surface,
+};
 
 const numbered = (prefix: string, names: string[]): [string, number][] =>
   names.map((name, index) => [`${prefix}_${name}`, index]);
 
 const constants = [
-  ...Object.entries({ MAX_FACTOR, LEVEL_COUNT, INPUT_LEVEL, OFFSET_BIAS }),
+  ...Object.entries({ MAX_FACTOR, LEVEL_COUNT, INPUT_LEVEL, OFFSET_BIAS, TRACK_CELLS }),
   ...Object.entries(SEAM).map(([name, value]): [string, number] => [`SEAM_${name}`, value]),
   ...numbered('DENSITY', densityModes),
   ...numbered('PARTITIONING', partitionings),

@@ -27,11 +27,23 @@ const INSIDE = 6u;
 // The factor pass leaves this in the start of each owner that a visible patch touches.
 const TOUCHED = 0xffffffffu;
 
-fn packVertex(position: vec3f, normal: vec3f, uv: vec2f, detail: vec2f) -> Vertex {
+struct SurfacePoint {
+  position: vec3f,
+  normal: vec3f,
+  uv: vec2f,
+}
+
+// `detail` is the factor over 64, and 1 at a poked centre.
+fn packVertex(point: SurfacePoint, detail: vec2f) -> Vertex {
   return Vertex(
-    vec4u(bitcast<vec3u>(position), pack2x16unorm(detail)),
-    vec4u(pack2x16snorm(normal.xy), pack2x16snorm(vec2f(normal.z, 0)), bitcast<vec2u>(uv)),
+    vec4u(bitcast<vec3u>(point.position), pack2x16unorm(detail)),
+    vec4u(pack2x16snorm(point.normal.xy), pack2x16snorm(vec2f(point.normal.z, 0)), bitcast<vec2u>(point.uv)),
   );
+}
+
+fn unpackVertex(vertex: Vertex) -> SurfacePoint {
+  let normal = vec3f(unpack2x16snorm(vertex.normalAndUv.x), unpack2x16snorm(vertex.normalAndUv.y).x);
+  return SurfacePoint(bitcast<vec3f>(vertex.positionAndDetail.xyz), normal, bitcast<vec2f>(vertex.normalAndUv.zw));
 }
 
 // Normalises a sum of unit vectors, which may have cancelled.

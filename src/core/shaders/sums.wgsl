@@ -33,7 +33,7 @@ fn sumOfGroups(count: u32, level: u32) -> vec2u {
   var total = vec2u(0);
   for (var group = 0u; group < count; group++) {
     let sum = &groupSums[groupSlot(group, level)];
-    total = min(total + vec2u(atomicLoad(&sum.triangles), atomicLoad(&sum.vertices)), vec2u(0x80000000));
+    total = min(total + vec2u(atomicLoad(&sum.triangles), atomicLoad(&sum.vertices)), vec2u(0x40000000));
   }
   return total;
 }
@@ -42,6 +42,10 @@ fn totalAt(level: u32) -> vec2u {
   return sumOfGroups((blockCount() + BLOCKS_PER_GROUP - 1) / BLOCKS_PER_GROUP, level);
 }
 
+fn afterPoke(size: vec2u) -> vec2u {
+  return vec2u(frame.pokeFactor * size.x, size.y + select(0, size.x, frame.pokeFactor > 1));
+}
+
 fn fits(size: vec2u, room: vec2u) -> bool {
-  return all(size <= room);
+  return all(afterPoke(size) <= room);
 }

@@ -9,12 +9,6 @@ struct Corners {
   crease: u32,
 }
 
-struct SurfacePoint {
-  position: vec3f,
-  normal: vec3f,
-  uv: vec2f,
-}
-
 // A point, and how it moves as each of its three weights grows.
 struct Moving {
   position: vec3f,

@@ -1,0 +1,27 @@
+// One thread a triangle: makes it three, around a raised centre. The index pass has left room for them.
+#include "frame.wgsl"
+#include "mesh.wgsl"
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<uniform> totals: Totals;
+@group(0) @binding(2) var<storage, read_write> vertices: array<Vertex>;
+@group(0) @binding(3) var<storage, read_write> indices: array<array<u32, 9>>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  let triangle = threadIndex(invocation);
+  if (triangle >= totals.size.x) {
+    return;
+  }
+  let corners = vec3u(indices[triangle][0], indices[triangle][1], indices[triangle][2]);
+  let a = unpackVertex(vertices[corners.x]);
+  let b = unpackVertex(vertices[corners.y]);
+  let c = unpackVertex(vertices[corners.z]);
+  let normal = unitOr((a.normal + b.normal + c.normal) / 3, a.normal);
+  let position = (a.position + b.position + c.position) / 3 + normal * frame.pokeLength;
+  let factor = unpack2x16unorm(vertices[corners.x].positionAndDetail.w).x;
+
+  let apex = totals.size.y + triangle;
+  vertices[apex] = packVertex(SurfacePoint(position, normal, (a.uv + b.uv + c.uv) / 3), vec2f(factor, 1));
+  indices[triangle] = array(corners.x, corners.y, apex, corners.y, corners.z, apex, corners.z, corners.x, apex);
+}
