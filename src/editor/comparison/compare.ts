@@ -15,7 +15,7 @@ export const ROW_COUNT = modeNames.length + 1;
 /** Errors are measured at full size, but only pictures this wide are kept. */
 const PICTURE_WIDTH = 1000;
 /** The depth error that is painted hottest, as a share of the subject's distance. */
-const FULL_DEPTH_SHARE = 0.02;
+const FULL_DEPTH_SHARE = 0.04;
 
 function toPicture(rgba: Uint8ClampedArray, { width, height }: Shot): HTMLCanvasElement {
   const whole = new OffscreenCanvas(width, height);

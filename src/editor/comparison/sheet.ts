@@ -12,9 +12,9 @@ const BAR_WIDTH = COLUMN_WIDTH - 12;
 
 function drawTable(drawing: Drawing, top: number, rows: Row[], selected: Row): void {
   const rightOf = (column: number): number => LABEL_WIDTH + (column + 1) * COLUMN_WIDTH;
-  drawing.text('Technique', 0, top + 12, { bold: true });
+  drawing.text('Technique', 0, top + 12, { bold: true, size: 12 });
   columns.forEach(({ label, unit }, column) => {
-    drawing.text(label, rightOf(column), top + 12, { bold: true, align: 'right', maxWidth: BAR_WIDTH });
+    drawing.text(label, rightOf(column), top + 12, { bold: true, size: 12, align: 'right' });
     drawing.text(unit, rightOf(column), top + 30, { color: colors.faint, size: 11, align: 'right' });
   });
   rows.forEach((row, index) => {
