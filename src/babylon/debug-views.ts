@@ -1,11 +1,11 @@
 import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
 import { Color4 } from '@babylonjs/core/Maths/math.color.js';
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import fragmentSource from './debug.fragment.wgsl';
 import vertexSource from './debug.vertex.wgsl';
-import { IndirectMesh, type DrawBuffers } from './internals.ts';
+import type { IndirectMesh } from './internals.ts';
+import { Replica } from './replica.ts';
 
 export const debugViews = ['shaded', 'wireframe', 'factors', 'normals', 'gradient'] as const;
 export type DebugView = (typeof debugViews)[number];
@@ -40,15 +40,18 @@ export function createDebugMaterial(view: Exclude<DebugView, 'shaded'>, scene: S
 }
 
 /** Draws a mesh's edges over it. It adds nothing to the scene's vertex and face counts. */
-export class WireframeOverlay extends IndirectMesh {
-  constructor(
-    parent: Mesh,
-    protected readonly currentLines: () => DrawBuffers,
-  ) {
-    super(`${parent.name} wireframe`, parent);
-    this.alwaysSelectAsActiveMesh = true;
-    this.isPickable = false;
-    this.doNotSerialize = true;
-    this.reservedDataStore = hiddenFromInspector;
+export class WireframeOverlay extends Replica {
+  constructor(owner: IndirectMesh, material: ShaderMaterial) {
+    super(`${owner.name} wireframe`, owner, owner);
+    Object.assign(this, {
+      material,
+      isPickable: false,
+      inheritVisibility: true,
+      reservedDataStore: hiddenFromInspector,
+    });
+  }
+
+  protected override reportCounts(): void {
+    super.reportCounts(0, 0);
   }
 }

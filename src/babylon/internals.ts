@@ -1,17 +1,32 @@
 /** Everything that leans on Babylon's underscore members. Check this file when Babylon is upgraded. */
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import { Constants } from '@babylonjs/core/Engines/constants.js';
+import type { WebGPUHardwareTexture } from '@babylonjs/core/Engines/WebGPU/webgpuHardwareTexture.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
+import { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { WebGPUDataBuffer } from '@babylonjs/core/Meshes/WebGPU/webgpuDataBuffer.js';
+import { Observable } from '@babylonjs/core/Misc/observable.js';
+import type { Node } from '@babylonjs/core/node.js';
+import type { Scene } from '@babylonjs/core/scene.js';
 import type { Output } from '../core/types.ts';
 
 export function deviceOf(engine: AbstractEngine): GPUDevice {
   if (!engine.isWebGPU) throw new Error('Tessellation needs WebGPU. Create the scene with a WebGPUEngine.');
   return (engine as WebGPUEngine)._device;
+}
+
+/** For a material to sample. Disposing it destroys the texture. */
+export function wrapTexture(scene: Scene, texture: GPUTexture): BaseTexture {
+  const internal = (scene.getEngine() as WebGPUEngine).wrapWebGPUTexture(texture);
+  (internal._hardwareTexture as WebGPUHardwareTexture).createView();
+  internal.samplingMode = Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
+  const wrap = Constants.TEXTURE_CLAMP_ADDRESSMODE;
+  return Object.assign(new BaseTexture(scene, internal), { name: texture.label, wrapU: wrap, wrapV: wrap });
 }
 
 export type DrawBuffers = Pick<Output, 'indexBuffer' | 'indirectBuffer'>;
@@ -35,19 +50,20 @@ const attributeTypes = {
 
 /** A mesh whose vertices, indices and draw count live on the GPU, in every render pass. */
 export abstract class IndirectMesh extends Mesh {
+  /** Fires in each frame, once the buffers, bounds and counts are current. @internal */
+  readonly onOutputObservable = new Observable<void>();
   private output?: Output;
 
-  protected constructor(name: string, parent: Mesh) {
-    super(name, parent.getScene(), parent);
+  protected constructor(name: string, scene: Scene, parent: Node | null) {
+    super(name, scene, parent);
     // Any observer keeps Babylon from replaying a recorded draw, which would skip `_bind` and `_processRendering`.
     this.onBeforeDrawObservable.add(() => undefined);
   }
 
-  /** The line list to draw in wireframe mode, made current. */
-  protected abstract readonly currentLines: () => DrawBuffers;
+  /** The line list to draw in wireframe mode, made current. @internal */
+  abstract readonly currentLines: () => DrawBuffers;
 
-  /** @internal */
-  drawOutput(output: Output): void {
+  protected drawOutput(output: Output): void {
     if (output === this.output) return;
     this.output = output;
     const { arrayStride, attributes } = output.layout;
@@ -61,6 +77,13 @@ export abstract class IndirectMesh extends Mesh {
     }
     this.setIndexBuffer(wrap(output.indexBuffer), output.vertexCapacity, 3 * output.triangleCapacity, true);
     this.buildBoundingInfo(min, max, this.getWorldMatrix());
+  }
+
+  protected drawLike(other: IndirectMesh): void {
+    this.drawOutput(other.output!);
+    this.reportCounts(other.getTotalVertices(), other.getTotalIndices() / 3);
+    const { minimum, maximum } = other.getBoundingInfo();
+    this.getBoundingInfo().reConstruct(minimum, maximum, this.getWorldMatrix());
   }
 
   /** What Babylon's counters and the Inspector report. It has no effect on what is drawn. */

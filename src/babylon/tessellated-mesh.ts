@@ -1,9 +1,11 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
+import type { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
+import type { Node } from '@babylonjs/core/node.js';
 import { checkChoice } from '../core/checks.ts';
 import type { Kernel } from '../core/gpu/kernel.ts';
 import { compileLines } from '../core/passes/lines.ts';
@@ -12,9 +14,12 @@ import { Tessellator } from '../core/tessellator.ts';
 import type { Result, Settings, Stats, View } from '../core/types.ts';
 import { createDebugMaterial, debugViews, WireframeOverlay, type DebugView } from './debug-views.ts';
 import { deviceOf, IndirectMesh, type DrawBuffers } from './internals.ts';
+import { Replica } from './replica.ts';
 import { Runner } from './runner.ts';
 import { sameSettings } from './same-settings.ts';
 import { meshDataOf } from './source-data.ts';
+import { StandIn } from './stand-in.ts';
+import type { Trail } from './trail/trail.ts';
 
 /**
  * Stands in for an ordinary mesh, tessellated and displaced on the GPU. It is a child of that mesh and hides
@@ -25,29 +30,34 @@ export class TessellatedMesh extends IndirectMesh {
   densityCamera?: Camera;
   /** Local density is centred on this node, wherever it goes. */
   densityCenter?: TransformNode;
+  /** Presses its tracks into the surface. It takes over the `stamp` setting. */
+  trail?: Trail;
   /** Keeps tessellating for the camera as it is now. */
   freezeCamera = false;
   /** Fires a frame or two after each tessellation. */
   readonly onStatisticsObservable = new Observable<Stats>();
 
-  protected readonly currentLines = (): DrawBuffers => this.runner.currentLines();
+  /** @internal */
+  readonly currentLines = (): DrawBuffers => this.runner.currentLines();
   private readonly runner: Runner;
+  private readonly standIn: StandIn;
+  private shownTrail?: { trail: Trail; version: number };
   private cameraView?: View;
-  private debug?: { view: DebugView; material: Material; overlay?: WireframeOverlay };
+  private debug?: { view: DebugView; material: ShaderMaterial; overlay?: WireframeOverlay };
 
   private constructor(
     private readonly original: Mesh,
     tessellator: Tessellator,
     linesKernel: Kernel,
   ) {
-    super(`${original.name} (tessellated)`, original);
+    super(`${original.name} (tessellated)`, original.getScene(), original);
     this.runner = new Runner(this.getEngine(), tessellator, linesKernel, (statistics) => {
       this.reportCounts(statistics.vertices, statistics.triangles);
       this.onStatisticsObservable.notifyObservers(statistics);
     });
     this.drawOutput(tessellator.output);
     this.fitBounds();
-    this.standIn();
+    this.standIn = new StandIn(original, this);
 
     // This comes after the application's own updates, and before any shadow map.
     const scene = this.getScene();
@@ -108,10 +118,8 @@ export class TessellatedMesh extends IndirectMesh {
     this.debug =
       view === 'shaded' ? undefined : { view, material: createDebugMaterial(view, this.getScene()) };
     this.resetDrawCache();
-    if (this.debug?.view !== 'wireframe') return;
-    this.debug.overlay = new WireframeOverlay(this, this.currentLines);
-    this.debug.overlay.material = this.debug.material;
-    this.syncOverlay();
+    if (this.debug?.view === 'wireframe')
+      this.debug.overlay = new WireframeOverlay(this, this.debug.material);
   }
 
   /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
@@ -130,6 +138,11 @@ export class TessellatedMesh extends IndirectMesh {
     return this.runner.tessellator.read();
   }
 
+  /** The copy draws this mesh's surface, at no cost in memory, and is disposed with it. */
+  override clone(name = this.name, parent: Node | null = this.parent): Mesh {
+    return new Replica(name, this, parent);
+  }
+
   /** Poked triangles share their corners' normals. Without normals, Babylon's materials shade each facet flat. */
   override isVerticesDataPresent(kind: string): boolean {
     return (
@@ -143,29 +156,6 @@ export class TessellatedMesh extends IndirectMesh {
     return replaces ? this.debug?.material : super.getMaterialForRenderPass(renderPassId);
   }
 
-  private standIn(): void {
-    const { original } = this;
-    const { material, sideOrientation, layerMask, receiveShadows, renderingGroupId, visibility, isVisible } =
-      original;
-    Object.assign(this, {
-      material,
-      sideOrientation,
-      layerMask,
-      receiveShadows,
-      renderingGroupId,
-      visibility,
-    });
-    this.doNotSerialize = true;
-    for (const light of this.getScene().lights) {
-      for (const generator of light.getShadowGenerators()?.values() ?? []) {
-        const casters = generator.getShadowMap()?.renderList;
-        if (casters?.includes(original)) casters.push(this);
-      }
-    }
-    original.isVisible = false;
-    this.onDisposeObservable.addOnce(() => (original.isVisible = isVisible));
-  }
-
   private fitBounds(): void {
     const { min, max } = this.runner.tessellator.bounds(this.computeWorldMatrix().m);
     this.buildBoundingInfo(Vector3.FromArray(min), Vector3.FromArray(max), this.computeWorldMatrix());
@@ -174,7 +164,8 @@ export class TessellatedMesh extends IndirectMesh {
   /** Holds only what the settings depend on. Absent while it is not drawn, or needs a camera and there is none. */
   private currentView(): View | undefined {
     if (this.isDisposed() || !this.isEnabled() || !this.isVisible) return undefined;
-    this.followNodes();
+    this.followCenter();
+    this.followTrail();
     const { settings } = this;
     const camera = this.densityCamera ?? this.getScene().activeCamera;
     if (camera && !(this.freezeCamera && this.cameraView)) {
@@ -189,7 +180,18 @@ export class TessellatedMesh extends IndirectMesh {
     return needsWorld(settings) ? { world } : {};
   }
 
-  private followNodes(): void {
+  private followTrail(): void {
+    const { trail, shownTrail } = this;
+    if (trail === shownTrail?.trail && trail?.version === shownTrail?.version) return;
+    this.shownTrail = trail && { trail, version: trail.version };
+    const stamp = trail?.stamp;
+    this.update({
+      stamp: stamp && { ...stamp, normals: trail.shades(this.material) ? 'base' : 'displaced' },
+    });
+    this.runner.invalidate();
+  }
+
+  private followCenter(): void {
     const { density } = this.settings;
     if (density.mode !== 'local' || !this.densityCenter) return;
     this.update({
@@ -198,19 +200,11 @@ export class TessellatedMesh extends IndirectMesh {
   }
 
   private refresh(): void {
+    this.standIn.follow();
     const view = this.currentView();
     if (view) this.runner.refresh(view);
     if (view && this.settings.stamp) this.fitBounds();
     this.drawOutput(this.runner.tessellator.output);
-    this.syncOverlay();
-  }
-
-  private syncOverlay(): void {
-    const overlay = this.debug?.overlay;
-    if (!overlay) return;
-    overlay.drawOutput(this.runner.tessellator.output);
-    overlay.isVisible = this.isVisible;
-    overlay.layerMask = this.layerMask;
-    overlay.renderingGroupId = this.renderingGroupId;
+    this.onOutputObservable.notifyObservers();
   }
 }

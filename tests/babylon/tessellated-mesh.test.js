@@ -154,3 +154,55 @@ test('a bad setting is refused and changes nothing', async () => {
   expect(() => mesh.update({ maxTriangles: 3 })).toThrow('maxTriangles');
   expect(mesh.settings).toEqual({ density: fixed(2) });
 });
+
+test('it keeps its source hidden until the last stand-in is gone, and follows its material and lights', async () => {
+  const source = Object.assign(ground(), { material: null });
+  const sun = new DirectionalLight('sun', Vector3.Down(), context.scene);
+  sun.includedOnlyMeshes.push(source);
+  const create = () => TessellatedMesh.create(source, { density: fixed(2) });
+  const [first, second] = [await create(), await create()];
+  first.dispose();
+  expect([source.isVisible, second.isVisible]).toEqual([false, true]);
+
+  source.material = new StandardMaterial('red', context.scene);
+  source.material.diffuseColor.set(1, 0, 0);
+  expect((await context.render()).at([0, 0, 0])).toEqual([255, 0, 0]);
+  second.dispose();
+  expect(source.isVisible).toBe(true);
+});
+
+test('a hidden mesh is settled, so that rendering on demand ends', async () => {
+  const source = ground();
+  const mesh = await TessellatedMesh.create(source, { density: fixed(2) });
+  expect(mesh.isSettled).toBe(false);
+  source.setEnabled(false);
+  expect(mesh.isSettled).toBe(true);
+});
+
+test('a clone of the source draws the same surface, through reallocations, until it is disposed', async () => {
+  const source = ground(1);
+  const mesh = await TessellatedMesh.create(source, { density: fixed(2) });
+  source.clone('copy').position.x = 1.1;
+  mesh.update({ density: fixed(30), displacement: raised(0.8) });
+  const picture = await context.render();
+  expect([picture.at([1.1, 0.8, 0])[0], picture.at([1.1, 0, -0.4])[0]]).toEqual([255, 0]);
+  source.dispose();
+  expect((await context.render()).covered).toBe(0);
+});
+
+test('poked facets are shaded flat, and the gradient view is brightest at their tips', async () => {
+  const source = Object.assign(ground(2, 1), { material: new StandardMaterial('lit', context.scene) });
+  new DirectionalLight('sun', Vector3.Down(), context.scene);
+  context.lookAt([0, 4, -0.001], [0, 0, 0]);
+  const mesh = await TessellatedMesh.create(source, { density: { mode: 'none' } });
+  source.material.specularColor.set(0, 0, 0);
+  expect((await context.render()).at([0, 0, -0.9])[0]).toBe(255);
+  // The facet on an outer edge rises 2/3 over a run of 2/3.
+  mesh.update({ poke: { length: 2 / 3 } });
+  expect(Math.abs((await context.render()).at([0, 0.1, -0.9])[0] - 255 * Math.SQRT1_2)).toBeLessThan(2);
+
+  mesh.debugView = 'gradient';
+  const picture = await context.render();
+  const tip = tuples((await mesh.read()).positions).at(-1);
+  expect(picture.at(tip)[0]).toBeGreaterThan(2 * picture.at([0, 0.02, -0.98])[0]);
+});

@@ -5,6 +5,7 @@ import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../pattern/factors.ts';
 import { OFFSET_BIAS } from '../pattern/tables.ts';
 import { MAX_FACTOR } from '../setting-specs.ts';
 import { cullModes, densityModes } from '../settings.ts';
+import marks from '../trail/marks.wgsl';
 import density from './density.wgsl';
 import frame from './frame.wgsl';
 import height from './height.wgsl';
@@ -20,6 +21,7 @@ const modules: Record<string, string> = {
   frame,
   height,
   lookup,
+  marks,
   mesh,
   pattern,
   stamp,

@@ -1,0 +1,28 @@
+import type { Node } from '@babylonjs/core/node.js';
+import { IndirectMesh, type DrawBuffers } from './internals.ts';
+
+/** Draws another mesh's generated surface, with a transform and a material of its own, for as long as that lives. */
+export class Replica extends IndirectMesh {
+  readonly currentLines = (): DrawBuffers => this.owner.currentLines();
+
+  constructor(
+    name: string,
+    private readonly owner: IndirectMesh,
+    parent: Node | null,
+  ) {
+    super(name, owner.getScene(), parent);
+    const { material, sideOrientation, receiveShadows, layerMask, renderingGroupId } = owner;
+    Object.assign(this, { material, sideOrientation, receiveShadows, layerMask, renderingGroupId });
+    this.doNotSerialize = true;
+    const observers = [
+      owner.onOutputObservable.add(() => this.drawLike(owner)),
+      owner.onDisposeObservable.add(() => this.dispose()),
+    ];
+    this.onDisposeObservable.addOnce(() => observers.forEach((observer) => observer.remove()));
+    this.drawLike(owner);
+  }
+
+  override clone(name = this.name, parent: Node | null = this.parent): Replica {
+    return new Replica(name, this.owner, parent);
+  }
+}
