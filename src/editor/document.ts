@@ -1,4 +1,5 @@
-import type { DebugView } from '../babylon/index.ts';
+import type { DebugView, ParallaxSettings } from '../babylon/index.ts';
+import { layersSpec } from '../babylon/parallax/settings.ts';
 import type { Displacement, HeightMap, Settings } from '../core/types.ts';
 import type { ExampleName, ModeDefaults } from './examples/example.ts';
 import { modes, type DensityName, type ModeName } from './modes.ts';
@@ -20,6 +21,9 @@ export interface EditorDocument {
   freezeCamera: boolean;
   densities: Record<DensityName, Pick<Settings, 'density' | 'partitioning' | 'cull'>>;
   smoothingStrength: number;
+  parallaxLayers: number;
+  /** Its length is in world units. */
+  poke: Omit<ModeDefaults['poke'], 'factor'>;
   relief: Relief;
   maxTriangles: number;
 }
@@ -36,17 +40,22 @@ export const defaultViewChoices: ViewChoices = {
 
 export function startingSettings(
   defaults: ModeDefaults,
-): Pick<EditorDocument, 'densities' | 'smoothingStrength' | 'freezeCamera'> {
+): Pick<EditorDocument, 'densities' | 'smoothingStrength' | 'parallaxLayers' | 'poke' | 'freezeCamera'> {
   // Coarsened patches still cast shadows into the view; dropped ones would not.
   const viewDependent = { partitioning: 'fractional_odd', cull: 'coarsen' } as const;
+  const { factor, ...poke } = defaults.poke;
   return {
     densities: {
       none: { density: { mode: 'none' }, partitioning: 'integer', cull: 'none' },
       fixed: { density: { mode: 'fixed', ...defaults.fixed }, partitioning: 'integer', cull: 'none' },
       distance: { density: { mode: 'distance', ...defaults.distance }, ...viewDependent },
       edge: { density: { mode: 'edge', ...defaults.edge }, ...viewDependent },
+      local: { density: { mode: 'local', ...defaults.local }, partitioning: 'fractional_odd', cull: 'none' },
+      poke: { density: { mode: 'fixed', factor }, partitioning: 'integer', cull: 'none' },
     },
     smoothingStrength: defaults.phong.strength,
+    parallaxLayers: layersSpec.default,
+    poke,
     freezeCamera: false,
   };
 }
@@ -58,14 +67,33 @@ export interface MeshRelief {
   unit: number;
 }
 
+/** Which of the document's densities a mode uses. */
+export function densityOf({ poke }: EditorDocument, name: ModeName): DensityName {
+  return modes[name].pokes && poke.target === 'input' ? 'none' : modes[name].density;
+}
+
+function displacementFor({ relief }: EditorDocument, { map, unit }: MeshRelief): Displacement | undefined {
+  return map && { ...relief, map, scale: relief.scale / unit };
+}
+
 /** Every key is present, so that `update()` also removes what the previous mode had. */
-export function settingsFor(document: EditorDocument, name: ModeName, { map, unit }: MeshRelief): Settings {
-  const { density, smoothing, displaces } = modes[name];
-  const { relief } = document;
+export function settingsFor(document: EditorDocument, name: ModeName, part: MeshRelief): Settings {
+  const { smoothing, displaces, parallax, pokes } = modes[name];
   return {
-    ...document.densities[density],
+    ...document.densities[densityOf(document, name)],
     smoothing: smoothing && { method: smoothing, strength: document.smoothingStrength },
-    displacement: displaces && map ? { ...relief, map, scale: relief.scale / unit } : undefined,
+    displacement: displaces && !parallax ? displacementFor(document, part) : undefined,
+    poke: pokes ? { length: document.poke.length / part.unit } : undefined,
     maxTriangles: document.maxTriangles,
   };
+}
+
+export function parallaxFor(
+  document: EditorDocument,
+  name: ModeName,
+  part: MeshRelief,
+): ParallaxSettings | undefined {
+  const method = modes[name].parallax;
+  const displacement = displacementFor(document, part);
+  return method && displacement && { method, layers: document.parallaxLayers, displacement };
 }

@@ -51,6 +51,11 @@ export class Editor {
     return this.message?.severity === 'error' ? 'error' : 'ready';
   }
 
+  /** Whether a task is running or waiting. */
+  get isWorking(): boolean {
+    return this.tasks > 0;
+  }
+
   /** Asks for a frame, after a change that did not go through the document. */
   redraw(): void {
     this.frames.invalidate();

@@ -3,15 +3,16 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { Accordion, AccordionSection, MessageBar } from '@babylonjs/inspector';
 import { useReducer, useState, type ReactElement } from 'react';
 import type { TessellatedMesh } from '../babylon/index.ts';
-import { numberSpecs } from '../core/setting-specs.ts';
+import { choiceSpecs, numberSpecs } from '../core/setting-specs.ts';
 import type { Density, Settings } from '../core/types.ts';
-import { BudgetLine, DensityLines, DisplacementLines, SmoothingLines } from './setting-lines.tsx';
-import { ChoiceLine } from './spec-lines.tsx';
+import { DensityLines } from './density-lines.tsx';
+import { BudgetLine, DisplacementLines, SmoothingLines } from './setting-lines.tsx';
+import { ChoiceLine, NumberLine, SwitchLine } from './spec-lines.tsx';
 import { SceneStatistics, tessellatedMeshesOf } from './statistics-lines.tsx';
 import { usePolled } from './use-polled.ts';
 import { ViewLines } from './view-lines.tsx';
 
-const { factor, minDistance, maxDistance, pixels } = numberSpecs;
+const { factor, minDistance, maxDistance, pixels, innerRadius, outerRadius } = numberSpecs;
 const startingDensities: Record<string, Density> = {
   none: { mode: 'none' },
   fixed: { mode: 'fixed', factor: factor.default },
@@ -22,13 +23,26 @@ const startingDensities: Record<string, Density> = {
     maxDistance: maxDistance.default,
   },
   edge: { mode: 'edge', pixels: pixels.default },
+  local: {
+    mode: 'local',
+    factor: factor.default,
+    center: [0, 0, 0],
+    innerRadius: innerRadius.default,
+    outerRadius: outerRadius.default,
+  },
 };
 
 const densitySpec = {
   label: 'Density',
   help: 'The rule that gives each edge its factor.',
-  options: { none: 'None', fixed: 'Fixed', distance: 'Distance', edge: 'Edge length' },
+  options: { none: 'None', fixed: 'Fixed', distance: 'Distance', edge: 'Edge length', local: 'Local' },
   default: 'none',
+};
+
+const pokeSpec = {
+  label: 'Poke',
+  help: 'Makes each triangle three, around a raised centre.',
+  default: false,
 };
 
 function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
@@ -48,6 +62,7 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
   };
 
   const { settings } = mesh;
+  const smoothing = settings.smoothing ?? { method: 'phong', strength: 0 };
   return (
     <>
       {error && <MessageBar intent="error" message={error} />}
@@ -56,15 +71,29 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
         value={settings.density.mode}
         onChange={(mode) => update({ density: startingDensities[mode] })}
       />
-      <DensityLines value={settings} onChange={update} />
-      <SmoothingLines
-        value={settings.smoothing ?? { method: 'phong', strength: 0 }}
-        onChange={(smoothing) => update({ smoothing })}
+      <DensityLines value={settings} followsNode={!!mesh.densityCenter} onChange={update} />
+      <ChoiceLine
+        spec={choiceSpecs.method}
+        value={smoothing.method}
+        onChange={(method) => update({ smoothing: { ...smoothing, method } })}
       />
+      <SmoothingLines value={smoothing} onChange={(smoothing) => update({ smoothing })} />
       {settings.displacement && (
         <DisplacementLines
           value={settings.displacement}
           onChange={(displacement) => update({ displacement })}
+        />
+      )}
+      <SwitchLine
+        spec={pokeSpec}
+        value={!!settings.poke}
+        onChange={(on) => update({ poke: on ? { length: numberSpecs.length.default } : undefined })}
+      />
+      {settings.poke && (
+        <NumberLine
+          spec={numberSpecs.length}
+          value={settings.poke.length}
+          onChange={(length) => update({ poke: { length } })}
         />
       )}
       <BudgetLine value={settings.maxTriangles} onChange={(maxTriangles) => update({ maxTriangles })} />

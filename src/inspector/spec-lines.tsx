@@ -7,6 +7,14 @@ import {
 import type { ReactElement } from 'react';
 import type { ChoiceSpec, NumberSpec } from '../core/setting-specs.ts';
 
+/** What the controls for a group of settings take. */
+export interface GroupProps<Value> {
+  value: Value;
+  onChange: (value: Value) => void;
+  /** Stretches the sliders of lengths to suit the scene. */
+  sliderScale?: number;
+}
+
 interface LineProps<Spec, Value> {
   spec: Spec;
   /** Left out, it is the spec's default. */

@@ -7,7 +7,7 @@ type ViewOptions = Pick<TessellatedMesh, 'debugView' | 'freezeCamera'>;
 
 const viewSpec: ChoiceSpec<ViewOptions['debugView']> = {
   label: 'View',
-  help: 'Shows the material, the generated edges over it, each patch’s factor, or the vertex normals.',
+  help: 'Shows the material, the generated edges over it, each patch’s factor, the vertex normals, or poke’s gradient from corner to centre.',
   options: {
     shaded: 'Shaded',
     wireframe: 'Wireframe',

@@ -1,9 +1,9 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Displacement } from '../../core/types.ts';
+import type { ModeName } from '../modes.ts';
 
-export type ExampleName = 'cobblestones' | 'rock' | 'terrain' | 'low-poly';
-export type ExampleMode = 'normal-map' | 'fixed' | 'distance' | 'edge' | 'phong';
+export type ExampleName = 'cobblestones' | 'rock' | 'terrain' | 'low-poly' | 'star';
 
 /** `low` suits a software adapter: smaller maps, a smaller shadow map and coarser defaults. */
 export type Quality = 'low' | 'high';
@@ -19,7 +19,7 @@ export interface Example {
   /** Two sentences on what to look at. */
   description: string;
   /** The mode it opens in. */
-  mode: ExampleMode;
+  mode: ModeName;
   build(scene: Scene, options: BuildOptions): Promise<ExampleContent>;
 }
 
@@ -37,12 +37,15 @@ export interface ExampleContent {
   look: Look;
 }
 
-/** Where each mode's settings start. Phong takes its density from `edge`. */
+/** Where each mode's settings start. Phong and PN take their density from `edge`, and share a strength. */
 export interface ModeDefaults {
   fixed: { factor: number };
   distance: { factor: number; minDistance: number; maxDistance: number };
   edge: { pixels: number };
   phong: { strength: number };
+  local: { factor: number; center: Vec3; innerRadius: number; outerRadius: number };
+  /** `factor` cuts the patches first, if the target is `tessellated`. */
+  poke: { length: number; target: 'input' | 'tessellated'; factor: number };
 }
 
 /** An `ArcRotateCamera`'s first position and its limits. Angles are in radians. */

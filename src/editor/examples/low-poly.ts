@@ -9,7 +9,7 @@ export const lowPoly: Example = {
   title: 'Low-poly knot',
   description:
     'This knot has 210 triangles, and cutting them finer leaves every elbow where it was. ' +
-    'Phong smoothing bends them to follow their normals: slide it to 0 and back.',
+    'Phong and PN bend them to follow their normals: slide Smoothing to 0 and back.',
   mode: 'phong',
 
   async build(scene, { quality }) {
@@ -30,6 +30,8 @@ export const lowPoly: Example = {
         distance: { factor: high ? 64 : 32, minDistance: 4.5, maxDistance: 14 },
         edge: { pixels: high ? 2.5 : 4 },
         phong: { strength: 0.75 },
+        local: { factor: high ? 64 : 36, center: [0.6, 0, -0.3], innerRadius: 0.3, outerRadius: 0.7 },
+        poke: { length: 0.16, target: 'input', factor: 2 },
       },
       framing: { ...framing, target: [0.05, 0.08, 0], alpha: -1.5, beta: 1.42, radius: 5.2, minRadius: 1.6 },
       look,

@@ -30,6 +30,8 @@ export const rock: Example = {
         distance: { factor: high ? 48 : 20, minDistance: 3.5, maxDistance: 10 },
         edge: { pixels: high ? 3 : 5 },
         phong: { strength: 0.75 },
+        local: { factor: high ? 36 : 20, center: [0.6, 0, -0.85], innerRadius: 0.3, outerRadius: 0.8 },
+        poke: { length: 0.18, target: 'input', factor: 2 },
       },
       framing: { ...framing, target: [0.1, -0.05, 0], radius: 4.5, minRadius: 1.6 },
       look,

@@ -33,6 +33,8 @@ export const terrain: Example = {
         distance: { factor: high ? 48 : 22, minDistance: 4, maxDistance: 20 },
         edge: { pixels: high ? 5 : 9 },
         phong: { strength: 0.75 },
+        local: { factor: high ? 56 : 32, center: [0, 0.9, -1], innerRadius: 1, outerRadius: 2.5 },
+        poke: { length: 0.2, target: 'tessellated', factor: 4 },
       },
       framing: {
         target: [0, 0.55, 0],

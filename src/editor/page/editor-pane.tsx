@@ -1,34 +1,47 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { Accordion, AccordionSection, TextPropertyLine } from '@babylonjs/inspector';
 import { useCallback, useSyncExternalStore, type ReactElement } from 'react';
+import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { numberSpecs, type ChoiceSpec } from '../../core/setting-specs.ts';
-import {
-  BudgetLine,
-  DensityLines,
-  DisplacementLines,
-  SmoothingLines,
-} from '../../inspector/setting-lines.tsx';
-import { ChoiceLine, SwitchLine } from '../../inspector/spec-lines.tsx';
+import { DensityLines } from '../../inspector/density-lines.tsx';
+import { BudgetLine, DisplacementLines, SmoothingLines } from '../../inspector/setting-lines.tsx';
+import { ChoiceLine, NumberLine, SwitchLine } from '../../inspector/spec-lines.tsx';
 import { SceneStatistics } from '../../inspector/statistics-lines.tsx';
 import { ViewLines } from '../../inspector/view-lines.tsx';
-import type { EditorDocument } from '../document.ts';
+import { densityOf, type EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import { examples } from '../examples/index.ts';
 import { modeNames, modes, type ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
+import { useCenterGizmo } from './use-center-gizmo.ts';
 
 const OPENED = 'opened';
 
+const modeKeys = Object.values(modes).flatMap(({ key, label }) => (key ? `${key} ${label}` : []));
+
 const modeSpec: ChoiceSpec<ModeName> = {
   label: 'Mode',
-  help: `How the surface gets its detail. Keys: ${modeNames.map((name, i) => `${i + 1} ${modes[name].label}`).join(', ')}.`,
+  help: `How the surface gets its detail. Keys: ${modeKeys.sort().join(', ')}.`,
   options: Object.fromEntries(modeNames.map((name) => [name, modes[name].label])) as Record<ModeName, string>,
   default: modeNames[0],
 };
 
+const comparedSpec: ChoiceSpec<ModeName> = {
+  ...modeSpec,
+  label: 'Left side',
+  help: 'The mode left of the divider. It keeps the settings that it last had as the main mode.',
+};
+
+const pokeTargetSpec: ChoiceSpec<EditorDocument['poke']['target']> = {
+  label: 'Pokes',
+  help: 'Pokes the input triangles, or those that a fixed factor cuts them into.',
+  options: { input: 'Input triangles', tessellated: 'Tessellation' },
+  default: 'input',
+};
+
 const splitSpec = {
   label: 'Compare',
-  help: 'Splits the view, with the normal map alone on the left. Drag the divider. Key: C.',
+  help: 'Splits the view, with another mode on the left. Drag the divider. Key: C.',
   default: false,
 };
 
@@ -49,7 +62,8 @@ function stretchFor(value: number, { slider }: { slider: { max: number } }): num
 
 function ModeLines(props: { editor: Editor; document: EditorDocument; subject: Subject }): ReactElement {
   const { editor, document, subject } = props;
-  const { density, smoothing } = modes[document.mode];
+  const { smoothing, parallax, pokes } = modes[document.mode];
+  const density = densityOf(document, document.mode);
   return (
     <>
       <ChoiceLine
@@ -61,7 +75,31 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
         }}
       />
       <ChoiceLine spec={modeSpec} value={document.mode} onChange={(mode) => editor.edit({ mode })} />
+      {parallax && parallax !== 'simple' && (
+        <NumberLine
+          spec={layersSpec}
+          value={document.parallaxLayers}
+          onChange={(parallaxLayers) => editor.edit({ parallaxLayers })}
+        />
+      )}
+      {pokes && (
+        <>
+          <NumberLine
+            spec={numberSpecs.length}
+            value={document.poke.length}
+            sliderScale={Math.ceil((1.5 * subject.defaults.poke.length) / numberSpecs.length.slider.max)}
+            onChange={(length) => editor.edit({ poke: { ...document.poke, length } })}
+          />
+          <ChoiceLine
+            spec={pokeTargetSpec}
+            value={document.poke.target}
+            onChange={(target) => editor.edit({ poke: { ...document.poke, target } })}
+          />
+        </>
+      )}
       <DensityLines
+        key={density}
+        followsNode={!!subject.mover}
         value={document.densities[density]}
         sliderScale={stretchFor(subject.defaults.distance.maxDistance, numberSpecs.maxDistance)}
         onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
@@ -95,6 +133,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   // The controls keep what was typed into them, so a refused value is cleared by mounting them again.
   const key = useSyncExternalStore(subscribe, () => editor.refusals);
   const { subject } = editor;
+  useCenterGizmo(editor, document?.mode === 'local' && !subject?.mover);
   if (!document || !subject) return null;
 
   return (
@@ -105,6 +144,13 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
         </AccordionSection>
         <AccordionSection title="View">
           <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => editor.edit({ split })} />
+          {document.split && (
+            <ChoiceLine
+              spec={comparedSpec}
+              value={document.comparedMode}
+              onChange={(comparedMode) => editor.edit({ comparedMode })}
+            />
+          )}
           <ViewLines value={document} onChange={(changes) => editor.edit(changes)} />
         </AccordionSection>
         <AccordionSection title="Statistics">
@@ -116,6 +162,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
               <DisplacementLines
                 key={key}
                 value={document.relief}
+                movesVertices={!modes[document.mode].parallax}
                 sliderScale={stretchFor(subject.relief.scale, numberSpecs.scale)}
                 onChange={(relief) => editor.edit({ relief })}
               />

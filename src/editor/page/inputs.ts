@@ -1,6 +1,6 @@
 import { droppedFiles } from '../../io/dropped-files.ts';
 import type { Editor } from '../editor.ts';
-import { modeNames } from '../modes.ts';
+import { modeNames, modes } from '../modes.ts';
 import { element } from './elements.ts';
 
 const TEXT_FIELDS =
@@ -10,7 +10,7 @@ export function connectKeys(editor: Editor): void {
   const onKey = (event: KeyboardEvent): void => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     if (event.target instanceof Element && event.target.closest(TEXT_FIELDS)) return;
-    const mode = modeNames[Number(event.key) - 1];
+    const mode = modeNames.find((name) => modes[name].key === event.key);
     if (mode) editor.edit({ mode });
     else if (event.key.toLowerCase() === 'c') editor.edit({ split: !editor.document?.split });
     else return;

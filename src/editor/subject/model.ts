@@ -32,6 +32,13 @@ function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): 
     distance: { factor, minDistance: cameraDistance - DIAGONAL / 4, maxDistance: cameraDistance + DIAGONAL },
     edge: { pixels: quality === 'low' ? 6 : 4 },
     phong: { strength: numberSpecs.strength.default },
+    local: { factor, center: [0, DIAGONAL / 4, 0], innerRadius: DIAGONAL / 16, outerRadius: DIAGONAL / 5 },
+    // About as long as a patch is wide.
+    poke: {
+      length: Number(Math.min(DIAGONAL / Math.sqrt(patches), 0.3).toPrecision(2)),
+      target: 'input',
+      factor: 2,
+    },
   };
 }
 

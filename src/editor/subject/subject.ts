@@ -1,4 +1,5 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { MeshRelief, Relief } from '../document.ts';
 import type { Example, ExampleName, Framing, Look, ModeDefaults, Quality } from '../examples/example.ts';
@@ -20,6 +21,8 @@ export interface Subject {
   relief: Relief;
   framing: Framing;
   look: Look;
+  /** Local density follows this node. Without one, the user moves its centre. */
+  mover?: TransformNode;
   dispose(): void;
 }
 

@@ -1,5 +1,5 @@
-import { TessellatedMesh } from '../../babylon/index.ts';
-import { settingsFor, type EditorDocument } from '../document.ts';
+import { setParallax, TessellatedMesh } from '../../babylon/index.ts';
+import { parallaxFor, settingsFor, type EditorDocument } from '../document.ts';
 import type { Stage } from '../examples/index.ts';
 import type { ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
@@ -21,6 +21,8 @@ export class Side {
       for (const part of subject.parts) {
         const mesh = await TessellatedMesh.create(part.mesh, settingsFor(document, mode, part));
         side.meshes.push(mesh);
+        mesh.densityCenter = subject.mover;
+        setParallax(mesh, parallaxFor(document, mode, part));
         stage.add(mesh);
       }
     } catch (error) {
@@ -43,7 +45,9 @@ export class Side {
   /** Throws if a setting is out of range. */
   apply(document: EditorDocument, mode: ModeName): void {
     this.meshes.forEach((mesh, index) => {
-      mesh.update(settingsFor(document, mode, this.subject.parts[index]));
+      const part = this.subject.parts[index];
+      mesh.update(settingsFor(document, mode, part));
+      setParallax(mesh, parallaxFor(document, mode, part));
       mesh.debugView = document.debugView;
       mesh.freezeCamera = document.freezeCamera;
     });
