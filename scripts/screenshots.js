@@ -5,6 +5,12 @@ import { ensureChromium } from './chromium.js';
 
 const pictures = {
   editor: { query: 'compare=normal-map', size: { width: 1440, height: 900 }, wholePage: true },
+  parallax: { query: 'mode=parallax-occlusion&compare=parallax' },
+  outline: { query: 'example=rock&mode=fixed&compare=parallax-occlusion' },
+  'vertex-only': { query: 'example=terrain&mode=distance&compare=vertex-only' },
+  pn: { query: 'example=star&mode=pn&compare=fixed' },
+  local: { query: 'mode=local&view=wireframe' },
+  poke: { query: 'example=star&mode=poke' },
 };
 
 process.env.CHROME_PATH = ensureChromium();

@@ -8,19 +8,62 @@ test("the panel's controls switch every mode, and picture and statistics follow"
   let [picture, triangles] = [await editor.picture(), await editor.triangles()];
   expect(triangles).toBe(210);
 
-  for (const mode of ['Distance', 'Fixed', 'Phong', 'Edge length', 'Normal map only']) {
+  for (const mode of ['Distance', 'Fixed', 'Phong', 'PN triangles', 'Edge length', 'Normal map only']) {
     expect(await editor.choose('Mode', mode)).toBe('ready');
     const [before, countBefore] = [picture, triangles];
     [picture, triangles] = [await editor.picture(), await editor.triangles()];
     expect(changedShare(before, picture)).toBeGreaterThan(0.002);
-    // Phong is edge density, bent.
-    if (mode !== 'Edge length') expect(triangles).not.toBe(countBefore);
+    // Phong and PN are edge density, bent.
+    if (!['PN triangles', 'Edge length'].includes(mode)) expect(triangles).not.toBe(countBefore);
     await editor.page
       .locator('[data-editor-pane]')
       .getByText(triangles.toLocaleString('en'))
       .first()
       .waitFor();
   }
+});
+
+test('parallax and poke have their own settings, and the left side shows any mode', async () => {
+  const editor = await open('?example=star&mode=normal-map');
+  let picture = await editor.picture();
+  const expectChange = async (action, triangles) => {
+    expect(await action).toBe('ready');
+    const before = picture;
+    expect(changedShare(before, (picture = await editor.picture()))).toBeGreaterThan(0.002);
+    expect(await editor.triangles()).toBe(triangles);
+  };
+  await expectChange(editor.choose('Mode', 'Parallax'), 20);
+  await expectChange(editor.choose('Mode', 'Steep parallax'), 20);
+  await expectChange(editor.type('Layers', 1), 20);
+  await expectChange(editor.choose('Mode', 'Parallax occlusion'), 20);
+  const occlusion = picture;
+  await expectChange(editor.choose('Mode', 'Vertices only'), 20);
+  await expectChange(editor.choose('Mode', 'Poke'), 3 * 20);
+  await expectChange(editor.type('Poke length', 0.3), 3 * 20);
+  await expectChange(editor.choose('Pokes', 'Tessellation'), 3 * 20 * 24);
+
+  await editor.toggle('Compare');
+  await editor.choose('Left side', 'Parallax occlusion');
+  const split = await editor.picture();
+  expect(changedShare(split, occlusion, [0, 0.45])).toBeLessThan(0.001);
+  expect(changedShare(split, picture, [0.55, 1])).toBeLessThan(0.001);
+});
+
+test('dragging the gizmo moves the centre of local density', async () => {
+  const editor = await open('?example=star&mode=local');
+  const { page } = editor;
+  // The gizmo stands in the middle of the view, and its X arrow points right.
+  await editor.type('Centre X', 0);
+  await editor.type('Centre Z', 0);
+  const triangles = await editor.triangles();
+  const { x, y, width, height } = await page.locator('#scene').boundingBox();
+  await page.mouse.move(x + width / 2 + 60, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2 + 200, y + height / 2, { steps: 3 });
+  await page.mouse.up();
+  await editor.settled();
+  expect(Number(await editor.line('Centre X', 'input:not([type=range])').inputValue())).toBeGreaterThan(0.5);
+  expect(await editor.triangles()).toBeLessThan(triangles);
 });
 
 test('keys pick modes, settings give exact counts, and a refused one changes nothing', async () => {

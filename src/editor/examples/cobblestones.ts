@@ -32,8 +32,8 @@ export const cobblestones: Example = {
         distance: { factor: high ? 56 : 24, minDistance: 1.5, maxDistance: 8.5 },
         edge: { pixels: high ? 6 : 12 },
         phong: { strength: 0.75 },
-        local: { factor: high ? 56 : 32, center: [0, 0.04, 0], innerRadius: 0.3, outerRadius: 0.9 },
-        poke: { length: 0.07, target: 'tessellated', factor: 4 },
+        local: { factor: high ? 56 : 32, center: [0, 0.04, 0], innerRadius: 0.15, outerRadius: 0.55 },
+        poke: { length: 0.15, target: 'input', factor: 3 },
       },
       framing: {
         target: [0, 0, 0.12],

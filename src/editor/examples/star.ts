@@ -38,7 +38,7 @@ export const star: Example = {
         local: { factor: 64, center: [0.3, 0, -1], innerRadius: 0.2, outerRadius: 0.7 },
         poke: { length: 0.85, target: 'input', factor: 4 },
       },
-      framing: { ...framing, target: [0, -0.1, 0], radius: 6.6, minRadius: 2.2 },
+      framing: { ...framing, target: [0, -0.1, 0], alpha: -1.38, radius: 7, minRadius: 2.2 },
       look,
     };
   },

@@ -34,7 +34,7 @@ export const terrain: Example = {
         edge: { pixels: high ? 5 : 9 },
         phong: { strength: 0.75 },
         local: { factor: high ? 56 : 32, center: [0, 0.9, -1], innerRadius: 1, outerRadius: 2.5 },
-        poke: { length: 0.2, target: 'tessellated', factor: 4 },
+        poke: { length: 0.1, target: 'tessellated', factor: 4 },
       },
       framing: {
         target: [0, 0.55, 0],

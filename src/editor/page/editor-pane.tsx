@@ -17,6 +17,9 @@ import { useCenterGizmo } from './use-center-gizmo.ts';
 
 const OPENED = 'opened';
 
+/** The Inspector's dropdowns have a fixed width, too narrow for the longest mode. */
+const WIDER_DROPDOWNS = '[data-editor-pane] div:has(> .fui-Dropdown) { width: 172px }';
+
 const modeKeys = Object.values(modes).flatMap(({ key, label }) => (key ? `${key} ${label}` : []));
 
 const modeSpec: ChoiceSpec<ModeName> = {
@@ -138,6 +141,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
 
   return (
     <div data-editor-pane style={{ display: 'contents' }}>
+      <style>{WIDER_DROPDOWNS}</style>
       <Accordion>
         <AccordionSection title="Surface">
           <ModeLines key={key} editor={editor} document={document} subject={subject} />
