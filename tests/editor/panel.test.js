@@ -1,3 +1,4 @@
+import { decode } from 'fast-png';
 import { launchEditor } from '../support/editor.js';
 import { changedShare, useEditor } from '../support/use-editor.js';
 
@@ -24,7 +25,7 @@ test("the panel's controls switch every mode, and picture and statistics follow"
 });
 
 test('parallax and poke have their own settings, and the left side shows any mode', async () => {
-  const editor = await open('?example=star&mode=normal-map');
+  const editor = await open('?example=star&mode=normal-map', { width: 720, height: 480 });
   let picture = await editor.picture();
   const expectChange = async (action, triangles) => {
     expect(await action).toBe('ready');
@@ -49,20 +50,33 @@ test('parallax and poke have their own settings, and the left side shows any mod
   expect(changedShare(split, picture, [0.55, 1])).toBeLessThan(0.001);
 });
 
+/** Only the gizmo's X arrow has this colour. */
+function pureRedPixels(png) {
+  const { data, width, height, channels } = decode(png);
+  const isRed = ([red, green, blue]) => red > 100 && green + blue < 8;
+  return [...Array(width * height).keys()]
+    .filter((pixel) => isRed(data.subarray(channels * pixel)))
+    .map((pixel) => ({ x: pixel % width, y: Math.floor(pixel / width) }));
+}
+
 test('dragging the gizmo moves the centre of local density', async () => {
   const editor = await open('?example=star&mode=local');
   const { page } = editor;
-  // The gizmo stands in the middle of the view, and its X arrow points right.
-  await editor.type('Centre X', 0);
-  await editor.type('Centre Z', 0);
   const triangles = await editor.triangles();
-  const { x, y, width, height } = await page.locator('#scene').boundingBox();
-  await page.mouse.move(x + width / 2 + 60, y + height / 2);
+  // The gizmo's shaders compile after the scene's.
+  let arrow = [];
+  for (let tries = 0; tries < 20 && arrow.length === 0; tries++)
+    arrow = pureRedPixels(await editor.picture());
+  expect(arrow.length).toBeGreaterThan(0);
+  const scene = await page.locator('#scene').boundingBox();
+  const grip = arrow[arrow.length >> 1];
+  const [x, y] = [scene.x + grip.x, scene.y + grip.y];
+  await page.mouse.move(x, y);
   await page.mouse.down();
-  await page.mouse.move(x + width / 2 + 200, y + height / 2, { steps: 3 });
+  await page.mouse.move(x + 120, y, { steps: 2 });
   await page.mouse.up();
   await editor.settled();
-  expect(Number(await editor.line('Centre X', 'input:not([type=range])').inputValue())).toBeGreaterThan(0.5);
+  expect(Number(await editor.line('Centre X', 'input:not([type=range])').inputValue())).toBeGreaterThan(0.7);
   expect(await editor.triangles()).toBeLessThan(triangles);
 });
 

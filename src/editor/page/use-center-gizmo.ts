@@ -20,14 +20,13 @@ function showGizmo(editor: Editor): () => void {
     // A task, such as the comparison, may measure the frames that it draws.
     layer.shouldRender = !editor.isWorking;
   };
-  const observer = editor.onChanged.add(follow);
+  const observer = editor.viewport.scene.onBeforeRenderObservable.add(follow);
   gizmo.onDragObservable.add(() => {
     const { densities } = editor.document!;
     const center = handle.position.asArray().map((value) => Number(value.toFixed(3))) as Vec3;
     const density = { ...densities.local.density, center };
     editor.edit({ densities: { ...densities, local: { ...densities.local, density } } });
   });
-  follow();
   layer.utilityLayerScene.executeWhenReady(() => editor.redraw());
 
   return () => {
