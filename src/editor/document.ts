@@ -54,7 +54,7 @@ export function startingSettings(
       poke: { density: { mode: 'fixed', factor }, partitioning: 'integer', cull: 'none' },
     },
     smoothingStrength: defaults.phong.strength,
-    parallaxLayers: layersSpec.default,
+    parallaxLayers: defaults.parallax?.layers ?? layersSpec.default,
     poke,
     freezeCamera: false,
   };

@@ -39,6 +39,8 @@ export interface ExampleContent {
 
 /** Where each mode's settings start. Phong and PN take their density from `edge`, and share a strength. */
 export interface ModeDefaults {
+  /** For a relief too deep for the usual number of layers. */
+  parallax?: { layers: number };
   fixed: { factor: number };
   distance: { factor: number; minDistance: number; maxDistance: number };
   edge: { pixels: number };

@@ -29,6 +29,7 @@ export const terrain: Example = {
         normals: 'base',
       },
       defaults: {
+        parallax: { layers: 100 },
         fixed: { factor: high ? 26 : 12 },
         distance: { factor: high ? 48 : 22, minDistance: 4, maxDistance: 20 },
         edge: { pixels: high ? 5 : 9 },
