@@ -10,6 +10,7 @@ const pictures = {
   'vertex-only': { query: 'example=terrain&mode=distance&compare=vertex-only' },
   pn: { query: 'example=star&mode=pn&compare=fixed' },
   local: { query: 'mode=local&view=wireframe' },
+  snow: { query: 'example=snow', size: { width: 1250, height: 600 } },
   poke: { query: 'example=star&mode=poke' },
 };
 

@@ -52,6 +52,6 @@ export class WireframeOverlay extends Replica {
   }
 
   protected override reportCounts(): void {
-    super.reportCounts(0, 0);
+    super.reportCounts(0, []);
   }
 }

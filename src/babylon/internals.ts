@@ -13,6 +13,7 @@ import { WebGPUDataBuffer } from '@babylonjs/core/Meshes/WebGPU/webgpuDataBuffer
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import { DRAW_BYTES } from '../core/gpu/buffers.ts';
 import type { Output } from '../core/types.ts';
 
 export function deviceOf(engine: AbstractEngine): GPUDevice {
@@ -29,7 +30,7 @@ export function wrapTexture(scene: Scene, texture: GPUTexture): BaseTexture {
   return Object.assign(new BaseTexture(scene, internal), { name: texture.label, wrapU: wrap, wrapV: wrap });
 }
 
-export type DrawBuffers = Pick<Output, 'indexBuffer' | 'indirectBuffer'>;
+export type DrawBuffers = Pick<Output, 'indexBuffer' | 'groupBuffer'>;
 
 const wrappers = new WeakMap<GPUBuffer, WebGPUDataBuffer>();
 
@@ -46,7 +47,18 @@ const attributeTypes = {
   normal: { size: 4, type: VertexBuffer.SHORT, normalized: true },
   uv: { size: 2, type: VertexBuffer.FLOAT },
   detail: { size: 2, type: VertexBuffer.UNSIGNED_SHORT, normalized: true },
+  color: { size: 4, type: VertexBuffer.UNSIGNED_SHORT, normalized: true },
+  tangent: { size: 4, type: VertexBuffer.SHORT, normalized: true },
+  uv2: { size: 2, type: VertexBuffer.FLOAT },
 };
+
+/** One material group. Its counts are only reported; the GPU says what is drawn. */
+class Group extends SubMesh {
+  /** It has its mesh's bounds. */
+  override get IsGlobal(): boolean {
+    return true;
+  }
+}
 
 /** A mesh whose vertices, indices and draw count live on the GPU, in every render pass. */
 export abstract class IndirectMesh extends Mesh {
@@ -54,8 +66,10 @@ export abstract class IndirectMesh extends Mesh {
   readonly onOutputObservable = new Observable<void>();
   private output?: Output;
 
-  protected constructor(name: string, scene: Scene, parent: Node | null) {
+  protected constructor(name: string, scene: Scene, parent: Node | null, materialIndices: number[]) {
     super(name, scene, parent);
+    this.subMeshes = [];
+    for (const index of materialIndices) new Group(index, 0, 0, 0, 0, this, undefined, false);
     // Any observer keeps Babylon from replaying a recorded draw, which would skip `_bind` and `_processRendering`.
     this.onBeforeDrawObservable.add(() => undefined);
   }
@@ -66,14 +80,23 @@ export abstract class IndirectMesh extends Mesh {
   protected drawOutput(output: Output): void {
     if (output === this.output) return;
     this.output = output;
-    const { arrayStride, attributes } = output.layout;
     const bounds = this.getBoundingInfo();
     const [min, max] = [bounds.minimum.clone(), bounds.maximum.clone()];
-    for (const [kind, types] of Object.entries(attributeTypes)) {
-      const { offset } = attributes[kind as keyof typeof attributes];
-      const options = { ...types, offset, stride: arrayStride, useBytes: true };
-      const buffer = new VertexBuffer(this.getEngine(), wrap(output.vertexBuffer), kind, options);
-      this.setVerticesBuffer(buffer, true, output.vertexCapacity);
+    const streams = [{ ...output.layout, buffer: output.vertexBuffer }, output.extras ?? []].flat();
+    for (const { buffer, arrayStride, attributes } of streams) {
+      for (const [kind, { offset }] of Object.entries(attributes)) {
+        const options = {
+          ...attributeTypes[kind as keyof typeof attributeTypes],
+          offset,
+          stride: arrayStride,
+          useBytes: true,
+        };
+        this.setVerticesBuffer(
+          new VertexBuffer(this.getEngine(), wrap(buffer), kind, options),
+          true,
+          output.vertexCapacity,
+        );
+      }
     }
     this.setIndexBuffer(wrap(output.indexBuffer), output.vertexCapacity, 3 * output.triangleCapacity, true);
     this.buildBoundingInfo(min, max, this.getWorldMatrix());
@@ -81,14 +104,19 @@ export abstract class IndirectMesh extends Mesh {
 
   protected drawLike(other: IndirectMesh): void {
     this.drawOutput(other.output!);
-    this.reportCounts(other.getTotalVertices(), other.getTotalIndices() / 3);
+    this.reportCounts(
+      other.getTotalVertices(),
+      other.subMeshes.map(({ indexCount }) => indexCount / 3),
+    );
     const { minimum, maximum } = other.getBoundingInfo();
     this.getBoundingInfo().reConstruct(minimum, maximum, this.getWorldMatrix());
   }
 
   /** What Babylon's counters and the Inspector report. It has no effect on what is drawn. */
-  protected reportCounts(vertices: number, triangles: number): void {
-    Object.assign(this._createGlobalSubMesh(), { verticesCount: vertices, indexCount: 3 * triangles });
+  protected reportCounts(vertices: number, groupSizes: number[]): void {
+    this.subMeshes.forEach((group, i) =>
+      Object.assign(group, { verticesCount: vertices, indexCount: 3 * (groupSizes[i] ?? 0) }),
+    );
   }
 
   override getTotalVertices(): number {
@@ -96,7 +124,7 @@ export abstract class IndirectMesh extends Mesh {
   }
 
   override getTotalIndices(): number {
-    return this.subMeshes?.[0]?.indexCount ?? 0;
+    return this.subMeshes?.reduce((sum, { indexCount }) => sum + indexCount, 0) ?? 0;
   }
 
   /** There are no positions on the CPU to measure. */
@@ -104,10 +132,9 @@ export abstract class IndirectMesh extends Mesh {
     return this;
   }
 
-  /** One sub-mesh lasts through every reallocation, and keeps its compiled effects. @internal */
+  /** The sub-meshes last through every reallocation, and keep their compiled effects. @internal */
   override _createGlobalSubMesh(): SubMesh {
-    this.subMeshes ??= [];
-    return this.subMeshes[0] ?? new SubMesh(0, 0, 0, 0, 0, this, undefined, false);
+    return this.subMeshes[0];
   }
 
   /** @internal */
@@ -119,8 +146,8 @@ export abstract class IndirectMesh extends Mesh {
   override _processRendering(...input: Parameters<Mesh['_processRendering']>): Mesh {
     const [, subMesh, , fillMode] = input;
     const isPoints = this._getRenderingFillMode(fillMode) === Material.PointFillMode;
-    const indirect = isPoints ? null : wrap(this.buffersFor(fillMode).indirectBuffer);
-    subMesh.setIndirectDrawBuffer(indirect, 0, this.getEngine().currentRenderPassId);
+    const indirect = isPoints ? null : wrap(this.buffersFor(fillMode).groupBuffer);
+    subMesh.setIndirectDrawBuffer(indirect, DRAW_BYTES * subMesh._id, this.getEngine().currentRenderPassId);
     return super._processRendering(...input);
   }
 

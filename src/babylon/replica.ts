@@ -10,7 +10,12 @@ export class Replica extends IndirectMesh {
     private readonly owner: IndirectMesh,
     parent: Node | null,
   ) {
-    super(name, owner.getScene(), parent);
+    super(
+      name,
+      owner.getScene(),
+      parent,
+      owner.subMeshes.map(({ materialIndex }) => materialIndex),
+    );
     const { material, sideOrientation, receiveShadows, layerMask, renderingGroupId } = owner;
     Object.assign(this, { material, sideOrientation, receiveShadows, layerMask, renderingGroupId });
     this.doNotSerialize = true;

@@ -7,11 +7,25 @@ import type { MeshData } from '../core/types.ts';
 function attribute(source: Mesh, kind: string, width: number): Float32Array | undefined {
   const values = source.getVerticesData(kind);
   if (!values) return undefined;
-  // A quantized attribute may be padded.
+  // A quantized attribute may be padded, and a colour may lack its alpha.
   const stride = source.getVertexBuffer(kind)!.getSize();
-  return new Float32Array(width * source.getTotalVertices()).map(
-    (_, i) => values[Math.floor(i / width) * stride + (i % width)],
+  return new Float32Array(width * source.getTotalVertices()).map((_, i) =>
+    i % width < stride ? values[Math.floor(i / width) * stride + (i % width)] : 1,
   );
+}
+
+/** Sub-meshes may overlap or leave gaps, so their triangles are laid end to end. */
+function groupsOf(source: Mesh): Pick<MeshData, 'indices' | 'groupSizes'> {
+  const given = source.isUnIndexed ? null : source.getIndices();
+  const ranges = source.subMeshes.map(({ indexStart, indexCount, verticesStart, verticesCount }) =>
+    given?.length ? { start: indexStart, count: indexCount } : { start: verticesStart, count: verticesCount },
+  );
+  const indices = new Uint32Array(ranges.reduce((sum, { count }) => sum + count, 0));
+  let next = 0;
+  for (const { start, count } of ranges) {
+    for (let slot = start; slot < start + count; slot++) indices[next++] = given?.length ? given[slot] : slot;
+  }
+  return { indices, groupSizes: ranges.map(({ count }) => count / 3) };
 }
 
 /** A Babylon mesh's geometry, as the core takes it. */
@@ -24,10 +38,7 @@ export function meshDataOf(source: Mesh): MeshData {
       'has no positions',
       "Pass a mesh with geometry. A loaded model's root has none, but its children do",
     );
-  if (source.subMeshes.length > 1)
-    refuse(field, 'has several sub-meshes', 'Split it into one mesh for each material');
 
-  const indices = source.isUnIndexed ? null : source.getIndices();
   const orientation = source.material?.sideOrientation ?? source.sideOrientation;
   // Babylon names an orientation as it looks on screen, which a left-handed scene mirrors.
   const counterClockwise =
@@ -36,7 +47,10 @@ export function meshDataOf(source: Mesh): MeshData {
     positions,
     normals: attribute(source, VertexBuffer.NormalKind, 3),
     uvs: attribute(source, VertexBuffer.UVKind, 2),
-    indices: indices?.length ? Uint32Array.from(indices) : undefined,
+    colors: attribute(source, VertexBuffer.ColorKind, 4),
+    tangents: attribute(source, VertexBuffer.TangentKind, 4),
+    uvs2: attribute(source, VertexBuffer.UV2Kind, 2),
+    ...groupsOf(source),
     frontFace: counterClockwise ? 'ccw' : 'cw',
   };
 }

@@ -10,6 +10,8 @@ const followed = [
   'visibility',
   'alphaIndex',
   'applyFog',
+  'useVertexColors',
+  'hasVertexAlpha',
 ] as const;
 
 const hidden = new WeakMap<Mesh, { standIns: number; wasVisible: boolean }>();

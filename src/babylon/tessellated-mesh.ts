@@ -50,9 +50,14 @@ export class TessellatedMesh extends IndirectMesh {
     tessellator: Tessellator,
     linesKernel: Kernel,
   ) {
-    super(`${original.name} (tessellated)`, original.getScene(), original);
+    super(
+      `${original.name} (tessellated)`,
+      original.getScene(),
+      original,
+      original.subMeshes.map(({ materialIndex }) => materialIndex),
+    );
     this.runner = new Runner(this.getEngine(), tessellator, linesKernel, (statistics) => {
-      this.reportCounts(statistics.vertices, statistics.triangles);
+      this.reportCounts(statistics.vertices, statistics.groupSizes);
       this.onStatisticsObservable.notifyObservers(statistics);
     });
     this.drawOutput(tessellator.output);
@@ -203,7 +208,7 @@ export class TessellatedMesh extends IndirectMesh {
     this.standIn.follow();
     const view = this.currentView();
     if (view) this.runner.refresh(view);
-    if (view && this.settings.stamp) this.fitBounds();
+    if (view && (this.settings.stamp || this.settings.displacement?.units === 'world')) this.fitBounds();
     this.drawOutput(this.runner.tessellator.output);
     this.onOutputObservable.notifyObservers();
   }

@@ -1,12 +1,18 @@
+/** The most that a point can move from the input surface, in object units. */
 import { heightRange } from './height-range.ts';
+import type { ReliefSpace } from './relief-space.ts';
 import type { ResolvedSettings } from './settings.ts';
 
-/** The most that smoothing, displacement and poke can move a point from the input surface, in object units. */
-export function surfacePadding({ smoothing, displacement, poke }: ResolvedSettings, maxBend: number): number {
+export function reliefPadding({ displacement }: ResolvedSettings, { reach }: ReliefSpace): number {
+  if (!displacement) return 0;
+  const { map, midLevel, scale, vectors } = displacement;
+  const { min, max } = heightRange(map, 'displacement.map', vectors === 'none' ? 1 : 4);
+  const longest = vectors === 'none' ? 1 : Math.sqrt(3);
+  return Math.max(Math.abs(min - midLevel), Math.abs(max - midLevel)) * Math.abs(scale) * longest * reach;
+}
+
+export function surfacePadding(settings: ResolvedSettings, space: ReliefSpace, maxBend: number): number {
   // The weights of a patch's six bends sum to at most 2/3 under Phong, and to less under PN.
-  const bent = ((smoothing?.strength ?? 0) * maxBend * 2) / 3 + Math.abs(poke?.length ?? 0);
-  if (!displacement) return bent;
-  const { min, max } = heightRange(displacement.map);
-  const { midLevel, scale } = displacement;
-  return bent + Math.max(Math.abs(min - midLevel), Math.abs(max - midLevel)) * Math.abs(scale);
+  const bent = ((settings.smoothing?.strength ?? 0) * maxBend * 2) / 3;
+  return bent + reliefPadding(settings, space) + Math.abs(settings.poke?.length ?? 0);
 }

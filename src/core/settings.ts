@@ -3,12 +3,14 @@ import { heightRange } from './height-range.ts';
 import { choiceSpecs, numberSpecs } from './setting-specs.ts';
 import type { Density, Displacement, HeightMap, Settings, Smoothing, Stamp } from './types.ts';
 
+export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBelow'>> & Displacement;
+
 /** Valid settings, with defaults filled in. They share nothing but arrays and maps with the caller's. */
 export interface ResolvedSettings extends Required<
   Omit<Settings, 'smoothing' | 'displacement' | 'stamp' | 'poke'>
 > {
   smoothing?: Smoothing;
-  displacement?: Required<Displacement>;
+  displacement?: ResolvedDisplacement;
   stamp?: Required<Stamp>;
   poke?: Settings['poke'];
 }
@@ -21,6 +23,7 @@ export const pokeFactor = ({ poke }: Pick<Settings, 'poke'>): number => (poke ? 
 export const densityModes: Density['mode'][] = ['none', 'fixed', 'distance', 'edge', 'local', 'perPatch'];
 
 export const cullModes = Object.keys(choiceSpecs.cull.options);
+export const vectorModes = Object.keys(choiceSpecs.vectors.options);
 
 type NumberName = keyof typeof numberSpecs;
 type ChoiceName = keyof typeof choiceSpecs;
@@ -70,14 +73,36 @@ function resolveDensity(density: Density, patchCount: number): Density {
   return { ...density };
 }
 
-function resolveDisplacement(displacement: Displacement): Required<Displacement> {
-  heightRange(displacement.map);
+function pair(name: 'tiling' | 'offset', value?: [number, number]): [number, number] {
+  const given = value ?? [numberSpecs[name].default, numberSpecs[name].default];
+  checkFiniteArray(`displacement.${name}`, given, 2);
+  return [...given];
+}
+
+export function resolveDisplacement(displacement: Displacement): ResolvedDisplacement {
+  const { mask, flatBelow } = displacement;
+  const mapping = choice('displacement.', 'mapping', displacement.mapping);
+  const vectors = choice('displacement.', 'vectors', displacement.vectors);
+  if (vectors !== 'none' && mapping !== 'uv') {
+    refuse('displacement.vectors', `is "${vectors}", which needs UVs`, "Use mapping: 'uv'");
+  }
+  heightRange(displacement.map, 'displacement.map', vectors === 'none' ? 1 : 4);
+  if (mask) heightRange(mask, 'displacement.mask');
+  if (flatBelow !== undefined) checkNumber('displacement.flatBelow', flatBelow, numberSpecs.scale);
   return {
     map: displacement.map,
     scale: number('displacement.', 'scale', displacement.scale),
     midLevel: number('displacement.', 'midLevel', displacement.midLevel ?? numberSpecs.midLevel.default),
     wrap: choice('displacement.', 'wrap', displacement.wrap),
     normals: choice('displacement.', 'normals', displacement.normals),
+    tiling: pair('tiling', displacement.tiling),
+    rotation: number('displacement.', 'rotation', displacement.rotation ?? numberSpecs.rotation.default),
+    offset: pair('offset', displacement.offset),
+    mapping,
+    units: choice('displacement.', 'units', displacement.units),
+    vectors,
+    mask,
+    flatBelow,
   };
 }
 
@@ -147,10 +172,24 @@ export function withFreshMaps(settings: Settings): Settings {
 export const keepsTracks = ({ density, stamp }: ResolvedSettings): boolean =>
   Boolean(stamp && density.mode === 'local' && density.keepTracks);
 
+/** Whether the displacement is more than a height along the normal, at the mesh's UVs. */
+export const hasRichRelief = ({ displacement: relief }: ResolvedSettings): boolean =>
+  relief !== undefined &&
+  (relief.mapping !== 'uv' ||
+    relief.units !== 'object' ||
+    relief.vectors !== 'none' ||
+    (relief.mask ?? relief.flatBelow) !== undefined);
+
 export function needsCamera({ density, cull = 'none' }: Pick<Settings, 'density' | 'cull'>): boolean {
   return density.mode === 'distance' || density.mode === 'edge' || cull !== 'none';
 }
 
 export function needsWorld(settings: Settings): boolean {
-  return needsCamera(settings) || settings.density.mode === 'local' || settings.stamp !== undefined;
+  const { density, displacement, stamp } = settings;
+  return (
+    needsCamera(settings) ||
+    density.mode === 'local' ||
+    displacement?.units === 'world' ||
+    stamp !== undefined
+  );
 }

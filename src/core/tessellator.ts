@@ -1,5 +1,5 @@
 import { refuse } from './checks.ts';
-import { checkPatchesFit, tallyLayout, totalsLayout } from './gpu/buffers.ts';
+import { checkPatchesFit, DRAW_BYTES, tallyLayout, totalsLayout } from './gpu/buffers.ts';
 import { budgetOf, fits, leastSize, nextCapacity, TRIANGLE_BYTES, type Size } from './gpu/capacity.ts';
 import { frameBytes } from './gpu/frame-values.ts';
 import { checkMapFits } from './gpu/height-texture.ts';
@@ -8,7 +8,7 @@ import { compilePasses, Pipeline } from './gpu/pipeline.ts';
 import { Readback } from './gpu/readback.ts';
 import { readStatistics, type Run } from './gpu/statistics.ts';
 import { Timer } from './gpu/timer.ts';
-import { unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
+import { unpackExtras, unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
 import { prepareMesh, type PreparedMesh } from './mesh/prepare.ts';
 import { countPatches } from './mesh/validate.ts';
 import { resolveSettings, type ResolvedSettings } from './settings.ts';
@@ -18,6 +18,7 @@ import { resolveView, surfaceBounds } from './view.ts';
 function resolveFor(device: GPUDevice, settings: Settings, patchCount: number): ResolvedSettings {
   const resolved = resolveSettings(settings, patchCount);
   if (resolved.displacement) checkMapFits(device, resolved.displacement.map);
+  if (resolved.displacement?.mask) checkMapFits(device, resolved.displacement.mask, 'displacement.mask');
   if (resolved.stamp) checkMapFits(device, resolved.stamp.map, 'stamp.map');
   return resolved;
 }
@@ -114,6 +115,7 @@ export class Tessellator {
     const regions = [
       { buffer: totals, bytes: totalsLayout.byteLength },
       { buffer: tally, bytes: tallyLayout.byteLength },
+      { buffer: this.output.groupBuffer, bytes: DRAW_BYTES * this.output.groupCount },
       ...(this.timer ? [{ buffer: this.timer.buffer, bytes: this.timer.buffer.size }] : []),
     ];
     this.lastReadRun = run;
@@ -131,17 +133,23 @@ export class Tessellator {
   async read(): Promise<Result> {
     this.checkEncoded();
     const stats = this.stats();
-    const [vertices, indices] = await Promise.all([
+    const { vertexBuffer, indexBuffer, extras } = this.output;
+    const read = (buffer: GPUBuffer, count: keyof Size, bytes: number): Promise<ArrayBuffer> =>
       this.readback.readLarge(
-        this.output.vertexBuffer,
-        stats.then(({ vertices }) => vertices * vertexLayout.arrayStride),
-      ),
-      this.readback.readLarge(
-        this.output.indexBuffer,
-        stats.then(({ triangles }) => triangles * TRIANGLE_BYTES),
-      ),
+        buffer,
+        stats.then((size) => size[count] * bytes),
+      );
+    const [vertices, indices, extraBytes] = await Promise.all([
+      read(vertexBuffer, 'vertices', vertexLayout.arrayStride),
+      read(indexBuffer, 'triangles', TRIANGLE_BYTES),
+      extras && read(extras.buffer, 'vertices', extras.arrayStride),
     ]);
-    return { ...unpackVertices(vertices), indices: new Uint32Array(indices) };
+    return {
+      ...unpackVertices(vertices),
+      ...(extraBytes && unpackExtras(extraBytes, this.mesh.extras.keys)),
+      ...(this.mesh.groupStarts && { groupSizes: (await stats).groupSizes }),
+      indices: new Uint32Array(indices),
+    };
   }
 
   dispose(): void {

@@ -8,6 +8,14 @@ export interface MeshData {
   /** Without UVs, they are 0. */
   uvs?: Float32Array;
   indices?: Uint32Array | Uint16Array;
+  /** RGBA from 0 to 1. */
+  colors?: Float32Array;
+  /** XYZ, and a handedness of 1 or -1. */
+  tangents?: Float32Array;
+  /** A second set of UVs. */
+  uvs2?: Float32Array;
+  /** How many triangles each material has, in order. Borders between them stay closed. */
+  groupSizes?: number[];
 }
 
 /** A tessellated mesh. It keeps the input's winding. */
@@ -78,6 +86,23 @@ export interface Displacement {
   wrap?: 'repeat' | 'clamp';
   /** `base` suits a material whose normal map already holds the relief. */
   normals?: 'displaced' | 'base';
+  /** The map's coordinates are the mesh's, times `tiling`, turned by `rotation` in radians, plus `offset`. */
+  tiling?: [number, number];
+  rotation?: number;
+  offset?: [number, number];
+  /** `triplanar` needs no UVs: it projects the map along each axis, once a unit, and blends by the normal. */
+  mapping?: 'uv' | 'triplanar';
+  /** In `world` units, the relief is the same however the mesh is scaled or mirrored. */
+  units?: 'object' | 'world';
+  /**
+   * Reads a `ColorMap` as vectors, each channel less `midLevel`: along U, V and the normal (`tangent`), or along
+   * the axes (`object`).
+   */
+  vectors?: 'none' | 'tangent' | 'object';
+  /** Multiplies the displacement, from 0 to 1, at the mesh's own UVs. */
+  mask?: HeightMap;
+  /** The displacement fades out towards this object Y and never reaches below it, which keeps a base flat. */
+  flatBelow?: number;
 }
 
 /** A picture laid over a rectangle of the world, which adds (2 * red - 1) * alpha * height to world Y. */
@@ -112,6 +137,8 @@ export interface Settings {
 export interface Stats {
   triangles: number;
   vertices: number;
+  /** The triangles of each material group. */
+  groupSizes: number[];
   patches: { total: number; visible: number; culled: number };
   factors: {
     /** Over edge and inside factors of drawn patches, after rounding and the budget. */
@@ -145,6 +172,15 @@ export interface Output {
   layout: {
     arrayStride: number;
     attributes: Record<'position' | 'normal' | 'uv' | 'detail', { format: GPUVertexFormat; offset: number }>;
+  };
+  /** The draw arguments of material group `i` are at offset 20 * i. */
+  groupBuffer: GPUBuffer;
+  groupCount: number;
+  /** A second vertex buffer, with those of the optional attributes that the mesh has. */
+  extras?: {
+    buffer: GPUBuffer;
+    arrayStride: number;
+    attributes: Partial<Record<'color' | 'tangent' | 'uv2', { format: GPUVertexFormat; offset: number }>>;
   };
   vertexCapacity: number;
   triangleCapacity: number;

@@ -1,6 +1,7 @@
 import { checkFiniteArray, checkNumber, refuse } from './checks.ts';
 import type { PreparedMesh } from './mesh/prepare.ts';
-import { surfacePadding } from './padding.ts';
+import { reliefPadding, surfacePadding } from './padding.ts';
+import { reliefSpace, type ReliefSpace } from './relief-space.ts';
 import { needsCamera, type ResolvedSettings } from './settings.ts';
 import type { Bounds, Stamp, View } from './types.ts';
 import { add, cross, dot, length, multiply, scale, subtract, vec3At, type Vec3 } from './vector.ts';
@@ -22,6 +23,9 @@ export interface ResolvedView {
   stampV: number[];
   /** How a stamp of 1 moves a point, in object space. */
   stampLift: Vec3;
+  space: ReliefSpace;
+  /** Over this height above `flatBelow`, the displacement fades in. */
+  baseFade: number;
 }
 
 const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -56,7 +60,7 @@ export function surfaceBounds(
   settings: ResolvedSettings,
   world: ArrayLike<number> = identity,
 ): Bounds {
-  const padding = surfacePadding(settings, mesh.maxBend);
+  const padding = surfacePadding(settings, reliefSpace(world, settings.displacement), mesh.maxBend);
   const reach = stampLift(world, settings.stamp).map((lift) => padding + Math.abs(lift)) as Vec3;
   return { min: subtract(mesh.bounds.min, reach), max: add(mesh.bounds.max, reach) };
 }
@@ -100,7 +104,10 @@ export function resolveView(
   const { density, stamp } = settings;
   const worldFromObject = view?.world ?? identity;
   checkFiniteArray('view.world', worldFromObject, 16);
+  const space = reliefSpace(worldFromObject, settings.displacement);
   const resolved: ResolvedView = {
+    space,
+    baseFade: Math.max(2 * reliefPadding(settings, space), 1e-18),
     focusFromObject: Array.from(worldFromObject),
     planes: new Array<number>(16).fill(0),
     edgeScale: 0,
@@ -120,7 +127,7 @@ export function resolveView(
       const clipFromObject = multiply(clipFromView, multiply(viewFromWorld, worldFromObject));
       resolved.planes = sidePlanes(
         clipFromObject,
-        surfacePadding(settings, mesh.maxBend),
+        surfacePadding(settings, space, mesh.maxBend),
         resolved.stampLift,
       );
     }

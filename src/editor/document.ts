@@ -5,7 +5,7 @@ import type { ExampleName, ModeDefaults } from './examples/example.ts';
 import { modes, type DensityName, type ModeName } from './modes.ts';
 
 /** A displacement without its map. Its scale is in world units. */
-export type Relief = Required<Omit<Displacement, 'map'>>;
+export type Relief = Omit<Displacement, 'map' | 'mask'>;
 
 /** Everything the user has chosen, as plain JSON. It is replaced, never changed in place. */
 export interface EditorDocument {
@@ -25,7 +25,11 @@ export interface EditorDocument {
   /** Its length is in world units. */
   poke: Omit<ModeDefaults['poke'], 'factor'>;
   relief: Relief;
+  /** For the whole subject. */
   maxTriangles: number;
+  /** These two concern an example's activity. A refill time of 0 is never. */
+  playing: boolean;
+  refillSeconds: number;
 }
 
 /** The part of the document that outlives a change of subject. */
@@ -40,7 +44,10 @@ export const defaultViewChoices: ViewChoices = {
 
 export function startingSettings(
   defaults: ModeDefaults,
-): Pick<EditorDocument, 'densities' | 'smoothingStrength' | 'parallaxLayers' | 'poke' | 'freezeCamera'> {
+): Pick<
+  EditorDocument,
+  'densities' | 'smoothingStrength' | 'parallaxLayers' | 'poke' | 'freezeCamera' | 'playing' | 'refillSeconds'
+> {
   // Coarsened patches still cast shadows into the view; dropped ones would not.
   const viewDependent = { partitioning: 'fractional_odd', cull: 'coarsen' } as const;
   const { factor, ...poke } = defaults.poke;
@@ -57,6 +64,8 @@ export function startingSettings(
     parallaxLayers: defaults.parallax?.layers ?? layersSpec.default,
     poke,
     freezeCamera: false,
+    playing: true,
+    refillSeconds: 0,
   };
 }
 
@@ -65,6 +74,8 @@ export interface MeshRelief {
   map?: HeightMap;
   /** The world length of one object unit. */
   unit: number;
+  /** Its part of the subject's budget, by default all. */
+  share?: number;
 }
 
 /** Which of the document's densities a mode uses. */
@@ -84,7 +95,7 @@ export function settingsFor(document: EditorDocument, name: ModeName, part: Mesh
     smoothing: smoothing && { method: smoothing, strength: document.smoothingStrength },
     displacement: displaces && !parallax ? displacementFor(document, part) : undefined,
     poke: pokes ? { length: document.poke.length / part.unit } : undefined,
-    maxTriangles: document.maxTriangles,
+    maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
   };
 }
 

@@ -1,10 +1,11 @@
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { numberSpecs } from '../core/setting-specs.ts';
+import { opening } from '../io/opening.ts';
 import { startingSettings, type EditorDocument, type ViewChoices } from './document.ts';
 import type { Example, Quality } from './examples/index.ts';
 import { modes, type ModeName } from './modes.ts';
 import { applyHeight, matchNormalMaps, type HeightImage } from './subject/height.ts';
-import { opening, readFiles } from './subject/open-files.ts';
+import { readFiles } from './subject/open-files.ts';
 import { buildExample, type Subject } from './subject/subject.ts';
 import type { Graphics } from './viewport/engine.ts';
 import { FrameLoop } from './viewport/frame-loop.ts';

@@ -72,6 +72,13 @@ function LocalLines(props: DensityProps<Extract<Density, { mode: 'local' }>>): R
         sliderScale={sliderScale}
         onChange={([innerRadius, outerRadius]) => onChange({ ...value, innerRadius, outerRadius })}
       />
+      {followsNode && (
+        <SwitchLine
+          spec={switchSpecs.keepTracks}
+          value={value.keepTracks}
+          onChange={(keepTracks) => onChange({ ...value, keepTracks })}
+        />
+      )}
       {!followsNode && (
         <>
           <NumberLine

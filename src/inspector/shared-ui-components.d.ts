@@ -41,3 +41,6 @@ declare module '@babylonjs/shared-ui-components/fluent/hoc/propertyLines/syncedS
 declare module '@babylonjs/shared-ui-components/fluent/hoc/propertyLines/textPropertyLine.js' {
   export * from '@babylonjs/node-editor/fluent/hoc/propertyLines/textPropertyLine';
 }
+declare module '@babylonjs/shared-ui-components/fluent/hoc/buttonLine.js' {
+  export * from '@babylonjs/node-editor/fluent/hoc/buttonLine';
+}

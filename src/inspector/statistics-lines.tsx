@@ -56,7 +56,7 @@ function StatisticsLines({ stats }: { stats: Stats }): ReactElement {
       <Histogram bins={factors.histogram} />
       <TextPropertyLine
         label="Budget use"
-        description="Each mesh has its own budget."
+        description="Of all meshes' budgets together."
         value={budgetUse(stats)}
       />
       {budget.factorScale < 1 && !budget.growing && (

@@ -12,6 +12,7 @@ export function totalStatistics(all: Stats[]): Stats | undefined {
   return {
     triangles: sum((stats) => stats.triangles),
     vertices: sum((stats) => stats.vertices),
+    groupSizes: all.flatMap((stats) => stats.groupSizes),
     patches: {
       total: sum((stats) => stats.patches.total),
       visible: sum((stats) => stats.patches.visible),

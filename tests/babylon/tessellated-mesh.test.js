@@ -1,11 +1,13 @@
 import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
 import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
 import '@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js';
+import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { jest } from '@jest/globals';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { useScene } from '../support/babylon.js';
@@ -205,4 +207,30 @@ test('poked facets are shaded flat, and the gradient view is brightest at their 
   const picture = await context.render();
   const tip = tuples((await mesh.read()).positions).at(-1);
   expect(picture.at(tip)[0]).toBeGreaterThan(2 * picture.at([0, 0.02, -0.98])[0]);
+});
+
+test('each sub-mesh keeps its material, and vertex colours show', async () => {
+  const source = ground(2, 1);
+  source.setVerticesData(
+    'color',
+    new Float32Array(12).map((_, i) => [1, 1, 0.5][i % 3]),
+    false,
+    3,
+  );
+  source.material = new MultiMaterial('both', context.scene);
+  source.material.subMaterials = [context.whiteMaterial(), context.whiteMaterial()];
+  source.material.subMaterials[0].emissiveColor.set(1, 0, 0);
+  source.releaseSubMeshes();
+  [1, 0].forEach((materialIndex, k) => new SubMesh(materialIndex, 0, 4, 3 * k, 3, source));
+  const before = await context.render();
+
+  const mesh = await TessellatedMesh.create(source, { density: fixed(5) });
+  const after = await context.render();
+  const corners = [
+    [0.7, 0, 0.7],
+    [-0.7, 0, -0.7],
+  ];
+  expect(corners.map(after.at)).toEqual(corners.map(before.at));
+  expect(new Set(corners.map(after.at).map(String))).toEqual(new Set(['255,0,0', '255,255,128']));
+  expect([mesh.statistics.groupSizes, mesh.getTotalIndices()]).toEqual([[37, 37], 3 * 74]);
 });

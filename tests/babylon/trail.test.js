@@ -120,9 +120,13 @@ test('disposing the trail smooths the mesh', async () => {
 });
 
 test.each([
-  ['PBRMaterial', () => Object.assign(new PBRMaterial('pbr', context.scene), { metallic: 0, roughness: 1 })],
-  ['StandardMaterial', () => new StandardMaterial('standard', context.scene)],
-])('on a flat mesh, a shaded %s lights the wall that faces the sun', async (_, createMaterial) => {
+  [
+    'PBRMaterial',
+    () => Object.assign(new PBRMaterial('pbr', context.scene), { metallic: 0, roughness: 1 }),
+    2.2,
+  ],
+  ['StandardMaterial', () => new StandardMaterial('standard', context.scene), 1],
+])('on a flat mesh, a shaded %s lights the wall that faces the sun', async (_, createMaterial, gamma) => {
   const ground = CreateGround('ground', { width: 4, height: 4 }, context.scene);
   ground.material = createMaterial();
   new DirectionalLight('sun', new Vector3(1, -1, 0), context.scene).specular.set(0, 0, 0);
@@ -130,7 +134,7 @@ test.each([
   trail.shade(ground.material);
   trail.addMover(new TransformNode('mover', context.scene), 0.5);
   const picture = await context.render();
-  const [facing, flat, averted] = [0.35, 1.2, -0.35].map((x) => picture.at([x, 0, 0])[0]);
+  const [facing, flat, averted] = [0.35, 1.2, -0.35].map((x) => picture.at([x, 0, 0])[0] ** gamma);
   expect(facing).toBeGreaterThan(1.1 * flat);
   expect(averted).toBeLessThan(0.6 * flat);
 });

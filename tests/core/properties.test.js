@@ -118,6 +118,10 @@ const settingsWith = (cull) =>
         midLevel: real(0, 1),
         wrap: fc.constantFrom('repeat', 'clamp'),
         normals: fc.constantFrom('displaced', 'base'),
+        rotation: rare(real(-3, 3)),
+        mapping: rare(fc.constant('triplanar')),
+        units: rare(fc.constant('world')),
+        flatBelow: rare(real(-1, 0)),
       }),
     ),
     stamp: rare(

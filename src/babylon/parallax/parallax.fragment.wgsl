@@ -3,7 +3,7 @@
 // A shift is measured in pixels: so many steps along each screen derivative. That one pair of numbers moves
 // any texture's coordinates, however they are tiled or mirrored, and needs no tangents or handedness.
 
-// reliefLevels holds the least and greatest height, mid level and scale, and reliefSearch the method and layers.
+// reliefLevels holds the least and greatest height, mid level and scale, and reliefSearch the method, layers and offset.
 varying vReliefAxis: vec3f;
 var reliefHeights: texture_2d<f32>;
 var reliefHeightsSampler: sampler;
@@ -14,7 +14,7 @@ const RELIEF_STEEP = 1.0;
 const RELIEF_MIN_COSINE = 0.1;
 
 fn reliefMapUv(meshUv: vec2f) -> vec2f {
-  return meshUv;
+  return mat2x2f(uniforms.reliefMapFromUv.xy, uniforms.reliefMapFromUv.zw) * meshUv + uniforms.reliefSearch.zw;
 }
 
 // In object units. Float textures cannot be filtered everywhere, so a cell is gathered and blended.
@@ -81,7 +81,7 @@ fn findReliefShift() -> vec2f {
   let cosine = side * max(side * dot(toEye, normal), RELIEF_MIN_COSINE);
 
   // How the point beneath the ray moves as the ray rises by one object unit.
-  let axis = fragmentInputs.vReliefAxis;
+  let axis = select(fragmentInputs.vReliefAxis, normal, uniforms.reliefWorldUnits != 0);
   let travel = toEye * (dot(axis, normal) / cosine) - axis;
   let shiftPerOffset = vec2f(dot(travel, cross(up, normal)), dot(travel, cross(normal, right))) / area;
   return shiftPerOffset * reliefHit(uv, uvPerPixel * shiftPerOffset, side);

@@ -9,6 +9,7 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { heightRange } from '../../core/height-range.ts';
+import { mapFromUv } from '../../core/relief-space.ts';
 import type { HeightLease } from './height-texture.ts';
 import fragmentSource from './parallax.fragment.wgsl';
 import vertexSource from './parallax.vertex.wgsl';
@@ -71,7 +72,9 @@ export class ParallaxPlugin extends MaterialPluginBase {
     return {
       ubo: [
         { name: 'reliefLevels', size: 4, type: 'vec4' },
-        { name: 'reliefSearch', size: 2, type: 'vec2' },
+        { name: 'reliefSearch', size: 4, type: 'vec4' },
+        { name: 'reliefMapFromUv', size: 4, type: 'vec4' },
+        { name: 'reliefWorldUnits', size: 1, type: 'float' },
       ],
     };
   }
@@ -91,7 +94,9 @@ export class ParallaxPlugin extends MaterialPluginBase {
     texture.wrapU = texture.wrapV =
       wrap === 'clamp' ? Constants.TEXTURE_CLAMP_ADDRESSMODE : Constants.TEXTURE_WRAP_ADDRESSMODE;
     uniforms.updateFloat4('reliefLevels', min, max, midLevel, scale);
-    uniforms.updateFloat2('reliefSearch', parallaxMethods.indexOf(method), layers);
+    uniforms.updateFloat4('reliefSearch', parallaxMethods.indexOf(method), layers, ...parallax.offset);
+    uniforms.updateFloat4('reliefMapFromUv', ...mapFromUv(parallax));
+    uniforms.updateFloat('reliefWorldUnits', Number(parallax.units === 'world'));
     uniforms.setTexture('reliefHeights', texture);
   }
 

@@ -1,6 +1,6 @@
-import { checkChoice, checkNumber, checkObject } from '../../core/checks.ts';
-import { heightRange } from '../../core/height-range.ts';
-import { choiceSpecs, numberSpecs, type NumberSpec } from '../../core/setting-specs.ts';
+import { checkChoice, checkNumber, checkObject, refuse } from '../../core/checks.ts';
+import type { NumberSpec } from '../../core/setting-specs.ts';
+import { resolveDisplacement, type ResolvedDisplacement } from '../../core/settings.ts';
 import type { Displacement } from '../../core/types.ts';
 
 /** In the order of the shader's constants. */
@@ -23,25 +23,33 @@ export const layersSpec: NumberSpec = {
   slider: { min: 1, max: 100, step: 1 },
 };
 
-export type ResolvedParallax = Required<
-  Omit<ParallaxSettings, 'displacement'> & Omit<Displacement, 'normals'>
->;
+export type ResolvedParallax = Required<Omit<ParallaxSettings, 'displacement'>> & ResolvedDisplacement;
+
+/** The first setting of a displacement that parallax cannot imitate, if there is one. */
+export function beyondParallax({
+  mapping = 'uv',
+  vectors = 'none',
+  mask,
+  flatBelow,
+}: Omit<Displacement, 'map'>): string | undefined {
+  const used = {
+    mapping: mapping !== 'uv',
+    vectors: vectors !== 'none',
+    mask: mask !== undefined,
+    flatBelow: flatBelow !== undefined,
+  };
+  return Object.entries(used).find(([, isUsed]) => isUsed)?.[0];
+}
 
 export function resolveParallax(settings: ParallaxSettings): ResolvedParallax {
   checkObject('settings', settings, '{ method, displacement }, or undefined to turn parallax off');
   checkObject('displacement', settings.displacement, '{ map, scale }');
-  const { map, scale, midLevel, wrap } = settings.displacement;
-  heightRange(map);
+  const beyond = beyondParallax(settings.displacement);
+  if (beyond)
+    refuse(`displacement.${beyond}`, 'is more than parallax can imitate', 'Leave it out, or tessellate');
   return {
     method: checkChoice('method', settings.method, [...parallaxMethods]),
     layers: Math.round(checkNumber('layers', settings.layers ?? layersSpec.default, layersSpec)),
-    map,
-    scale: checkNumber('displacement.scale', scale, numberSpecs.scale),
-    midLevel: checkNumber(
-      'displacement.midLevel',
-      midLevel ?? numberSpecs.midLevel.default,
-      numberSpecs.midLevel,
-    ),
-    wrap: checkChoice('displacement.wrap', wrap ?? choiceSpecs.wrap.default, ['repeat', 'clamp']),
+    ...resolveDisplacement(settings.displacement),
   };
 }

@@ -69,10 +69,10 @@ export class Trail {
         this.refill += scene.getEngine().getDeltaTime() / 1000 / Math.max(this.refillSeconds, 1e-6);
       }),
       // After the application has moved its nodes, and before any mesh is tessellated.
-      scene.onBeforeRenderTargetsRenderObservable.add(() => this.advance(), undefined, true),
+      scene.onBeforeRenderTargetsRenderObservable.add(() => this.flush(), undefined, true),
       scene.onDisposeObservable.add(() => this.dispose()),
     ];
-    this.advance();
+    this.flush();
   }
 
   static async create(scene: Scene, { size, depth, resolution = 1024 }: TrailOptions): Promise<Trail> {
@@ -124,7 +124,7 @@ export class Trail {
 
   clear(): void {
     this.refill = Infinity;
-    this.advance();
+    this.flush();
   }
 
   /** Meshes and materials that showed it become smooth again. */
@@ -154,7 +154,8 @@ export class Trail {
     return presses;
   }
 
-  private advance(): void {
+  /** Presses the movers in where they are now. Every frame does this; call it to lay a curve within one frame. */
+  flush(): void {
     if (this.disposed) return;
     const center = Array.isArray(this.center) ? this.center : placeOf(this.center);
     const presses = this.presses();

@@ -1,12 +1,16 @@
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { SEAM } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
-import { pointsInside } from '../pattern/factors.ts';
+import { ONE, pointsInside } from '../pattern/factors.ts';
 import { insidePoints, ringPoint } from '../pattern/points.ts';
-import type { ResolvedSettings } from '../settings.ts';
+import { hasRichRelief, type ResolvedSettings } from '../settings.ts';
 import type { Result } from '../types.ts';
 import type { Vec3 } from '../vector.ts';
+import type { ResolvedView } from '../view.ts';
+import { blendExtras, createExtras, squareTangents } from './extras.ts';
+import { Heights } from './height.ts';
 import type { Plan } from './plan.ts';
+import { RichRelief } from './rich-relief.ts';
 import type { StampField } from './stamp.ts';
 import { INSIDE, PatchSurface } from './surface.ts';
 
@@ -40,23 +44,46 @@ export function layOutVertices({ patchCount }: PreparedMesh, plan: Plan): Vertex
   return { starts, counts, insideStarts, total };
 }
 
-function closeSeams({ seams }: PreparedMesh, { starts, counts }: VertexLayout, vertices: Vertices): void {
+/** Calls `visit` with each vertex on a seam, the owner's vertex at that place, and the seam's flags. */
+function alongSeams(
+  { seams }: PreparedMesh,
+  { starts, counts }: VertexLayout,
+  visit: (vertex: number, owner: number, flags: number) => void,
+): void {
   for (let at = 0; at < seams.length; at += SEAM.stride) {
     const site = seams[at];
     const flags = seams[at + 1];
     for (let point = 0; point < counts[site]; point++) {
       const step = flags & SEAM.collapsed ? 0 : flags & SEAM.reversed ? counts[site] - 1 - point : point;
-      const from = 3 * (starts[flags >>> SEAM.flagBits] + step);
-      const to = 3 * (starts[site] + point);
-      vertices.positions.copyWithin(to, from, from + 3);
-      if (flags & SEAM.smooth) vertices.normals.copyWithin(to, from, from + 3);
+      visit(starts[site] + point, starts[flags >>> SEAM.flagBits] + step, flags);
     }
   }
+}
+
+function closeSeams(
+  mesh: PreparedMesh,
+  layout: VertexLayout,
+  { positions, normals, uvs }: Vertices,
+  heights?: Heights,
+): void {
+  const copy = (values: Float32Array, to: number, from: number): void =>
+    void values.copyWithin(3 * to, 3 * from, 3 * from + 3);
+  if (heights?.displacement.mask) {
+    alongSeams(mesh, layout, (vertex, owner, flags) => {
+      const masked = heights.maskAt(uvs[2 * vertex], uvs[2 * vertex + 1]) === 0;
+      if (masked && !(flags & SEAM.collapsed)) copy(positions, owner, vertex);
+    });
+  }
+  alongSeams(mesh, layout, (vertex, owner, flags) => {
+    copy(positions, vertex, owner);
+    if (flags & SEAM.smooth) copy(normals, vertex, owner);
+  });
 }
 
 export function emitVertices(
   mesh: PreparedMesh,
   settings: ResolvedSettings,
+  view: ResolvedView,
   plan: Plan,
   layout: VertexLayout,
   stamp?: StampField,
@@ -64,16 +91,21 @@ export function emitVertices(
   const positions = new Float32Array(3 * layout.total);
   const normals = new Float32Array(3 * layout.total);
   const uvs = new Float32Array(2 * layout.total);
+  const vertices = { positions, normals, uvs, ...createExtras(mesh, layout.total) };
+  const heights = settings.displacement && new Heights(settings.displacement);
+  const relief = hasRichRelief(settings) ? new RichRelief(heights!, view) : undefined;
   let next = 0;
 
   for (let patch = 0; patch < mesh.patchCount; patch++) {
     const cuts = plan.cuts(patch);
     const surface = new PatchSurface(mesh, patch, settings);
     const emit = (weights: Vec3, site: number): void => {
-      const point = surface.at(weights, site);
+      const { factor } = cuts[site >= 3 && site !== INSIDE ? site - 3 : 3];
+      const point = relief?.at(surface, weights, site, factor / ONE) ?? surface.at(weights, site, heights);
       const { position, normal, u, v } = stamp?.press(point) ?? point;
       positions.set(position, 3 * next);
       normals.set(normal, 3 * next);
+      if (mesh.extras.keys.length > 0) blendExtras(mesh, patch, weights, vertices, next);
       uvs.set([u, v], 2 * next++);
     };
     for (let k = 0; k < SITES_PER_PATCH; k++) {
@@ -88,6 +120,7 @@ export function emitVertices(
     }
     if (!plan.dropped[patch]) for (const weights of insidePoints(cuts[3])) emit(weights, INSIDE);
   }
-  closeSeams(mesh, layout, { positions, normals, uvs });
-  return { positions, normals, uvs };
+  closeSeams(mesh, layout, vertices, heights);
+  squareTangents(vertices);
+  return vertices;
 }

@@ -1,35 +1,61 @@
-import type { Displacement } from '../types.ts';
+import { mapFromUv } from '../relief-space.ts';
+import type { ResolvedDisplacement } from '../settings.ts';
+import type { HeightMap } from '../types.ts';
 
-/** The bilinear offset along the normal at a UV, in object units. */
-export function offsetAt(
-  { map, wrap, scale, midLevel }: Required<Displacement>,
+/** One channel of a map, between its texel centres. */
+export function bilinear(
+  { width, height, data }: HeightMap,
+  wrap: 'repeat' | 'clamp',
   u: number,
   v: number,
+  channel = 0,
 ): number {
+  const channels = data.length / (width * height);
   const wrapped = (index: number, size: number): number =>
     wrap === 'clamp' ? Math.min(Math.max(index, 0), size - 1) : ((index % size) + size) % size;
-  const x = u * map.width - 0.5;
-  const y = v * map.height - 0.5;
+  const x = u * width - 0.5;
+  const y = v * height - 0.5;
   const column = Math.floor(x);
   const row = Math.floor(y);
   const alongRow = (index: number): number => {
-    const first = wrapped(index, map.height) * map.width;
-    const left = map.data[first + wrapped(column, map.width)];
-    return left + (map.data[first + wrapped(column + 1, map.width)] - left) * (x - column);
+    const first = wrapped(index, height) * width;
+    const left = data[channels * (first + wrapped(column, width)) + channel];
+    return left + (data[channels * (first + wrapped(column + 1, width)) + channel] - left) * (x - column);
   };
   const lower = alongRow(row);
-  return (lower + (alongRow(row + 1) - lower) * (y - row) - midLevel) * scale;
+  return lower + (alongRow(row + 1) - lower) * (y - row);
 }
 
 /** Half a texel, in UV. A small map gets less, so that its ramps stay exact. */
 export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);
 
-/** The offset's change per unit of U and of V. Central differences stay continuous where the bilinear slope jumps. */
-export function slopeAt(displacement: Required<Displacement>, u: number, v: number): [number, number] {
-  const du = slopeReach(displacement.map.width);
-  const dv = slopeReach(displacement.map.height);
-  return [
-    (offsetAt(displacement, u + du, v) - offsetAt(displacement, u - du, v)) / (2 * du),
-    (offsetAt(displacement, u, v + dv) - offsetAt(displacement, u, v - dv)) / (2 * dv),
-  ];
+/** A displacement's map, by the mesh's UVs. */
+export class Heights {
+  readonly matrix: number[];
+
+  constructor(readonly displacement: ResolvedDisplacement) {
+    this.matrix = mapFromUv(displacement);
+  }
+
+  /** `du` and `dv` are in the map's own coordinates. */
+  offsetAt(u: number, v: number, channel = 0, du = 0, dv = 0): number {
+    const { map, wrap, scale, midLevel, offset } = this.displacement;
+    const s = this.matrix[0] * u + this.matrix[2] * v + offset[0];
+    const t = this.matrix[1] * u + this.matrix[3] * v + offset[1];
+    return (bilinear(map, wrap, s + du, t + dv, channel) - midLevel) * scale;
+  }
+
+  /** The offset's change per unit of U and of V. Central differences stay continuous where the bilinear slope jumps. */
+  slopeAt(u: number, v: number): [number, number] {
+    const du = slopeReach(this.displacement.map.width);
+    const dv = slopeReach(this.displacement.map.height);
+    const s = (this.offsetAt(u, v, 0, du, 0) - this.offsetAt(u, v, 0, -du, 0)) / (2 * du);
+    const t = (this.offsetAt(u, v, 0, 0, dv) - this.offsetAt(u, v, 0, 0, -dv)) / (2 * dv);
+    return [s * this.matrix[0] + t * this.matrix[1], s * this.matrix[2] + t * this.matrix[3]];
+  }
+
+  maskAt(u: number, v: number): number {
+    const { mask } = this.displacement;
+    return mask ? Math.min(Math.max(bilinear(mask, 'clamp', u, v), 0), 1) : 1;
+  }
 }

@@ -61,3 +61,12 @@ export function planPatches(
     if (triangles <= room || level === INPUT_LEVEL) return { cuts, dropped, emits, triangles };
   }
 }
+
+export function countGroups(starts: Uint32Array, { cuts, dropped }: Plan): number[] {
+  return Array.from(starts.subarray(1), (end, group) => {
+    let triangles = 0;
+    for (let patch = starts[group]; patch < end; patch++)
+      if (!dropped[patch]) triangles += triangleCount(cuts(patch));
+    return triangles;
+  });
+}

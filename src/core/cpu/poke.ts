@@ -1,33 +1,47 @@
+import { extraAttributes } from '../mesh/extras.ts';
 import type { Result } from '../types.ts';
-import { addScaled, blend, unitOr, vec3At, type Vec3 } from '../vector.ts';
+import { addScaled, unitOr, vec3At } from '../vector.ts';
+import { squareTangents } from './extras.ts';
 
-const THIRDS: Vec3 = [1 / 3, 1 / 3, 1 / 3];
+const attributes = [
+  { key: 'positions', width: 3 },
+  { key: 'normals', width: 3 },
+  { key: 'uvs', width: 2 },
+  ...extraAttributes,
+] as const;
 
-function extended(values: Float32Array, by: number): Float32Array {
-  const longer = new Float32Array(values.length + by);
+/** The values, followed by their mean over each triangle. */
+function withCentroids(values: Float32Array, width: number, indices: Uint32Array): Float32Array {
+  const longer = new Float32Array(values.length + (width * indices.length) / 3);
   longer.set(values);
+  for (let slot = 0, at = values.length; slot < indices.length; slot += 3) {
+    for (let k = 0; k < width; k++) {
+      longer[at++] =
+        (values[width * indices[slot] + k] +
+          values[width * indices[slot + 1] + k] +
+          values[width * indices[slot + 2] + k]) /
+        3;
+    }
+  }
   return longer;
 }
 
 /** Makes each triangle three around its raised centre, as passes/poke.wgsl does. */
 export function poke(mesh: Result, length: number): Result {
-  const triangles = mesh.indices.length / 3;
-  const positions = extended(mesh.positions, 3 * triangles);
-  const normals = extended(mesh.normals, 3 * triangles);
-  const uvs = extended(mesh.uvs, 2 * triangles);
-  const indices = new Uint32Array(9 * triangles);
-  for (let triangle = 0, apex = mesh.positions.length / 3; triangle < triangles; triangle++, apex++) {
-    const [a, b, c] = mesh.indices.subarray(3 * triangle);
-    const mean = (values: Float32Array): Vec3 =>
-      blend(
-        [a, b, c].map((corner) => vec3At(values, 3 * corner)),
-        THIRDS,
-      );
-    const normal = unitOr(mean(normals), vec3At(normals, 3 * a));
-    positions.set(addScaled(mean(positions), normal, length), 3 * apex);
+  const poked: Result = { ...mesh, indices: new Uint32Array(3 * mesh.indices.length) };
+  for (const { key, width } of attributes)
+    if (mesh[key]) poked[key] = withCentroids(mesh[key], width, mesh.indices);
+  if (mesh.groupSizes) poked.groupSizes = mesh.groupSizes.map((size) => 3 * size);
+
+  const { positions, normals } = poked;
+  const firstApex = mesh.positions.length / 3;
+  for (let slot = 0, apex = firstApex; slot < mesh.indices.length; slot += 3, apex++) {
+    const [a, b, c] = vec3At(mesh.indices, slot);
+    const normal = unitOr(vec3At(normals, 3 * apex), vec3At(normals, 3 * a));
+    positions.set(addScaled(vec3At(positions, 3 * apex), normal, length), 3 * apex);
     normals.set(normal, 3 * apex);
-    for (const k of [0, 1]) uvs[2 * apex + k] = (uvs[2 * a + k] + uvs[2 * b + k] + uvs[2 * c + k]) / 3;
-    indices.set([a, b, apex, b, c, apex, c, a, apex], 9 * triangle);
+    poked.indices.set([a, b, apex, b, c, apex, c, a, apex], 3 * slot);
   }
-  return { positions, normals, uvs, indices };
+  squareTangents(poked, firstApex);
+  return poked;
 }

@@ -16,7 +16,7 @@ import {
   vec3At,
   type Vec3,
 } from '../vector.ts';
-import { offsetAt, slopeAt } from './height.ts';
+import type { Heights } from './height.ts';
 
 export interface SurfacePoint {
   position: Vec3;
@@ -28,11 +28,17 @@ export interface SurfacePoint {
 /** In place of a site's number within its patch, for a point on none. */
 export const INSIDE = 6;
 
+/** The two directions in which weights change along a patch. */
+export const AWAY_FROM_FIRST: Vec3[] = [
+  [-1, 1, 0],
+  [-1, 0, 1],
+];
+
 export class PatchSurface {
   private readonly positions: Vec3[];
   private readonly normals: Vec3[];
-  private readonly us: Vec3;
-  private readonly vs: Vec3;
+  readonly us: Vec3;
+  readonly vs: Vec3;
   /** For each edge, what lifts its far end onto the tangent plane of its start, and of its end. */
   private readonly bends: [Vec3, Vec3][];
 
@@ -54,18 +60,17 @@ export class PatchSurface {
     });
   }
 
-  at(weights: Vec3, site: number): SurfacePoint {
-    const { displacement } = this.settings;
+  at(weights: Vec3, site: number, heights?: Heights): SurfacePoint {
     const u = dot(this.us, weights);
     const v = dot(this.vs, weights);
     const smoothed = this.smoothed(weights);
     const normal = this.normalAt(weights);
-    if (!displacement) return { position: smoothed, normal, u, v };
+    if (!heights) return { position: smoothed, normal, u, v };
 
-    const offset = offsetAt(displacement, u, v);
+    const offset = heights.offsetAt(u, v);
     const position = addScaled(smoothed, this.direction(weights, site, normal), offset);
-    if (displacement.normals === 'base') return { position, normal, u, v };
-    return { position, normal: this.tilted(weights, normal, offset, slopeAt(displacement, u, v)), u, v };
+    if (heights.displacement.normals === 'base') return { position, normal, u, v };
+    return { position, normal: this.tilted(weights, normal, offset, heights.slopeAt(u, v)), u, v };
   }
 
   private creaseNormal(field: number): Vec3 | undefined {
@@ -95,7 +100,7 @@ export class PatchSurface {
     return point;
   }
 
-  private direction(weights: Vec3, site: number, normal: Vec3): Vec3 {
+  direction(weights: Vec3, site: number, normal: Vec3): Vec3 {
     if (site === INSIDE) return normal;
     if (site < 3) return this.creaseNormal(CREASE.directions + site) ?? normal;
     const edge = site - 3;
@@ -106,17 +111,24 @@ export class PatchSurface {
     return unitOr(add(normal, unitOr(across, normal)), normal);
   }
 
+  /** How the smoothed point moves as its weights change. */
+  tangent(weights: Vec3, towards: Vec3): Vec3 {
+    if (!this.settings.smoothing) return blend(this.positions, towards);
+    const step = 1e-4;
+    const ahead = this.smoothed(addScaled(weights, towards, step));
+    return scale(subtract(ahead, this.smoothed(addScaled(weights, towards, -step))), 0.5 / step);
+  }
+
   /** Tilts the normal by the offset's surface gradient (Mikkelsen 2020, "Surface Gradient-Based Bump Mapping"). */
   private tilted(weights: Vec3, normal: Vec3, offset: number, [slopeU, slopeV]: number[]): Vec3 {
-    const step = 1e-4;
     const normalLength = Math.max(length(blend(this.normals, weights)), 1e-4);
-    const [first, second] = [1, 2].map((k) => {
-      const towards: Vec3 = [-1, Number(k === 1), Number(k === 2)];
-      const ahead = this.smoothed(addScaled(weights, towards, step));
-      const behind = this.smoothed(addScaled(weights, towards, -step));
-      const flat = scale(subtract(ahead, behind), 0.5 / step);
+    const [first, second] = AWAY_FROM_FIRST.map((towards) => {
       return {
-        tangent: addScaled(flat, blend(this.normals, towards), offset / normalLength),
+        tangent: addScaled(
+          this.tangent(weights, towards),
+          blend(this.normals, towards),
+          offset / normalLength,
+        ),
         rise: slopeU * dot(this.us, towards) + slopeV * dot(this.vs, towards),
       };
     });

@@ -5,7 +5,7 @@ import type { MeshData, Result, Settings, View } from '../types.ts';
 import { resolveView } from '../view.ts';
 import { emitIndices } from './emit-indices.ts';
 import { emitVertices, layOutVertices } from './emit-vertices.ts';
-import { planPatches } from './plan.ts';
+import { countGroups, planPatches } from './plan.ts';
 import { poke } from './poke.ts';
 import { StampField } from './stamp.ts';
 
@@ -18,7 +18,8 @@ export function tessellateOnCpu(mesh: MeshData, settings: Settings, view?: View)
   const plan = planPatches(prepared, resolved, resolvedView, stamp);
   const layout = layOutVertices(prepared, plan);
   const result = {
-    ...emitVertices(prepared, resolved, plan, layout, stamp),
+    ...emitVertices(prepared, resolved, resolvedView, plan, layout, stamp),
+    ...(prepared.groupStarts && { groupSizes: countGroups(prepared.groupStarts, plan) }),
     indices: emitIndices(prepared, plan, layout),
   };
   return resolved.poke ? poke(result, resolved.poke.length) : result;

@@ -16,6 +16,10 @@ export const tallyLayout = new StructLayout(frameSource, 'Tally');
 // A binding must hold at least one element of its array, and none is larger than this.
 const LEAST_BYTES = 64;
 const PLAN_BYTES = 32;
+export const DRAW_BYTES = 20;
+
+export const countGroups = ({ groupStarts }: PreparedMesh): number =>
+  groupStarts ? groupStarts.length - 1 : 1;
 
 /** The most bytes that one buffer can hold for the passes. Beyond 2 GiB, sums of sizes could overflow. */
 export const bufferLimit = ({ limits }: GPUDevice): number =>
@@ -56,7 +60,7 @@ export const checkPatchesFit = (device: GPUDevice, patchCount: number): void =>
 export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record<string, GPUBuffer> {
   const { patchCount, patches, controls, creases, sources, owners, seams } = mesh;
   const blocks = Math.ceil(patchCount / WORKGROUP_SIZE);
-  const inputs = { patches, controls, creases, sources, owners, seams };
+  const inputs = { patches, controls, creases, sources, owners, seams, controlExtras: mesh.extras.values };
   for (const input of Object.values(inputs)) checkBytes(device, input.byteLength);
   const contents = {
     ...inputs,
@@ -68,12 +72,14 @@ export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record
     blockSums: 8 * LEVEL_COUNT * blocks,
     groupSums: 8 * LEVEL_COUNT * Math.ceil(blocks / WORKGROUP_SIZE),
     givenFactors: 0,
+    groupStarts: mesh.groupStarts ?? 0,
     tally: tallyLayout.byteLength,
   };
   return {
     ...Object.fromEntries(
       Object.entries(contents).map(([name, value]) => [name, createStorage(device, name, value)]),
     ),
+    groupDraws: createStorage(device, 'group draws', DRAW_BYTES * countGroups(mesh), BUFFER.indirect),
     tracks: createStorage(device, 'tracks', 4 * TRACK_CELLS ** 2, BUFFER.uniform),
     frame: createStorage(device, 'frame', frameLayout.byteLength, BUFFER.uniform),
     totals: createStorage(device, 'totals', totalsLayout.byteLength, BUFFER.uniform | BUFFER.indirect),

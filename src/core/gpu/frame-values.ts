@@ -1,11 +1,21 @@
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { partitionings } from '../pattern/factors.ts';
-import { cullModes, densityModes, keepsTracks, pokeFactor, type ResolvedSettings } from '../settings.ts';
+import {
+  cullModes,
+  densityModes,
+  hasRichRelief,
+  keepsTracks,
+  pokeFactor,
+  vectorModes,
+  type ResolvedDisplacement,
+  type ResolvedSettings,
+} from '../settings.ts';
+import { mapFromUv } from '../relief-space.ts';
 import { SEAM } from '../mesh/seams.ts';
 import { slopeReach } from '../cpu/height.ts';
-import type { Density, Displacement } from '../types.ts';
+import type { Density } from '../types.ts';
 import type { ResolvedView } from '../view.ts';
-import { frameLayout } from './buffers.ts';
+import { countGroups, frameLayout } from './buffers.ts';
 import type { Size } from './capacity.ts';
 
 type Values = Parameters<typeof frameLayout.write>[0];
@@ -23,13 +33,20 @@ function densityValues(density: Density): Values {
   }
 }
 
-function displacementValues({ map, scale, midLevel, normals }: Required<Displacement>): Values {
+function displacementValues(displacement: ResolvedDisplacement): Values {
+  const { map, scale, midLevel, normals, offset, mapping, vectors, mask, flatBelow } = displacement;
   const mapSize = [map.width, map.height];
   return {
     displaces: true,
     tiltsNormals: normals === 'displaced',
     heightScale: scale,
     midLevel,
+    mapFromUv: mapFromUv(displacement),
+    mapOffset: offset,
+    triplanar: mapping === 'triplanar',
+    vectors: vectorModes.indexOf(vectors),
+    masks: mask !== undefined,
+    flatBelow: flatBelow ?? -1e30,
     mapSize,
     texelSize: mapSize.map((side) => 1 / side),
     slopeReach: mapSize.map((side) => side * slopeReach(side)),
@@ -40,12 +57,17 @@ function displacementValues({ map, scale, midLevel, normals }: Required<Displace
 export function frameBytes(
   mesh: PreparedMesh,
   settings: ResolvedSettings,
-  view: ResolvedView,
+  { space, ...view }: ResolvedView,
   { budget, capacity }: { budget: Size; capacity: Size },
 ): ArrayBuffer {
   const { density, cull, smoothing, displacement, stamp, poke } = settings;
   return frameLayout.write({
     ...view,
+    reliefFromObject: space.reliefFromObject,
+    objectFromRelief: space.objectFromRelief,
+    richRelief: hasRichRelief(settings),
+    groupCount: countGroups(mesh),
+    hasExtras: mesh.extras.keys.length > 0,
     patchCount: mesh.patchCount,
     seamCount: mesh.seams.length / SEAM.stride,
     density: densityModes.indexOf(density.mode),

@@ -64,7 +64,6 @@ export class Kernel {
   }
 
   dispatch(pass: GPUComputePassEncoder, bindGroup: GPUBindGroup, threads: number): void {
-    if (threads === 0) return;
     const workgroups = Math.ceil(threads / WORKGROUP_SIZE);
     const rows = Math.ceil(workgroups / MAX_WORKGROUPS_IN_ROW);
     pass.setPipeline(this.pipeline);

@@ -4,13 +4,13 @@ import { passes } from '../passes/passes.ts';
 import { patternTables } from '../pattern/tables.ts';
 import type { ResolvedSettings } from '../settings.ts';
 import type { Output } from '../types.ts';
-import { createMeshBuffers, createStorage, leaseTables } from './buffers.ts';
+import { countGroups, createMeshBuffers, createStorage, leaseTables } from './buffers.ts';
 import { TRIANGLE_BYTES, type Size } from './capacity.ts';
 import { BUFFER } from './flags.ts';
 import { Kernel } from './kernel.ts';
 import { MapSlot } from './map-slot.ts';
 import type { Lease } from './shared.ts';
-import { vertexLayout } from './vertex-layout.ts';
+import { extrasLayout, vertexLayout } from './vertex-layout.ts';
 
 export const compilePasses = (device: GPUDevice): Promise<Kernel[]> =>
   Promise.all(passes.map(({ name, source, rich }) => Kernel.compile(device, name, source, rich)));
@@ -28,7 +28,7 @@ export class Pipeline {
   output!: Output;
 
   private readonly tables: Lease<GPUBuffer>;
-  private readonly maps: Record<'heights' | 'stamp', MapSlot>;
+  private readonly maps: Record<'heights' | 'mask' | 'stamp', MapSlot>;
   private settings!: ResolvedSettings;
   private wrap: 'repeat' | 'clamp' = 'repeat';
   private givenFactors?: Float32Array;
@@ -40,7 +40,7 @@ export class Pipeline {
     private readonly mesh: PreparedMesh,
   ) {
     this.buffers = createMeshBuffers(device, mesh);
-    this.maps = { heights: new MapSlot(device), stamp: new MapSlot(device) };
+    this.maps = { heights: new MapSlot(device), mask: new MapSlot(device), stamp: new MapSlot(device) };
     this.tables = leaseTables(device, patternTables());
   }
 
@@ -52,11 +52,17 @@ export class Pipeline {
     if (capacity.triangles === this.capacity.triangles && capacity.vertices === this.capacity.vertices)
       return;
     this.capacity = capacity;
+    const layout = extrasLayout(this.mesh.extras.keys);
+    const extras = this.replace('extras', capacity.vertices * (layout?.arrayStride ?? 0), BUFFER.vertex);
+    const groupCount = countGroups(this.mesh);
     this.output = {
       vertexBuffer: this.replace('vertices', capacity.vertices * vertexLayout.arrayStride, BUFFER.vertex),
       indexBuffer: this.replace('indices', capacity.triangles * TRIANGLE_BYTES, BUFFER.index),
       indirectBuffer: this.buffers.totals,
+      groupBuffer: groupCount > 1 ? this.buffers.groupDraws : this.buffers.totals,
+      groupCount,
       layout: vertexLayout,
+      extras: layout && { ...layout, buffer: extras },
       vertexCapacity: capacity.vertices,
       triangleCapacity: capacity.triangles,
       version: (this.output?.version ?? 0) + 1,
@@ -69,6 +75,7 @@ export class Pipeline {
     const wrap = displacement?.wrap ?? this.wrap;
     const changes = [
       this.maps.heights.set(displacement?.map),
+      this.maps.mask.set(displacement?.mask),
       this.maps.stamp.set(stamp?.map),
       wrap !== this.wrap,
     ];
@@ -87,19 +94,20 @@ export class Pipeline {
   /** The dispatches of a frame, in order. */
   get steps(): Step[] {
     const { settings, kernels, mesh } = this;
-    const workload = { ...this.capacity, patches: mesh.patchCount, seams: mesh.seams.length / SEAM.stride };
+    const workload = {
+      ...this.capacity,
+      patches: mesh.patchCount,
+      seams: mesh.seams.length / SEAM.stride,
+      groups: this.output.groupCount > 1 ? this.output.groupCount : 0,
+      hasExtras: this.output.extras !== undefined,
+    };
     const bindGroups = (this.bindGroups ??= this.bind());
-    return passes.flatMap(({ name, when, threads }, index): Step[] =>
-      when?.(settings) === false
-        ? []
-        : [
-            {
-              name,
-              dispatch: (pass) =>
-                kernels[index].dispatch(pass, bindGroups[index], threads(workload, settings)),
-            },
-          ],
-    );
+    return passes.flatMap(({ name, when, threads }, index): Step[] => {
+      const count = when?.(settings) === false ? 0 : threads(workload, settings);
+      return count > 0
+        ? [{ name, dispatch: (pass) => kernels[index].dispatch(pass, bindGroups[index], count) }]
+        : [];
+    });
   }
 
   dispose(): void {

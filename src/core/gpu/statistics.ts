@@ -1,6 +1,6 @@
 import { levelScale, ONE } from '../pattern/factors.ts';
 import type { Stats } from '../types.ts';
-import { tallyLayout, totalsLayout } from './buffers.ts';
+import { DRAW_BYTES, tallyLayout, totalsLayout } from './buffers.ts';
 import { afterPoke, fits, type Size } from './capacity.ts';
 import { Timer } from './timer.ts';
 
@@ -22,7 +22,7 @@ function readSize(totals: ArrayBuffer, name: string): Size {
 
 export function readStatistics(
   run: Run,
-  [totals, tally, times]: ArrayBuffer[],
+  [totals, tally, draws, times]: ArrayBuffer[],
 ): { stats: Stats; wanted: Size } {
   const { patchCount, budget, capacity, bufferBytes, mapBytes } = run;
   const size = afterPoke(readSize(totals, 'size'), run.pokes);
@@ -30,6 +30,10 @@ export function readStatistics(
   const [culled] = tallyLayout.read(tally, 'culled');
   const stats: Stats = {
     ...size,
+    groupSizes: Array.from(
+      { length: draws.byteLength / DRAW_BYTES },
+      (_, i) => new Uint32Array(draws, DRAW_BYTES * i)[0] / 3,
+    ),
     patches: { total: patchCount, visible: patchCount - culled, culled },
     factors: {
       min: size.triangles > 0 ? ~tallyLayout.read(tally, 'leastFactor')[0] / ONE : 0,

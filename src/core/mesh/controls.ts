@@ -1,5 +1,6 @@
 /** Control vertices: the input's vertices, welded in position, with exact duplicates merged. */
 import type { MeshData } from '../types.ts';
+import { sameExtras } from './extras.ts';
 import { smoothNormals, writeUnit, type Faces } from './faces.ts';
 import { HashChains, mixHash } from './hash-chains.ts';
 
@@ -11,6 +12,8 @@ export interface Controls {
   count: number;
   /** Three controls for each patch. */
   ofPatches: Uint32Array;
+  /** For each control, the first input vertex that it stands for. */
+  vertices: Uint32Array;
 }
 
 // Normals within about 0.8 degrees differ by an exporter's rounding, not by design.
@@ -47,6 +50,7 @@ export function findControls(
   const bits = new Int32Array(values.buffer);
   const ofVertices = new Int32Array(vertexCount).fill(-1);
   const ofPatches = new Uint32Array(indices.length);
+  const vertices = new Uint32Array(vertexCount);
   const firstAtCorner = new Int32Array(vertexCount).fill(-1);
   const others = new HashChains(vertexCount);
   let smooth: Float32Array | undefined;
@@ -54,6 +58,7 @@ export function findControls(
 
   const writeCandidate = (vertex: number, corner: number): void => {
     const at = count * stride;
+    vertices[count] = vertex;
     for (let axis = 0; axis < 3; axis++) values[at + axis] = mesh.positions[3 * corner + axis];
     values[at + CONTROL.u] = mesh.uvs ? mesh.uvs[2 * vertex] + 0 : 0;
     values[at + CONTROL.v] = mesh.uvs ? mesh.uvs[2 * vertex + 1] + 0 : 0;
@@ -65,7 +70,7 @@ export function findControls(
   const equalsCandidate = (control: number): boolean => {
     for (let k = 0; k < stride; k++)
       if (bits[control * stride + k] !== bits[count * stride + k]) return false;
-    return true;
+    return sameExtras(mesh, vertices[control], vertices[count]);
   };
 
   const mergeCandidate = (corner: number): number => {
@@ -88,5 +93,10 @@ export function findControls(
     }
     ofPatches[i] = ofVertices[vertex];
   }
-  return { values: values.subarray(0, count * stride), count, ofPatches };
+  return {
+    values: values.subarray(0, count * stride),
+    count,
+    ofPatches,
+    vertices: vertices.subarray(0, count),
+  };
 }

@@ -1,6 +1,7 @@
 import type { Bounds, MeshData } from '../types.ts';
 import { bend, findControls } from './controls.ts';
 import { findCreases } from './creases.ts';
+import { gatherExtras, type Extras } from './extras.ts';
 import { measureFaces } from './faces.ts';
 import { findSeams } from './seams.ts';
 import {
@@ -33,11 +34,19 @@ export interface PreparedMesh {
   owners: Uint32Array<ArrayBuffer>;
   /** See seams.ts. */
   seams: Uint32Array<ArrayBuffer>;
+  extras: Extras;
+  /** The first patch of each material group, and then the number of patches. Absent without groups. */
+  groupStarts?: Uint32Array<ArrayBuffer>;
   cornerSourceCount: number;
   edgeSourceCount: number;
   bounds: Bounds;
   /** The most that a corner lies off a neighbour's tangent plane. */
   maxBend: number;
+}
+
+function runningSums(sizes: number[]): Uint32Array<ArrayBuffer> {
+  let sum = 0;
+  return Uint32Array.from([0, ...sizes], (size) => (sum += size));
 }
 
 export function prepareMesh(mesh: MeshData): PreparedMesh {
@@ -87,6 +96,8 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
     sources,
     owners,
     seams: findSeams(topology, cornerSharing, edgeSharing),
+    extras: gatherExtras(mesh, controls.vertices),
+    groupStarts: mesh.groupSizes && runningSums(mesh.groupSizes),
     cornerSourceCount: controls.count,
     edgeSourceCount,
     bounds,

@@ -11,7 +11,7 @@ export const compileLines = (device: GPUDevice): Promise<Kernel> => Kernel.compi
 /** The edges of an output's triangles, as a line list. Past the device's buffer limit, the last are left out. */
 export class Lines {
   readonly indexBuffer: GPUBuffer;
-  readonly indirectBuffer: GPUBuffer;
+  readonly groupBuffer: GPUBuffer;
   private readonly bindGroup: GPUBindGroup;
   private readonly capacity: number;
 
@@ -22,12 +22,13 @@ export class Lines {
   ) {
     this.capacity = Math.min(output.triangleCapacity, Math.floor(bufferLimit(device) / BYTES_PER_TRIANGLE));
     this.indexBuffer = createStorage(device, 'lines', BYTES_PER_TRIANGLE * this.capacity, BUFFER.index);
-    this.indirectBuffer = createStorage(device, 'line draw', 0, BUFFER.indirect);
+    this.groupBuffer = createStorage(device, 'line draws', output.groupBuffer.size, BUFFER.indirect);
     this.bindGroup = kernel.bind({
       totals: output.indirectBuffer,
       indices: output.indexBuffer,
       lines: this.indexBuffer,
-      lineDraw: this.indirectBuffer,
+      groupDraws: output.groupBuffer,
+      lineDraws: this.groupBuffer,
     });
   }
 
@@ -39,6 +40,6 @@ export class Lines {
 
   dispose(): void {
     this.indexBuffer.destroy();
-    this.indirectBuffer.destroy();
+    this.groupBuffer.destroy();
   }
 }

@@ -4,14 +4,17 @@
 @group(0) @binding(0) var<uniform> totals: Totals;
 @group(0) @binding(1) var<storage> indices: array<u32>;
 @group(0) @binding(2) var<storage, read_write> lines: array<vec2u>;
-@group(0) @binding(3) var<storage, read_write> lineDraw: array<u32, 5>;
+@group(0) @binding(3) var<storage> groupDraws: array<Draw>;
+@group(0) @binding(4) var<storage, read_write> lineDraws: array<Draw>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let count = min(totals.indexCount / 3, arrayLength(&lines) / 3);
   let triangle = threadIndex(invocation);
-  if (triangle == 0) {
-    lineDraw = array(6 * count, 1, 0, 0, 0);
+  if (triangle < arrayLength(&lineDraws)) {
+    let draw = groupDraws[triangle];
+    let range = 2 * min(vec2u(draw.firstIndex, draw.firstIndex + draw.indexCount), vec2u(3 * count));
+    lineDraws[triangle] = Draw(range.y - range.x, 1, range.x, 0, 0);
   }
   if (triangle < count) {
     for (var k = 0u; k < 3; k++) {

@@ -1,10 +1,12 @@
 /** The compute passes of a frame, in order. Each one's WGSL says what it does. */
 import { TRACK_CELLS } from '../cpu/stamp.ts';
 import { SEAM } from '../mesh/seams.ts';
-import { keepsTracks, pokeFactor, type ResolvedSettings } from '../settings.ts';
+import { hasRichRelief, keepsTracks, pokeFactor, type ResolvedSettings } from '../settings.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
+import extras from './extras.wgsl';
 import factors from './factors.wgsl';
+import groups from './groups.wgsl';
 import indices from './indices.wgsl';
 import place from './place.wgsl';
 import poke from './poke.wgsl';
@@ -16,6 +18,9 @@ import vertices from './vertices.wgsl';
 export interface Workload {
   patches: number;
   seams: number;
+  /** 0 where there is only one. */
+  groups: number;
+  hasExtras: boolean;
   vertices: number;
   triangles: number;
 }
@@ -30,7 +35,9 @@ export interface Pass {
   threads(workload: Workload, settings: ResolvedSettings): number;
 }
 
-const isRich = ({ stamp }: ResolvedSettings): boolean => stamp !== undefined;
+const isRich = (settings: ResolvedSettings): boolean =>
+  settings.stamp !== undefined || hasRichRelief(settings);
+const seamLanes: Pass['threads'] = (work) => SEAM.lanes * work.seams;
 const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / pokeFactor(settings);
 
 export const passes: Pass[] = [
@@ -46,7 +53,16 @@ export const passes: Pass[] = [
     threads: (work) => work.vertices,
   },
   { name: 'vertices', source: vertices, rich: true, when: isRich, threads: (work) => work.vertices },
-  { name: 'seams', source: seams, threads: (work) => SEAM.lanes * work.seams },
+  {
+    name: 'masked seams',
+    source: seams,
+    rich: true,
+    when: (settings) => settings.displacement?.mask !== undefined,
+    threads: seamLanes,
+  },
+  { name: 'seams', source: seams, threads: seamLanes },
+  { name: 'extras', source: extras, threads: (work) => (work.hasExtras ? work.vertices : 0) },
+  { name: 'groups', source: groups, threads: (work) => work.groups },
   { name: 'indices', source: indices, threads: patternTriangles },
   { name: 'poke', source: poke, when: (settings) => settings.poke !== undefined, threads: patternTriangles },
 ];

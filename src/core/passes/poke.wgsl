@@ -6,6 +6,20 @@
 @group(0) @binding(1) var<uniform> totals: Totals;
 @group(0) @binding(2) var<storage, read_write> vertices: array<Vertex>;
 @group(0) @binding(3) var<storage, read_write> indices: array<array<u32, 9>>;
+@group(0) @binding(4) var<storage, read_write> extras: array<Extras>;
+
+fn meanExtras(corners: vec3u, normal: vec3f) -> Extras {
+  var color = vec4f(0);
+  var tangent = vec4f(0);
+  var uv2 = vec2f(0);
+  for (var k = 0; k < 3; k++) {
+    let corner = extras[corners[k]];
+    color += vec4f(unpack2x16unorm(corner.color.x), unpack2x16unorm(corner.color.y));
+    tangent += vec4f(unpack2x16snorm(corner.tangent.x), unpack2x16snorm(corner.tangent.y));
+    uv2 += corner.uv2;
+  }
+  return packExtras(color / 3, tangent / 3, uv2 / 3, normal);
+}
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
@@ -23,5 +37,8 @@ fn main(invocation: Invocation) {
 
   let apex = totals.size.y + triangle;
   vertices[apex] = packVertex(SurfacePoint(position, normal, (a.uv + b.uv + c.uv) / 3), vec2f(factor, 1));
+  if (frame.hasExtras != 0) {
+    extras[apex] = meanExtras(corners, normal);
+  }
   indices[triangle] = array(corners.x, corners.y, apex, corners.y, corners.z, apex, corners.z, corners.x, apex);
 }

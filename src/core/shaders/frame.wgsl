@@ -3,12 +3,17 @@
 struct Frame {
   focusFromObject: mat4x4f,
   planes: mat4x4f,
+  reliefFromObject: mat4x4f,
+  objectFromRelief: mat4x4f,
+  mapFromUv: vec4f,
   stampU: vec4f,
   stampV: vec4f,
   stampLift: vec4f,
 
   patchCount: u32,
   seamCount: u32,
+  groupCount: u32,
+  hasExtras: u32,
   density: u32,
   partitioning: u32,
   cull: u32,
@@ -38,6 +43,14 @@ struct Frame {
   texelSize: vec2f,
   // Half the span of a slope's central difference, in texels.
   slopeReach: vec2f,
+  mapOffset: vec2f,
+
+  richRelief: u32,
+  triplanar: u32,
+  vectors: u32,
+  masks: u32,
+  flatBelow: f32,
+  baseFade: f32,
 
   stamps: u32,
   stampTiltsNormals: u32,
@@ -62,6 +75,14 @@ struct Totals {
   wantedSize: vec2u,
   // The output is looked up in chunks of 2^chunkShift triangles, or vertices.
   chunkShift: vec2u,
+}
+
+struct Draw {
+  indexCount: u32,
+  instanceCount: u32,
+  firstIndex: u32,
+  baseVertex: u32,
+  firstInstance: u32,
 }
 
 struct Tally {

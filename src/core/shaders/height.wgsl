@@ -9,6 +9,31 @@ fn slopeIn(texels: vec4f, within: vec2f) -> vec2f {
   return mix(texels.zx - texels.w, texels.y - texels.xz, within.yx);
 }
 
+fn mapFromUv() -> mat2x2f {
+  return mat2x2f(frame.mapFromUv.xy, frame.mapFromUv.zw);
+}
+
+fn texelAt(uv: vec2f) -> vec2f {
+  return (mapFromUv() * uv + frame.mapOffset) * frame.mapSize - 0.5;
+}
+
+fn blendCell(texels: vec4f, within: vec2f) -> f32 {
+  let rows = texels.wx + (texels.zy - texels.wx) * within.x;
+  return (rows.x + (rows.y - rows.x) * within.y - frame.midLevel) * frame.heightScale;
+}
+
+// The first channel, and for a map of vectors the next two.
+fn offsetsAt(uv: vec2f) -> vec3f {
+  let texel = texelAt(uv);
+  let cell = floor(texel);
+  var offsets = vec3f(blendCell(gatherCell(cell), texel - cell), 0, 0);
+  if (frame.vectors != VECTORS_NONE) {
+    offsets.y = blendCell(textureGather(1, heights, heightSampler, (cell + 1) * frame.texelSize), texel - cell);
+    offsets.z = blendCell(textureGather(2, heights, heightSampler, (cell + 1) * frame.texelSize), texel - cell);
+  }
+  return offsets;
+}
+
 struct Relief {
   offset: f32,
   // The offset's change per unit of U and of V.
@@ -16,12 +41,11 @@ struct Relief {
 }
 
 fn reliefAt(uv: vec2f) -> Relief {
-  let texel = uv * frame.mapSize - 0.5;
+  let texel = texelAt(uv);
   let cell = floor(texel);
   let within = texel - cell;
   let texels = gatherCell(cell);
-  let rows = texels.wx + (texels.zy - texels.wx) * within.x;
-  let offset = (rows.x + (rows.y - rows.x) * within.y - frame.midLevel) * frame.heightScale;
+  let offset = blendCell(texels, within);
   if (frame.tiltsNormals == 0) {
     return Relief(offset, vec2f(0));
   }
@@ -33,5 +57,5 @@ fn reliefAt(uv: vec2f) -> Relief {
     slopeIn(gatherCell(cell + vec2f(0, towards.y)), within).y,
   );
   let share = max(0.5 - min(within, 1 - within) / (2 * frame.slopeReach), vec2f(0));
-  return Relief(offset, mix(slopeIn(texels, within), beside, share) * frame.mapSize * frame.heightScale);
+  return Relief(offset, mix(slopeIn(texels, within), beside, share) * frame.mapSize * frame.heightScale * mapFromUv());
 }

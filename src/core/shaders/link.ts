@@ -4,14 +4,17 @@ import { SEAM } from '../mesh/seams.ts';
 import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../pattern/factors.ts';
 import { OFFSET_BIAS } from '../pattern/tables.ts';
 import { MAX_FACTOR } from '../setting-specs.ts';
-import { cullModes, densityModes } from '../settings.ts';
+import { cullModes, densityModes, vectorModes } from '../settings.ts';
 import marks from '../trail/marks.wgsl';
 import density from './density.wgsl';
 import frame from './frame.wgsl';
 import height from './height.wgsl';
+import locate from './locate.wgsl';
 import lookup from './lookup.wgsl';
+import mask from './mask.wgsl';
 import mesh from './mesh.wgsl';
 import pattern from './pattern.wgsl';
+import richRelief from './rich-relief.wgsl';
 import stamp from './stamp.wgsl';
 import sums from './sums.wgsl';
 import surface from './surface.wgsl';
@@ -20,7 +23,10 @@ const modules: Record<string, string> = {
   density,
   frame,
   height,
+  locate,
   lookup,
+  mask,
+  'rich-relief': richRelief,
   marks,
   mesh,
   pattern,
@@ -38,13 +44,14 @@ const constants = [
   ...numbered('DENSITY', densityModes),
   ...numbered('PARTITIONING', partitionings),
   ...numbered('CULL', cullModes),
+  ...numbered('VECTORS', vectorModes),
 ].map(([name, value]) => `const ${name.toUpperCase()} = ${value}u;`);
 
 /** WGSL declarations may come in any order, so modules follow the source, whose line numbers stay true. */
 export function link(source: string): string {
   const included = new Set<string>();
   const withoutIncludes = (text: string): string =>
-    text.replace(/^#include "(\w+)\.wgsl"/gm, (_, name: string) => {
+    text.replace(/^#include "([\w-]+)\.wgsl"/gm, (_, name: string) => {
       included.add(name);
       return '';
     });

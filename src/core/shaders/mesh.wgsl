@@ -51,3 +51,20 @@ fn unitOr(direction: vec3f, fallback: vec3f) -> vec3f {
   let squared = dot(direction, direction);
   return select(fallback, direction * inverseSqrt(squared), squared > 1e-8);
 }
+
+// The optional attributes of one vertex of the output.
+struct Extras {
+  color: vec2u,
+  tangent: vec2u,
+  uv2: vec2f,
+}
+
+// The tangent becomes a unit vector across the normal.
+fn packExtras(color: vec4f, tangent: vec4f, uv2: vec2f, normal: vec3f) -> Extras {
+  let across = unitOr(tangent.xyz - normal * dot(tangent.xyz, normal), vec3f(1, 0, 0));
+  return Extras(
+    vec2u(pack2x16unorm(color.rg), pack2x16unorm(color.ba)),
+    vec2u(pack2x16snorm(across.xy), pack2x16snorm(vec2f(across.z, select(1.0, -1.0, tangent.w < 0)))),
+    uv2,
+  );
+}

@@ -1,9 +1,11 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { Displacement } from '../../core/types.ts';
+import type { Trail } from '../../babylon/index.ts';
+import type { Density, Displacement } from '../../core/types.ts';
 import type { ModeName } from '../modes.ts';
 
-export type ExampleName = 'cobblestones' | 'rock' | 'terrain' | 'low-poly' | 'star';
+export type ExampleName = 'cobblestones' | 'rock' | 'terrain' | 'low-poly' | 'star' | 'snow';
 
 /** `low` suits a software adapter: smaller maps, a smaller shadow map and coarser defaults. */
 export type Quality = 'low' | 'high';
@@ -27,11 +29,23 @@ export interface BuildOptions {
   quality: Quality;
 }
 
+/** What moves in an example. */
+export interface Activity {
+  /** Local density follows this node. */
+  mover: TransformNode;
+  trail: Trail;
+  /** Meshes that are not tessellated. They own their materials. */
+  props: Mesh[];
+  advance(seconds: number): void;
+  dispose(): void;
+}
+
 export interface ExampleContent {
   /** The sources to tessellate. Each owns its material and textures: `dispose(false, true)` frees them. */
   meshes: Mesh[];
   /** Shared by all meshes and modes. */
-  displacement: Required<Displacement>;
+  displacement: Displacement;
+  activity?: Activity;
   defaults: ModeDefaults;
   framing: Framing;
   look: Look;
@@ -45,7 +59,7 @@ export interface ModeDefaults {
   distance: { factor: number; minDistance: number; maxDistance: number };
   edge: { pixels: number };
   phong: { strength: number };
-  local: { factor: number; center: Vec3; innerRadius: number; outerRadius: number };
+  local: Omit<Extract<Density, { mode: 'local' }>, 'mode'>;
   /** `factor` cuts the patches first, if the target is `tessellated`. */
   poke: { length: number; target: 'input' | 'tessellated'; factor: number };
 }
@@ -58,6 +72,8 @@ export interface Framing {
   radius: number;
   /** Vertical. */
   fov: number;
+  /** Backs off in a narrow view, to keep a model's sides in it. */
+  fitsWidth?: boolean;
   minRadius: number;
   maxRadius: number;
   /** Keeps the camera above the ground. */

@@ -13,12 +13,10 @@ import type { Editor } from '../editor.ts';
 import { examples } from '../examples/index.ts';
 import { modeNames, modes, type ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
+import { ActivityLines } from './activity-lines.tsx';
 import { useCenterGizmo } from './use-center-gizmo.ts';
 
 const OPENED = 'opened';
-
-/** The Inspector's dropdowns have a fixed width, too narrow for the longest mode. */
-const WIDER_DROPDOWNS = '[data-editor-pane] div:has(> .fui-Dropdown) { width: 172px }';
 
 const modeKeys = Object.values(modes).flatMap(({ key, label }) => (key ? `${key} ${label}` : []));
 
@@ -102,7 +100,7 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
       )}
       <DensityLines
         key={density}
-        followsNode={!!subject.mover}
+        followsNode={!!subject.activity}
         value={document.densities[density]}
         sliderScale={stretchFor(subject.defaults.distance.maxDistance, numberSpecs.maxDistance)}
         onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
@@ -136,16 +134,20 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   // The controls keep what was typed into them, so a refused value is cleared by mounting them again.
   const key = useSyncExternalStore(subscribe, () => editor.refusals);
   const { subject } = editor;
-  useCenterGizmo(editor, document?.mode === 'local' && !subject?.mover);
+  useCenterGizmo(editor, document?.mode === 'local' && !subject?.activity);
   if (!document || !subject) return null;
 
   return (
     <div data-editor-pane style={{ display: 'contents' }}>
-      <style>{WIDER_DROPDOWNS}</style>
       <Accordion>
         <AccordionSection title="Surface">
           <ModeLines key={key} editor={editor} document={document} subject={subject} />
         </AccordionSection>
+        {subject.activity && (
+          <AccordionSection title="Tracks">
+            <ActivityLines editor={editor} document={document} />
+          </AccordionSection>
+        )}
         <AccordionSection title="View">
           <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => editor.edit({ split })} />
           {document.split && (

@@ -4,7 +4,7 @@ import { modeNames, modes } from '../modes.ts';
 import { element } from './elements.ts';
 
 const TEXT_FIELDS =
-  'textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=radio], [type=file])';
+  'dialog, textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=radio], [type=file])';
 
 export function connectKeys(editor: Editor): void {
   const onKey = (event: KeyboardEvent): void => {
@@ -13,6 +13,7 @@ export function connectKeys(editor: Editor): void {
     const mode = modeNames.find((name) => modes[name].key === event.key);
     if (mode) editor.edit({ mode });
     else if (event.key.toLowerCase() === 'c') editor.edit({ split: !editor.document?.split });
+    else if (event.key.toLowerCase() === 'p') editor.edit({ playing: !editor.document?.playing });
     else return;
     // A focused dropdown would take the key as a search.
     event.stopPropagation();

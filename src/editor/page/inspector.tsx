@@ -11,6 +11,7 @@ import { EditorPane } from './editor-pane.tsx';
 
 /** Below this window width the scene explorer starts collapsed, to leave room for the picture. */
 const WIDE_WINDOW = 1500;
+const NARROW_WINDOW = 700;
 
 /** Resolves once the Inspector has laid out the page. */
 export function openInspector(editor: Editor, container: HTMLElement): Promise<void> {
@@ -25,6 +26,8 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
   };
 
   return new Promise((resolve) => {
+    // A collapsed pane is not mounted.
+    if (innerWidth < NARROW_WINDOW) resolve();
     const paneService = createSidePaneService(function Pane({ scene }): ReactElement {
       useEffect(() => resolve(), []);
       return <EditorPane editor={editor} scene={scene} />;
@@ -37,6 +40,7 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
       autoResizeEngine: false,
       disableTeachingMoments: true,
       leftPaneDefaultCollapsed: innerWidth < WIDE_WINDOW,
+      rightPaneDefaultCollapsed: innerWidth < NARROW_WINDOW,
       serviceDefinitions: [paneService, tessellationSectionsService, redrawService],
     });
   });

@@ -19,11 +19,11 @@ function worldBounds(meshes: Mesh[]): { min: Vector3; max: Vector3 } {
   return Mesh.MinMax(meshes);
 }
 
+const patchesOf = (meshes: Mesh[]): number =>
+  meshes.reduce((sum, mesh) => sum + (mesh.getTotalIndices() || mesh.getTotalVertices()) / 3, 0);
+
 function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): ModeDefaults {
-  const patches = meshes.reduce(
-    (sum, mesh) => sum + (mesh.getTotalIndices() || mesh.getTotalVertices()) / 3,
-    0,
-  );
+  const patches = patchesOf(meshes);
   // A patch becomes about 1.5 factor² triangles.
   const triangles = quality === 'low' ? 120_000 : 1_000_000;
   const factor = Math.min(Math.max(Math.round(Math.sqrt(triangles / (1.5 * patches))), 2), MAX_FACTOR);
@@ -81,6 +81,7 @@ export function adoptModel(
     caption: 'Drop a height image to displace this model.',
     parts: meshes.map((mesh) => ({
       mesh,
+      share: patchesOf([mesh]) / patchesOf(meshes),
       unit: Math.cbrt(Math.abs(mesh.getWorldMatrix().determinant())) || 1,
     })),
     mode: 'phong',

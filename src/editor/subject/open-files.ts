@@ -1,10 +1,10 @@
-import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { findMaps, findModel, listNames } from '../../io/file-roles.ts';
-import { readHeightImage } from '../../io/height-image.ts';
+import { findModel, listNames } from '../../io/file-roles.ts';
+import { opening } from '../../io/opening.ts';
 import type { Quality } from '../examples/index.ts';
 import type { HeightImage } from './height.ts';
 import { adoptModel } from './model.ts';
+import { readHeight } from './read-maps.ts';
 import type { Subject } from './subject.ts';
 
 export interface OpenedFiles {
@@ -12,41 +12,6 @@ export interface OpenedFiles {
   model?: Subject;
   height?: HeightImage;
   warnings: string[];
-}
-
-/** Names the file in whatever `action` throws. */
-export async function opening<Result>(name: string, action: () => Result | Promise<Result>): Promise<Result> {
-  try {
-    return await action();
-  } catch (cause) {
-    throw new Error(`Cannot open ${name}: ${(cause as Error).message}`, { cause });
-  }
-}
-
-async function loadColor(scene: Scene, file: File): Promise<Texture> {
-  const buffer = await file.arrayBuffer();
-  return new Promise((resolve, reject) => {
-    const texture: Texture = new Texture(`data:${crypto.randomUUID()}`, scene, {
-      buffer,
-      invertY: false,
-      onLoad: () => resolve(texture),
-      onError: () => {
-        texture.dispose();
-        reject(new Error('it is not a whole PNG, JPEG or WebP image.'));
-      },
-    });
-    texture.name = file.name;
-  });
-}
-
-async function readHeight(scene: Scene, files: File[]): Promise<HeightImage | undefined> {
-  const { height, color } = findMaps(files);
-  if (!height) return undefined;
-  return {
-    name: height.name,
-    map: await opening(height.name, () => readHeightImage(height)),
-    color: color && (await opening(color.name, () => loadColor(scene, color))),
-  };
 }
 
 /** Reads a model, a height image, or both. If it throws, it has left nothing in the scene. */

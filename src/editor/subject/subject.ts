@@ -1,8 +1,15 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { MeshRelief, Relief } from '../document.ts';
-import type { Example, ExampleName, Framing, Look, ModeDefaults, Quality } from '../examples/example.ts';
+import type {
+  Activity,
+  Example,
+  ExampleName,
+  Framing,
+  Look,
+  ModeDefaults,
+  Quality,
+} from '../examples/example.ts';
 import type { ModeName } from '../modes.ts';
 
 export interface Part extends MeshRelief {
@@ -21,13 +28,12 @@ export interface Subject {
   relief: Relief;
   framing: Framing;
   look: Look;
-  /** Local density follows this node. Without one, the user moves its centre. */
-  mover?: TransformNode;
+  activity?: Activity;
   dispose(): void;
 }
 
 export async function buildExample(example: Example, scene: Scene, quality: Quality): Promise<Subject> {
-  const { meshes, displacement, defaults, framing, look } = await example.build(scene, { quality });
+  const { meshes, activity, displacement, defaults, framing, look } = await example.build(scene, { quality });
   const { map, ...relief } = displacement;
   return {
     example: example.name,
@@ -39,6 +45,10 @@ export async function buildExample(example: Example, scene: Scene, quality: Qual
     relief,
     framing,
     look,
-    dispose: () => meshes.forEach((mesh) => mesh.dispose(false, true)),
+    activity,
+    dispose: () => {
+      activity?.dispose();
+      for (const mesh of [...meshes, ...(activity?.props ?? [])]) mesh.dispose(false, true);
+    },
   };
 }

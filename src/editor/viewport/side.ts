@@ -1,7 +1,7 @@
 import { setParallax, TessellatedMesh } from '../../babylon/index.ts';
 import { parallaxFor, settingsFor, type EditorDocument } from '../document.ts';
 import type { Stage } from '../examples/index.ts';
-import type { ModeName } from '../modes.ts';
+import { modes, type ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
 
 /** The subject in one mode. The baseline is a side too, one that adds nothing, so any two can be compared. */
@@ -21,10 +21,10 @@ export class Side {
       for (const part of subject.parts) {
         const mesh = await TessellatedMesh.create(part.mesh, settingsFor(document, mode, part));
         side.meshes.push(mesh);
-        mesh.densityCenter = subject.mover;
-        setParallax(mesh, parallaxFor(document, mode, part));
+        mesh.densityCenter = subject.activity?.mover;
         stage.add(mesh);
       }
+      side.apply(document, mode);
     } catch (error) {
       side.dispose();
       throw error;
@@ -34,18 +34,24 @@ export class Side {
 
   /** Absent until the first statistics arrive. */
   get triangles(): number | undefined {
-    const counts = this.meshes.flatMap((mesh) => mesh.statistics?.triangles ?? []);
+    const counts = this.meshes.flatMap((mesh) =>
+      mesh.isDisposed() ? 0 : (mesh.statistics?.triangles ?? []),
+    );
     return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
   }
 
   get isSettled(): boolean {
-    return this.meshes.every((mesh) => !mesh.isEnabled() || mesh.isSettled);
+    return this.meshes.every((mesh) => mesh.isSettled);
   }
 
   /** Throws if a setting is out of range. */
   apply(document: EditorDocument, mode: ModeName): void {
     this.meshes.forEach((mesh, index) => {
+      // The Inspector lets the user dispose of it.
+      if (mesh.isDisposed()) return;
       const part = this.subject.parts[index];
+      mesh.trail = modes[mode].displaces && !modes[mode].parallax ? this.subject.activity?.trail : undefined;
+      mesh.name = `${part.mesh.name}: ${modes[mode].label}`;
       mesh.update(settingsFor(document, mode, part));
       setParallax(mesh, parallaxFor(document, mode, part));
       mesh.debugView = document.debugView;
@@ -72,10 +78,6 @@ export class Side {
   }
 
   dispose(): void {
-    for (const mesh of this.meshes.splice(0)) {
-      mesh.dispose();
-      // Disposing shows the source again, but the other side may still stand in for it.
-      mesh.sourceMesh.isVisible = false;
-    }
+    for (const mesh of this.meshes.splice(0)) mesh.dispose();
   }
 }

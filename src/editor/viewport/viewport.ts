@@ -3,7 +3,7 @@ import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { EditorDocument } from '../document.ts';
-import { applyFraming, Stage } from '../examples/index.ts';
+import { applyFraming, Stage, type Activity } from '../examples/index.ts';
 import type { ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { Graphics } from './engine.ts';
@@ -21,6 +21,8 @@ export class Viewport implements FrameSource {
   private readonly stage: Stage;
   private current?: Side;
   private compared?: Side;
+  private activity?: Activity;
+  private playing = false;
   /** The last frame had a material that was not ready, or a camera on the move. */
   private unfinished = false;
 
@@ -34,6 +36,9 @@ export class Viewport implements FrameSource {
     this.camera = new ArcRotateCamera('Camera', 0, 1, 1, Vector3.Zero(), this.scene);
     this.camera.attachControl();
     this.stage = new Stage(this.scene, quality);
+    this.scene.onAfterAnimationsObservable.add(() => {
+      if (this.playing) this.activity?.advance(engine.getDeltaTime() / 1000);
+    });
   }
 
   get triangles(): { current?: number; compared?: number } {
@@ -50,6 +55,10 @@ export class Viewport implements FrameSource {
     this.removeComparedSide();
     this.current?.dispose();
     this.current = side;
+    this.activity = subject.activity;
+    for (const prop of this.activity?.props ?? []) {
+      for (const mesh of [prop, ...prop.getChildMeshes()]) this.stage.add(mesh);
+    }
     this.stage.setLook(subject.look);
     applyFraming(this.camera, subject.framing);
   }
@@ -79,6 +88,9 @@ export class Viewport implements FrameSource {
   apply(document: EditorDocument): void {
     this.current?.apply(document, document.mode);
     this.compared?.apply(document, document.comparedMode);
+    this.playing = document.playing && this.activity !== undefined;
+    if (this.activity)
+      this.activity.trail.refillSeconds = (this.playing && document.refillSeconds) || Infinity;
   }
 
   draw(): void {
@@ -98,13 +110,15 @@ export class Viewport implements FrameSource {
   isSettled(): boolean {
     const { current, compared } = this;
     if (this.unfinished) return false;
+    // A surface that moves is never final, so it is enough that it has been counted.
+    if (this.playing) return current?.triangles !== undefined;
     return (
       !current || (current.isSettled && (compared?.inPlaceOf(current, () => compared.isSettled) ?? true))
     );
   }
 
   isAnimating(): boolean {
-    return this.scene.animatables.some((animatable) => !animatable.paused);
+    return this.playing || this.scene.animatables.some((animatable) => !animatable.paused);
   }
 
   private render(advanceTime: boolean): void {

@@ -7,7 +7,9 @@ export function applyFraming(camera: ArcRotateCamera, framing: Framing): void {
   camera.setTarget(Vector3.FromArray(framing.target));
   camera.alpha = framing.alpha;
   camera.beta = framing.beta;
-  camera.radius = framing.radius;
+  // Framings suit a view at least this wide for its height.
+  const backOff = framing.fitsWidth ? Math.max(1.3 / camera.getEngine().getAspectRatio(camera), 1) : 1;
+  camera.radius = Math.min(backOff * framing.radius, framing.maxRadius);
   camera.fov = framing.fov;
   camera.lowerRadiusLimit = framing.minRadius;
   camera.upperRadiusLimit = framing.maxRadius;
@@ -30,6 +32,7 @@ export function frameModel(min: Vec3, max: Vec3): { framing: Framing; look: Look
       beta: 1.3,
       radius: size * 1.6,
       fov: 0.6,
+      fitsWidth: true,
       minRadius: size * 0.1,
       maxRadius: size * 2.6,
       maxBeta: Math.PI / 2,

@@ -1,0 +1,40 @@
+import { extraAttributes, EXTRAS_STRIDE, type ExtraKey } from '../mesh/extras.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import type { MeshData } from '../types.ts';
+import { addScaled, dot, unitOr, vec3At, type Vec3 } from '../vector.ts';
+
+export type ExtraArrays = Pick<MeshData, ExtraKey>;
+
+export function createExtras({ extras }: PreparedMesh, vertices: number): ExtraArrays {
+  const present = extraAttributes.filter(({ key }) => extras.keys.includes(key));
+  return Object.fromEntries(present.map(({ key, width }) => [key, new Float32Array(width * vertices)]));
+}
+
+export function blendExtras(
+  mesh: PreparedMesh,
+  patch: number,
+  weights: Vec3,
+  into: ExtraArrays,
+  vertex: number,
+): void {
+  for (const { key, width, offset } of extraAttributes) {
+    const values = into[key];
+    for (let k = 0; values && k < width; k++) {
+      const at = (corner: number): number =>
+        mesh.extras.values[EXTRAS_STRIDE * mesh.patches[4 * patch + corner] + offset + k];
+      values[width * vertex + k] = dot([at(0), at(1), at(2)], weights);
+    }
+  }
+}
+
+/** Makes each tangent a unit vector across its normal, with a handedness of 1 or -1. */
+export function squareTangents(
+  { tangents, normals }: ExtraArrays & { normals: Float32Array },
+  from = 0,
+): void {
+  for (let vertex = from; tangents && 4 * vertex < tangents.length; vertex++) {
+    const [tangent, normal] = [vec3At(tangents, 4 * vertex), vec3At(normals, 3 * vertex)];
+    const unit = unitOr(addScaled(tangent, normal, -dot(tangent, normal)), [1, 0, 0]);
+    tangents.set([...unit, tangents[4 * vertex + 3] < 0 ? -1 : 1], 4 * vertex);
+  }
+}

@@ -1,0 +1,39 @@
+/** The optional attributes, which are interpolated and play no part in the surface. */
+import type { MeshData } from '../types.ts';
+
+/** Offsets are in floats, as in `ControlExtras` in passes/extras.wgsl. */
+export const extraAttributes = [
+  { key: 'colors', width: 4, offset: 0 },
+  { key: 'tangents', width: 4, offset: 4 },
+  { key: 'uvs2', width: 2, offset: 8 },
+] as const;
+export const EXTRAS_STRIDE = 12;
+
+export type ExtraKey = (typeof extraAttributes)[number]['key'];
+
+export interface Extras {
+  keys: ExtraKey[];
+  /** For each control. Empty where there are no keys. */
+  values: Float32Array<ArrayBuffer>;
+}
+
+export function sameExtras(mesh: MeshData, a: number, b: number): boolean {
+  for (const { key, width } of extraAttributes) {
+    const values = mesh[key];
+    for (let k = 0; values && k < width; k++)
+      if (values[width * a + k] !== values[width * b + k]) return false;
+  }
+  return true;
+}
+
+export function gatherExtras(mesh: MeshData, vertexOfControl: Uint32Array): Extras {
+  const present = extraAttributes.filter(({ key }) => mesh[key]);
+  const values = new Float32Array(present.length > 0 ? EXTRAS_STRIDE * vertexOfControl.length : 0);
+  for (const { key, width, offset } of present) {
+    vertexOfControl.forEach((vertex, control) => {
+      for (let k = 0; k < width; k++)
+        values[EXTRAS_STRIDE * control + offset + k] = mesh[key]![width * vertex + k];
+    });
+  }
+  return { keys: present.map(({ key }) => key), values };
+}

@@ -1,0 +1,64 @@
+/** The coordinates in which displacement works. */
+import type { ResolvedDisplacement } from './settings.ts';
+import { dot, vec3At } from './vector.ts';
+
+/** The two columns of the matrix that, with `offset`, takes a mesh's UV to the map's. */
+export function mapFromUv({
+  tiling: [u, v],
+  rotation,
+}: Pick<ResolvedDisplacement, 'tiling' | 'rotation'>): [number, number, number, number] {
+  const [sine, cosine] = [Math.sin(rotation), Math.cos(rotation)];
+  return [u * cosine, u * sine, -v * sine, v * cosine];
+}
+
+/** Both are 4 by 4, and upper triangular. */
+export interface ReliefSpace {
+  reliefFromObject: number[];
+  objectFromRelief: number[];
+  /** A bound on the object length of one relief unit. */
+  reach: number;
+}
+
+const upper = (xx: number, xy: number, xz: number, yy: number, yz: number, zz: number): number[] =>
+  [
+    [xx, 0, 0, 0],
+    [xy, yy, 0, 0],
+    [xz, yz, zz, 0],
+    [0, 0, 0, 1],
+  ].flat();
+
+const identity = upper(1, 0, 0, 1, 0, 1);
+const objectSpace: ReliefSpace = { reliefFromObject: identity, objectFromRelief: identity, reach: 1 };
+
+/** For world units, the world matrix less its rotation, mirror and translation: a pattern stays on its mesh. */
+export function reliefSpace(world: ArrayLike<number>, displacement?: ResolvedDisplacement): ReliefSpace {
+  if (displacement?.units !== 'world') return objectSpace;
+  const [x, y, z] = [0, 4, 8].map((offset) => vec3At(world, offset));
+  // The Cholesky factor of the matrix's metric.
+  const xx = Math.sqrt(dot(x, x));
+  const [xy, xz] = [dot(x, y) / xx, dot(x, z) / xx];
+  const yy = Math.sqrt(dot(y, y) - xy * xy);
+  const yz = (dot(y, z) - xy * xz) / yy;
+  const zz = Math.sqrt(dot(z, z) - xz * xz - yz * yz);
+  if (!(xx * yy * zz > 0)) return objectSpace;
+
+  const objectFromRelief = upper(
+    1 / xx,
+    -xy / (xx * yy),
+    (xy * yz - xz * yy) / (xx * yy * zz),
+    1 / yy,
+    -yz / (yy * zz),
+    1 / zz,
+  );
+  const largestSum = (line: number, step: number): number =>
+    Math.max(
+      ...[0, 1, 2].map((i) =>
+        [0, 1, 2].reduce((sum, k) => sum + Math.abs(objectFromRelief[i * line + k * step]), 0),
+      ),
+    );
+  return {
+    reliefFromObject: upper(xx, xy, xz, yy, yz, zz),
+    objectFromRelief,
+    reach: Math.sqrt(largestSum(4, 1) * largestSum(1, 4)),
+  };
+}

@@ -1,0 +1,41 @@
+import { ButtonLine } from '@babylonjs/inspector';
+import type { ReactElement } from 'react';
+import type { NumberSpec } from '../../core/setting-specs.ts';
+import { NumberLine, SwitchLine } from '../../inspector/spec-lines.tsx';
+import type { EditorDocument } from '../document.ts';
+import type { Editor } from '../editor.ts';
+
+const playSpec = { label: 'Play', help: 'Lets the example move. Key: P.', default: true };
+
+const refillSpec: NumberSpec = {
+  label: 'Refill time',
+  help: 'How many seconds a full trench takes to fill in. 0 keeps tracks for ever.',
+  default: 0,
+  min: 0,
+  max: Infinity,
+  slider: { min: 0, max: 60, step: 1 },
+};
+
+export function ActivityLines({
+  editor,
+  document,
+}: {
+  editor: Editor;
+  document: EditorDocument;
+}): ReactElement {
+  const clear = (): void => {
+    editor.subject?.activity?.trail.clear();
+    editor.redraw();
+  };
+  return (
+    <>
+      <SwitchLine spec={playSpec} value={document.playing} onChange={(playing) => editor.edit({ playing })} />
+      <NumberLine
+        spec={refillSpec}
+        value={document.refillSeconds}
+        onChange={(seconds) => editor.edit({ refillSeconds: Math.max(seconds, 0) })}
+      />
+      <ButtonLine label="Clear tracks" onClick={clear} />
+    </>
+  );
+}
