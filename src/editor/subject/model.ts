@@ -1,6 +1,6 @@
 import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { MAX_FACTOR, numberSpecs } from '../../core/setting-specs.ts';
@@ -76,6 +76,7 @@ export function adoptModel(
   const { min, max } = worldBounds(meshes);
   const padding = new Vector3().setAll(RELIEF_SCALE / 2);
   const { framing, look } = frameModel(min.subtract(padding).asArray(), max.add(padding).asArray());
+  const gltfFromWorld = Matrix.Invert(container.meshes[0].computeWorldMatrix(true));
   const subject: Subject = {
     title,
     caption: 'Drop a height image to displace this model.',
@@ -89,6 +90,8 @@ export function adoptModel(
     relief: { scale: RELIEF_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
     framing,
     look,
+    fileFromWorld: gltfFromWorld,
+    gltfFromWorld,
     dispose: () => {
       root.dispose(false, true);
       container.dispose();

@@ -1,3 +1,4 @@
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { MeshRelief, Relief } from '../document.ts';
@@ -29,6 +30,12 @@ export interface Subject {
   framing: Framing;
   look: Look;
   activity?: Activity;
+  /** From the editor's left-handed world to the opened file's own units and axes, right-handed. It mirrors. */
+  fileFromWorld: Matrix;
+  /** The same, but with Y up whatever the file had, as glTF requires. */
+  gltfFromWorld: Matrix;
+  /** What an opened model was read from, unzipped, the model itself first. */
+  files?: File[];
   dispose(): void;
 }
 
@@ -46,6 +53,9 @@ export async function buildExample(example: Example, scene: Scene, quality: Qual
     framing,
     look,
     activity,
+    // As STL has it: Z is up, and the front faces -Y.
+    fileFromWorld: Matrix.FromValues(1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1),
+    gltfFromWorld: Matrix.Scaling(1, 1, -1),
     dispose: () => {
       activity?.dispose();
       for (const mesh of [...meshes, ...(activity?.props ?? [])]) mesh.dispose(false, true);
