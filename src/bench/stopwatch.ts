@@ -4,7 +4,8 @@ import { Timer } from '../core/gpu/timer.ts';
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 // An idle GPU lowers its clock, and takes a while to raise it again.
-const WARM_UP_MILLISECONDS = 700;
+const WARM_UP_MILLISECONDS = 1500;
+const IDLE_MILLISECONDS = 100;
 
 /** Records one timed pass, which does its work `repeats` times. */
 export type Step = (
@@ -23,6 +24,8 @@ export const computeStep =
 
 /** Times GPU work with timestamp queries. Where they are coarse, as in browsers, `repeats` stretches the work. */
 export class Stopwatch {
+  private lastBusy = -Infinity;
+
   constructor(
     readonly device: GPUDevice,
     private readonly rounds: number,
@@ -32,8 +35,12 @@ export class Stopwatch {
   /** Runs the steps in turn, round after round, and gives each one's median in milliseconds. */
   async time(steps: Step[]): Promise<number[]> {
     const start = performance.now();
-    while (performance.now() - start < WARM_UP_MILLISECONDS) await this.run(steps);
-    return this.run(steps);
+    const warmUp = start - this.lastBusy > IDLE_MILLISECONDS ? WARM_UP_MILLISECONDS : 0;
+    do await this.run(steps);
+    while (performance.now() - start < warmUp);
+    const times = await this.run(steps);
+    this.lastBusy = performance.now();
+    return times;
   }
 
   private async run(steps: Step[]): Promise<number[]> {
