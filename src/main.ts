@@ -1,6 +1,7 @@
 import { deviceOf } from './babylon/internals.ts';
 import { Editor } from './editor/editor.ts';
 import { examples } from './editor/examples/index.ts';
+import { connectExport } from './editor/export/buttons.ts';
 import { serveAssetsLocally } from './editor/local-assets.ts';
 import { element } from './editor/page/elements.ts';
 import { headerButton } from './editor/page/header.ts';
@@ -21,6 +22,7 @@ async function start(): Promise<void> {
   const editor = new Editor(graphics, new Viewport(graphics, element('split-picture')), url.view);
   for (const connect of [showStatus, connectSplit, connectKeys, connectFiles, connectRedraws])
     connect(editor);
+  connectExport(editor);
   headerButton('Compare all…', 'Measure the cost and error of every technique from this camera', async () =>
     (await import('./editor/comparison/index.ts')).showComparison(editor),
   );

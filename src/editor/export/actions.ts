@@ -1,0 +1,81 @@
+import type { Format } from '../../io/export/formats.ts';
+import { inWorker } from '../../io/export/in-worker.ts';
+import type { OnStep } from '../../io/export/jobs.ts';
+import type { Simplification } from '../../io/export/simplify.ts';
+import type { Editor } from '../editor.ts';
+import { modes } from '../modes.ts';
+import { openDialog } from '../page/dialog.ts';
+import { create } from '../page/elements.ts';
+import { capture, type Capture } from './capture.ts';
+import { showFaults } from './fault-view.ts';
+
+export interface Choices {
+  format: Format;
+  simplification?: Simplification;
+}
+
+type Task = (captured: Capture, onStep: OnStep, signal: AbortSignal) => Promise<void>;
+
+/** Captures the surface and hands it to a task, in a dialog that shows progress. Closing that cancels both. */
+async function withProgress(editor: Editor, title: string, format: Format, task: Task): Promise<void> {
+  const { element, body, footer, signal } = openDialog(title);
+  const status = create('p', { role: 'status' }, 'Waiting for the scene…');
+  const progress = create('progress', { ariaLabel: 'Progress' });
+  body.append(status);
+  footer.append(progress, create('button', { onclick: () => element.close() }, 'Cancel'));
+  const onStep: OnStep = (step, share) => {
+    status.textContent = `${step}…`;
+    if (share === undefined) progress.removeAttribute('value');
+    else progress.value = share;
+  };
+
+  try {
+    let captured!: Capture;
+    await editor.hold(async () => {
+      if (!editor.subject) throw new Error('There is no model yet.');
+      captured = await capture(editor.subject, format, onStep, signal);
+    });
+    await task(captured, onStep, signal);
+  } catch (error) {
+    if (!signal.aborted) editor.fail(`${title} failed. ${(error as Error).message}`);
+  } finally {
+    element.close();
+  }
+}
+
+function save(name: string, file: Blob): void {
+  const href = URL.createObjectURL(file);
+  create('a', { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function exportSurface(editor: Editor, choices: Choices): Promise<void> {
+  const { format, simplification } = choices;
+  return withProgress(editor, `${format.toUpperCase()} export`, format, async (captured, onStep, signal) => {
+    const { mode, example } = editor.document!;
+    const stem = example ?? captured.model.name.replace(/\.\w+$/, '');
+    const { file, triangles } = await inWorker(
+      'write',
+      { ...choices, model: captured.model },
+      onStep,
+      signal,
+    );
+    save(`${stem}-${mode}.${format}`, file);
+
+    const missed = simplification && 'triangles' in simplification && triangles > simplification.triangles;
+    const warnings = [
+      captured.coarsened &&
+        'This GPU cannot hold the whole surface at the density on screen, so the file is coarser.',
+      missed &&
+        `Simplifying stopped at ${triangles.toLocaleString('en')} triangles, to keep seams and borders whole.`,
+      modes[mode].parallax && 'Parallax moves no vertices, so the file holds the mesh without its relief.',
+    ];
+    editor.warn(warnings.filter((warning) => typeof warning === 'string'));
+  });
+}
+
+export function checkSurface(editor: Editor, choices: Choices): Promise<void> {
+  return withProgress(editor, 'Check', choices.format, async ({ model, fileFromWorld }, onStep, signal) =>
+    showFaults(editor, await inWorker('check', { ...choices, model }, onStep, signal), fileFromWorld),
+  );
+}

@@ -1,0 +1,90 @@
+import { Material } from '@babylonjs/core/Materials/material.js';
+import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { TessellatedMesh } from '../../babylon/index.ts';
+import { multiply } from '../../core/vector.ts';
+import { formats, type Format } from '../../io/export/formats.ts';
+import type { OnStep } from '../../io/export/jobs.ts';
+import type { CapturedMesh, CapturedModel } from '../../io/export/types.ts';
+import type { Subject } from '../subject/subject.ts';
+import { materialsOf, MaterialTable } from './materials.ts';
+import { readUnculled, settle } from './surfaces.ts';
+
+export interface Capture {
+  model: CapturedModel;
+  fileFromWorld: Matrix;
+  /** The device could not hold the whole surface at the density on screen. */
+  coarsened: boolean;
+}
+
+type Source = Pick<Subject, 'title' | 'parts' | 'fileFromWorld' | 'gltfFromWorld'>;
+
+/** The left side of a split is disabled between frames, and so is not among them. */
+function shownMeshes({ parts }: Source): TessellatedMesh[] {
+  return parts
+    .flatMap(({ mesh }) => mesh.getChildren((child) => child instanceof TessellatedMesh) as TessellatedMesh[])
+    .filter((mesh) => mesh.isEnabled() && mesh.isVisible);
+}
+
+/** Whether a GLB's normal maps will shade the relief. */
+function carriesRelief(mesh: TessellatedMesh): boolean {
+  return (
+    mesh.settings.displacement?.mapping !== 'triplanar' &&
+    mesh.sourceMesh.isVerticesDataPresent('uv') &&
+    materialsOf(mesh).every((material) => material?.bumpTexture)
+  );
+}
+
+function frontFaceOf({ sourceMesh }: TessellatedMesh): CapturedMesh['frontFace'] {
+  const orientation = sourceMesh.material?.sideOrientation ?? sourceMesh.sideOrientation;
+  // Babylon names an orientation as it looks on screen, which the left-handed scene mirrors.
+  return orientation === Material.ClockWiseSideOrientation ? 'ccw' : 'cw';
+}
+
+/** Reads what a format holds of the surface on screen. No frame may be drawn meanwhile. */
+export async function capture(
+  subject: Source,
+  format: Format,
+  onStep: OnStep,
+  signal: AbortSignal,
+): Promise<Capture> {
+  const { holds } = formats[format];
+  const fileFromWorld = format === 'glb' ? subject.gltfFromWorld : subject.fileFromWorld;
+  const [shown, table] = [shownMeshes(subject), new MaterialTable()];
+  const meshes: CapturedMesh[] = [];
+  let coarsened = false;
+
+  for (const mesh of shown) {
+    onStep('Reading the surface', shown.length > 1 ? meshes.length / shown.length : undefined);
+    await settle(mesh.getScene(), [mesh], signal);
+    const trueNormals = holds === 'attributes' || (holds === 'materials' && !carriesRelief(mesh));
+    const read = await readUnculled(mesh, { trueNormals, signal });
+    coarsened ||= read.coarsened;
+
+    const { positions, indices, groupSizes, normals, uvs, colors, tangents, uvs2 } = read.surface;
+    const smooth = !mesh.settings.poke;
+    const hasUvs = mesh.sourceMesh.isVerticesDataPresent('uv');
+    const captured: CapturedMesh = {
+      name: mesh.sourceMesh.name,
+      fileFromObject: multiply(fileFromWorld.m, mesh.computeWorldMatrix(true).m),
+      frontFace: frontFaceOf(mesh),
+      positions,
+      indices,
+      groupSizes: groupSizes ?? [indices.length / 3],
+      materials: [],
+      ...(holds !== 'solid' && {
+        normals: smooth ? normals : undefined,
+        uvs: hasUvs ? uvs : undefined,
+        colors,
+      }),
+      ...(holds === 'materials' && {
+        tangents: smooth ? tangents : undefined,
+        uvs2: hasUvs ? uvs2 : undefined,
+      }),
+    };
+    for (const material of holds === 'materials' ? materialsOf(mesh) : [])
+      captured.materials.push(material && (await table.add(material, captured)));
+    meshes.push(captured);
+  }
+  const model = { name: subject.title, meshes, materials: table.materials, images: table.textures.images };
+  return { model, fileFromWorld, coarsened };
+}

@@ -1,0 +1,79 @@
+import { encode } from 'fast-png';
+
+/** An image file as it was opened, or RGBA texels with row 0 at v = 0, and the channels to turn over. */
+export type ImageSource =
+  | { mimeType: string; bytes: Uint8Array }
+  | { width: number; height: number; texels: Uint8Array; invert?: boolean[] };
+
+export interface TextureData {
+  image: number;
+  texCoord: number;
+  sampler: { wrapS: number; wrapT: number; magFilter?: number };
+  transform?: { offset: number[]; rotation: number; scale: number[] };
+  /** A normal map's, and an occlusion map's. */
+  scale?: number;
+  strength?: number;
+}
+
+/** A glTF material, with its textures in place of their indices. */
+export interface MaterialData {
+  name: string;
+  pbrMetallicRoughness: {
+    baseColorFactor: number[];
+    metallicFactor: number;
+    roughnessFactor: number;
+    baseColorTexture?: TextureData;
+    metallicRoughnessTexture?: TextureData;
+  };
+  normalTexture?: TextureData;
+  occlusionTexture?: TextureData;
+  emissiveTexture?: TextureData;
+  emissiveFactor?: number[];
+  alphaMode?: 'MASK' | 'BLEND';
+  alphaCutoff?: number;
+  doubleSided?: boolean;
+  extensions?: Record<string, object>;
+}
+
+export function imageFile(image: ImageSource): { mimeType: string; bytes: Uint8Array } {
+  if ('bytes' in image) return image;
+  const { width, height, texels, invert } = image;
+  invert?.forEach((inverts, channel) => {
+    for (let i = channel; inverts && i < texels.length; i += 4) texels[i] = 255 - texels[i];
+  });
+  return { mimeType: 'image/png', bytes: encode({ width, height, data: texels, channels: 4 }) };
+}
+
+/** The parts of a glTF document that describe materials. */
+export function materialsJson(materials: MaterialData[]): {
+  materials: object[];
+  textures: object[];
+  samplers: object[];
+  extensionsUsed: string[];
+} {
+  const [textures, samplers]: object[][] = [[], []];
+  const extensions = new Set(materials.flatMap((material) => Object.keys(material.extensions ?? {})));
+  const refer = (texture?: TextureData): object | undefined => {
+    if (!texture) return undefined;
+    const { image, sampler, transform, ...rest } = texture;
+    if (transform) extensions.add('KHR_texture_transform');
+    const index = textures.push({ source: image, sampler: samplers.push(sampler) - 1 }) - 1;
+    return { index, ...rest, extensions: transform && { KHR_texture_transform: transform } };
+  };
+  return {
+    materials: materials.map(({ pbrMetallicRoughness: pbr, ...material }) => ({
+      ...material,
+      pbrMetallicRoughness: {
+        ...pbr,
+        baseColorTexture: refer(pbr.baseColorTexture),
+        metallicRoughnessTexture: refer(pbr.metallicRoughnessTexture),
+      },
+      normalTexture: refer(material.normalTexture),
+      occlusionTexture: refer(material.occlusionTexture),
+      emissiveTexture: refer(material.emissiveTexture),
+    })),
+    textures,
+    samplers,
+    extensionsUsed: [...extensions],
+  };
+}

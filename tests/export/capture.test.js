@@ -1,0 +1,87 @@
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import { CreateIcoSphere } from '@babylonjs/core/Meshes/Builders/icoSphereBuilder.js';
+import { decode } from 'fast-png';
+import { TessellatedMesh } from '../../src/babylon/index.ts';
+import { createNormalTexture } from '../../src/editor/examples/material.ts';
+import { capture } from '../../src/editor/export/capture.ts';
+import { write } from '../../src/io/export/jobs.ts';
+import { useScene } from '../support/babylon.js';
+import { mapOf, openEdges, triangleCount, tuples } from '../support/meshes.js';
+import { gltfErrors, parseGlb, readers, volumeOf } from './readers.js';
+
+const context = useScene();
+
+async function exported(mesh, format) {
+  const toFile = Matrix.Scaling(1, 1, -1);
+  const subject = {
+    title: 'test',
+    parts: [{ mesh: mesh.sourceMesh }],
+    fileFromWorld: toFile,
+    gltfFromWorld: toFile,
+  };
+  const { model } = await capture(subject, format, () => {}, new AbortController().signal);
+  return new Uint8Array(await (await write({ model, format }, () => {})).file.arrayBuffer());
+}
+
+test('the export holds the displacement, closed and outward under a mirror', async () => {
+  const ball = CreateIcoSphere('ball', { subdivisions: 2, flat: false }, context.scene);
+  ball.scaling.set(-2, 2, 2);
+  const displacement = { map: mapOf(1, 1, () => 1), scale: 0.5 };
+  const mesh = await TessellatedMesh.create(ball, {
+    density: { mode: 'fixed', factor: 3 },
+    displacement,
+    cull: 'drop',
+  });
+  const solid = readers.stl(await exported(mesh, 'stl'));
+  expect(Math.max(...tuples(solid.positions).map((point) => Math.hypot(...point)))).toBeCloseTo(3, 4);
+  expect(openEdges(solid)).toBe(0);
+  expect(volumeOf(solid)).toBeGreaterThan(100);
+});
+
+test.each([
+  ['has room for the visible part alone', 3000],
+  ['already binds', 900],
+])('unculling keeps every vertex on screen when the budget %s', async (_, maxTriangles) => {
+  const ground = CreateGround('ground', { width: 30, height: 30, subdivisions: 10 }, context.scene);
+  context.lookAt([0, 5, -1], [0, 0, 0]);
+  const settings = { density: { mode: 'edge', pixels: 10 }, cull: 'drop', maxTriangles };
+  const mesh = await TessellatedMesh.create(ground, settings);
+  await context.render();
+  const shown = await mesh.read();
+  expect(mesh.statistics.budget.factorScale < 1).toBe(maxTriangles === 900);
+
+  mesh.freezeCamera = true;
+  context.lookAt([0, 50, -1], [0, 0, 0]);
+  const whole = readers.stl(await exported(mesh, 'stl'));
+  const points = new Set(tuples(whole.positions).map(([x, y, z]) => String([x, y, -z])));
+  const corners = tuples(shown.positions);
+  expect(shown.indices.filter((vertex) => !points.has(String(corners[vertex])))).toHaveLength(0);
+  expect(triangleCount(whole)).toBeGreaterThan(maxTriangles);
+
+  await context.render();
+  expect(mesh.statistics.triangles).toBe(triangleCount(shown));
+});
+
+test("the relief is in a GLB's normal map, or else in its normals", async () => {
+  const ground = CreateGround('ground', { width: 1, height: 1 }, context.scene);
+  const map = { width: 8, height: 8, data: new Float32Array(64).map((_, i) => (i % 8) / 8 + (i >> 3) / 8) };
+  const displacement = { map, scale: 0.5, wrap: 'clamp', normals: 'base' };
+  ground.material = context.whiteMaterial();
+  const mesh = await TessellatedMesh.create(ground, { density: { mode: 'fixed', factor: 4 }, displacement });
+  const leastUp = ({ primitives, values }) =>
+    Math.min(...tuples(values(primitives[0].attributes.NORMAL)).map(([, y]) => y));
+  expect(leastUp(parseGlb(await exported(mesh, 'glb')))).toBeLessThan(0.9);
+
+  ground.material.bumpTexture = createNormalTexture(context.scene, map, 0.5, 'clamp');
+  const bytes = await exported(mesh, 'glb');
+  expect(await gltfErrors(bytes)).toEqual([]);
+  const glb = parseGlb(bytes);
+  expect(leastUp(glb)).toBe(1);
+  // The ground rises along u and v, so its normal leans to the image's left and top.
+  const [red, green] = decode(glb.view(glb.json.images[0].bufferView)).data.slice(4 * 36);
+  expect([red < 100, green > 156]).toEqual([true, true]);
+
+  mesh.update({ poke: { length: 0.1 } });
+  expect(parseGlb(await exported(mesh, 'glb')).primitives[0].attributes.NORMAL).toBeUndefined();
+});
