@@ -55,7 +55,7 @@ export async function capture(
 
   for (const mesh of shown) {
     onStep('Reading the surface', shown.length > 1 ? meshes.length / shown.length : undefined);
-    await settle(mesh.getScene(), [mesh], signal);
+    await settle(mesh, signal);
     const trueNormals = holds === 'attributes' || (holds === 'materials' && !carriesRelief(mesh));
     const read = await readUnculled(mesh, { trueNormals, signal });
     coarsened ||= read.coarsened;

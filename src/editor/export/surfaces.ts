@@ -8,16 +8,28 @@ const NO_BUDGET = 2 ** 30;
 /** Budgets this close together give the same factors. */
 const CLOSE_ENOUGH = 1.01;
 
-/** Runs the tessellation passes until they are final. Nothing is drawn, so the canvas keeps its picture. */
-export async function settle(scene: Scene, meshes: TessellatedMesh[], signal: AbortSignal): Promise<void> {
-  while (!meshes.every((mesh) => mesh.isSettled)) {
-    const { customRenderFunction } = scene;
-    scene.customRenderFunction = () => scene.onBeforeRenderTargetsRenderObservable.notifyObservers(scene);
-    try {
-      scene.render(false, true);
-    } finally {
-      scene.customRenderFunction = customRenderFunction;
-    }
+/** A frame in which the tessellation passes run and nothing is drawn, so that the canvas keeps its picture. */
+function tessellateOnly(scene: Scene): void {
+  const { customRenderFunction } = scene;
+  const engine = scene.getEngine();
+  const target = engine.createRenderTargetTexture(1, { generateDepthBuffer: false });
+  scene.customRenderFunction = () => {
+    scene.onBeforeRenderTargetsRenderObservable.notifyObservers(scene);
+    // A scene that ends with no target bound opens a pass on the canvas, which blanks it.
+    engine.bindFramebuffer(target);
+  };
+  try {
+    scene.render(false, true);
+  } finally {
+    scene.customRenderFunction = customRenderFunction;
+    target.dispose();
+  }
+}
+
+/** Tessellates until the surface and its statistics are final. */
+export async function settle(mesh: TessellatedMesh, signal: AbortSignal): Promise<void> {
+  while (!mesh.isSettled) {
+    tessellateOnly(mesh.getScene());
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
     signal.throwIfAborted();
   }
@@ -27,7 +39,7 @@ export async function settle(scene: Scene, meshes: TessellatedMesh[], signal: Ab
 async function matchBudget(mesh: TessellatedMesh, wanted: number, signal: AbortSignal): Promise<boolean> {
   const scaleAt = async (maxTriangles: number): Promise<number> => {
     mesh.update({ maxTriangles });
-    await settle(mesh.getScene(), [mesh], signal);
+    await settle(mesh, signal);
     return mesh.statistics!.budget.factorScale;
   };
   if (wanted === 1) return (await scaleAt(NO_BUDGET)) === 1;
@@ -57,7 +69,7 @@ export async function readUnculled(
   try {
     // A trail would set the stamp's normals back, for a shading that no file carries.
     mesh.trail = undefined;
-    await settle(mesh.getScene(), [mesh], signal);
+    await settle(mesh, signal);
     mesh.update({
       cull: 'none',
       displacement: displacement && trueNormals ? { ...displacement, normals: 'displaced' } : displacement,
@@ -65,7 +77,7 @@ export async function readUnculled(
     });
     const { patches, budget } = statistics!;
     const coarsened = patches.culled > 0 && !(await matchBudget(mesh, budget.factorScale, signal));
-    await settle(mesh.getScene(), [mesh], signal);
+    await settle(mesh, signal);
     return { surface: await mesh.read(), coarsened };
   } finally {
     mesh.trail = trail;
