@@ -1,11 +1,12 @@
 import type { DebugView, ParallaxSettings } from '../babylon/index.ts';
-import { layersSpec } from '../babylon/parallax/settings.ts';
+import { beyondParallax, layersSpec } from '../babylon/parallax/settings.ts';
 import type { Displacement, HeightMap, Settings } from '../core/types.ts';
 import type { ExampleName, ModeDefaults } from './examples/example.ts';
+import type { MapChoices } from './maps/choices.ts';
 import { modes, type DensityName, type ModeName } from './modes.ts';
 
-/** A displacement without its map. Its scale is in world units. */
-export type Relief = Omit<Displacement, 'map' | 'mask'>;
+/** The part of a displacement that applies at once. Its scale is in world units. */
+export type Relief = Omit<Displacement, 'map' | 'mask' | 'mapping' | 'vectors' | 'flatBelow'>;
 
 /** Everything the user has chosen, as plain JSON. It is replaced, never changed in place. */
 export interface EditorDocument {
@@ -25,6 +26,7 @@ export interface EditorDocument {
   /** Its length is in world units. */
   poke: Omit<ModeDefaults['poke'], 'factor'>;
   relief: Relief;
+  maps: MapChoices;
   /** For the whole subject. */
   maxTriangles: number;
   /** These two concern an example's activity. A refill time of 0 is never. */
@@ -70,8 +72,10 @@ export function startingSettings(
 }
 
 /** What displaces one mesh. */
-export interface MeshRelief {
+export interface MeshRelief extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'> {
   map?: HeightMap;
+  /** Makes the mapping triplanar: the world length that the map covers at a tiling of 1. */
+  triplanarTile?: number;
   /** The world length of one object unit. */
   unit: number;
   /** Its part of the subject's budget, by default all. */
@@ -83,8 +87,30 @@ export function densityOf({ poke }: EditorDocument, name: ModeName): DensityName
   return modes[name].pokes && poke.target === 'input' ? 'none' : modes[name].density;
 }
 
-function displacementFor({ relief }: EditorDocument, { map, unit }: MeshRelief): Displacement | undefined {
-  return map && { ...relief, map, scale: relief.scale / unit };
+function displacementFor({ relief }: EditorDocument, part: MeshRelief): Displacement | undefined {
+  const { map, mask, vectors = 'none', flatBelow, triplanarTile } = part;
+  if (!map) return undefined;
+  const unit = relief.units === 'world' ? 1 : part.unit;
+  const [u, v] = relief.tiling ?? [1, 1];
+  const tilesPerUnit = triplanarTile ? unit / triplanarTile : 1;
+  return {
+    ...relief,
+    map,
+    mask,
+    vectors,
+    flatBelow,
+    scale: relief.scale / unit,
+    mapping: triplanarTile ? 'triplanar' : 'uv',
+    tiling: [u * tilesPerUnit, v * tilesPerUnit],
+    // No normal map can be derived from vectors.
+    normals: vectors === 'none' ? relief.normals : 'displaced',
+  };
+}
+
+/** The setting that keeps parallax off a mesh, which is then drawn with its normal map only. */
+export function parallaxObstacle(document: EditorDocument, part: MeshRelief): string | undefined {
+  const displacement = displacementFor(document, part);
+  return displacement && beyondParallax(displacement);
 }
 
 /** Every key is present, so that `update()` also removes what the previous mode had. */
@@ -106,5 +132,6 @@ export function parallaxFor(
 ): ParallaxSettings | undefined {
   const method = modes[name].parallax;
   const displacement = displacementFor(document, part);
-  return method && displacement && { method, layers: document.parallaxLayers, displacement };
+  if (!method || !displacement || beyondParallax(displacement)) return undefined;
+  return { method, layers: document.parallaxLayers, displacement };
 }

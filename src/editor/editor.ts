@@ -3,8 +3,11 @@ import { numberSpecs } from '../core/setting-specs.ts';
 import { opening } from '../io/opening.ts';
 import { startingSettings, type EditorDocument, type ViewChoices } from './document.ts';
 import type { Example, Quality } from './examples/index.ts';
+import { placeImages } from './maps/dropped-set.ts';
+import { MapFiles, type MapFile } from './maps/map-files.ts';
+import { Mapper } from './maps/mapper.ts';
+import { reliefForNewHeights, startingMapping } from './maps/starting.ts';
 import { modes, type ModeName } from './modes.ts';
-import { applyHeight, matchNormalMaps, type HeightImage } from './subject/height.ts';
 import { readFiles } from './subject/open-files.ts';
 import { buildExample, type Subject } from './subject/subject.ts';
 import type { Graphics } from './viewport/engine.ts';
@@ -25,6 +28,9 @@ export class Editor {
   /** Both are absent until the first subject has loaded. */
   document?: EditorDocument;
   subject?: Subject;
+  mapper?: Mapper;
+  /** The images that `document.maps` names. */
+  readonly files = new MapFiles();
   message?: Message;
   /** Counts refused changes, after which controls must show the document's values again. */
   refusals = 0;
@@ -92,6 +98,7 @@ export class Editor {
       this.viewport.apply(before);
       this.fail(error);
     }
+    if (this.document?.maps !== before.maps) void this.run(() => this.matchMaps(before));
     if (changes.split !== undefined) void this.run(() => this.matchSplit());
   }
 
@@ -107,9 +114,9 @@ export class Editor {
       const list = await files;
       if (list.length === 0) return;
       this.message = undefined;
-      const { model, height, warnings } = await readFiles(this.viewport.scene, list, this.quality);
+      const { model, images, warnings } = await readFiles(this.viewport.scene, list, this.quality);
       if (model) await opening(model.title, () => this.show(model));
-      if (height) await opening(height.name, () => this.displaceBy(height));
+      if (images.length > 0) warnings.push(...(await this.wear(images)));
       this.warn(warnings);
     });
   }
@@ -142,8 +149,7 @@ export class Editor {
 
   private commit(document: EditorDocument): void {
     this.viewport.apply(document);
-    if (this.subject && document.relief !== this.document?.relief)
-      matchNormalMaps(this.subject, document.relief);
+    this.mapper?.follow(document.relief);
     this.document = document;
     this.redraw();
     this.onChanged.notifyObservers();
@@ -155,7 +161,7 @@ export class Editor {
       ...startingSettings(subject.defaults),
       example: subject.example,
       mode,
-      relief: subject.relief,
+      ...startingMapping(subject),
       maxTriangles: budgets[this.quality],
     };
     try {
@@ -164,23 +170,45 @@ export class Editor {
       subject.dispose();
       throw error;
     }
+    this.mapper?.dispose();
     this.subject?.dispose();
     this.subject = subject;
+    this.mapper = new Mapper(subject, this.files, document.maps);
     this.commit(document);
     await this.matchSplit();
   }
 
-  private displaceBy(image: HeightImage): void {
+  /** Puts opened images into their slots, and returns warnings. */
+  private async wear(images: MapFile[]): Promise<string[]> {
     const { subject, document } = this;
+    if (!subject || !document) throw new Error(`There is no model to lay ${images[0].file.name} on.`);
+    const { maps, warnings } = placeImages(images, this.files, document.maps);
+    this.document = { ...document, maps };
+    if (maps.slots.height !== document.maps.slots.height) {
+      const mode = modes[document.mode].displaces ? document.mode : subject.mode;
+      this.document = { ...this.document, mode, relief: reliefForNewHeights(document.relief, subject) };
+    }
+    await this.matchMaps(document);
+    return warnings;
+  }
+
+  /** If the document's maps cannot be applied, this throws, and goes back to `before` with the last that could. */
+  private async matchMaps(before: EditorDocument): Promise<void> {
+    const { viewport, subject, mapper } = this;
+    if (!subject || !mapper || mapper.choices === this.document!.maps) return;
+    const applied = mapper.choices;
+    const match = async (): Promise<void> => {
+      await mapper.apply(this.document!.maps, () => viewport.rebuild(subject, this.document!));
+      this.commit(this.document!);
+      await this.matchSplit();
+    };
     try {
-      if (!subject || !document) throw new Error('there is no model to lay it on.');
-      applyHeight(subject, image);
+      await match();
     } catch (error) {
-      image.color?.dispose();
+      this.document = { ...before, maps: applied };
+      await match();
       throw error;
     }
-    const mode = modes[document.mode].displaces ? document.mode : subject.mode;
-    this.commit({ ...document, mode, relief: subject.relief });
   }
 
   private async matchSplit(): Promise<void> {

@@ -84,6 +84,13 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
           onChange={(displacement) => update({ displacement })}
         />
       )}
+      {settings.displacement && (settings.displacement.vectors ?? 'none') === 'none' && (
+        <ChoiceLine
+          spec={choiceSpecs.mapping}
+          value={settings.displacement.mapping}
+          onChange={(mapping) => update({ displacement: { ...settings.displacement!, mapping } })}
+        />
+      )}
       <SwitchLine
         spec={pokeSpec}
         value={!!settings.poke}

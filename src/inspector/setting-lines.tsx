@@ -7,6 +7,33 @@ import { ChoiceLine, NumberLine, type GroupProps } from './spec-lines.tsx';
 export type DisplacementOptions = Omit<Displacement, 'map'>;
 
 const MILLION = 1e6;
+const DEGREE = Math.PI / 180;
+
+/** Tiling along V follows that along U, for as long as the two are equal. */
+function PairLines(props: {
+  name: 'tiling' | 'offset';
+  value: [number, number] | undefined;
+  onChange: (value: [number, number]) => void;
+}): ReactElement {
+  const { name, onChange } = props;
+  const spec = numberSpecs[name];
+  const [u, v] = props.value ?? [spec.default, spec.default];
+  const isLinked = name === 'tiling' && u === v;
+  return (
+    <>
+      <NumberLine
+        spec={{ ...spec, label: isLinked ? spec.label : `${spec.label} U` }}
+        value={u}
+        onChange={(next) => onChange([next, isLinked ? next : v])}
+      />
+      <NumberLine
+        spec={{ ...spec, label: `${spec.label} V` }}
+        value={v}
+        onChange={(next) => onChange([u, next])}
+      />
+    </>
+  );
+}
 
 export function SmoothingLines({ value, onChange }: GroupProps<Smoothing>): ReactElement {
   return (
@@ -45,6 +72,15 @@ export function DisplacementLines<Value extends DisplacementOptions>({
           onChange={(normals) => change({ normals })}
         />
       )}
+      <ChoiceLine spec={choiceSpecs.units} value={value.units} onChange={(units) => change({ units })} />
+      <PairLines name="tiling" value={value.tiling} onChange={(tiling) => change({ tiling })} />
+      <PairLines name="offset" value={value.offset} onChange={(offset) => change({ offset })} />
+      <NumberLine
+        spec={{ ...numberSpecs.rotation, help: 'Turns the map, in degrees.' }}
+        value={Number(((value.rotation ?? 0) / DEGREE).toPrecision(10))}
+        sliderScale={1 / DEGREE}
+        onChange={(degrees) => change({ rotation: degrees * DEGREE })}
+      />
       <ChoiceLine spec={choiceSpecs.wrap} value={value.wrap} onChange={(wrap) => change({ wrap })} />
     </>
   );

@@ -7,7 +7,6 @@ import { star } from './star.ts';
 import { terrain } from './terrain.ts';
 
 export type * from './example.ts';
-export { createNormalTexture } from './material.ts';
 export { applyFraming, frameModel } from './stage/framing.ts';
 export { Stage } from './stage/stage.ts';
 

@@ -6,7 +6,12 @@ import type { HeightMap } from '../../core/types.ts';
 import { deriveNormals } from './maps/normal-map.ts';
 import type { SurfaceMaps } from './maps/paint.ts';
 
-function createTexture(name: string, pixels: Uint8Array, map: HeightMap, scene: Scene): RawTexture {
+export function createTexture(
+  name: string,
+  pixels: Uint8Array,
+  map: { width: number; height: number },
+  scene: Scene,
+): RawTexture {
   const texture = RawTexture.CreateRGBATexture(pixels, map.width, map.height, scene, true, false);
   texture.name = name;
   texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
@@ -19,17 +24,11 @@ function createTexture(name: string, pixels: Uint8Array, map: HeightMap, scene: 
  * scale divided by the length on the surface that one unit of u covers. It suits a mesh without tangents
  * and a material whose `invertNormalMapX` and `invertNormalMapY` are off.
  */
-export function createNormalTexture(
-  scene: Scene,
-  map: HeightMap,
-  depth: number,
-  wrap: 'repeat' | 'clamp' = 'repeat',
-): RawTexture {
+function createNormalTexture(scene: Scene, map: HeightMap, depth: number): RawTexture {
   // In a left-handed scene, the tangent frame that Babylon derives points along -u and -v.
   const signedDepth = scene.useRightHandedSystem ? depth : -depth;
-  const texture = createTexture('Normals', deriveNormals(map, signedDepth, wrap), map, scene);
+  const texture = createTexture('Normals', deriveNormals(map, signedDepth), map, scene);
   texture.gammaSpace = false;
-  if (wrap === 'clamp') texture.wrapU = texture.wrapV = Texture.CLAMP_ADDRESSMODE;
   return texture;
 }
 

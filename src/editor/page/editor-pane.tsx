@@ -1,6 +1,6 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { Accordion, AccordionSection, TextPropertyLine } from '@babylonjs/inspector';
-import { useCallback, useSyncExternalStore, type ReactElement } from 'react';
+import { Fragment, useCallback, useSyncExternalStore, type ReactElement } from 'react';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { numberSpecs, type ChoiceSpec } from '../../core/setting-specs.ts';
 import { DensityLines } from '../../inspector/density-lines.tsx';
@@ -13,6 +13,8 @@ import type { Editor } from '../editor.ts';
 import { examples } from '../examples/index.ts';
 import { modeNames, modes, type ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
+import { MappingLines, ParallaxNote } from '../maps/mapping-lines.tsx';
+import { SlotLines } from '../maps/slot-lines.tsx';
 import { ActivityLines } from './activity-lines.tsx';
 import { useCenterGizmo } from './use-center-gizmo.ts';
 
@@ -133,6 +135,8 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   const document = useSyncExternalStore(subscribe, () => editor.document);
   // The controls keep what was typed into them, so a refused value is cleared by mounting them again.
   const key = useSyncExternalStore(subscribe, () => editor.refusals);
+  // Applying maps changes the subject's parts, some time after the document.
+  useSyncExternalStore(subscribe, () => editor.mapper?.notes);
   const { subject } = editor;
   useCenterGizmo(editor, document?.mode === 'local' && !subject?.activity);
   if (!document || !subject) return null;
@@ -165,18 +169,24 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
         {modes[document.mode].displaces && (
           <AccordionSection title="Displacement">
             {subject.parts.some((part) => part.map) ? (
-              <DisplacementLines
-                key={key}
-                value={document.relief}
-                movesVertices={!modes[document.mode].parallax}
-                sliderScale={stretchFor(subject.relief.scale, numberSpecs.scale)}
-                onChange={(relief) => editor.edit({ relief })}
-              />
+              <Fragment key={key}>
+                <ParallaxNote document={document} subject={subject} />
+                <DisplacementLines
+                  value={document.relief}
+                  movesVertices={!modes[document.mode].parallax}
+                  sliderScale={stretchFor(subject.relief.scale, numberSpecs.scale)}
+                  onChange={(relief) => editor.edit({ relief })}
+                />
+                <MappingLines editor={editor} document={document} />
+              </Fragment>
             ) : (
               <TextPropertyLine label="Height map" value="Open or drop an image" />
             )}
           </AccordionSection>
         )}
+        <AccordionSection title="Maps">
+          <SlotLines key={key} editor={editor} document={document} />
+        </AccordionSection>
       </Accordion>
     </div>
   );

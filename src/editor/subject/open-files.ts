@@ -2,15 +2,15 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { findModel, listNames } from '../../io/file-roles.ts';
 import { opening } from '../../io/opening.ts';
 import type { Quality } from '../examples/index.ts';
-import type { HeightImage } from './height.ts';
+import type { MapFile } from '../maps/map-files.ts';
 import { adoptModel } from './model.ts';
-import { readHeight } from './read-maps.ts';
+import { readImages } from './read-maps.ts';
 import type { Subject } from './subject.ts';
 
 export interface OpenedFiles {
   /** The caller owns it. */
   model?: Subject;
-  height?: HeightImage;
+  images: MapFile[];
   warnings: string[];
 }
 
@@ -18,8 +18,8 @@ export interface OpenedFiles {
 export async function readFiles(scene: Scene, files: File[], quality: Quality): Promise<OpenedFiles> {
   const file = findModel(files);
   if (!file) {
-    const height = await readHeight(scene, files);
-    if (height) return { height, warnings: [] };
+    const images = await readImages(scene, files);
+    if (images.length > 0) return { images, warnings: [] };
     throw new Error(
       `Cannot open ${listNames(files)}. Choose a .glb, a .gltf with its files, or a height image ` +
         '(PNG, JPEG or WebP; among several, the one with “height” or “disp” in its name).',
@@ -38,7 +38,7 @@ export async function readFiles(scene: Scene, files: File[], quality: Quality): 
 
   try {
     const spare = files.filter((other) => !used.includes(other));
-    return { model: subject, height: await readHeight(scene, spare), warnings };
+    return { model: subject, images: await readImages(scene, spare), warnings };
   } catch (error) {
     subject.dispose();
     throw error;

@@ -1,32 +1,11 @@
-import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { findMaps } from '../../io/file-roles.ts';
-import { readHeightImage } from '../../io/height-image.ts';
-import { opening } from '../../io/opening.ts';
-import type { HeightImage } from './height.ts';
+import { isImage } from '../../io/maps/slots.ts';
+import { readMapFile, type MapFile } from '../maps/map-files.ts';
 
-async function loadColor(scene: Scene, file: File): Promise<Texture> {
-  const buffer = await file.arrayBuffer();
-  return new Promise((resolve, reject) => {
-    const texture: Texture = new Texture(`data:${crypto.randomUUID()}`, scene, {
-      buffer,
-      invertY: false,
-      onLoad: () => resolve(texture),
-      onError: () => {
-        texture.dispose();
-        reject(new Error('it is not a whole PNG, JPEG or WebP image.'));
-      },
-    });
-    texture.name = file.name;
-  });
-}
-
-export async function readHeight(scene: Scene, files: File[]): Promise<HeightImage | undefined> {
-  const { height, color } = findMaps(files);
-  if (!height) return undefined;
-  return {
-    name: height.name,
-    map: await opening(height.name, () => readHeightImage(height)),
-    color: color && (await opening(color.name, () => loadColor(scene, color))),
-  };
+/** Reads the images among `files`. A bad one refuses them all, before anything has changed. */
+export async function readImages(scene: Scene, files: File[]): Promise<MapFile[]> {
+  const { maxTextureSize } = scene.getEngine().getCaps();
+  const images: MapFile[] = [];
+  for (const file of files.filter(isImage)) images.push(await readMapFile(file, maxTextureSize));
+  return images;
 }

@@ -51,16 +51,21 @@ export class Viewport implements FrameSource {
 
   /** If the subject cannot be tessellated, this throws and the previous one stays. */
   async show(subject: Subject, document: EditorDocument): Promise<void> {
-    const side = await Side.create(subject, document, document.mode, this.stage);
-    this.removeComparedSide();
-    this.current?.dispose();
-    this.current = side;
+    await this.rebuild(subject, document);
     this.activity = subject.activity;
     for (const prop of this.activity?.props ?? []) {
       for (const mesh of [prop, ...prop.getChildMeshes()]) this.stage.add(mesh);
     }
     this.stage.setLook(subject.look);
     applyFraming(this.camera, subject.framing);
+  }
+
+  /** Makes the current side from the subject's meshes, and removes the compared one. The camera stays. */
+  async rebuild(subject: Subject, document: EditorDocument): Promise<void> {
+    const side = await Side.create(subject, document, document.mode, this.stage);
+    this.removeComparedSide();
+    this.current?.dispose();
+    this.current = side;
   }
 
   async addComparedSide(subject: Subject, document: EditorDocument): Promise<void> {
