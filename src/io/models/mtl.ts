@@ -1,0 +1,62 @@
+import { statements } from './text.ts';
+
+export interface MtlMap {
+  path: string;
+  scale: number[];
+  offset: number[];
+}
+
+/** An MTL material in metallic-roughness terms. */
+export interface MtlMaterial {
+  color?: number[];
+  emissive?: number[];
+  alpha?: number;
+  roughness?: number;
+  metallic?: number;
+  maps: { albedo?: MtlMap; emissive?: MtlMap; opacity?: MtlMap; bump?: MtlMap; roughness?: MtlMap; metallic?: MtlMap };
+}
+
+const OPTION = /^-(?:([sot])((?:\s+[-+]?[\d.]+(?=\s)){1,3})|mm\s+\S+\s+\S+|\w+\s+\S+)\s+/;
+
+/** Options come first, and the rest is a path, which may hold spaces. */
+function parseMap(text: string): MtlMap {
+  const map = { path: text, scale: [1, 1], offset: [0, 0] };
+  for (let option; (option = OPTION.exec(map.path)); map.path = map.path.slice(option[0].length)) {
+    const values = option[2]?.trim().split(/\s+/).map(Number);
+    if (option[1] === 's') map.scale = [values[0], values[1] ?? 1];
+    if (option[1] === 'o') map.offset = [values[0], values[1] ?? 0];
+  }
+  return { ...map, path: map.path.replace(/^"(.*)"$/, '$1') };
+}
+
+const MAPS = new Map<string, keyof MtlMaterial['maps']>([
+  ['map_kd', 'albedo'],
+  ['map_ke', 'emissive'],
+  ['map_d', 'opacity'],
+  ['map_pr', 'roughness'],
+  ['map_pm', 'metallic'],
+  ['norm', 'bump'],
+]);
+
+export function parseMtl(text: string): Map<string, MtlMaterial> {
+  const materials = new Map<string, MtlMaterial>();
+  let material: MtlMaterial = { maps: {} };
+  for (const { keyword, rest } of statements(text)) {
+    const values = rest.replace(/\s*#.*/, '').split(/\s+/).map(Number);
+    const [first, second = first, third = first] = values;
+    if (keyword === 'newmtl') materials.set(rest, (material = { maps: {} }));
+    else if (MAPS.has(keyword)) material.maps[MAPS.get(keyword)!] = parseMap(rest);
+    else if (keyword === 'map_bump' || keyword === 'bump') {
+      // The format means a height map, but Blender writes normal maps here.
+      if (/nor|nrm|_n\.|ddn/i.test(rest)) material.maps.bump = parseMap(rest);
+    } else if (!values.every(Number.isFinite)) continue;
+    else if (keyword === 'kd') material.color = [first, second, third];
+    else if (keyword === 'ke') material.emissive = [first, second, third];
+    else if (keyword === 'd') material.alpha = first;
+    else if (keyword === 'pr') material.roughness = first;
+    else if (keyword === 'pm') material.metallic = first;
+    // The inverse of what Blender writes.
+    else if (keyword === 'ns') material.roughness ??= 1 - Math.sqrt(Math.min(Math.max(first / 1000, 0), 1));
+  }
+  return materials;
+}

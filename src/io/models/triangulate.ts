@@ -1,0 +1,28 @@
+import { Earcut } from 'three/src/extras/Earcut.js';
+
+/** Drops the axis that the polygon faces most, so that it runs counter-clockwise in the other two. */
+function flatten(positions: ArrayLike<number>, polygon: number[]): number[] {
+  const areas = [0, 1, 2].map((axis) => {
+    const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+    return polygon.reduce((sum, a, i) => {
+      const b = polygon[(i + 1) % polygon.length];
+      return sum + (positions[3 * a + u] - positions[3 * b + u]) * (positions[3 * a + v] + positions[3 * b + v]);
+    }, 0);
+  });
+  const axis = areas.reduce((best, area, i) => (Math.abs(area) > Math.abs(areas[best]) ? i : best), 0);
+  const flat: number[] = [];
+  for (const vertex of polygon) {
+    flat.push(Math.sign(areas[axis]) * positions[3 * vertex + ((axis + 1) % 3)]);
+    flat.push(positions[3 * vertex + ((axis + 2) % 3)]);
+  }
+  return flat;
+}
+
+/** Triangles that cover a polygon, concave or not, and keep its winding. They index `polygon`. */
+export function triangulate(positions: ArrayLike<number>, polygon: number[]): number[] {
+  if (polygon.length === 3) return [0, 1, 2];
+  const ears = Earcut.triangulate(flatten(positions, polygon), [], 2);
+  if (ears.length === 3 * (polygon.length - 2)) return ears;
+  // Earcut leaves out the corners of a degenerate polygon, which would open the mesh.
+  return polygon.slice(2).flatMap((_, i) => [0, i + 1, i + 2]);
+}
