@@ -1,6 +1,12 @@
+import { withPath } from './models/side-files.ts';
+
 async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
-  if (entry.isFile)
-    return [await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle))];
+  // Such as .git, and the ._ files that macOS leaves beside the real ones.
+  if (entry.name.startsWith('.')) return [];
+  if (entry.isFile) {
+    const file = await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle));
+    return [withPath(file, entry.fullPath.slice(1))];
+  }
 
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: File[] = [];

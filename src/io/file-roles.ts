@@ -1,26 +1,25 @@
 /** Decides from their names what a set of opened files is for. */
 
-const MODEL = /\.(glb|gltf)$/i;
-const IMAGE = /\.(png|jpe?g|webp)$/i;
-const HEIGHT = /disp|height|bump/i;
-const COLOR = /diff|albedo|colou?r/i;
+/** The richest format first. */
+const MODELS = [/\.glb$/i, /\.gltf$/i, /\.obj$/i, /\.ply$/i, /\.stl$/i];
+const OTHER_MODEL = /\.(fbx|blend|dae|3ds|3mf|usd[acz]?|ste?p|ige?s|max|c4d|skp)$/i;
 
 interface Named {
   name: string;
 }
 
-export function findModel<F extends Named>(files: F[]): F | undefined {
-  const models = files.filter(({ name }) => MODEL.test(name));
-  if (models.length > 1) throw new Error(`Open one model at a time, not ${listNames(models)}.`);
-  return models[0];
-}
-
-/** A lone image is a height map. Among several, the names must tell. */
-export function findMaps<F extends Named>(files: F[]): { height?: F; color?: F } {
-  const images = files.filter(({ name }) => IMAGE.test(name));
-  if (images.length === 1) return { height: images[0] };
-  const height = images.find(({ name }) => HEIGHT.test(name));
-  return { height, color: images.find((image) => image !== height && COLOR.test(image.name)) };
+/** The best to open comes first: downloads often hold one model in several formats or levels of detail. */
+export function findModels(files: File[]): File[] {
+  const models = MODELS.flatMap((format) =>
+    files.filter(({ name }) => format.test(name)).sort((a, b) => b.size - a.size),
+  );
+  const other = files.find(({ name }) => OTHER_MODEL.test(name));
+  // A texture set may come with a scene that shows it off.
+  if (other && files.length === 1)
+    throw new Error(
+      `Cannot open ${other.name}: its format is not supported. Export it as glTF, OBJ, STL or PLY.`,
+    );
+  return models;
 }
 
 export function listNames(files: Named[]): string {

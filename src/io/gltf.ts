@@ -4,47 +4,68 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
 import { GLTFLoaderAnimationStartMode } from '@babylonjs/loaders/glTF/glTFFileLoader.js';
 import { inspectGltf, type SideFiles } from './gltf-contents.ts';
+import type { LoadedModel } from './models/loaded-model.ts';
+import { mergePrimitives } from './models/primitives.ts';
+import type { Tasks } from './models/tasks.ts';
+import { checkTexture } from './models/texture-size.ts';
 
-export interface LoadedGltf {
-  /** Not yet in the scene. */
-  container: AssetContainer;
-  /** The side files that the model refers to. */
-  used: File[];
-  /** The names of textures that it was loaded without. */
-  missing: string[];
-}
+/** These would light the editor's scene, run a script, fetch a decoder or swap meshes after loading. */
+const IGNORED_EXTENSIONS = [
+  'KHR_lights_punctual',
+  'EXT_lights_image_based',
+  'KHR_interactivity',
+  'MSFT_audio_emitter',
+  'KHR_texture_basisu',
+  'MSFT_lod',
+  'EXT_mesh_gpu_instancing',
+];
 
-/** Loads a .glb or .gltf. Side files are found among `others` by name, and never fetched. */
-export async function loadGltf(scene: Scene, model: File, others: File[]): Promise<LoadedGltf> {
-  const { file, sideFiles, missing } = await inspectGltf(model, others);
-  const urls = objectUrls(sideFiles);
+async function loadContainer(scene: Scene, glb: Blob, sideFiles: SideFiles): Promise<AssetContainer> {
+  const bytes = new Uint8Array(await glb.arrayBuffer());
+  const urls = new Map([...sideFiles].map(([uri, file]) => [uri, URL.createObjectURL(file)]));
   // The Inspector turns on a validator that only Babylon's own host serves.
   SceneLoader.OnPluginActivatedObservable.addOnce((loader) => Object.assign(loader, { validate: false }));
   try {
-    const container = await LoadAssetContainerAsync(file, scene, {
+    return await LoadAssetContainerAsync(bytes, scene, {
       rootUrl: '',
+      pluginExtension: '.glb',
       pluginOptions: {
         gltf: {
           animationStartMode: GLTFLoaderAnimationStartMode.NONE,
           createInstances: false,
-          extensionOptions: { KHR_lights_punctual: { enabled: false } },
+          extensionOptions: Object.fromEntries(IGNORED_EXTENSIONS.map((name) => [name, { enabled: false }])),
           preprocessUrlAsync: async (uri) => {
-            const url = urls.get(uri.replace(/^file:/, ''));
-            if (!url) throw new Error(`it needs ${uri}. Open them together.`);
+            const url = urls.get(uri);
+            if (!url) throw new Error(`it needs ${uri}`);
             return url;
           },
         },
       },
     });
-    return { container, used: [...sideFiles.values()], missing };
   } catch (cause) {
     const reason = (cause as Error).message.replace(/^Unable to load from .*?: /, '');
-    throw new Error(`it is not valid glTF (${reason}).`, { cause });
+    throw new Error(`it is not valid glTF (${reason.slice(0, 200)}).`, { cause });
   } finally {
     urls.forEach((url) => URL.revokeObjectURL(url));
   }
 }
 
-function objectUrls(sideFiles: SideFiles): Map<string, string> {
-  return new Map([...sideFiles].map(([uri, file]) => [uri, URL.createObjectURL(file)]));
+/** Loads a .glb or .gltf. Side files are found among `others` by name, and never fetched. */
+export async function loadGltf(
+  scene: Scene,
+  model: File,
+  others: File[],
+  tasks: Tasks,
+): Promise<LoadedModel> {
+  const { glb, sideFiles, missing, images, hasInstances } = await inspectGltf(model, others);
+  for (const { name, contents } of images) await checkTexture(scene, name, contents);
+  const container = await loadContainer(scene, glb, sideFiles);
+  try {
+    const omitted = (await mergePrimitives(container, tasks)) ? ['its points and lines'] : [];
+    if (hasInstances) omitted.push('its GPU instances');
+    return { container, used: [...new Set(sideFiles.values())], missing, omitted };
+  } catch (error) {
+    container.dispose();
+    throw error;
+  }
 }

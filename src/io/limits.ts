@@ -24,7 +24,7 @@ export function checkBytes({ size }: { size: number }): void {
 export function checkTriangles(triangles: number): void {
   if (triangles <= limits.triangles) return;
   throw new Error(
-    `it has ${count(triangles)} triangles, and the limit is ${count(limits.triangles)}. Simplify it first.`,
+    `it has at least ${count(triangles)} triangles, and the limit is ${count(limits.triangles)}. Simplify it first.`,
   );
 }
 

@@ -1,9 +1,8 @@
-import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
-import { Material } from '@babylonjs/core/Materials/material.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { MAX_FACTOR, numberSpecs } from '../../core/setting-specs.ts';
+import type { LoadedModel } from '../../io/models/loaded-model.ts';
 import { frameModel, type ModeDefaults, type Quality } from '../examples/index.ts';
 import type { Subject } from './subject.ts';
 
@@ -11,8 +10,8 @@ import type { Subject } from './subject.ts';
 const DIAGONAL = 2;
 const RELIEF_SCALE = 0.04;
 
-const isTriangleList = (mesh: Mesh): boolean =>
-  (mesh.material?.fillMode ?? Material.TriangleFillMode) === Material.TriangleFillMode;
+/** Room for poke, which triples the triangles, or else for some tessellation. */
+const leastBudget = (patches: number): number => Math.max(Math.min(3 * patches, 6_000_000), 2 * patches);
 
 function worldBounds(meshes: Mesh[]): { min: Vector3; max: Vector3 } {
   for (const mesh of meshes) mesh.computeWorldMatrix(true);
@@ -20,7 +19,7 @@ function worldBounds(meshes: Mesh[]): { min: Vector3; max: Vector3 } {
 }
 
 const patchesOf = (meshes: Mesh[]): number =>
-  meshes.reduce((sum, mesh) => sum + (mesh.getTotalIndices() || mesh.getTotalVertices()) / 3, 0);
+  meshes.reduce((sum, mesh) => sum + mesh.getTotalIndices() / 3, 0);
 
 function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): ModeDefaults {
   const patches = patchesOf(meshes);
@@ -44,23 +43,21 @@ function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): 
 
 /** Puts a loaded model into the scene, in its rest pose. The subject owns the container. */
 export function adoptModel(
-  container: AssetContainer,
-  title: string,
+  { container, uprightFromFile, used }: LoadedModel,
+  file: File,
   quality: Quality,
-): { subject: Subject; skipped: Mesh[] } {
-  const all = container.meshes.filter(
+): Subject {
+  const title = file.name;
+  const meshes = container.meshes.filter(
     (mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0,
   );
-  const meshes = all.filter(isTriangleList);
   // The skin is not applied, so its bounds do not describe what is drawn.
   for (const mesh of meshes) mesh.refreshBoundingInfo({ applySkeleton: false, applyMorph: false });
-  const original = meshes.length > 0 ? worldBounds(meshes) : undefined;
-  const size = original ? Vector3.Distance(original.min, original.max) : 0;
-  if (!original || !(size > 0 && size < Infinity)) {
+  const original = worldBounds(meshes);
+  const size = Vector3.Distance(original.min, original.max);
+  if (!(size > 0 && size < Infinity)) {
     container.dispose();
-    throw new Error(
-      original ? 'its positions have no finite size.' : 'it has no triangle lists to tessellate.',
-    );
+    throw new Error('its positions have no finite size.');
   }
 
   container.addAllToScene();
@@ -77,12 +74,13 @@ export function adoptModel(
   const padding = new Vector3().setAll(RELIEF_SCALE / 2);
   const { framing, look } = frameModel(min.subtract(padding).asArray(), max.add(padding).asArray());
   const gltfFromWorld = Matrix.Invert(container.meshes[0].computeWorldMatrix(true));
-  const subject: Subject = {
+  const patches = patchesOf(meshes);
+  return {
     title,
     caption: 'Drop a height image to displace this model.',
     parts: meshes.map((mesh) => ({
       mesh,
-      share: patchesOf([mesh]) / patchesOf(meshes),
+      share: patchesOf([mesh]) / patches,
       unit: Math.cbrt(Math.abs(mesh.getWorldMatrix().determinant())) || 1,
     })),
     mode: 'phong',
@@ -90,12 +88,14 @@ export function adoptModel(
     relief: { scale: RELIEF_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
     framing,
     look,
-    fileFromWorld: gltfFromWorld,
+    leastBudget: leastBudget(patches),
+    animations: container.animationGroups,
+    files: [file, ...used],
+    fileFromWorld: gltfFromWorld.multiply(Matrix.Invert(uprightFromFile ?? Matrix.Identity())),
     gltfFromWorld,
     dispose: () => {
       root.dispose(false, true);
       container.dispose();
     },
   };
-  return { subject, skipped: all.filter((mesh) => !isTriangleList(mesh)) };
 }

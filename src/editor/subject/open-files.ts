@@ -1,5 +1,9 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import { findModel, listNames } from '../../io/file-roles.ts';
+import { findModels, listNames } from '../../io/file-roles.ts';
+import { checkBytes } from '../../io/limits.ts';
+import { inWorker } from '../../io/models/in-worker.ts';
+import { baseName, withPath } from '../../io/models/side-files.ts';
+import type { Tasks } from '../../io/models/tasks.ts';
 import { opening } from '../../io/opening.ts';
 import type { Quality } from '../examples/index.ts';
 import type { MapFile } from '../maps/map-files.ts';
@@ -14,33 +18,68 @@ export interface OpenedFiles {
   warnings: string[];
 }
 
-/** Reads a model, a height image, or both. If it throws, it has left nothing in the scene. */
-export async function readFiles(scene: Scene, files: File[], quality: Quality): Promise<OpenedFiles> {
-  const file = findModel(files);
+async function unzipped(file: File, tasks: Tasks): Promise<File[]> {
+  if (!/\.zip$/i.test(file.name)) return [file];
+  return opening(file.name, async () => {
+    checkBytes(file);
+    const entries = await tasks.unzip(file);
+    return entries.map(([path, contents]) => withPath(new File([contents], baseName(path)), path));
+  });
+}
+
+async function readModel(
+  scene: Scene,
+  file: File,
+  files: File[],
+  quality: Quality,
+  tasks: Tasks,
+): Promise<{ model: Subject; warnings: string[] }> {
+  checkBytes(file);
+  const load = /\.gl(b|tf)$/i.test(file.name)
+    ? (await import('../../io/gltf.ts')).loadGltf
+    : (await import('../../io/models/load-mesh-file.ts')).loadMeshFile;
+  const loaded = await load(scene, file, files, tasks);
+  const without = (names: string[]): string =>
+    `${file.name} is shown without ${listNames(names.map((name) => ({ name })))}.`;
+  const warnings: string[] = [];
+  if (loaded.missing.length > 0)
+    warnings.push(`${without(loaded.missing)} Drop its whole folder to include its files.`);
+  if (loaded.omitted.length > 0) warnings.push(without(loaded.omitted));
+  return { model: adoptModel(loaded, file, quality), warnings };
+}
+
+/** `readFiles`, with the slow parts run by `tasks`. */
+export async function readFilesWith(
+  tasks: Tasks,
+  scene: Scene,
+  given: File[],
+  quality: Quality,
+): Promise<OpenedFiles> {
+  const files: File[] = [];
+  for (const file of given) files.push(...(await unzipped(file, tasks)));
+  const [file, ...otherModels] = findModels(files);
   if (!file) {
     const images = await readImages(scene, files);
     if (images.length > 0) return { images, warnings: [] };
     throw new Error(
-      `Cannot open ${listNames(files)}. Choose a .glb, a .gltf with its files, or a height image ` +
-        '(PNG, JPEG or WebP; among several, the one with “height” or “disp” in its name).',
+      `Cannot open ${listNames(given)}: that is neither a model (glTF, GLB, OBJ, STL, PLY) ` +
+        'nor a map (PNG, JPEG, WebP, TIFF, EXR).',
     );
   }
 
-  const { loadGltf } = await import('../../io/gltf.ts');
-  const { container, used, missing } = await opening(file.name, () => loadGltf(scene, file, files));
-  const { subject, skipped } = await opening(file.name, () => adoptModel(container, file.name, quality));
-  const warnings: string[] = [];
-  if (missing.length > 0) {
-    const names = listNames(missing.map((name) => ({ name })));
-    warnings.push(`${file.name} is shown without ${names}. Drop its whole folder to include them.`);
-  }
-  if (skipped.length > 0) warnings.push(`Only triangle lists are tessellated, so not ${listNames(skipped)}.`);
-
+  const { model, warnings } = await opening(file.name, () => readModel(scene, file, files, quality, tasks));
+  if (otherModels.length > 0)
+    warnings.push(`One model opens at a time: ${file.name}, and not ${listNames(otherModels)}.`);
   try {
-    const spare = files.filter((other) => !used.includes(other));
-    return { model: subject, images: await readImages(scene, spare), warnings };
+    const spare = files.filter((other) => !model.files!.includes(other) && !otherModels.includes(other));
+    return { model, images: await readImages(scene, spare), warnings };
   } catch (error) {
-    subject.dispose();
+    model.dispose();
     throw error;
   }
+}
+
+/** Reads a model, maps, or both. If it throws, it has left nothing in the scene. */
+export function readFiles(scene: Scene, files: File[], quality: Quality): Promise<OpenedFiles> {
+  return inWorker((tasks) => readFilesWith(tasks, scene, files, quality));
 }

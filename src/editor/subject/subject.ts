@@ -1,3 +1,4 @@
+import type { AnimationGroup } from '@babylonjs/core/Animations/animationGroup.js';
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
@@ -30,6 +31,10 @@ export interface Subject {
   framing: Framing;
   look: Look;
   activity?: Activity;
+  /** A dense model needs a larger budget than the usual one. */
+  leastBudget?: number;
+  /** An opened model's, at rest. */
+  animations?: AnimationGroup[];
   /** From the editor's left-handed world to the opened file's own units and axes, right-handed. It mirrors. */
   fileFromWorld: Matrix;
   /** The same, but with Y up whatever the file had, as glTF requires. */

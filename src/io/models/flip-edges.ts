@@ -37,7 +37,8 @@ export function flipEdges(geometry: Geometry): void {
     const quad = [indices[slot], indices[twin], indices[far], indices[twinFar]];
     const isSeam = indices[nextSlot(slot)] !== quad[1] || indices[nextSlot(twin)] !== quad[0];
     if (isSeam || (attributes.color && new Set(quad.map(colorOf)).size > 1)) continue;
-    if (!isWorthFlipping(quad.map((vertex) => Vector3.FromArray(attributes.position.values, 3 * vertex)))) continue;
+    if (!isWorthFlipping(quad.map((vertex) => Vector3.FromArray(attributes.position.values, 3 * vertex))))
+      continue;
 
     [indices[slot], indices[twin]] = [quad[3], quad[2]];
     link(slot, twins[twinFar]);

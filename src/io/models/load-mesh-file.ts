@@ -10,7 +10,12 @@ import { loadMaterials } from './mtl-materials.ts';
 import type { Tasks } from './tasks.ts';
 
 /** Loads an OBJ, STL or PLY into the same shape that a glTF takes. */
-export async function loadMeshFile(scene: Scene, model: File, others: File[], tasks: Tasks): Promise<LoadedModel> {
+export async function loadMeshFile(
+  scene: Scene,
+  model: File,
+  others: File[],
+  tasks: Tasks,
+): Promise<LoadedModel> {
   const parsed = await tasks.parse(model);
   const { min, max } = boundsOf(parsed.geometry.attributes.position.values, parsed.geometry.indices);
   const diagonal = Math.hypot(...max.map((value, axis) => value - min[axis]));

@@ -36,7 +36,9 @@ function resized({ width, values }: Attribute, to: number): Float32Array {
 
 function triangleList(mesh: Mesh): Uint32Array {
   const given = mesh.isUnIndexed ? null : mesh.getIndices();
-  const run = given?.length ? new Uint32Array(given) : new Uint32Array(mesh.getTotalVertices()).map((_, i) => i);
+  const run = given?.length
+    ? new Uint32Array(given)
+    : new Uint32Array(mesh.getTotalVertices()).map((_, i) => i);
   const mode = mesh.material!.fillMode;
   if (mode === Material.TriangleFillMode) return run.slice(0, run.length - (run.length % 3));
   const list: number[] = [];
@@ -55,7 +57,10 @@ function triangleList(mesh: Mesh): Uint32Array {
 export function readGeometry(mesh: Mesh): Geometry {
   const attributes = {} as Geometry['attributes'];
   for (const kind of mesh.getVerticesDataKinds()) {
-    const stored = { width: mesh.getVertexBuffer(kind)!.getSize(), values: new Float32Array(mesh.getVerticesData(kind)!) };
+    const stored = {
+      width: mesh.getVertexBuffer(kind)!.getSize(),
+      values: new Float32Array(mesh.getVerticesData(kind)!),
+    };
     const width = WIDTHS[kind] ?? stored.width;
     attributes[kind] = { width, values: resized(stored, width) };
   }
@@ -98,11 +103,13 @@ export function writeGeometry(
     for (let target = 0; target < morphs.numTargets; target++) {
       for (const { kind, name, width } of MORPHED) {
         const offsets = attributes[`${target}:${kind}`]?.values;
-        const values = offsets && attributes[kind] && resized(attributes[kind], width).map((base, i) => base + offsets[i]);
+        const values =
+          offsets && attributes[kind] && resized(attributes[kind], width).map((base, i) => base + offsets[i]);
         morphs.getTarget(target)[`set${name}`](values ?? null);
       }
     }
     morphs.areUpdatesFrozen = false;
+    morphs.synchronize();
     mesh.morphTargetManager = morphs;
   }
 

@@ -19,7 +19,11 @@ const SLOTS = {
 } as const;
 
 /** Resolves to nothing if the browser cannot decode it. */
-async function loadTexture(scene: Scene, file: File, { scale, offset }: MtlMap): Promise<Texture | undefined> {
+async function loadTexture(
+  scene: Scene,
+  file: File,
+  { scale, offset }: MtlMap,
+): Promise<Texture | undefined> {
   const buffer = await file.arrayBuffer();
   return new Promise((resolve) => {
     const texture: Texture = new Texture(`data:${crypto.randomUUID()}`, scene, {
@@ -50,7 +54,12 @@ function createMaterial(scene: Scene, name: string, source: MtlMaterial, hasColo
   return material;
 }
 
-function setTexture(material: PBRMaterial, slot: keyof typeof SLOTS, texture: Texture, isColorMap: boolean): void {
+function setTexture(
+  material: PBRMaterial,
+  slot: keyof typeof SLOTS,
+  texture: Texture,
+  isColorMap: boolean,
+): void {
   material[SLOTS[slot]] = texture;
   texture.gammaSpace = slot === 'albedo' || slot === 'emissive';
   // Exporters write a factor beside a map that replaces it.
@@ -82,14 +91,19 @@ export async function loadMaterials(
   const textures = new Map<string, Texture | undefined>();
   for (const name of materialNames) {
     const source = sources.get(name) ?? { maps: {} };
-    const material = createMaterial(container.scene, name || model.name, source, 'color' in geometry.attributes);
+    const material = createMaterial(
+      container.scene,
+      name || model.name,
+      source,
+      'color' in geometry.attributes,
+    );
     container.materials.push(material);
     for (const [slot, map] of Object.entries(source.maps) as [keyof typeof SLOTS, MtlMap][]) {
       const file = find(map.path);
       if (!file || !geometry.attributes.uv) continue;
       const key = JSON.stringify([slot, map]);
       if (!textures.has(key)) {
-        await checkTexture(file.name, file);
+        await checkTexture(container.scene, file.name, file);
         textures.set(key, await loadTexture(container.scene, file, map));
         if (textures.get(key)) container.textures.push(textures.get(key)!);
       }

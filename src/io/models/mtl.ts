@@ -13,7 +13,14 @@ export interface MtlMaterial {
   alpha?: number;
   roughness?: number;
   metallic?: number;
-  maps: { albedo?: MtlMap; emissive?: MtlMap; opacity?: MtlMap; bump?: MtlMap; roughness?: MtlMap; metallic?: MtlMap };
+  maps: {
+    albedo?: MtlMap;
+    emissive?: MtlMap;
+    opacity?: MtlMap;
+    bump?: MtlMap;
+    roughness?: MtlMap;
+    metallic?: MtlMap;
+  };
 }
 
 const OPTION = /^-(?:([sot])((?:\s+[-+]?[\d.]+(?=\s)){1,3})|mm\s+\S+\s+\S+|\w+\s+\S+)\s+/;
@@ -42,7 +49,10 @@ export function parseMtl(text: string): Map<string, MtlMaterial> {
   const materials = new Map<string, MtlMaterial>();
   let material: MtlMaterial = { maps: {} };
   for (const { keyword, rest } of statements(text)) {
-    const values = rest.replace(/\s*#.*/, '').split(/\s+/).map(Number);
+    const values = rest
+      .replace(/\s*#.*/, '')
+      .split(/\s+/)
+      .map(Number);
     const [first, second = first, third = first] = values;
     if (keyword === 'newmtl') materials.set(rest, (material = { maps: {} }));
     else if (MAPS.has(keyword)) material.maps[MAPS.get(keyword)!] = parseMap(rest);

@@ -26,7 +26,9 @@ class DisjointSets {
 }
 
 const cosine = (normals: ArrayLike<number>, a: number, b: number): number =>
-  normals[3 * a] * normals[3 * b] + normals[3 * a + 1] * normals[3 * b + 1] + normals[3 * a + 2] * normals[3 * b + 2];
+  normals[3 * a] * normals[3 * b] +
+  normals[3 * a + 1] * normals[3 * b + 1] +
+  normals[3 * a + 2] * normals[3 * b + 2];
 
 /** A fan is the slots around a position that no crease parts. `normals` holds each fan's at its root. */
 function smoothFans(geometry: Geometry): { fans: DisjointSets; normals: Float32Array } {
@@ -46,7 +48,8 @@ function smoothFans(geometry: Geometry): { fans: DisjointSets; normals: Float32A
 
   const [areas, sizes] = [new Float64Array(indices.length / 3), new Uint32Array(indices.length / 3)];
   for (let face = 0; face < areas.length; face++) {
-    const side = (corner: number): number => distance(positions, indices[3 * face], indices[3 * face + corner]);
+    const side = (corner: number): number =>
+      distance(positions, indices[3 * face], indices[3 * face + corner]);
     areas[flats.find(face)] += side(1) * side(2) * Math.sin(faces.angles[3 * face]);
     sizes[flats.find(face)]++;
   }
@@ -86,7 +89,9 @@ export function withNormals(geometry: Geometry): Geometry {
     return (latest[source] = sources.push(source) - 1);
   });
 
-  const attributes = mapAttributes({ ...geometry.attributes, normal: given }, (old) => pickVertices(old, sources));
+  const attributes = mapAttributes({ ...geometry.attributes, normal: given }, (old) =>
+    pickVertices(old, sources),
+  );
   fansUsed.forEach((fan, vertex) => {
     if (fan < 0) return;
     const length = Math.sqrt(cosine(normals, fan, fan));

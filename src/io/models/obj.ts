@@ -34,7 +34,8 @@ function numbers(words: string[], least: number): number[] {
 function resolve(word: string | undefined, count: number): number {
   if (!word) return -1;
   const index = Number(word) < 0 ? count + Number(word) : Number(word) - 1;
-  if (!Number.isInteger(index) || index < 0 || index >= count) throw new Error('uses a vertex that is missing');
+  if (!Number.isInteger(index) || index < 0 || index >= count)
+    throw new Error('uses a vertex that is missing');
   return index;
 }
 

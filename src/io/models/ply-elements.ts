@@ -40,7 +40,8 @@ function textReader(body: Uint8Array): () => number {
   return () => {
     const word = words.next().value?.[0];
     if (word === undefined) throw new Error(CUT_SHORT);
-    if (Number.isNaN(Number(word)) && !/nan/i.test(word)) throw new Error(`“${word.slice(0, 40)}” is not a number.`);
+    if (Number.isNaN(Number(word)) && !/nan/i.test(word))
+      throw new Error(`“${word.slice(0, 40)}” is not a number.`);
     return Number(word);
   };
 }
@@ -60,7 +61,8 @@ function parseHeader(header: string): Map<string, Element> {
   let columns = new Map<string, Column>();
   for (const line of header.split(/[\r\n]+/)) {
     const [keyword, ...words] = line.trim().split(/\s+/);
-    if (keyword === 'element') elements.set(words[0], { count: Number(words[1]), columns: (columns = new Map()) });
+    if (keyword === 'element')
+      elements.set(words[0], { count: Number(words[1]), columns: (columns = new Map()) });
     if (keyword !== 'property') continue;
     const [lengthType, type, name] = words[0] === 'list' ? words.slice(1) : [undefined, words[0], words[1]];
     if (!name || !TYPES.has(type!) || !TYPES.has(lengthType ?? type!))

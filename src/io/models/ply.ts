@@ -6,7 +6,9 @@ import { triangulate } from './triangulate.ts';
 
 /** Interleaves the first of the sets of properties that the element has. */
 function gather(element: Element | undefined, ...sets: string[]): (Attribute & { type: string }) | undefined {
-  const names = sets.map((set) => set.split(' ')).find((set) => set.every((name) => element?.columns.has(name)));
+  const names = sets
+    .map((set) => set.split(' '))
+    .find((set) => set.every((name) => element?.columns.has(name)));
   if (!names || !element) return undefined;
   const columns = names.map((name) => element.columns.get(name)!);
   const width = names.length;

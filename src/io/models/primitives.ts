@@ -22,7 +22,10 @@ function concatenate(parts: Geometry[]): Geometry {
       attributes[kind] ??= { width, values: new Float32Array(width * total).fill(kind === 'color' ? 1 : 0) };
       attributes[kind].values.set(values, width * firstVertex);
     }
-    indices.set(part.indices.map((vertex) => vertex + firstVertex), firstSlot);
+    indices.set(
+      part.indices.map((vertex) => vertex + firstVertex),
+      firstSlot,
+    );
     firstVertex += counts[index];
     firstSlot += part.indices.length;
   });
@@ -62,7 +65,9 @@ function empty(mesh: Mesh, container: AssetContainer): void {
 
 /** Makes each node one indexed triangle list with normals. Returns whether points or lines were left out. */
 export async function mergePrimitives(container: AssetContainer, tasks: Tasks): Promise<boolean> {
-  const all = container.meshes.filter((mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0);
+  const all = container.meshes.filter(
+    (mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0,
+  );
   const surfaces = all.filter((mesh) => SURFACES.includes(mesh.material!.fillMode));
   // Primitives may share buffers and materials, so all are read before any changes.
   const geometries = new Map(surfaces.map((mesh) => [mesh, readGeometry(mesh)]));
@@ -83,7 +88,12 @@ export async function mergePrimitives(container: AssetContainer, tasks: Tasks): 
     const geometry = await tasks.complete(merged, maxEdgeFor(merged, Vector3.Distance(min, max) / unit));
     if (primitives.length > 1) host.name = host.parent!.name;
     host.hasVertexAlpha = primitives.some((mesh) => mesh.hasVertexAlpha);
-    writeGeometry(host, geometry, primitives.map((mesh) => mesh.material!), container);
+    writeGeometry(
+      host,
+      geometry,
+      primitives.map((mesh) => mesh.material!),
+      container,
+    );
     kept.add(host);
   }
   for (const mesh of all) if (!kept.has(mesh)) empty(mesh, container);

@@ -5,7 +5,7 @@ import { distance, nextSlot, type Geometry } from './geometry.ts';
 /** A triangle is thin if it is this many times longer than high. */
 const THIN = 6;
 /** The share of the area that long thin triangles must cover. */
-const THIN_SHARE = 0.05;
+const THIN_SHARE = 0.02;
 /** No round starts with more triangles than this. */
 const ENOUGH = 100_000;
 
@@ -19,7 +19,7 @@ function lengthToRefine({ attributes, indices }: Geometry, maxEdge: number): num
     const area = Math.sqrt(Math.max((a + b + c) * (b + c - a) * (a + c - b) * (a + b - c), 0)) / 4;
     const length = Math.max(a, b, c);
     total += area;
-    if (length > 3 * maxEdge && length ** 2 > 2 * THIN * area) thin += area;
+    if (length > 2 * maxEdge && length ** 2 > 2 * THIN * area) thin += area;
     longest = Math.max(longest, length);
   }
   return thin > THIN_SHARE * total ? longest : 0;
@@ -62,7 +62,10 @@ function bisect(geometry: Geometry, maxEdge: number): Geometry {
     return (indices.length - before) / 3;
   });
 
-  const attributes = lists.map(({ kind, width, values }) => [kind, { width, values: new Float32Array(values) }]);
+  const attributes = lists.map(({ kind, width, values }) => [
+    kind,
+    { width, values: new Float32Array(values) },
+  ]);
   return { attributes: Object.fromEntries(attributes), indices: new Uint32Array(indices), groupSizes };
 }
 

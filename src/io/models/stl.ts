@@ -9,7 +9,8 @@ const BINARY = { count: 80, facets: 84, stride: 50, corners: 12 };
 function readBinary(bytes: Uint8Array): Float32Array {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const count = bytes.length < BINARY.facets ? Infinity : view.getUint32(BINARY.count, true);
-  if (BINARY.facets + BINARY.stride * count > bytes.length) throw new Error('it is cut short, or not an STL.');
+  if (BINARY.facets + BINARY.stride * count > bytes.length)
+    throw new Error('it is cut short, or not an STL.');
   checkTriangles(count);
   return new Float32Array(9 * count).map((_, i) =>
     view.getFloat32(BINARY.facets + BINARY.stride * Math.floor(i / 9) + BINARY.corners + 4 * (i % 9), true),

@@ -6,7 +6,9 @@ function flatten(positions: ArrayLike<number>, polygon: number[]): number[] {
     const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
     return polygon.reduce((sum, a, i) => {
       const b = polygon[(i + 1) % polygon.length];
-      return sum + (positions[3 * a + u] - positions[3 * b + u]) * (positions[3 * a + v] + positions[3 * b + v]);
+      return (
+        sum + (positions[3 * a + u] - positions[3 * b + u]) * (positions[3 * a + v] + positions[3 * b + v])
+      );
     }, 0);
   });
   const axis = areas.reduce((best, area, i) => (Math.abs(area) > Math.abs(areas[best]) ? i : best), 0);

@@ -1,0 +1,159 @@
+import { readFileSync } from 'node:fs';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { zipSync } from 'fflate';
+import { encode } from 'fast-png';
+import { meshDataOf } from '../../src/babylon/source-data.ts';
+import { readFilesWith } from '../../src/editor/subject/open-files.ts';
+import { tasks } from '../../src/io/models/tasks.ts';
+import { useScene } from '../support/babylon.js';
+import { dataPath, testWithData } from '../support/data.js';
+
+const context = useScene();
+const open = (...files) => readFilesWith(tasks, context.scene, files, 'low');
+const dataUri = (bytes) => `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
+
+/** One node, whose primitives share a unit square. */
+function gltf(primitives, changes = {}) {
+  const square = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
+  const json = {
+    asset: { version: '2.0' },
+    scenes: [{ nodes: [0] }],
+    scene: 0,
+    nodes: [{ mesh: 0, name: 'square' }],
+    meshes: [{ primitives: primitives.map((primitive) => ({ attributes: { POSITION: 0 }, ...primitive })) }],
+    materials: [{ name: 'first' }, { name: 'second' }],
+    accessors: [
+      { bufferView: 0, componentType: 5126, type: 'VEC3', count: 4, min: [0, 0, 0], max: [1, 1, 0] },
+      { bufferView: 1, componentType: 5121, type: 'SCALAR', count: 4 },
+    ],
+    bufferViews: [
+      { buffer: 0, byteLength: 48 },
+      { buffer: 1, byteLength: 4 },
+    ],
+    buffers: [
+      { uri: dataUri(square.buffer), byteLength: 48 },
+      { uri: dataUri([0, 1, 3, 2]), byteLength: 4 },
+    ],
+    ...changes,
+  };
+  return new File(['\uFEFF', JSON.stringify(json)], 'square.GLTF');
+}
+
+/** A data file, less its textures, which Node cannot decode. */
+function untextured(name) {
+  const bytes = readFileSync(dataPath(`meshes/${name}`));
+  const json = name.endsWith('.glb') ? bytes.subarray(20, 20 + bytes.readUInt32LE(12)) : bytes;
+  json.write(json.toString('latin1').replaceAll('Texture"', 'Ignored"'), 'latin1');
+  return new File([bytes], name);
+}
+
+test('a strip and a fan become one mesh with two materials, and lines are left out', async () => {
+  const colored = { POSITION: 0, COLOR_0: 0 };
+  const { model, warnings } = await open(
+    gltf([{ mode: 5, material: 0 }, { mode: 6, material: 1, indices: 1, attributes: colored }, { mode: 1 }]),
+  );
+  expect(warnings).toEqual(['square.GLTF is shown without its points and lines.']);
+  expect(model.parts).toHaveLength(1);
+  const { mesh } = model.parts[0];
+  expect(mesh.material.subMaterials.map(({ name }) => name)).toEqual(['first', 'second']);
+  const { groupSizes, normals, colors, positions, uvs } = meshDataOf(mesh);
+  expect([groupSizes, uvs]).toEqual([[2, 2], undefined]);
+  expect(normals.filter((_, i) => i % 3 === 2).every((z) => z === 1)).toBe(true);
+  expect([...colors.subarray(0, 4), ...colors.subarray(-4)]).toEqual([
+    1,
+    1,
+    1,
+    1,
+    ...positions.subarray(-3),
+    1,
+  ]);
+
+  model.dispose();
+  const { meshes, multiMaterials, geometries, transformNodes } = context.scene;
+  expect([meshes, multiMaterials, geometries, transformNodes].map(({ length }) => length)).toEqual([
+    0, 0, 0, 0,
+  ]);
+});
+
+test('a zipped STL stands upright, and the subject knows the way back to its millimetres', async () => {
+  const points = [
+    [10, 0, 0],
+    [30, 0, 0],
+    [10, 5, 40],
+  ];
+  const text = `solid\nfacet\n${points.map((point) => `vertex ${point.join(' ')}\n`).join('')}endfacet\nendsolid`;
+  const { model } = await open(new File([zipSync({ 'pièce 1/pièce.STL': Buffer.from(text) })], 'a.ZIP'));
+  expect(model.files.map(({ name }) => name)).toEqual(['pièce.STL']);
+  const { mesh } = model.parts[0];
+  const tip = Vector3.TransformCoordinates(new Vector3(10, 5, 40), mesh.computeWorldMatrix(true));
+  const near = (values) => values.map((value) => expect.closeTo(value, 3));
+  expect(tip.asArray()).toEqual(near([-20 / 45, 40 / 45, 5 / 45]));
+  expect(Vector3.TransformCoordinates(tip, model.fileFromWorld).asArray()).toEqual(near([10, 5, 40]));
+  expect(Vector3.TransformCoordinates(tip, model.gltfFromWorld).asArray()).toEqual(near([10, 40, -5]));
+});
+
+test('a missing MTL or texture is a warning', async () => {
+  const obj = new File(['mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3'], 'a.obj');
+  expect((await open(obj)).warnings[0]).toContain('without a.mtl');
+  const { model, warnings } = await open(obj, new File(['newmtl red\nKd 1 0 0\nmap_Kd red.png'], 'A.MTL'));
+  expect(warnings[0]).toContain('without red.png');
+  expect(model.parts[0].mesh.material.albedoColor.asArray()).toEqual([1, 0, 0]);
+
+  const textured = { materials: [{ normalTexture: { index: 0 } }], textures: [{ source: 0 }] };
+  const file = gltf([{ mode: 5, material: 0 }], { ...textured, images: [{ uri: 'maps/caf%C3%A9%201.png' }] });
+  expect((await open(file)).warnings[0]).toContain('without café 1.png');
+});
+
+const outside = { buffers: [{ uri: 'data/square.bin', byteLength: 48 }] };
+const hugePng = Buffer.from(encode({ width: 1, height: 1, data: new Uint8Array(4) }))
+  .fill(1, 17, 18)
+  .fill(1, 21, 22);
+test.each([
+  ['a.obj: it is empty', [new File([], 'a.obj')]],
+  ['a.zip: it is cut short', [new File(['PK'], 'a.zip')]],
+  ['a.fbx: its format is not supported', [new File(['Kaydara'], 'a.fbx')]],
+  ['a.stl: it has 501 MB, and the limit is 500 MB', [{ name: 'a.stl', size: 501e6 }]],
+  ['square.GLTF: it needs square.bin', [gltf([{}], outside)]],
+  ['square.GLTF: square.bin is cut short', [gltf([{}], outside), new File(['1'], 'square.bin')]],
+  ['square.GLTF: it has at least 5,000,000 triangles', [gltf([{}], { accessors: [{ count: 15e6 }] })]],
+  [
+    'square.GLTF: its texture skin is too large',
+    [gltf([{}], { images: [{ name: 'skin', uri: dataUri(hugePng) }] })],
+  ],
+  ['square.GLTF: it has no faces', [gltf([{ mode: 0 }])]],
+  ['square.GLTF: it is not valid glTF', [gltf([{ mode: 5 }, { indices: 7 }])]],
+])('refuses %s, and leaves nothing behind', async (message, files) => {
+  await expect(open(...files)).rejects.toThrow(`Cannot open ${message}`);
+  expect([context.scene.meshes.length, context.scene.materials.length]).toEqual([0, 0]);
+});
+
+testWithData('merged primitives keep their morph targets, animations and second UVs', async () => {
+  const { model } = await open(untextured('MorphStressTest.gltf'));
+  const [{ mesh }] = model.parts;
+  expect([model.parts.length, mesh.getTotalIndices() / 3, mesh.subMeshes.length]).toEqual([1, 2412, 2]);
+  expect(meshDataOf(mesh).uvs2).toHaveLength(2 * 1528);
+  const targets = Array.from({ length: 8 }, (_, index) => mesh.morphTargetManager.getTarget(index));
+  for (const target of targets) {
+    expect(target.getPositions()).toHaveLength(3 * 1528);
+    const offsets = target.getPositions().map((value, i) => value - mesh.getVerticesData('position')[i]);
+    expect(Math.max(...offsets)).toBeCloseTo(1, 1);
+  }
+  const animated = new Set(
+    model.animations.flatMap((group) => group.targetedAnimations.map(({ target }) => target)),
+  );
+  expect([...animated].map((target) => targets.indexOf(target)).sort()).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+});
+
+testWithData('a skinned mesh keeps its skin when it is given normals', async () => {
+  const { model } = await open(untextured('Fox.glb'));
+  const [{ mesh }] = model.parts;
+  expect([mesh.skeleton.bones.length, model.animations.length, mesh.getTotalIndices() / 3]).toEqual([
+    24, 3, 576,
+  ]);
+  const weights = mesh.getVerticesData('matricesWeights');
+  expect(weights.reduce((sum, weight) => sum + weight)).toBeCloseTo(
+    mesh.getVerticesData('normal').length / 3,
+    1,
+  );
+  expect(Math.max(...mesh.getVerticesData('matricesIndices'))).toBe(23);
+});

@@ -1,0 +1,191 @@
+import { readFileSync } from 'node:fs';
+import { zipSync } from 'fflate';
+import { findEdgeFaults } from '../../src/core/mesh/edge-faults.ts';
+import { measureFaces } from '../../src/core/mesh/faces.ts';
+import { distance, nextSlot } from '../../src/io/models/geometry.ts';
+import { parseMtl } from '../../src/io/models/mtl.ts';
+import { findSideFile, withPath } from '../../src/io/models/side-files.ts';
+import { tasks } from '../../src/io/models/tasks.ts';
+import { dataPath, testWithData } from '../support/data.js';
+
+const parse = async (name, ...contents) => (await tasks.parse(new File(contents, name))).geometry;
+const parseData = (path) => parse(path, readFileSync(dataPath(`meshes/${path}`)));
+const solid = ({ attributes, indices }) => ({ positions: attributes.position.values, indices });
+const corners = ({ attributes, indices }, kind = 'position') => {
+  const { width, values } = attributes[kind];
+  return [...indices].flatMap((vertex) => [...values.subarray(width * vertex, width * (vertex + 1))]);
+};
+
+/** Each triangle's area as seen from +Z, negative if it faces away, and the volume under it. */
+function measure(geometry) {
+  const all = corners(geometry);
+  const [areas, volumes] = [[], []];
+  for (let i = 0; i < all.length; i += 9) {
+    const [ax, ay, az, bx, by, bz, cx, cy, cz] = all.slice(i, i + 9);
+    areas.push(((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) / 2);
+    volumes.push((areas.at(-1) * (az + bz + cz)) / 3);
+  }
+  return { areas, volume: sum(volumes) };
+}
+const sum = (values) => values.reduce((a, b) => a + b);
+
+// A fan from the first corner would cover the notch.
+const ELL = ['2 1 0', '1 1 0', '1 2 0', '0 2 0', '0 0 0', '2 0 0'];
+const plyHeader = (format, vertices, extra = '') =>
+  `ply\nformat ${format} 1.0\nelement vertex ${vertices}\nproperty float x\nproperty float y\nproperty float z\n${extra}` +
+  'element face 1\nproperty list uchar int vertex_indices\nend_header\n';
+const samples = {
+  'a.obj': `${ELL.map((point) => `v ${point}\n`).join('')}f 1 2 3 4 5 6\n`,
+  'a.ply': `${plyHeader('ascii', 6)}${ELL.join('\n')}\n6 0 1 2 3 4 5\n`,
+  'a.stl':
+    'solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 2e0 0 0\nvertex 0 3 0\nendloop\nendfacet\nendsolid a\n',
+};
+
+function binaryStl(count, facets = count) {
+  const bytes = Buffer.alloc(84 + 50 * facets);
+  bytes.write('solid, but binary');
+  bytes.writeUInt32LE(count, 80);
+  [0, 0, 0, 2, 0, 0, 0, 3, 0].forEach((value, i) => bytes.writeFloatLE(value, 96 + 4 * i));
+  return bytes;
+}
+
+test.each(Object.entries(samples))('%s gives the same triangles however it is saved', async (name, text) => {
+  const clean = await parse(name, text);
+  const { areas } = measure(clean);
+  expect(sum(areas)).toBe(3);
+  expect(Math.min(...areas)).toBeGreaterThan(0);
+  const variants = [
+    text.replaceAll('\n', '\r\n'),
+    text.replaceAll('\n', '\r'),
+    `\uFEFF${text}`,
+    text.replaceAll(' ', '\t'),
+    text.replaceAll('\n', ' \n\n  '),
+    text.trimEnd(),
+  ];
+  for (const variant of variants) expect(await parse(`É ${name.toUpperCase()}`, variant)).toEqual(clean);
+});
+
+test('a concave face keeps its winding either way round, and OBJ indices may be relative', async () => {
+  const points = ELL.map((point) => `v ${point}\n`).join('');
+  expect(await parse('a.obj', points, 'f -6 -5 -4 \\\n-3 -2 -1 # note')).toEqual(
+    await parse('a.obj', samples['a.obj']),
+  );
+  const { areas } = measure(await parse('a.obj', points, 'f 6 5 4 3 2 1'));
+  expect([sum(areas), Math.max(...areas) < 0]).toEqual([-3, true]);
+});
+
+test('an OBJ has a group for each material, and v runs down', async () => {
+  const text = 'mtllib my é.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\n';
+  const faces = ['red', 'dark blue', 'red'].map((name) => `usemtl ${name}\nf 1/1 2/1 3/1\n`);
+  const model = await tasks.parse(new File([text, ...faces], 'a.obj'));
+  expect(model).toMatchObject({ materialNames: ['red', 'dark blue'], materialLibraries: ['my é.mtl'] });
+  expect(model.geometry.groupSizes).toEqual([2, 1]);
+  expect(corners(model.geometry, 'uv').slice(0, 2)).toEqual([0.5, 0.75]);
+});
+
+test('an MTL map may have options, and spaces in its path', () => {
+  const text =
+    'newmtl a b\r\n\tKd 1 0.5 0\r\nmap_Kd -s 2 3 1 -clamp on C:\\maps\\1 é.png\r\nbump -bm 2 height.png';
+  expect(parseMtl(text).get('a b')).toEqual({
+    color: [1, 0.5, 0],
+    maps: { albedo: { path: 'C:\\maps\\1 é.png', scale: [2, 3], offset: [0, 0] } },
+  });
+});
+
+test('a side file is found by the end of its path, in any case and either spelling of an accent', () => {
+  const files = ['m/a/É.png', 'm/b/É.png'].map((path) =>
+    withPath(new File([], 'É.png'), path.normalize('NFD')),
+  );
+  const find = (path) => files.indexOf(findSideFile(path, new File([], 'm.obj'), files));
+  expect(['a/é.png', 'D:\\work\\B\\é.PNG', 'é.png', 'a/e.png'].map(find)).toEqual([0, 1, 0, -1]);
+});
+
+test('a binary STL may begin with "solid"', async () => {
+  expect(await parse('a.stl', binaryStl(1))).toEqual(await parse('a.stl', samples['a.stl']));
+});
+
+test.each(['little', 'big'])('a %s-endian PLY keeps its colours', async (order) => {
+  const end = order === 'big' ? 'BE' : 'LE';
+  const body = Buffer.alloc(3 * 15 + 13);
+  body[`writeFloat${end}`](2, 15);
+  body[`writeFloat${end}`](3, 34);
+  body.set([255, 128, 0], 12);
+  body[45] = 3;
+  [0, 1, 2].forEach((vertex) => body[`writeInt32${end}`](vertex, 46 + 4 * vertex));
+  const colors = 'property uchar red\nproperty uchar green\nproperty uchar blue\n';
+  const geometry = await parse('a.ply', plyHeader(`binary_${order}_endian`, 3, colors), body);
+  expect(corners(geometry)).toEqual([0, 0, 0, 2, 0, 0, 0, 3, 0]);
+  expect(corners(geometry, 'color').slice(0, 3)).toEqual([1, expect.closeTo(0.2159, 4), 0]);
+});
+
+test.each([
+  ['a.obj', 'v 0 0 0\nv 1 0', 'line 2 (“v 1 0”) needs 3 numbers'],
+  ['a.obj', 'v 0,5 0 0', 'line 1'],
+  ['a.obj', 'v 0 0 0\nf 1 2 3', 'line 2 (“f 1 2 3”) uses a vertex that is missing'],
+  ['a.obj', 'some notes', 'no faces'],
+  ['a.stl', samples['a.stl'].slice(0, -12), 'cut short'],
+  ['a.stl', binaryStl(2, 1), 'cut short'],
+  ['a.ply', samples['a.ply'].slice(0, -4), 'cut short'],
+  ['a.ply', plyHeader('binary_little_endian', 3), 'cut short'],
+  ['a.ply', samples['a.ply'].replace('4 5', '4 6'), 'a vertex that it does not have'],
+  ['a.ply', samples['a.ply'].replace('face 1', 'face 0'), 'point cloud'],
+  ['a.ply', samples['a.ply'].replace('face 1', 'face 4000001'), 'the limit is 4,000,000'],
+])('bad file %#, %s, is refused with its cause', (name, contents, cause) =>
+  expect(parse(name, contents)).rejects.toThrow(cause),
+);
+
+test('a zip is refused if it is cut short, or from its directory if it is too large', async () => {
+  const zip = Buffer.from(
+    zipSync({ 'a/b.obj': Buffer.from('text'), '__MACOSX/a/._b.obj': Buffer.from('x') }, { level: 0 }),
+  );
+  const unzip = (bytes) => tasks.unzip(new File([bytes], 'a.zip'));
+  expect((await unzip(zip)).map(([path, { size }]) => [path, size])).toEqual([['a/b.obj', 4]]);
+  await expect(unzip(zip.subarray(0, -30))).rejects.toThrow('cut short');
+  zip.writeUInt32LE(2e9, zip.indexOf('PK\x01\x02') + 24);
+  await expect(unzip(zip)).rejects.toThrow('the limit is 1,000 MB');
+});
+
+test.each([
+  [30, 4],
+  [45, 6],
+])('two faces folded by %d° get %d normals', async (degrees, count) => {
+  const [cos, sin] = [Math.cos, Math.sin].map((f) => f((degrees * Math.PI) / 180));
+  const text = `v 0 0 0\nv 0 1 0\nv -1 0 0\nv ${cos} 0 ${sin}\nf 1 2 3\nf 2 1 4`;
+  const { values } = (await tasks.complete(await parse('a.obj', text))).attributes.normal;
+  expect(values).toHaveLength(3 * count);
+  expect(values[2]).toBeCloseTo(count === 4 ? Math.cos(Math.PI / 12) : 1, 5);
+});
+
+for (const [path, triangles, maxEdge] of [
+  ['plate_holes.STL', 1252, 7.6],
+  ['1002_tray_bottom.STL', 4520, 10],
+]) {
+  testWithData(`${path} is refined into the same closed solid, with even flat faces`, async () => {
+    const coarse = await parseData(path);
+    expect(coarse.groupSizes).toEqual([triangles]);
+    const fine = await tasks.complete(coarse, maxEdge);
+    const { positions, indices } = solid(fine);
+    expect(findEdgeFaults(solid(fine))).toEqual({ open: [], nonManifold: [] });
+    expect(measure(fine).volume / measure(coarse).volume).toBeCloseTo(1, 5);
+    const lengths = [...indices].map((vertex, slot) => distance(positions, vertex, indices[nextSlot(slot)]));
+    expect(lengths.reduce((a, b) => Math.max(a, b))).toBeLessThan(1.5 * maxEdge);
+    expect(indices.length / 3).toBeLessThan(40_000);
+
+    const faces = measureFaces(positions, new Int32Array(indices)).normals;
+    const normals = corners(fine, 'normal');
+    const { areas } = measure(fine);
+    const level = [...areas.keys()].filter((face) => faces[3 * face + 2] > 0.999999);
+    const share = (holds) =>
+      sum(level.map((face) => areas[face] * holds(face))) / sum(level.map((face) => areas[face]));
+    expect(share((face) => [2, 5, 8].every((k) => normals[9 * face + k] > 0.99999))).toBeGreaterThan(0.99);
+    expect(
+      share((face) => Math.max(...lengths.slice(3 * face, 3 * face + 3)) ** 2 < 12 * areas[face]),
+    ).toBeGreaterThan(0.9);
+  });
+}
+
+testWithData('quads and pentagons give a closed mesh', async () => {
+  const geometry = await parseData('spot/spot_control_mesh.obj');
+  expect(geometry.groupSizes).toEqual([372]);
+  expect(findEdgeFaults(solid(geometry))).toEqual({ open: [], nonManifold: [] });
+});
