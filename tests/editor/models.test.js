@@ -75,6 +75,11 @@ test('a strip and a fan become one mesh with two materials, and lines are left o
   ]);
 });
 
+test('a lone strip is unrolled with its winding', async () => {
+  const { model } = await open(gltf([{ mode: 5 }]));
+  expect([...meshDataOf(model.parts[0].mesh).indices]).toEqual([0, 1, 2, 1, 3, 2]);
+});
+
 test('a zipped STL stands upright, and the subject knows the way back to its millimetres', async () => {
   const points = [
     [10, 0, 0],

@@ -156,12 +156,15 @@ test.each([
   expect(values[2]).toBeCloseTo(count === 4 ? Math.cos(Math.PI / 12) : 1, 5);
 });
 
-for (const [path, triangles, maxEdge] of [
-  ['plate_holes.STL', 1252, 7.6],
-  ['1002_tray_bottom.STL', 4520, 10],
+for (const [path, triangles, maxEdge, broadAxis] of [
+  ['plate_holes.STL', 1252, 7.6, 2],
+  ['1002_tray_bottom.STL', 4520, 10, 1],
 ]) {
   testWithData(`${path} is refined into the same closed solid, with even flat faces`, async () => {
     const coarse = await parseData(path);
+    // Turn the part's broad faces towards Z.
+    const { position } = coarse.attributes;
+    position.values = position.values.map((_, i, all) => all[i - (i % 3) + ((i + broadAxis + 1) % 3)]);
     expect(coarse.groupSizes).toEqual([triangles]);
     const fine = await tasks.complete(coarse, maxEdge);
     const { positions, indices } = solid(fine);

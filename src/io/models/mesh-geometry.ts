@@ -113,6 +113,13 @@ export function writeGeometry(
     mesh.morphTargetManager = morphs;
   }
 
+  mesh.releaseSubMeshes();
+  let start = 0;
+  groupSizes.forEach((size, group) => {
+    new SubMesh(group, 0, vertexCount, start, 3 * size, mesh);
+    start += 3 * size;
+  });
+
   mesh.material = materials[0];
   if (materials.length === 1) return;
   const multiple = new MultiMaterial(mesh.name, scene);
@@ -120,10 +127,4 @@ export function writeGeometry(
   scene.removeMultiMaterial(multiple);
   container.multiMaterials.push(multiple);
   mesh.material = multiple;
-  mesh.releaseSubMeshes();
-  let start = 0;
-  groupSizes.forEach((size, group) => {
-    new SubMesh(group, 0, vertexCount, start, 3 * size, mesh);
-    start += 3 * size;
-  });
 }
