@@ -163,9 +163,6 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
           )}
           <ViewLines value={document} onChange={(changes) => editor.edit(changes)} />
         </AccordionSection>
-        <AccordionSection title="Statistics">
-          <SceneStatistics scene={scene} />
-        </AccordionSection>
         {modes[document.mode].displaces && (
           <AccordionSection title="Displacement">
             {subject.parts.some((part) => part.map) ? (
@@ -186,6 +183,9 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
         )}
         <AccordionSection title="Maps">
           <SlotLines key={key} editor={editor} document={document} />
+        </AccordionSection>
+        <AccordionSection title="Statistics">
+          <SceneStatistics scene={scene} />
         </AccordionSection>
       </Accordion>
     </div>

@@ -1,0 +1,140 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { encode } from 'fast-png';
+import { writeArrayBuffer } from 'geotiff';
+import { PNG } from 'pngjs';
+import { tessellateOnCpu } from '../../src/core/index.ts';
+import { decodeImage } from '../../src/io/maps/decode.ts';
+import { finiteRange, plainLevels, toHeights, toVectors } from '../../src/io/maps/heights.ts';
+import { dataPath, testWithData } from '../support/data.js';
+
+const decode = (bytes) => decodeImage(new Blob([bytes]), 8192);
+const heights = async (bytes, levels) => toHeights(await decode(bytes), { ...plainLevels, ...levels });
+const mapFile = (name) => readFileSync(dataPath(`maps/${name}`));
+
+/** An uncompressed OpenEXR file with one 32-bit channel. */
+function exr(channel, rows) {
+  const [width, height] = [rows[0].length, rows.length];
+  const ints = (...values) => Buffer.from(Int32Array.from(values).buffer);
+  const attribute = (name, type, ...value) =>
+    Buffer.concat([Buffer.from(`${name}\0${type}\0`), ints(Buffer.concat(value).length), ...value]);
+  const header = Buffer.concat([
+    ints(20_000_630, 2),
+    attribute('channels', 'chlist', Buffer.from(`${channel}\0`), ints(2, 0, 1, 1), Buffer.of(0)),
+    attribute('compression', 'compression', Buffer.of(0)),
+    attribute('dataWindow', 'box2i', ints(0, 0, width - 1, height - 1)),
+    attribute('lineOrder', 'lineOrder', Buffer.of(0)),
+    Buffer.of(0),
+  ]);
+  return Buffer.concat([
+    header,
+    ...rows.map((_, y) => ints(header.length + 8 * height + y * (8 + 4 * width), 0)),
+    ...rows.flatMap((row, y) => [ints(y, 4 * width), Buffer.from(Float32Array.from(row).buffer)]),
+  ]);
+}
+
+test('a 16-bit ramp of 1,024 levels displaces to 1,024 even steps', async () => {
+  // The whole ramp spans four 8-bit levels.
+  const data = Uint16Array.from({ length: 1024 }, (_, level) => 30_000 + level);
+  const map = await heights(encode({ width: 1024, height: 1, data, depth: 16, channels: 1 }));
+  const columns = Array.from({ length: 1024 }, (_, x) => x);
+  const strip = {
+    positions: Float32Array.from(columns.flatMap((x) => [x, 0, 0, x, 1, 0])),
+    uvs: Float32Array.from(columns.flatMap((x) => [(x + 0.5) / 1024, 0, (x + 0.5) / 1024, 1])),
+    indices: Uint32Array.from(columns.slice(1).flatMap((x) => [-2, 0, 1, -2, 1, -1].map((k) => 2 * x + k))),
+  };
+  const { positions } = tessellateOnCpu(strip, {
+    density: { mode: 'none' },
+    displacement: { map, scale: 65_535 },
+  });
+  const levels = new Set();
+  for (let at = 0; at < positions.length; at += 3) {
+    expect(positions[at + 2]).toBeCloseTo(30_000 + positions[at], 1);
+    levels.add(Math.round(positions[at + 2]));
+  }
+  expect(levels.size).toBe(1024);
+});
+
+testWithData('every channel of the PNG suite has the values that a second decoder finds', async () => {
+  const names = readdirSync(dataPath('maps/pngsuite'));
+  expect(names).toHaveLength(35);
+  for (const name of names) {
+    const bytes = mapFile(`pngsuite/${name}`);
+    // Interlaced files hold the same picture as their plain twins.
+    const twin = name.replace('basi', 'basn');
+    const { data, depth } = PNG.sync.read(mapFile(`pngsuite/${twin}`), {
+      skipRescale: name.endsWith('16.png'),
+    });
+    const white = depth === 16 ? 65_535 : 255;
+    // That decoder blackens the transparent colour.
+    const isKeyed = name === 'tbwn0g16.png';
+    for (const [k, channel] of ['red', 'green', 'blue', 'alpha'].slice(0, isKeyed ? 3 : 4).entries()) {
+      const found = (await heights(bytes, { channel })).data;
+      const expected = Array.from({ length: data.length / 4 }, (_, i) =>
+        isKeyed && data[4 * i + 3] === 0 ? 1 : Math.fround(data[4 * i + k] / white),
+      );
+      expect([name, channel, [...found]]).toEqual([name, channel, expected]);
+    }
+  }
+});
+
+testWithData('real terrains keep their range and their levels', async () => {
+  const alps = await heights(mapFile('alps-montblanc.png'));
+  expect([alps.width, finiteRange(alps.data), new Set(alps.data).size]).toEqual([
+    647,
+    { min: 0, max: 1 },
+    48_412,
+  ]);
+  const moon = await heights(mapFile('dem_shackridge_200m_256x256.exr'));
+  expect([moon.width, moon.height]).toEqual([256, 256]);
+  expect(finiteRange(moon.data)).toEqual({ min: expect.closeTo(0.3225, 4), max: expect.closeTo(0.5937, 4) });
+});
+
+test.each(['Y', 'R', 'height'])(
+  'an EXR with only the channel %s keeps values outside 0 to 1',
+  async (name) => {
+    const rows = [
+      [-2.5, 0.25],
+      [7, 1000],
+    ];
+    expect([...(await heights(exr(name, rows))).data]).toEqual(rows.flat());
+  },
+);
+
+test('TIFFs keep 16 bits and floats', async () => {
+  const tiff = (values) => writeArrayBuffer(values, { width: 2, height: 2 });
+  const levels = [0, 1, 30_001, 65_535];
+  expect([...(await heights(tiff(Uint16Array.from(levels)))).data]).toEqual(
+    levels.map((n) => Math.fround(n / 65_535)),
+  );
+  expect([...(await heights(tiff(Float32Array.of(-3, 0.5, 4810, 1)))).data]).toEqual([-3, 0.5, 4810, 1]);
+});
+
+test('normalise and invert, with a gap at the lowest height', async () => {
+  const map = await heights(exr('Y', [[-2, 0, 6, NaN]]), { normalise: true, invert: true });
+  expect([...map.data]).toEqual([1, 0.75, 0, 1]);
+});
+
+test('vectors are red, green and blue', async () => {
+  const pixels = await decode(encode({ width: 1, height: 1, channels: 3, data: Uint8Array.of(255, 0, 51) }));
+  expect([...toVectors(pixels).data]).toEqual([1, 0, Math.fround(0.2), 0]);
+});
+
+test('bad files are refused with their cause, and large ones from their header', async () => {
+  const png = Buffer.from(
+    encode({ width: 64, height: 64, channels: 1, data: new Uint8Array(4096).map((_, i) => i * i) }),
+  );
+  const claiming = (width, height) => {
+    const header = Buffer.from(png.subarray(0, 33));
+    header.writeUInt32BE(width, 16);
+    header.writeUInt32BE(height, 20);
+    return header;
+  };
+  await expect(decode('')).rejects.toThrow('empty');
+  await expect(decode('plain text')).rejects.toThrow('not a whole PNG');
+  await expect(decode(png.subarray(0, png.length / 2))).rejects.toThrow('cut short');
+  await expect(decode(exr('Y', [[1, 2, 3]]).subarray(0, -4))).rejects.toThrow('cut short');
+  const tiff = writeArrayBuffer(new Uint16Array(4096), { width: 64, height: 64 });
+  await expect(decode(tiff.slice(0, -2000))).rejects.toThrow('cut short');
+  await expect(decode(claiming(8193, 1))).rejects.toThrow('8192 a side');
+  await expect(decode(claiming(60_000, 60_000))).rejects.toThrow('60,000 × 60,000');
+});
