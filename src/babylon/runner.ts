@@ -5,8 +5,8 @@ import type { Tessellator } from '../core/tessellator.ts';
 import type { Stats, View } from '../core/types.ts';
 import { deviceOf, type DrawBuffers } from './internals.ts';
 
-const numbersOf = ({ world, view, projection, viewportHeight }: View): number[] =>
-  [world, view, projection, [viewportHeight ?? 0]].flatMap((values) => Array.from(values ?? []));
+const numbersOf = ({ world, view, projection, viewportHeight, time }: View): number[] =>
+  [world, view, projection, [viewportHeight ?? 0, time ?? 0]].flatMap((values) => Array.from(values ?? []));
 
 /** Runs a tessellator when its input has changed, ahead of Babylon's own work, and follows its statistics. */
 export class Runner {

@@ -2,7 +2,7 @@
 export function sameSettings(a: unknown, b: unknown): boolean {
   if (!isGroup(a) || !isGroup(b)) return a === b;
   return Object.keys({ ...a, ...b }).every((key) =>
-    key === 'map' || key === 'mask' ? a[key] === b[key] : sameSettings(a[key], b[key]),
+    ['map', 'mask', 'program'].includes(key) ? a[key] === b[key] : sameSettings(a[key], b[key]),
   );
 }
 

@@ -17,6 +17,7 @@ import { deviceOf, IndirectMesh, type DrawBuffers } from './internals.ts';
 import { Replica } from './replica.ts';
 import { Runner } from './runner.ts';
 import { sameSettings } from './same-settings.ts';
+import { sceneTime } from './scene-clock.ts';
 import { meshDataOf } from './source-data.ts';
 import { StandIn } from './stand-in.ts';
 import type { Trail } from './trail/trail.ts';
@@ -32,6 +33,8 @@ export class TessellatedMesh extends IndirectMesh {
   densityCenter?: TransformNode;
   /** Presses its tracks into the surface. It takes over the `stamp` setting. */
   trail?: Trail;
+  /** The `time` that hooks see. By default, it runs with the scene's animations. */
+  hookTime?: number;
   /** Keeps tessellating for the camera as it is now. */
   freezeCamera = false;
   /** Fires a frame or two after each tessellation. */
@@ -181,8 +184,9 @@ export class TessellatedMesh extends IndirectMesh {
       };
     }
     const world = this.computeWorldMatrix().m;
-    if (needsCamera(settings)) return this.cameraView && { ...this.cameraView, world };
-    return needsWorld(settings) ? { world } : {};
+    const time = settings.hooks?.program.usesTime ? (this.hookTime ?? sceneTime(this.getScene())) : 0;
+    if (needsCamera(settings)) return this.cameraView && { ...this.cameraView, world, time };
+    return needsWorld(settings) ? { world, time } : {};
   }
 
   private followTrail(): void {

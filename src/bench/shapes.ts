@@ -83,7 +83,7 @@ export function lookAt(
   target: Vec3,
   fov = 0.8,
   viewportHeight = 1080,
-): Required<Omit<View, 'world'>> {
+): Required<Pick<View, 'view' | 'projection' | 'viewportHeight'>> {
   const unit = (vector: Vec3): Vec3 => scale(vector, 1 / length(vector));
   const back = unit(subtract(eye, target));
   const right = unit(cross([0, 1, 0], back));

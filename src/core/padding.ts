@@ -1,7 +1,7 @@
 /** The most that a point can move from the input surface, in object units. */
 import { heightRange } from './height-range.ts';
 import type { ReliefSpace } from './relief-space.ts';
-import type { ResolvedSettings } from './settings.ts';
+import { hookReach, type ResolvedSettings } from './settings.ts';
 
 export function reliefPadding({ displacement }: ResolvedSettings, { reach }: ReliefSpace): number {
   if (!displacement) return 0;
@@ -14,5 +14,5 @@ export function reliefPadding({ displacement }: ResolvedSettings, { reach }: Rel
 export function surfacePadding(settings: ResolvedSettings, space: ReliefSpace, maxBend: number): number {
   // The weights of a patch's six bends sum to at most 2/3 under Phong, and to less under PN.
   const bent = ((settings.smoothing?.strength ?? 0) * maxBend * 2) / 3;
-  return bent + reliefPadding(settings, space) + Math.abs(settings.poke?.length ?? 0);
+  return bent + reliefPadding(settings, space) + hookReach(settings) + Math.abs(settings.poke?.length ?? 0);
 }

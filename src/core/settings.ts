@@ -7,10 +7,12 @@ export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBel
 
 /** Valid settings, with defaults filled in. They share nothing but arrays and maps with the caller's. */
 export interface ResolvedSettings extends Required<
-  Omit<Settings, 'smoothing' | 'displacement' | 'stamp' | 'poke'>
+  Omit<Settings, 'smoothing' | 'displacement' | 'hooks' | 'stamp' | 'poke'>
 > {
   smoothing?: Smoothing;
   displacement?: ResolvedDisplacement;
+  /** With every parameter, in the program's order. */
+  hooks?: Required<NonNullable<Settings['hooks']>>;
   stamp?: Required<Stamp>;
   poke?: Settings['poke'];
 }
@@ -106,6 +108,32 @@ export function resolveDisplacement(displacement: Displacement): ResolvedDisplac
   };
 }
 
+function resolveHooks({
+  program,
+  parameters = {},
+}: NonNullable<Settings['hooks']>): ResolvedSettings['hooks'] {
+  if (!program?.kernels)
+    refuse('hooks.program', 'is not compiled', 'Pass the result of await compileHooks()');
+  checkKeys(
+    'hooks.parameters.',
+    parameters,
+    program.parameters.map(({ name }) => name),
+  );
+  const values = program.parameters.map(({ name, default: value }) => [
+    name,
+    checkNumber(
+      `hooks.parameters.${name}`,
+      Object.hasOwn(parameters, name) ? parameters[name] : value,
+      numberSpecs.scale,
+    ),
+  ]);
+  return { program, parameters: Object.fromEntries(values) };
+}
+
+/** How far a hook may move a point, in object units. */
+export const hookReach = ({ hooks }: ResolvedSettings): number =>
+  hooks?.program.displaces ? Math.abs(hooks.parameters.maxDisplacement) : 0;
+
 function resolveStamp({ map, min, max, height, normals }: Stamp): Required<Stamp> {
   checkObject('stamp.map', map, '{ width, height, data } or a GPUTexture');
   if (!isTexture(map)) heightRange(map, 'stamp.map', 4);
@@ -150,6 +178,7 @@ export function resolveSettings(settings: Settings, patchCount: number): Resolve
       strength: number('smoothing.', 'strength', smoothing.strength),
     },
     displacement: displacement && resolveDisplacement(displacement),
+    hooks: settings.hooks && resolveHooks(settings.hooks),
     stamp: stamp && resolveStamp(stamp),
     poke: poke && { length: number('poke.', 'length', poke.length) },
     cull: choice('', 'cull', settings.cull),
@@ -173,23 +202,27 @@ export const keepsTracks = ({ density, stamp }: ResolvedSettings): boolean =>
   Boolean(stamp && density.mode === 'local' && density.keepTracks);
 
 /** Whether the displacement is more than a height along the normal, at the mesh's UVs. */
-export const hasRichRelief = ({ displacement: relief }: ResolvedSettings): boolean =>
-  relief !== undefined &&
-  (relief.mapping !== 'uv' ||
-    relief.units !== 'object' ||
-    relief.vectors !== 'none' ||
-    (relief.mask ?? relief.flatBelow) !== undefined);
+export function hasRichRelief({ displacement, hooks }: ResolvedSettings): boolean {
+  if (hooks?.program.displaces) return true;
+  const { mapping = 'uv', units = 'object', vectors = 'none', mask, flatBelow } = displacement ?? {};
+  return mapping !== 'uv' || units !== 'object' || vectors !== 'none' || (mask ?? flatBelow) !== undefined;
+}
 
-export function needsCamera({ density, cull = 'none' }: Pick<Settings, 'density' | 'cull'>): boolean {
-  return density.mode === 'distance' || density.mode === 'edge' || cull !== 'none';
+export function needsCamera({ density, cull = 'none', hooks }: Settings): boolean {
+  return (
+    density.mode === 'distance' ||
+    density.mode === 'edge' ||
+    cull !== 'none' ||
+    Boolean(hooks?.program.usesCamera)
+  );
 }
 
 export function needsWorld(settings: Settings): boolean {
-  const { density, displacement, stamp } = settings;
+  const { density, displacement, stamp, hooks } = settings;
   return (
     needsCamera(settings) ||
     density.mode === 'local' ||
     displacement?.units === 'world' ||
-    stamp !== undefined
+    (stamp ?? hooks) !== undefined
   );
 }

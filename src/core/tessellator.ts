@@ -19,6 +19,9 @@ function resolveFor(device: GPUDevice, settings: Settings, patchCount: number): 
   const resolved = resolveSettings(settings, patchCount);
   if (resolved.displacement) checkMapFits(device, resolved.displacement.map);
   if (resolved.displacement?.mask) checkMapFits(device, resolved.displacement.mask, 'displacement.mask');
+  if (resolved.hooks && resolved.hooks.program.device !== device) {
+    refuse('hooks.program', 'belongs to another device', 'Compile it again on this one');
+  }
   if (resolved.stamp) checkMapFits(device, resolved.stamp.map, 'stamp.map');
   return resolved;
 }

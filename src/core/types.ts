@@ -1,3 +1,5 @@
+import type { HookProgram } from './hooks/hook-program.ts';
+
 /** A triangle mesh in object space. */
 export interface MeshData {
   positions: Float32Array;
@@ -37,6 +39,8 @@ export interface View {
   projection?: ArrayLike<number>;
   /** In pixels. */
   viewportHeight?: number;
+  /** In seconds, for hooks. */
+  time?: number;
 }
 
 /** Row 0 is v = 0, and texel centres lie at (i + 0.5) / width. */
@@ -124,6 +128,8 @@ export interface Settings {
   partitioning?: Partitioning;
   smoothing?: Smoothing;
   displacement?: Displacement;
+  /** Your own WGSL for factors and displacement, from `compileHooks`, and values for its parameters. */
+  hooks?: { program: HookProgram; parameters?: Record<string, number> };
   stamp?: Stamp;
   /** Makes each triangle three, around a centre raised by `length` object units. */
   poke?: { length: number };

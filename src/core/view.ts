@@ -24,6 +24,10 @@ export interface ResolvedView {
   /** How a stamp of 1 moves a point, in object space. */
   stampLift: Vec3;
   space: ReliefSpace;
+  /** These three are for hooks. */
+  worldFromObject: ArrayLike<number>;
+  cameraPosition: Vec3;
+  time: number;
   /** Over this height above `flatBelow`, the displacement fades in. */
   baseFade: number;
 }
@@ -85,7 +89,11 @@ function cameraMatrix(
 ): ArrayLike<number> {
   const matrix = view[name];
   if (!matrix) {
-    const user = settings.cull === 'none' ? `${settings.density.mode} density` : 'culling';
+    const user = settings.hooks?.program.usesCamera
+      ? 'a hook'
+      : settings.cull === 'none'
+        ? `${settings.density.mode} density`
+        : 'culling';
     refuse(
       `view.${name}`,
       `is missing, and ${user} needs it`,
@@ -107,6 +115,9 @@ export function resolveView(
   const space = reliefSpace(worldFromObject, settings.displacement);
   const resolved: ResolvedView = {
     space,
+    worldFromObject,
+    cameraPosition: [0, 0, 0],
+    time: checkNumber('view.time', view?.time ?? 0, { min: -1e18, max: 1e18 }),
     baseFade: Math.max(2 * reliefPadding(settings, space), 1e-18),
     focusFromObject: Array.from(worldFromObject),
     planes: new Array<number>(16).fill(0),
@@ -121,7 +132,7 @@ export function resolveView(
   if (needsCamera(settings)) {
     const viewFromWorld = cameraMatrix(view ?? {}, 'view', settings);
     const clipFromView = cameraMatrix(view ?? {}, 'projection', settings);
-    focus = cameraPosition(viewFromWorld);
+    focus = resolved.cameraPosition = cameraPosition(viewFromWorld);
     resolved.orthographic = clipFromView[11] === 0;
     if (settings.cull !== 'none') {
       const clipFromObject = multiply(clipFromView, multiply(viewFromWorld, worldFromObject));

@@ -19,7 +19,7 @@ const heightsAt = (page, places) =>
   }, places);
 
 test('the ball rolls, by itself and by keys, and the surface is lower along its path and raised beside it', async () => {
-  const editor = await open('?example=snow', { width: 720, height: 900 });
+  const editor = await open('?example=snow', { width: 720, height: 400 });
   const { page } = editor;
   const rolledFrom = (place, length) =>
     page.waitForFunction(
@@ -33,20 +33,24 @@ test('the ball rolls, by itself and by keys, and the surface is lower along its 
 
   await editor.type('Height', 0);
   await page.keyboard.down('ArrowRight');
-  await rolledFrom(await ballPlace(page), 1);
-  await editor.toggle('Play');
+  // It comes to rest at the edge of the field, from where it rolls straight.
+  await rolledFrom([0, 0, 0], 3.9);
+  await page.keyboard.up('ArrowRight');
+  await page.keyboard.down('ArrowLeft');
+  await rolledFrom(await ballPlace(page), 0.6);
+  await page.keyboard.press('p');
   await page.getByRole('button', { name: 'Clear tracks' }).click();
   await editor.settled();
   const start = await ballPlace(page);
-  await editor.toggle('Play');
+  await page.keyboard.press('p');
   await rolledFrom(start, 1);
   await page.keyboard.press('p');
   await editor.settled();
 
   const end = await ballPlace(page);
   const [dx, dz] = [end[0] - start[0], end[2] - start[2]];
-  // The camera looks along +Z, so right is +X.
-  expect(dx).toBeGreaterThan(2 * Math.abs(dz));
+  // The camera looks along +Z, so left is -X.
+  expect(-dx).toBeGreaterThan(2 * Math.abs(dz));
   const beside = (by) => [
     start[0] + dx / 2 - (by * dz) / Math.hypot(dx, dz),
     start[2] + dz / 2 + (by * dx) / Math.hypot(dx, dz),

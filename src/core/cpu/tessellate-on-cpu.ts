@@ -1,3 +1,4 @@
+import { refuse } from '../checks.ts';
 import { prepareMesh } from '../mesh/prepare.ts';
 import { countPatches } from '../mesh/validate.ts';
 import { resolveSettings, withFreshMaps } from '../settings.ts';
@@ -12,6 +13,7 @@ import { StampField } from './stamp.ts';
 /** The surface that the GPU makes, with vertices and triangles in the same order. */
 export function tessellateOnCpu(mesh: MeshData, settings: Settings, view?: View): Result {
   const resolved = resolveSettings(withFreshMaps(settings), countPatches(mesh));
+  if (resolved.hooks) refuse('hooks', 'are WGSL, which only a GPU runs', 'Leave them out, or use WebGPU');
   const prepared = prepareMesh(mesh);
   const resolvedView = resolveView(view, resolved, prepared);
   const stamp = resolved.stamp && new StampField(resolved.stamp, resolvedView);

@@ -44,7 +44,8 @@ export class Kernel {
     return cache.get(key)!;
   }
 
-  private static async build(device: GPUDevice, label: string, code: string, rich: boolean): Promise<Kernel> {
+  /** Takes linked code, and keeps nothing. */
+  static async build(device: GPUDevice, label: string, code: string, rich = false): Promise<Kernel> {
     const bindings = bindingsOf(code);
     const layout = device.createBindGroupLayout({ label, entries: bindings });
     const pipeline = await device.createComputePipelineAsync({

@@ -104,9 +104,8 @@ export class Pipeline {
     const bindGroups = (this.bindGroups ??= this.bind());
     return passes.flatMap(({ name, when, threads }, index): Step[] => {
       const count = when?.(settings) === false ? 0 : threads(workload, settings);
-      return count > 0
-        ? [{ name, dispatch: (pass) => kernels[index].dispatch(pass, bindGroups[index], count) }]
-        : [];
+      const kernel = settings.hooks?.program.kernels[index] ?? kernels[index];
+      return count > 0 ? [{ name, dispatch: (pass) => kernel.dispatch(pass, bindGroups[index], count) }] : [];
     });
   }
 

@@ -3,6 +3,7 @@
 #include "mesh.wgsl"
 #include "pattern.wgsl"
 #include "density.wgsl"
+#include "hooks.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> patches: array<vec4u>;
@@ -14,6 +15,8 @@
 @group(0) @binding(7) var<storage, read_write> groupSums: array<GroupSum>;
 @group(0) @binding(8) var<storage, read_write> tally: array<u32>;
 @group(0) @binding(9) var<uniform> tracks: array<vec4u, TRACK_CELLS * TRACK_CELLS / 4>;
+@group(0) @binding(10) var heights: texture_2d<f32>;
+@group(0) @binding(11) var heightSampler: sampler;
 
 fn clearSums(block: u32, lane: u32) {
   if (block % BLOCKS_PER_GROUP == 0 && block < blockCount() && lane < LEVEL_COUNT) {
@@ -51,6 +54,7 @@ fn main(invocation: Invocation) {
     discarded = any((factors.xyz <= vec3f(0)) | isNan(factors).xyz);
   }
 
+  factors = hookFactors(controls[record.x], controls[record.y], controls[record.z], factors);
   var request = toFixedPoint(factors);
   if (culled || discarded) {
     request.w = ONE | CULLED | select(0, DROPPED, discarded || frame.cull == CULL_DROP);

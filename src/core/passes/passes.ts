@@ -30,6 +30,8 @@ export interface Pass {
   source: string;
   /** Compiles it with `RICH` on. */
   rich?: boolean;
+  /** Hooks bring their own compilation of it. */
+  hooked?: boolean;
   /** By default, it always runs. */
   when?(settings: ResolvedSettings): boolean;
   threads(workload: Workload, settings: ResolvedSettings): number;
@@ -42,7 +44,7 @@ const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / p
 
 export const passes: Pass[] = [
   { name: 'tracks', source: tracks, when: keepsTracks, threads: () => TRACK_CELLS ** 2 },
-  { name: 'factors', source: factors, threads: (work) => work.patches },
+  { name: 'factors', source: factors, hooked: true, threads: (work) => work.patches },
   { name: 'count', source: count, threads: (work) => work.patches },
   { name: 'budget', source: budget, threads: (work) => work.patches },
   { name: 'place', source: place, threads: (work) => work.patches },
@@ -52,7 +54,14 @@ export const passes: Pass[] = [
     when: (settings) => !isRich(settings),
     threads: (work) => work.vertices,
   },
-  { name: 'vertices', source: vertices, rich: true, when: isRich, threads: (work) => work.vertices },
+  {
+    name: 'vertices',
+    source: vertices,
+    rich: true,
+    hooked: true,
+    when: isRich,
+    threads: (work) => work.vertices,
+  },
   {
     name: 'masked seams',
     source: seams,

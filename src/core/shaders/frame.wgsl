@@ -5,6 +5,9 @@ struct Frame {
   planes: mat4x4f,
   reliefFromObject: mat4x4f,
   objectFromRelief: mat4x4f,
+  worldFromObject: mat4x4f,
+  hookValues: mat4x4f,
+  cameraPosition: vec4f,
   mapFromUv: vec4f,
   stampU: vec4f,
   stampV: vec4f,
@@ -51,6 +54,9 @@ struct Frame {
   masks: u32,
   flatBelow: f32,
   baseFade: f32,
+  // How far a hook may move a point; 0 without one.
+  hookReach: f32,
+  time: f32,
 
   stamps: u32,
   stampTiltsNormals: u32,

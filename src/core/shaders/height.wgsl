@@ -17,9 +17,13 @@ fn texelAt(uv: vec2f) -> vec2f {
   return (mapFromUv() * uv + frame.mapOffset) * frame.mapSize - 0.5;
 }
 
-fn blendCell(texels: vec4f, within: vec2f) -> f32 {
+fn heightIn(texels: vec4f, within: vec2f) -> f32 {
   let rows = texels.wx + (texels.zy - texels.wx) * within.x;
-  return (rows.x + (rows.y - rows.x) * within.y - frame.midLevel) * frame.heightScale;
+  return rows.x + (rows.y - rows.x) * within.y;
+}
+
+fn blendCell(texels: vec4f, within: vec2f) -> f32 {
+  return (heightIn(texels, within) - frame.midLevel) * frame.heightScale;
 }
 
 // The first channel, and for a map of vectors the next two.

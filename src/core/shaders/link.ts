@@ -9,6 +9,7 @@ import marks from '../trail/marks.wgsl';
 import density from './density.wgsl';
 import frame from './frame.wgsl';
 import height from './height.wgsl';
+import hooks from './hooks.wgsl';
 import locate from './locate.wgsl';
 import lookup from './lookup.wgsl';
 import mask from './mask.wgsl';
@@ -23,6 +24,7 @@ const modules: Record<string, string> = {
   density,
   frame,
   height,
+  hooks,
   locate,
   lookup,
   mask,
@@ -48,7 +50,7 @@ const constants = [
 ].map(([name, value]) => `const ${name.toUpperCase()} = ${value}u;`);
 
 /** WGSL declarations may come in any order, so modules follow the source, whose line numbers stay true. */
-export function link(source: string): string {
+export function link(source: string, replaced: Record<string, string> = {}): string {
   const included = new Set<string>();
   const withoutIncludes = (text: string): string =>
     text.replace(/^#include "([\w-]+)\.wgsl"/gm, (_, name: string) => {
@@ -56,6 +58,6 @@ export function link(source: string): string {
       return '';
     });
   const parts = [withoutIncludes(source)];
-  for (const name of included) parts.push(withoutIncludes(modules[name]));
+  for (const name of included) parts.push(withoutIncludes(replaced[name] ?? modules[name]));
   return [...parts, ...constants].join('\n');
 }

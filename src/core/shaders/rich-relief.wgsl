@@ -1,6 +1,7 @@
 // Triplanar, masked and vector displacement, and world units: cpu/rich-relief.ts, on the GPU.
 #include "surface.wgsl"
 #include "mask.wgsl"
+#include "hooks.wgsl"
 
 fn linearPart(matrix: mat4x4f) -> mat3x3f {
   return mat3x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
@@ -52,6 +53,11 @@ fn moveAt(corners: Corners, weights: vec3f, site: u32) -> vec3f {
   }
 }
 
+fn hookMoveAt(corners: Corners, weights: vec3f, site: u32) -> vec3f {
+  let normal = displacementDirection(corners.crease, site, weights, unitOr(corners.normals * weights, corners.normals[0]));
+  return linearPart(frame.reliefFromObject) * hookOffset(smoothed(corners, weights).position, normal, corners.uvs * weights);
+}
+
 // Normals come from differences over half a segment of `factor`.
 fn richSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> SurfacePoint {
   let base = smoothed(corners, weights);
@@ -60,13 +66,19 @@ fn richSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> Su
   let flat = reliefTangents(base.partials, normal);
   let step = 0.25 / factor;
 
+  let tilts = frame.tiltsNormals != 0 || frame.hookReach > 0;
+
   // One loop for the point and its four neighbours keeps the shader small.
   var moved = vec3f(0);
   var tangents = flat;
-  for (var probe = 0u; probe < select(1u, 5u, frame.tiltsNormals != 0); probe++) {
+  for (var probe = 0u; probe < select(1u, 5u, tilts); probe++) {
     let towards = select(vec3f(-1, 1, 0), vec3f(-1, 0, 1), probe > 2);
     let by = select(select(-step, step, probe % 2 == 1), 0, probe == 0);
-    let offset = moveAt(corners, weights + towards * by, select(INSIDE, site, probe == 0));
+    let probeSite = select(INSIDE, site, probe == 0);
+    var offset = hookMoveAt(corners, weights + towards * by, probeSite);
+    if (frame.displaces != 0 && (probe == 0 || frame.tiltsNormals != 0)) {
+      offset += moveAt(corners, weights + towards * by, probeSite);
+    }
     if (probe == 0) {
       moved = offset;
     } else {
@@ -77,7 +89,7 @@ fn richSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> Su
   var point = SurfacePoint(base.position + linearPart(frame.objectFromRelief) * moved, baseNormal, corners.uvs * weights);
   let perUnit = 1 / max(length(flat[0]) + length(flat[1]), 1e-30);
   let area = dot(cross(flat[0] * perUnit, flat[1] * perUnit), normal);
-  if (frame.tiltsNormals != 0 && abs(area) > 1e-5) {
+  if (tilts && abs(area) > 1e-5) {
     let tiltedNormal = unitOr(cross(tangents[0] * perUnit, tangents[1] * perUnit) / area, normal);
     point.normal = unitOrZero(tiltedNormal * linearPart(frame.reliefFromObject));
   }

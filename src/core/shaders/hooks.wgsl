@@ -1,0 +1,9 @@
+// Where there are no hooks. hooks/calls.wgsl takes this module's place.
+
+fn hookFactors(a: Control, b: Control, c: Control, factors: vec4f) -> vec4f {
+  return factors;
+}
+
+fn hookOffset(position: vec3f, normal: vec3f, uv: vec2f) -> vec3f {
+  return vec3f(0);
+}
