@@ -3,7 +3,7 @@ import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateIcoSphere } from '@babylonjs/core/Meshes/Builders/icoSphereBuilder.js';
 import { decode } from 'fast-png';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
-import { createNormalTexture } from '../../src/editor/examples/material.ts';
+import { createMaterial } from '../../src/editor/examples/material.ts';
 import { capture } from '../../src/editor/export/capture.ts';
 import { write } from '../../src/io/export/jobs.ts';
 import { useScene } from '../support/babylon.js';
@@ -73,14 +73,21 @@ test("the relief is in a GLB's normal map, or else in its normals", async () => 
     Math.min(...tuples(values(primitives[0].attributes.NORMAL)).map(([, y]) => y));
   expect(leastUp(parseGlb(await exported(mesh, 'glb')))).toBeLessThan(0.9);
 
-  ground.material.bumpTexture = createNormalTexture(context.scene, map, 0.5, 'clamp');
+  const white = new Uint8Array(4 * 64).fill(255);
+  const maps = { heights: map, color: white, finish: white };
+  ground.material.bumpTexture = createMaterial('bumpy', maps, 0.5, context.scene).bumpTexture;
   const bytes = await exported(mesh, 'glb');
   expect(await gltfErrors(bytes)).toEqual([]);
   const glb = parseGlb(bytes);
   expect(leastUp(glb)).toBe(1);
   // The ground rises along u and v, so its normal leans to the image's left and top.
-  const [red, green] = decode(glb.view(glb.json.images[0].bufferView)).data.slice(4 * 36);
+  const [red, green] = decode(glb.view(glb.json.images[0].bufferView)).data.slice(3 * 36);
   expect([red < 100, green > 156]).toEqual([true, true]);
+
+  mesh.update({ displacement: { ...displacement, mask: mapOf(1, 1, () => 1) } });
+  const masked = parseGlb(await exported(mesh, 'glb'));
+  expect(leastUp(masked)).toBeLessThan(0.9);
+  expect(masked.json.materials[0].normalTexture).toBeUndefined();
 
   mesh.update({ poke: { length: 0.1 } });
   expect(parseGlb(await exported(mesh, 'glb')).primitives[0].attributes.NORMAL).toBeUndefined();

@@ -104,6 +104,8 @@ test('a GLB keeps materials, images and attributes, and is valid', async () => {
     pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1] },
     ...rest,
   });
+  const dot = { width: 1, height: 1, data: Uint8Array.of(1, 2, 3, 4) };
+  const wide = { width: 2, height: 1, data: Uint8Array.of(10, 0, 0, 0, 20, 0, 0, 0) };
   const mesh = {
     ...box,
     colors: new Float32Array(4 * vertices).fill(0.5),
@@ -118,7 +120,7 @@ test('a GLB keeps materials, images and attributes, and is valid', async () => {
         normalTexture: { ...texture, transform: { offset: [0.5, 0], rotation: 1, scale: [2, 2] } },
       }),
     ],
-    images: [{ width: 1, height: 1, texels: Uint8Array.of(10, 20, 30, 255), invert: [true, false] }],
+    images: [{ channels: [{ image: wide, index: 0, inverted: true }, undefined, { image: dot, index: 1 }] }],
   });
   const bytes = await bytesOf('glb', model);
   expect(await gltfErrors(bytes)).toEqual([]);
@@ -135,7 +137,7 @@ test('a GLB keeps materials, images and attributes, and is valid', async () => {
     'COLOR_0',
     'TEXCOORD_1',
   ]);
-  expect([...decode(view(json.images[0].bufferView)).data]).toEqual([245, 20, 30, 255]);
+  expect([...decode(view(json.images[0].bufferView)).data]).toEqual([245, 255, 2, 235, 255, 2]);
 });
 
 test('names stay text, and positions are shared across seams', async () => {

@@ -25,10 +25,12 @@ function shownMeshes({ parts }: Source): TessellatedMesh[] {
     .filter((mesh) => mesh.isEnabled() && mesh.isVisible);
 }
 
-/** Whether a GLB's normal maps will shade the relief. */
+/** Whether a GLB's normal maps can shade the relief. glTF neither projects a map nor fades it. */
 function carriesRelief(mesh: TessellatedMesh): boolean {
+  const { mapping, mask, flatBelow } = mesh.settings.displacement ?? {};
   return (
-    mesh.settings.displacement?.mapping !== 'triplanar' &&
+    mapping !== 'triplanar' &&
+    (mask ?? flatBelow) === undefined &&
     mesh.sourceMesh.isVerticesDataPresent('uv') &&
     materialsOf(mesh).every((material) => material?.bumpTexture)
   );
@@ -81,8 +83,10 @@ export async function capture(
         uvs2: hasUvs ? uvs2 : undefined,
       }),
     };
+    // The relief would be shaded twice if it were in both the normals and their map.
+    const withNormalMap = !(trueNormals && mesh.settings.displacement?.normals === 'base');
     for (const material of holds === 'materials' ? materialsOf(mesh) : [])
-      captured.materials.push(material && (await table.add(material, captured)));
+      captured.materials.push(material && (await table.add(material, captured, withNormalMap)));
     meshes.push(captured);
   }
   const model = { name: subject.title, meshes, materials: table.materials, images: table.textures.images };

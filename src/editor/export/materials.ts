@@ -2,13 +2,19 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
-import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MeshData } from '../../core/types.ts';
 import type { MaterialData, TextureData } from '../../io/export/materials.ts';
-import { TextureTable } from './textures.ts';
+import {
+  colorRecipe,
+  finishRecipe,
+  normalRecipe,
+  occlusionRecipe,
+  rgb,
+  type StockMaterial,
+} from './recipes.ts';
+import { TextureTable, type Recipe } from './textures.ts';
 
-export type StockMaterial = PBRMaterial | StandardMaterial;
 type Attributes = Pick<MeshData, 'uvs' | 'uvs2' | 'tangents'>;
 
 const clamped = (value: number): number => Math.min(Math.max(value, 0), 1);
@@ -43,38 +49,36 @@ export class MaterialTable {
   private readonly known = new Map<string, number>();
 
   /** What a material becomes depends on the attributes of the mesh that wears it. */
-  async add(material: StockMaterial, mesh: Attributes): Promise<number> {
-    const key = [material.uniqueId, !mesh.uvs, !mesh.uvs2, !mesh.tangents].join();
+  async add(material: StockMaterial, mesh: Attributes, withNormalMap: boolean): Promise<number> {
+    const key = [material.uniqueId, !mesh.uvs, !mesh.uvs2, !mesh.tangents, withNormalMap].join();
     if (!this.known.has(key))
-      this.known.set(key, this.materials.push(await this.describe(material, mesh)) - 1);
+      this.known.set(key, this.materials.push(await this.describe(material, mesh, withNormalMap)) - 1);
     return this.known.get(key)!;
   }
 
   private async describe(
     material: StockMaterial,
     { uvs, uvs2, tangents }: Attributes,
+    withNormalMap: boolean,
   ): Promise<MaterialData> {
-    const add = async (texture?: BaseTexture | null, invert?: boolean[]): Promise<TextureData | undefined> =>
-      texture && [uvs, uvs2][texture.coordinatesIndex] ? this.textures.add(texture, invert) : undefined;
+    const add = (recipe: Recipe): Promise<TextureData | undefined> =>
+      this.textures.add(
+        recipe.map((from) => (from && [uvs, uvs2][from.image.coordinatesIndex] ? from : undefined)),
+      );
     const pbr = material instanceof PBRMaterial ? material : undefined;
-    const color = material instanceof PBRMaterial ? material.albedoTexture : material.diffuseTexture;
-
-    // Without tangents, a left-handed scene reads a normal map along -u and -v, and glTF along +u and -v.
-    const invert = tangents ? [] : [!material.invertNormalMapX, material.invertNormalMapY];
-    const normal = await add(material.bumpTexture, invert);
-    const packed = pbr?.useAmbientOcclusionFromMetallicTextureRed ? pbr.metallicTexture : null;
-    const occlusion = await add(material.ambientTexture ?? packed);
+    const normal = await add(withNormalMap ? normalRecipe(material, Boolean(tangents)) : []);
+    const occlusion = await add(occlusionRecipe(material));
     const masks = !material.needAlphaBlending() && material.needAlphaTesting();
     return {
       name: material.name,
       pbrMetallicRoughness: {
         ...factorsOf(material),
-        baseColorTexture: await add(color),
-        metallicRoughnessTexture: await add(pbr?.metallicTexture),
+        baseColorTexture: await add(colorRecipe(material)),
+        metallicRoughnessTexture: pbr && (await add(finishRecipe(pbr))),
       },
       normalTexture: normal && { ...normal, scale: material.bumpTexture!.level },
       occlusionTexture: occlusion && { ...occlusion, strength: clamped(pbr?.ambientTextureStrength ?? 1) },
-      emissiveTexture: await add(material.emissiveTexture),
+      emissiveTexture: await add(rgb(material.emissiveTexture)),
       emissiveFactor: material.emissiveColor.asArray().map(clamped),
       alphaMode: material.needAlphaBlending() ? 'BLEND' : masks ? 'MASK' : undefined,
       alphaCutoff: masks ? material.alphaCutOff : undefined,

@@ -1,7 +1,10 @@
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
-import { GetCachedImageAsync } from '@babylonjs/serializers/exportImageUtils.js';
-import type { ImageSource, TextureData } from '../../io/export/materials.ts';
+import type { Channel, ImageFile, ImageSource, Texels } from '../../io/export/images.ts';
+import type { TextureData } from '../../io/export/materials.ts';
+
+/** Where an image's three or four channels come from. One that is absent is white. */
+export type Recipe = (Channel<BaseTexture> | undefined)[];
 
 const [NEAREST, REPEAT] = [9728, 10497];
 const wraps: Record<number, number> = {
@@ -9,16 +12,36 @@ const wraps: Record<number, number> = {
   [Texture.MIRROR_ADDRESSMODE]: 33648,
 };
 
-async function imageOf(texture: BaseTexture, invert: boolean[]): Promise<ImageSource> {
-  const file = invert.includes(true) ? null : await GetCachedImageAsync(texture);
-  if (file && ['image/png', 'image/jpeg'].includes(file.mimeType))
-    return { mimeType: file.mimeType, bytes: new Uint8Array(file.data.slice(0)) };
+const mimeTypesByFirstByte: Record<number, string> = { 0x89: 'image/png', 0xff: 'image/jpeg' };
 
+/** The file that a glTF's texture was made from, if every glTF reader can decode it. */
+async function fileOf(texture: BaseTexture): Promise<ImageFile | undefined> {
+  if (!(texture instanceof Texture) || texture.invertY || !texture.url?.startsWith('data:')) return undefined;
+  const { base64String } = texture.serialize();
+  if (!base64String) return undefined;
+  const bytes = new Uint8Array(await (await fetch(base64String)).arrayBuffer());
+  const mimeType = mimeTypesByFirstByte[bytes[0]];
+  return mimeType ? { mimeType, bytes } : undefined;
+}
+
+async function texelsOf(texture: BaseTexture): Promise<Texels> {
   const { width, height } = texture.getSize();
-  const texels = await texture.readPixels();
-  if (!(texels instanceof Uint8Array) || texels.length < 4 * width * height)
+  const data = await texture.readPixels();
+  if (!(data instanceof Uint8Array) || data.length < 4 * width * height)
     throw new Error(`The texture "${texture.name}" is not 8-bit RGBA, which GLB needs. Try another format.`);
-  return { width, height, texels: texels.subarray(0, 4 * width * height), invert };
+  return { width, height, data };
+}
+
+async function imageOf(recipe: Recipe, first: BaseTexture): Promise<ImageSource> {
+  const unchanged = recipe.every(
+    (from, index) => from?.image === first && from.index === index && !from.inverted,
+  );
+  const file = unchanged && (await fileOf(first));
+  if (file) return file;
+  const texels = new Map<BaseTexture, Texels>();
+  for (const from of recipe)
+    if (from && !texels.has(from.image)) texels.set(from.image, await texelsOf(from.image));
+  return { channels: recipe.map((from) => from && { ...from, image: texels.get(from.image)! }) };
 }
 
 function transformOf(texture: BaseTexture): TextureData['transform'] {
@@ -36,10 +59,14 @@ export class TextureTable {
   readonly images: ImageSource[] = [];
   private readonly known = new Map<string, number>();
 
-  /** `invert` names the channels to turn over, red first. */
-  async add(texture: BaseTexture, invert: boolean[] = []): Promise<TextureData> {
-    const key = `${texture.getInternalTexture()?.uniqueId} ${invert}`;
-    if (!this.known.has(key)) this.known.set(key, this.images.push(await imageOf(texture, invert)) - 1);
+  /** The recipe's first texture gives the UV set, the sampler and the transform. */
+  async add(recipe: Recipe): Promise<TextureData | undefined> {
+    const texture = recipe.find(Boolean)?.image;
+    if (!texture) return undefined;
+    const key = recipe
+      .map((from) => from && [from.image.getInternalTexture()?.uniqueId, from.index, !from.inverted])
+      .join();
+    if (!this.known.has(key)) this.known.set(key, this.images.push(await imageOf(recipe, texture)) - 1);
     return {
       image: this.known.get(key)!,
       texCoord: texture.coordinatesIndex,

@@ -1,6 +1,7 @@
 import { boundsOf } from '../../core/mesh/weld.ts';
 import { attributeKeys, widths } from './geometry.ts';
-import { imageFile, materialsJson } from './materials.ts';
+import { imageFile } from './images.ts';
+import { materialsJson } from './materials.ts';
 import type { Chunks, ExportMesh, ExportModel, OnProgress } from './types.ts';
 
 const [FLOAT, UNSIGNED_INT] = [5126, 5125];

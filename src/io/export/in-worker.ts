@@ -14,7 +14,10 @@ export function inWorker<Task extends keyof Results>(
 ): Promise<Results[Task]> {
   signal.throwIfAborted();
   const worker = new Worker(new URL('./worker.ts', import.meta.url));
-  const arrays = [...job.model.meshes, ...job.model.images].flatMap(Object.values).filter(ArrayBuffer.isView);
+  const texels = job.model.images.flatMap<object>((image) =>
+    'channels' in image ? image.channels.flatMap((channel) => channel?.image ?? []) : image,
+  );
+  const arrays = [...job.model.meshes, ...texels].flatMap(Object.values).filter(ArrayBuffer.isView);
   return new Promise<Results[Task]>((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason));
     worker.onerror = ({ message }) =>

@@ -1,10 +1,3 @@
-import { encode } from 'fast-png';
-
-/** An image file as it was opened, or RGBA texels with row 0 at v = 0, and the channels to turn over. */
-export type ImageSource =
-  | { mimeType: string; bytes: Uint8Array }
-  | { width: number; height: number; texels: Uint8Array; invert?: boolean[] };
-
 export interface TextureData {
   image: number;
   texCoord: number;
@@ -33,15 +26,6 @@ export interface MaterialData {
   alphaCutoff?: number;
   doubleSided?: boolean;
   extensions?: Record<string, object>;
-}
-
-export function imageFile(image: ImageSource): { mimeType: string; bytes: Uint8Array } {
-  if ('bytes' in image) return image;
-  const { width, height, texels, invert } = image;
-  invert?.forEach((inverts, channel) => {
-    for (let i = channel; inverts && i < texels.length; i += 4) texels[i] = 255 - texels[i];
-  });
-  return { mimeType: 'image/png', bytes: encode({ width, height, data: texels, channels: 4 }) };
 }
 
 /** The parts of a glTF document that describe materials. */

@@ -1,5 +1,6 @@
 import type { MeshData } from '../../core/types.ts';
-import type { ImageSource, MaterialData } from './materials.ts';
+import type { ImageSource } from './images.ts';
+import type { MaterialData } from './materials.ts';
 
 /** Right-handed, in the file's units, and counter-clockwise from outside. Without normals it is flat-shaded. */
 export interface ExportMesh extends Omit<MeshData, 'frontFace'> {

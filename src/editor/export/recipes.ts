@@ -1,0 +1,48 @@
+/** How glTF's images are made from a Babylon material's textures. */
+import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
+import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import type { Recipe } from './textures.ts';
+
+export type StockMaterial = PBRMaterial | StandardMaterial;
+
+const [RED, GREEN, BLUE, ALPHA] = [0, 1, 2, 3];
+
+const channel = (image: BaseTexture | null, index: number, inverted?: boolean): Recipe[number] =>
+  image ? { image, index, inverted } : undefined;
+
+export const rgb = (image: BaseTexture | null): Recipe =>
+  [RED, GREEN, BLUE].map((index) => channel(image, index));
+
+export function colorRecipe(material: StockMaterial): Recipe {
+  const color = 'albedoTexture' in material ? material.albedoTexture : material.diffuseTexture;
+  const { opacityTexture: opacity } = material;
+  if (opacity) return [...rgb(color), channel(opacity, opacity.getAlphaFromRGB ? GREEN : ALPHA)];
+  return color?.hasAlpha ? [...rgb(color), channel(color, ALPHA)] : rgb(color);
+}
+
+/** Without tangents, a left-handed scene reads a normal map along -u and -v, and glTF along +u and -v. */
+export function normalRecipe(material: StockMaterial, hasTangents: boolean): Recipe {
+  const { bumpTexture: map, invertNormalMapX, invertNormalMapY } = material;
+  if (hasTangents) return rgb(map);
+  return [channel(map, RED, !invertNormalMapX), channel(map, GREEN, invertNormalMapY), channel(map, BLUE)];
+}
+
+/** glTF has roughness in green and metalness in blue. An MTL has an image for each. */
+export function finishRecipe(material: PBRMaterial): Recipe {
+  const { metallicTexture: map, microSurfaceTexture: roughness } = material;
+  const [inAlpha, inGreen] = [
+    material.useRoughnessFromMetallicTextureAlpha,
+    material.useRoughnessFromMetallicTextureGreen,
+  ];
+  return [
+    channel(map, RED),
+    channel(roughness, RED) ?? (inAlpha || inGreen ? channel(map, inAlpha ? ALPHA : GREEN) : undefined),
+    channel(map, material.useMetallnessFromMetallicTextureBlue ? BLUE : RED),
+  ];
+}
+
+export function occlusionRecipe(material: StockMaterial): Recipe {
+  const packed = 'metallicTexture' in material && material.useAmbientOcclusionFromMetallicTextureRed;
+  return rgb(material.ambientTexture ?? (packed ? material.metallicTexture : null));
+}
