@@ -9,7 +9,7 @@ import type { MapChoices, Mapping } from './choices.ts';
 import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
 import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
-import { hasUvs, lengthPerUv, objectLevel, worldBounds } from './measures.ts';
+import { hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds } from './measures.ts';
 import { materialsOf, override, paintFor, placeTexture } from './paintwork.ts';
 import { tileLength } from './projection.ts';
 import { hasTangents, remappedMesh } from './remapped-mesh.ts';
@@ -25,7 +25,7 @@ export class Mapper {
   private readonly loader: MapLoader;
   private readonly ownCaption: string;
   /** The copy that stands in for each part's own mesh, and the mapping that made its UVs. */
-  private readonly copies = new Map<Mesh, { mesh: Mesh; uvs: Mapping }>();
+  private readonly copies = new Map<Mesh, { mesh: Mesh; uvs: Mapping; isTurned: boolean }>();
   private maps: LoadedMaps = {};
   private following: BaseTexture[];
   private undo: (() => void)[] = [];
@@ -89,7 +89,7 @@ export class Mapper {
 
   /** Moves textures with the relief, and steepens normal maps with it, so that the baseline stays a fair one. */
   follow(relief: Relief): void {
-    const { maps, following, choices, subject } = this;
+    const { maps, following, subject } = this;
     for (const texture of following) placeTexture(texture, relief);
     const [u, v] = relief.tiling ?? [1, 1];
     const steepness = relief.scale * Math.sqrt(Math.abs(u * v));
@@ -97,7 +97,7 @@ export class Mapper {
       if (bumpTexture && following.includes(bumpTexture)) bumpTexture.level = this.normalLevel(steepness);
     }
     for (const { mesh, unit, triplanarTile, mask, flatBelow } of subject.parts) {
-      const base = choices.flatBase && flatBelow !== undefined ? this.bounds.min[1] : undefined;
+      const base = flatBelow === undefined ? undefined : this.bounds.min[1];
       shadingOf.set(mesh, { relief, unit, triplanarTile, following, mask: mask && maps.maskTexture, base });
     }
   }
@@ -127,18 +127,20 @@ export class Mapper {
     const map = maps.heights ?? own.map;
     const mask = isTriplanar && !hasUvs(own.mesh) ? undefined : maps.mask;
     if (maps.mask && !mask) notes.add('A mask needs UVs. Choose planar, cylindrical or spherical mapping.');
-    const flatBelow = choices.flatBase ? objectLevel(own.mesh, this.bounds.min[1]) : undefined;
-    if (choices.flatBase && flatBelow === undefined)
-      notes.add('A mesh that its node tilts cannot keep a flat base.');
+    // The core keeps a base flat in object Y, but a model's node may lay it on its side.
+    const turn = choices.flatBase && map ? uprightTurn(own.mesh) : undefined;
+    const isTurned = turn !== undefined;
 
     const keepsUvs = (isTriplanar && mask) || !(map ?? maps.color ?? maps.finish ?? maps.normals);
     const uvs = keepsUvs ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
-    if (uvs === 'uv' && !(maps.normals && hasTangents(own.mesh))) this.copies.delete(own.mesh);
-    else if (this.copies.get(own.mesh)?.uvs !== uvs) {
+    const copy = this.copies.get(own.mesh);
+    if (uvs === 'uv' && !isTurned && !(maps.normals && hasTangents(own.mesh))) this.copies.delete(own.mesh);
+    else if (copy?.uvs !== uvs || copy.isTurned !== isTurned) {
       const projection = uvs === 'uv' ? undefined : { mapping: uvs, bounds: this.bounds };
-      this.copies.set(own.mesh, { mesh: await remappedMesh(own.mesh, projection), uvs });
+      this.copies.set(own.mesh, { mesh: await remappedMesh(own.mesh, projection, turn), uvs, isTurned });
     }
     const mesh = this.copies.get(own.mesh)?.mesh ?? own.mesh;
+    const flatBelow = choices.flatBase && map ? objectLevel(mesh, this.bounds.min[1]) : undefined;
     const triplanarTile = isTriplanar ? tileLength(this.bounds) : undefined;
     return { ...own, mesh, map, mask, flatBelow, triplanarTile, vectors: choices.vectors };
   }

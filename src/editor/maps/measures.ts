@@ -1,6 +1,6 @@
 /** What laying maps on a subject needs to know of its meshes. */
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Bounds } from '../../core/types.ts';
 
@@ -23,12 +23,19 @@ export function isUnevenlyScaled(mesh: Mesh): boolean {
   return Math.max(...lengths) > (1 + TOLERANCE) * Math.min(...lengths);
 }
 
-/** The object Y of a level in the world. A mesh whose own Y does not point up has none. */
-export function objectLevel(mesh: Mesh, worldY: number): number | undefined {
-  const [x, y, z] = axesOf(mesh);
-  const isUpright = y.y > 0 && [x, z].every((axis) => Math.abs(axis.y) <= TOLERANCE * axis.length());
-  return isUpright ? (worldY - mesh.getAbsolutePosition().y) / y.y : undefined;
+/** The direction in a mesh's own space across which the world's levels lie, and as long as one of its units rises. */
+const upOf = (mesh: Mesh): Vector3 => Vector3.FromArray(axesOf(mesh).map(({ y }) => y));
+
+/** The turn after which a mesh's own Y measures height in the world. None if it already does. */
+export function uprightTurn(mesh: Mesh): Quaternion | undefined {
+  const up = upOf(mesh).normalize();
+  if (up.equalsWithEpsilon(Vector3.Up(), 1e-6)) return undefined;
+  return Quaternion.FromUnitVectorsToRef(up, Vector3.Up(), new Quaternion(), 1e-6);
 }
+
+/** The object Y of a level in the world, for an upright mesh. */
+export const objectLevel = (mesh: Mesh, worldY: number): number =>
+  (worldY - mesh.getAbsolutePosition().y) / upOf(mesh).y;
 
 const doubleArea = ([a, b, c]: Vector3[]): number => b.subtract(a).cross(c.subtract(a)).length();
 

@@ -1,4 +1,5 @@
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
+import { Matrix, type Quaternion } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
@@ -32,11 +33,15 @@ function gather(values: Float32Array, width: number, origins: Uint32Array): Floa
 
 /**
  * A child of `source` with its shape and material, but no tangents, which would not turn with a normal map.
- * Given a projection, that makes its UVs, and the source's own become its second set.
+ * Given a projection, that makes its UVs, and the source's own become its second set. Given a turn, its vertices
+ * take that, and its node the opposite.
  */
-export async function remappedMesh(source: Mesh, projection?: Projection): Promise<Mesh> {
+export async function remappedMesh(source: Mesh, projection?: Projection, turn?: Quaternion): Promise<Mesh> {
   const data = meshDataOf(source);
-  const world = source.computeWorldMatrix(true).m;
+  const rotation = turn?.toRotationMatrix(new Matrix()) ?? Matrix.Identity();
+  data.positions = transformed(data.positions, rotation.m);
+  data.normals &&= transformed(data.normals, rotation.m);
+  const world = rotation.transpose().multiply(source.computeWorldMatrix(true)).m;
   const space = projection?.mapping === 'triplanar' ? reliefFromObject(world, 'world') : world;
   const projected =
     projection &&
@@ -45,6 +50,7 @@ export async function remappedMesh(source: Mesh, projection?: Projection): Promi
     values && projected ? gather(values, width, projected.origins) : values;
 
   const mesh = new Mesh(source.name, source.getScene(), { parent: source });
+  mesh.rotationQuaternion = turn?.conjugate() ?? null;
   Object.assign(new VertexData(), {
     positions: copy(data.positions, 3),
     normals: copy(data.normals, 3),

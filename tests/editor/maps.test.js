@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { decode, encode } from 'fast-png';
+import jpeg from 'jpeg-js';
+import { dataPath, testWithData } from '../support/data.js';
+import { changedShare, useEditor } from '../support/use-editor.js';
+
+const open = useEditor();
+const file = (name, contents) => ({
+  name,
+  mimeType: 'application/octet-stream',
+  buffer: Buffer.from(contents),
+});
+const png = (name, texel) => {
+  const texels = Array.from({ length: 64 * 64 }, (_, i) => texel((i % 64) / 64, Math.floor(i / 64) / 64));
+  const data = Uint16Array.from(texels.flat(), (value) => 65_535 * value);
+  return file(name, encode({ width: 64, height: 64, data, depth: 16, channels: texels[0].length }));
+};
+const luma = (rgba, at) => 0.299 * rgba[4 * at] + 0.587 * rgba[4 * at + 1] + 0.114 * rgba[4 * at + 2];
+const wave = (t) => Math.sin(2 * Math.PI * t);
+
+testWithData('maps lie where the relief does on a model without UVs, and keep their values', async () => {
+  const editor = await open('?example=star&mode=normal-map', { width: 760, height: 480 });
+  const hills = png('hills.png', (u, v) => [0.5 + 0.3 * wave(u) + 0.2 * wave(2 * v + 0.2)]);
+  const box = file('box.glb', readFileSync(dataPath('meshes/BoxMeshopt.glb')));
+  expect(await editor.openFiles([box, hills])).toBe('ready');
+  await editor.choose('Mode', 'Fixed');
+  await editor.type('Tiling', 3);
+  await editor.type('Offset U', 0.3);
+  await editor.type('Rotation', 35);
+  const derived = await editor.picture();
+
+  // The derived normal map must shade as the displaced surface does by itself.
+  await editor.openFiles(png('flat_normal.png', () => [0.5, 0.5, 1]));
+  const unshaded = changedShare(derived, await editor.picture());
+  await editor.choose('Normals', 'Displaced');
+  const mismatch = changedShare(derived, await editor.picture());
+  expect(unshaded).toBeGreaterThan(0.02);
+  expect(mismatch).toBeLessThan(unshaded / 5);
+
+  const note = editor.page.getByText('Parallax cannot imitate triplanar mapping');
+  expect(await editor.choose('Mode', 'Parallax')).toBe('ready');
+  expect(await note.count()).toBe(1);
+  expect(await editor.choose('Mapping', 'Planar')).toBe('ready');
+  expect(await note.count()).toBe(0);
+
+  const folder = dataPath('maps/coast_sand_rocks_02');
+  const names = readdirSync(folder);
+  expect(await editor.openFiles(names.map((name) => `${folder}/${name}`))).toBe('ready');
+  for (const name of names) {
+    const url = await editor.page.getByAltText(name).getAttribute('src');
+    const thumbnail = decode(Buffer.from(url.split(',')[1], 'base64')).data;
+    const { data } = jpeg.decode(readFileSync(`${folder}/${name}`));
+    // A thumbnail takes the middle pixel of each 16 by 16. Decoders agree on luma, but stretch chroma differently.
+    const errors = Array.from({ length: 64 * 64 }, (_, at) => {
+      const [x, y] = [at % 64, at >> 6].map((cell) => 16 * cell + 8);
+      return Math.abs(luma(thumbnail, at) - luma(data, 1024 * y + x));
+    });
+    expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(1.5);
+  }
+});
