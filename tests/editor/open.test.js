@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { encode } from 'fast-png';
+import { zipSync } from 'fflate';
 import { dataPath, testWithData } from '../support/data.js';
 import { changedShare, useEditor } from '../support/use-editor.js';
 
@@ -44,3 +45,35 @@ testWithData('real models and a photographed texture set open and are tessellate
   await editor.choose('Mode', 'Normal map only');
   expect(await editor.triangles()).toBe(576);
 });
+
+testWithData(
+  'compressed, mirrored and CAD models open, and so does a zipped OBJ with its texture',
+  async () => {
+    const editor = await open('?example=low-poly&mode=normal-map', { width: 700, height: 360 });
+    const read = (path) => readFileSync(dataPath(`meshes/${path}`));
+    const zip = zipSync({
+      'vache/vache é.OBJ': Buffer.from(
+        `mtllib vache é.mtl\r\nusemtl hide\r\n${read('spot/spot_control_mesh.obj')}`,
+      ),
+      'vache/vache é.mtl': Buffer.from('newmtl hide\r\nmap_Kd C:\\maps\\Hide é.png'),
+      'vache/maps/hide é.png': read('spot/spot_texture.png'),
+    });
+    for (const [files, triangles] of [
+      [file('vache.zip', zip), 372],
+      [dataPath('meshes/suzanne_draco.glb'), 14_842],
+      [dataPath('meshes/BoxMeshopt.glb'), 12],
+      [folder('meshes/Node_NegativeScale'), 54],
+      [dataPath('meshes/plate_holes.STL'), 1252],
+    ]) {
+      expect([await editor.openFiles(files), await editor.message()]).toEqual(['ready', '']);
+      expect(await editor.triangles()).toBeGreaterThan(triangles);
+    }
+
+    const before = await editor.picture();
+    expect(await editor.openFiles(file('half.stl', read('plate_holes.STL').subarray(0, 30_000)))).toBe(
+      'error',
+    );
+    expect(await editor.message()).toContain('half.stl: it is cut short');
+    expect(changedShare(before, await editor.picture())).toBe(0);
+  },
+);

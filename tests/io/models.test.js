@@ -145,6 +145,12 @@ test('a zip is refused if it is cut short, or from its directory if it is too la
   await expect(unzip(zip)).rejects.toThrow('the limit is 1,000 MB');
 });
 
+test('a name in a zip keeps its accent, though it is not flagged as UTF-8', async () => {
+  const zip = Buffer.from(zipSync({ 'é.obj': Buffer.from('text') }));
+  zip.writeUInt16LE(0, zip.indexOf('PK\x01\x02') + 8);
+  expect((await tasks.unzip(new File([zip], 'a.zip')))[0][0]).toBe('é.obj');
+});
+
 test.each([
   [30, 4],
   [45, 6],

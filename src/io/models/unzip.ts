@@ -6,7 +6,8 @@ const SKIPPED = /[/\\]$|(^|\/)(__MACOSX\/|\.[^/]*$)/;
 
 function extract(bytes: Uint8Array, filter: (entry: UnzipFileInfo) => boolean): Record<string, Uint8Array> {
   try {
-    return unzipSync(bytes, { filter });
+    // macOS writes UTF-8 names without saying so.
+    return unzipSync(bytes, { filter, filenameDecoder: (name) => new TextDecoder().decode(name) });
   } catch (cause) {
     throw new Error('it is cut short, encrypted or not a zip.', { cause });
   }
