@@ -162,7 +162,7 @@ export class Editor {
       example: subject.example,
       mode,
       ...startingMapping(subject),
-      maxTriangles: budgets[this.quality],
+      maxTriangles: Math.max(budgets[this.quality], subject.leastBudget ?? 0),
     };
     try {
       await this.viewport.show(subject, document);
