@@ -19,6 +19,7 @@ export default typescript.config(
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['tests/**'], languageOptions: { globals: globals.jest } },
   {
     files: ['src/**/*.{ts,tsx}'],

@@ -37,8 +37,9 @@ export default (_environment, { mode }) => ({
   },
   module: {
     rules: [
-      { test: /\.tsx?$/, loader: 'esbuild-loader', options: { target } },
-      { test: /\.wgsl$/, type: 'asset/source' },
+      { test: /\.inline\.ts$/, loader: `${root}scripts/inline-script.cjs` },
+      { test: /(?<!\.inline)\.tsx?$/, loader: 'esbuild-loader', options: { target } },
+      { test: /\.(wgsl|glsl)$/, type: 'asset/source' },
       { test: /\.(env|glb)$/, type: 'asset/resource' },
     ],
   },

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { inline } from './inline-script.cjs';
 
 rmSync('dist/lib', { recursive: true, force: true });
 await build({
@@ -16,7 +17,14 @@ await build({
   format: 'esm',
   target: 'es2022',
   packages: 'external',
-  loader: { '.wgsl': 'text' },
+  loader: { '.wgsl': 'text', '.glsl': 'text' },
+  plugins: [
+    {
+      name: 'inline',
+      setup: ({ onLoad }) =>
+        onLoad({ filter: /\.inline\.ts$/ }, ({ path }) => ({ contents: inline(path).code })),
+    },
+  ],
 });
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.lib.json'], {
   stdio: 'inherit',

@@ -2,3 +2,8 @@ declare module '*.wgsl' {
   const source: string;
   export default source;
 }
+
+declare module '*.glsl' {
+  const source: string;
+  export default source;
+}

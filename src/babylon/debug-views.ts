@@ -4,8 +4,10 @@ import { Color4 } from '@babylonjs/core/Maths/math.color.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import fragmentSource from './debug.fragment.wgsl';
 import vertexSource from './debug.vertex.wgsl';
-import type { IndirectMesh } from './internals.ts';
+import glslFragment from './debug.fragment.glsl';
+import glslVertex from './debug.vertex.glsl';
 import { Replica } from './replica.ts';
+import type { TessellatedMesh } from './tessellated-mesh.ts';
 
 export const debugViews = ['shaded', 'wireframe', 'factors', 'normals', 'gradient'] as const;
 export type DebugView = (typeof debugViews)[number];
@@ -16,16 +18,17 @@ export const factorColors = ['#4a3fb5', '#2f7fe0', '#1fc0c8', '#55d657', '#e6e03
 const hiddenFromInspector = { hidden: true };
 
 export function createDebugMaterial(view: Exclude<DebugView, 'shaded'>, scene: Scene): ShaderMaterial {
+  const { isWebGPU } = scene.getEngine();
   const material = new ShaderMaterial(
     `Tessellation ${view}`,
     scene,
-    { vertexSource, fragmentSource },
+    isWebGPU ? { vertexSource, fragmentSource } : { vertexSource: glslVertex, fragmentSource: glslFragment },
     {
       attributes: ['position', 'normal', 'detail'],
       uniforms: ['world', 'view', 'projection', 'factorColors'],
       defines: [`#define ${view.toUpperCase()}`],
       needAlphaBlending: view === 'wireframe',
-      shaderLanguage: ShaderLanguage.WGSL,
+      shaderLanguage: isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL,
     },
   );
   material.setColor4Array(
@@ -41,8 +44,9 @@ export function createDebugMaterial(view: Exclude<DebugView, 'shaded'>, scene: S
 
 /** Draws a mesh's edges over it. It adds nothing to the scene's vertex and face counts. */
 export class WireframeOverlay extends Replica {
-  constructor(owner: IndirectMesh, material: ShaderMaterial) {
+  constructor(owner: TessellatedMesh, material: ShaderMaterial) {
     super(`${owner.name} wireframe`, owner, owner);
+    owner.replicas.delete(this);
     Object.assign(this, {
       material,
       isPickable: false,
@@ -51,7 +55,12 @@ export class WireframeOverlay extends Replica {
     });
   }
 
-  protected override reportCounts(): void {
-    super.reportCounts(0, []);
+  override getTotalVertices(): number {
+    return 0;
+  }
+
+  /** On WebGL, the counts are also what is drawn. */
+  protected override reportCounts(vertices: number, groupSizes: number[]): void {
+    super.reportCounts(vertices, this.getEngine().isWebGPU ? [] : groupSizes);
   }
 }

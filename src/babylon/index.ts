@@ -7,3 +7,4 @@ export { compileHooks } from './hooks.ts';
 export { HookError, type HookProblem } from '../core/hooks/hook-error.ts';
 export type { HookProgram } from '../core/hooks/hook-program.ts';
 export type { HookParameter } from '../core/hooks/source.ts';
+export { TriangleBudget } from './triangle-budget.ts';

@@ -1,5 +1,6 @@
 /** Everything that leans on Babylon's underscore members. Check this file when Babylon is upgraded. */
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
+import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { WebGPUHardwareTexture } from '@babylonjs/core/Engines/WebGPU/webgpuHardwareTexture.js';
@@ -13,11 +14,14 @@ import { WebGPUDataBuffer } from '@babylonjs/core/Meshes/WebGPU/webgpuDataBuffer
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import type { CpuRun } from '../core/cpu/report.ts';
 import { DRAW_BYTES } from '../core/gpu/buffers.ts';
 import type { Output } from '../core/types.ts';
+import { vertexDataOf } from './vertex-data.ts';
 
 export function deviceOf(engine: AbstractEngine): GPUDevice {
-  if (!engine.isWebGPU) throw new Error('Tessellation needs WebGPU. Create the scene with a WebGPUEngine.');
+  if (!engine.isWebGPU)
+    throw new Error('Trails, parallax and shader hooks need WebGPU. Create the scene with a WebGPUEngine.');
   return (engine as WebGPUEngine)._device;
 }
 
@@ -30,6 +34,7 @@ export function wrapTexture(scene: Scene, texture: GPUTexture): BaseTexture {
   return Object.assign(new BaseTexture(scene, internal), { name: texture.label, wrapU: wrap, wrapV: wrap });
 }
 
+export type Drawable = Output | CpuRun;
 export type DrawBuffers = Pick<Output, 'indexBuffer' | 'groupBuffer'>;
 
 const wrappers = new WeakMap<GPUBuffer, WebGPUDataBuffer>();
@@ -58,13 +63,32 @@ class Group extends SubMesh {
   override get IsGlobal(): boolean {
     return true;
   }
+
+  /** Babylon keeps the wireframe of the first indices it saw. */
+  dropLines(): void {
+    const { _linesIndexBuffer: lines } = this as unknown as { _linesIndexBuffer?: DataBuffer };
+    if (lines) this.getMesh().getEngine()._releaseBuffer(lines);
+    this._rebuild();
+  }
 }
 
-/** A mesh whose vertices, indices and draw count live on the GPU, in every render pass. */
+const thinInstanceKinds = (mesh: Mesh): string[] =>
+  mesh.hasThinInstances
+    ? mesh.getVerticesDataKinds().filter((kind) => mesh.getVertexBuffer(kind)?.getIsInstanced())
+    : [];
+
+/** The matrices of a mesh's thin instances, without a copy. */
+export const thinInstanceMatrices = (mesh: Mesh): Float32Array[] =>
+  Array.from({ length: mesh.hasThinInstances ? mesh._thinInstanceDataStorage.instancesCount : 0 }, (_, i) =>
+    mesh._thinInstanceDataStorage.matrixData!.subarray(16 * i, 16 * i + 16),
+  );
+
+/** A generated surface. On WebGPU its vertices, indices and draw count live on the GPU, in every render pass. */
 export abstract class IndirectMesh extends Mesh {
   /** Fires in each frame, once the buffers, bounds and counts are current. @internal */
   readonly onOutputObservable = new Observable<void>();
-  private output?: Output;
+  private drawable?: Drawable;
+  private readonly ownThinInstances = this._thinInstanceDataStorage;
 
   protected constructor(name: string, scene: Scene, parent: Node | null, materialIndices: number[]) {
     super(name, scene, parent);
@@ -77,11 +101,118 @@ export abstract class IndirectMesh extends Mesh {
   /** The line list to draw in wireframe mode, made current. @internal */
   abstract readonly currentLines: () => DrawBuffers;
 
-  protected drawOutput(output: Output): void {
-    if (output === this.output) return;
-    this.output = output;
-    const bounds = this.getBoundingInfo();
-    const [min, max] = [bounds.minimum.clone(), bounds.maximum.clone()];
+  protected draw(drawable: Drawable | undefined): void {
+    if (drawable === this.drawable) return;
+    this.drawable = drawable;
+    if (!drawable) return;
+    const { minimum, maximum } = this.getBoundingInfo();
+    const [min, max] = [minimum.clone(), maximum.clone()];
+    if ('result' in drawable) this.upload(drawable);
+    else this.wrapOutput(drawable);
+    this.buildBoundingInfo(min, max, this.getWorldMatrix());
+  }
+
+  protected drawLike(other: IndirectMesh): void {
+    this.draw(other.drawable);
+    this.reportCounts(
+      other.getTotalVertices(),
+      other.subMeshes.map(({ indexCount }) => indexCount / 3),
+    );
+    this.shareThinInstances(other);
+    const { minimum, maximum } = other.getBoundingInfo();
+    this.getBoundingInfo().reConstruct(minimum, maximum, this.getWorldMatrix());
+  }
+
+  /** What Babylon's counters and the Inspector report. It has no effect on what the GPU generated. */
+  protected reportCounts(vertices: number, groupSizes: number[]): void {
+    let indexStart = 0;
+    this.subMeshes.forEach((group, i) => {
+      Object.assign(group, { verticesCount: vertices, indexStart, indexCount: 3 * (groupSizes[i] ?? 0) });
+      indexStart += group.indexCount;
+    });
+  }
+
+  /** Draws the other mesh's thin instances, from its own buffers. */
+  protected shareThinInstances(other: Mesh): void {
+    this._thinInstanceDataStorage = other.hasThinInstances
+      ? other._thinInstanceDataStorage
+      : this.ownThinInstances;
+    for (const kind of thinInstanceKinds(other)) {
+      const theirs = other.getVertexBuffer(kind)!;
+      if (this.getVertexBuffer(kind)?.getWrapperBuffer() === theirs.getWrapperBuffer()) continue;
+      const { byteStride: stride, byteOffset: offset, type, normalized } = theirs;
+      const options = {
+        stride,
+        offset,
+        type,
+        normalized,
+        size: theirs.getSize(),
+        instanced: true,
+        useBytes: true,
+      };
+      this.setVerticesBuffer(new VertexBuffer(this.getEngine(), theirs.getWrapperBuffer(), kind, options));
+    }
+  }
+
+  override dispose(...input: Parameters<Mesh['dispose']>): void {
+    this._thinInstanceDataStorage = this.ownThinInstances;
+    super.dispose(...input);
+  }
+
+  override isReady(...input: Parameters<Mesh['isReady']>): boolean {
+    return this.drawable !== undefined && super.isReady(...input);
+  }
+
+  override getTotalVertices(): number {
+    return this.subMeshes?.[0]?.verticesCount ?? 0;
+  }
+
+  override getTotalIndices(): number {
+    return this.subMeshes?.reduce((sum, { indexCount }) => sum + indexCount, 0) ?? 0;
+  }
+
+  /** Its bounds are worked out from its settings. */
+  override refreshBoundingInfo(): this {
+    return this;
+  }
+
+  /** The sub-meshes last through every reallocation, and keep their compiled effects. @internal */
+  override _createGlobalSubMesh(): SubMesh {
+    return this.subMeshes[0];
+  }
+
+  /** @internal */
+  override _bind(subMesh: SubMesh, effect: Effect, fillMode: number, allowInstancing = true): Mesh {
+    const buffers = this.buffersFor(fillMode);
+    return buffers
+      ? this._bindDirect(effect, wrap(buffers.indexBuffer), allowInstancing)
+      : super._bind(subMesh, effect, fillMode, allowInstancing);
+  }
+
+  /** Draw arguments are bound for each render pass id, and any pass may be new. @internal */
+  override _processRendering(...input: Parameters<Mesh['_processRendering']>): Mesh {
+    if (!this.drawable) return this;
+    const [, subMesh, , fillMode] = input;
+    const buffers = this.buffersFor(fillMode);
+    if (buffers) {
+      const isPoints = this._getRenderingFillMode(fillMode) === Material.PointFillMode;
+      subMesh.setIndirectDrawBuffer(
+        isPoints ? null : wrap(buffers.groupBuffer),
+        DRAW_BYTES * subMesh._id,
+        this.getEngine().currentRenderPassId,
+      );
+    }
+    return super._processRendering(...input);
+  }
+
+  private buffersFor(fillMode: number): DrawBuffers | undefined {
+    if (!this.drawable || 'result' in this.drawable) return undefined;
+    return this._getRenderingFillMode(fillMode) === Material.WireFrameFillMode
+      ? this.currentLines()
+      : this.drawable;
+  }
+
+  private wrapOutput(output: Output): void {
     const streams = [{ ...output.layout, buffer: output.vertexBuffer }, output.extras ?? []].flat();
     for (const { buffer, arrayStride, attributes } of streams) {
       for (const [kind, { offset }] of Object.entries(attributes)) {
@@ -99,61 +230,15 @@ export abstract class IndirectMesh extends Mesh {
       }
     }
     this.setIndexBuffer(wrap(output.indexBuffer), output.vertexCapacity, 3 * output.triangleCapacity, true);
-    this.buildBoundingInfo(min, max, this.getWorldMatrix());
   }
 
-  protected drawLike(other: IndirectMesh): void {
-    this.drawOutput(other.output!);
-    this.reportCounts(
-      other.getTotalVertices(),
-      other.subMeshes.map(({ indexCount }) => indexCount / 3),
-    );
-    const { minimum, maximum } = other.getBoundingInfo();
-    this.getBoundingInfo().reConstruct(minimum, maximum, this.getWorldMatrix());
-  }
-
-  /** What Babylon's counters and the Inspector report. It has no effect on what is drawn. */
-  protected reportCounts(vertices: number, groupSizes: number[]): void {
-    this.subMeshes.forEach((group, i) =>
-      Object.assign(group, { verticesCount: vertices, indexCount: 3 * (groupSizes[i] ?? 0) }),
-    );
-  }
-
-  override getTotalVertices(): number {
-    return this.subMeshes?.[0]?.verticesCount ?? 0;
-  }
-
-  override getTotalIndices(): number {
-    return this.subMeshes?.reduce((sum, { indexCount }) => sum + indexCount, 0) ?? 0;
-  }
-
-  /** There are no positions on the CPU to measure. */
-  override refreshBoundingInfo(): this {
-    return this;
-  }
-
-  /** The sub-meshes last through every reallocation, and keep their compiled effects. @internal */
-  override _createGlobalSubMesh(): SubMesh {
-    return this.subMeshes[0];
-  }
-
-  /** @internal */
-  override _bind(subMesh: SubMesh, effect: Effect, fillMode: number, allowInstancing = true): Mesh {
-    return this._bindDirect(effect, wrap(this.buffersFor(fillMode).indexBuffer), allowInstancing);
-  }
-
-  /** Draw arguments are bound for each render pass id, and any pass may be new. @internal */
-  override _processRendering(...input: Parameters<Mesh['_processRendering']>): Mesh {
-    const [, subMesh, , fillMode] = input;
-    const isPoints = this._getRenderingFillMode(fillMode) === Material.PointFillMode;
-    const indirect = isPoints ? null : wrap(this.buffersFor(fillMode).groupBuffer);
-    subMesh.setIndirectDrawBuffer(indirect, DRAW_BYTES * subMesh._id, this.getEngine().currentRenderPassId);
-    return super._processRendering(...input);
-  }
-
-  private buffersFor(fillMode: number): DrawBuffers {
-    return this._getRenderingFillMode(fillMode) === Material.WireFrameFillMode
-      ? this.currentLines()
-      : this.output!;
+  private upload({ result, details, stats }: CpuRun): void {
+    // With every patch dropped, the old buffers stay, and none of them is drawn.
+    if (stats.triangles > 0) {
+      vertexDataOf(result).applyToMesh(this);
+      this.setVerticesData('detail', details, false, 2);
+    }
+    this.reportCounts(stats.vertices, stats.groupSizes);
+    for (const group of this.subMeshes as Group[]) group.dropLines();
   }
 }

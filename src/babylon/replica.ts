@@ -1,5 +1,7 @@
+import type { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
 import type { Node } from '@babylonjs/core/node.js';
 import { IndirectMesh, type DrawBuffers } from './internals.ts';
+import type { TessellatedMesh } from './tessellated-mesh.ts';
 
 /** Draws another mesh's generated surface, with a transform and a material of its own, for as long as that lives. */
 export class Replica extends IndirectMesh {
@@ -7,7 +9,7 @@ export class Replica extends IndirectMesh {
 
   constructor(
     name: string,
-    private readonly owner: IndirectMesh,
+    private readonly owner: TessellatedMesh,
     parent: Node | null,
   ) {
     super(
@@ -24,7 +26,19 @@ export class Replica extends IndirectMesh {
       owner.onDisposeObservable.add(() => this.dispose()),
     ];
     this.onDisposeObservable.addOnce(() => observers.forEach((observer) => observer.remove()));
+    owner.replicas.add(this);
+    this.onDisposeObservable.addOnce(() => owner.replicas.delete(this));
     this.drawLike(owner);
+  }
+
+  override intersects(...[ray, , , onlyBounds, world]: Parameters<IndirectMesh['intersects']>): PickingInfo {
+    return this.owner.pick(this, ray, onlyBounds, world);
+  }
+
+  override isVerticesDataPresent(kind: string): boolean {
+    return kind === 'normal' && this.owner
+      ? this.owner.isVerticesDataPresent(kind)
+      : super.isVerticesDataPresent(kind);
   }
 
   override clone(name = this.name, parent: Node | null = this.parent): Replica {

@@ -1,8 +1,13 @@
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
+import type { Node } from '@babylonjs/core/node.js';
 import { refuse } from '../core/checks.ts';
-import type { MeshData } from '../core/types.ts';
+import type { Deformation } from '../core/mesh/deformation.ts';
+import type { MeshData, Pose } from '../core/types.ts';
+import { IndirectMesh } from './internals.ts';
 
 function attribute(source: Mesh, kind: string, width: number): Float32Array | undefined {
   const values = source.getVerticesData(kind);
@@ -28,6 +33,46 @@ function groupsOf(source: Mesh): Pick<MeshData, 'indices' | 'groupSizes'> {
   return { indices, groupSizes: ranges.map(({ count }) => count / 3) };
 }
 
+function skinOf(source: Mesh): MeshData['skin'] {
+  const joined = (...kinds: string[]): Float32Array | undefined => {
+    const [first, extra] = kinds.map((kind) => attribute(source, kind, 4));
+    return first && extra
+      ? new Float32Array(2 * first.length).map((_, i) => (i % 8 < 4 ? first : extra)[4 * (i >> 3) + (i % 4)])
+      : first;
+  };
+  const joints = joined(VertexBuffer.MatricesIndicesKind, VertexBuffer.MatricesIndicesExtraKind);
+  const weights = joined(VertexBuffer.MatricesWeightsKind, VertexBuffer.MatricesWeightsExtraKind);
+  return source.skeleton && joints && weights ? { joints, weights } : undefined;
+}
+
+function targetsOf({ morphTargetManager: manager }: Mesh): MorphTarget[] {
+  return Array.from({ length: manager?.numTargets ?? 0 }, (_, i) => manager!.getTarget(i));
+}
+
+/** Babylon stores where a target takes each value, not how far. */
+function morphsOf(source: Mesh, positions: Float32Array): MeshData['morphs'] {
+  const normals = attribute(source, VertexBuffer.NormalKind, 3);
+  return targetsOf(source).map((target) => {
+    const [toPositions, toNormals] = [target.getPositions() ?? positions, target.getNormals()];
+    return {
+      positions: positions.map((value, i) => toPositions[i] - value),
+      normals: (toNormals && normals?.map((value, i) => toNormals[i] - value)) ?? undefined,
+    };
+  });
+}
+
+/** The pose that the source would be drawn in. A skeleton or a target that it has lost since is at rest. */
+export function poseOf(source: Mesh, { jointBounds, morphReach }: Deformation): Pose {
+  const { skeleton } = source;
+  // Babylon prepares only the skeletons of meshes that it draws.
+  skeleton?.prepare(true);
+  const targets = targetsOf(source);
+  return {
+    joints: jointBounds.length > 0 ? skeleton?.getTransformMatrices(source) : undefined,
+    morphWeights: morphReach.map((_, i) => targets[i]?.influence ?? 0),
+  };
+}
+
 /** A Babylon mesh's geometry, as the core takes it. */
 export function meshDataOf(source: Mesh): MeshData {
   const field = `Mesh "${source.name}"`;
@@ -50,7 +95,26 @@ export function meshDataOf(source: Mesh): MeshData {
     colors: attribute(source, VertexBuffer.ColorKind, 4),
     tangents: attribute(source, VertexBuffer.TangentKind, 4),
     uvs2: attribute(source, VertexBuffer.UV2Kind, 2),
+    skin: skinOf(source),
+    morphs: morphsOf(source, positions),
     ...groupsOf(source),
     frontFace: counterClockwise ? 'ccw' : 'cw',
   };
+}
+
+/** The triangle lists at or under a node, and the sources of any instances there. */
+export function tessellatableUnder(root: Node): Mesh[] {
+  const meshes = [root, ...root.getDescendants()].map((node) =>
+    (node as InstancedMesh).isAnInstance ? (node as InstancedMesh).sourceMesh : node,
+  );
+  return [...new Set(meshes)].filter(
+    (mesh): mesh is Mesh =>
+      mesh instanceof Mesh &&
+      !(mesh instanceof IndirectMesh) &&
+      mesh.getTotalVertices() > 0 &&
+      !mesh.getClassName().includes('Line') &&
+      [Material.TriangleFillMode, Material.WireFrameFillMode].includes(
+        mesh.material?.fillMode ?? Material.TriangleFillMode,
+      ),
+  );
 }

@@ -1,26 +1,34 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
+import { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
+import type { Ray } from '@babylonjs/core/Culling/ray.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { Vector3, type Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Node } from '@babylonjs/core/node.js';
-import { checkChoice } from '../core/checks.ts';
-import type { Kernel } from '../core/gpu/kernel.ts';
-import { compileLines } from '../core/passes/lines.ts';
+import { checkChoice, refuse } from '../core/checks.ts';
+import { transformedBounds } from '../core/pose.ts';
 import { needsCamera, needsWorld } from '../core/settings.ts';
-import { Tessellator } from '../core/tessellator.ts';
 import type { Result, Settings, Stats, View } from '../core/types.ts';
+import { surfaceBounds } from '../core/view.ts';
+import { meshFrom } from './bake.ts';
 import { createDebugMaterial, debugViews, WireframeOverlay, type DebugView } from './debug-views.ts';
-import { deviceOf, IndirectMesh, type DrawBuffers } from './internals.ts';
+import { Instances } from './instances.ts';
+import { IndirectMesh, thinInstanceMatrices, type DrawBuffers } from './internals.ts';
+import { createPicker, type Picker } from './picking.ts';
 import { Replica } from './replica.ts';
-import { Runner } from './runner.ts';
+import { CpuRunner } from './runners/cpu-runner.ts';
+import { GpuRunner } from './runners/gpu-runner.ts';
+import type { Runner } from './runners/runner.ts';
 import { sameSettings } from './same-settings.ts';
 import { sceneTime } from './scene-clock.ts';
-import { meshDataOf } from './source-data.ts';
+import { meshDataOf, poseOf, tessellatableUnder } from './source-data.ts';
 import { StandIn } from './stand-in.ts';
 import type { Trail } from './trail/trail.ts';
+import type { TriangleBudget } from './triangle-budget.ts';
+import { camerasFor, closestLook, placesOf, viewOf, type CameraView } from './viewpoint.ts';
 
 /**
  * Stands in for an ordinary mesh, tessellated and displaced on the GPU. It is a child of that mesh and hides
@@ -42,16 +50,19 @@ export class TessellatedMesh extends IndirectMesh {
 
   /** @internal */
   readonly currentLines = (): DrawBuffers => this.runner.currentLines();
-  private readonly runner: Runner;
+  /** Clones and instances, which draw this surface elsewhere. @internal */
+  readonly replicas = new Set<Replica>();
   private readonly standIn: StandIn;
+  private readonly sourceInstances: Instances;
+  private readonly picker: Picker;
+  private sharedBudget?: TriangleBudget;
   private shownTrail?: { trail: Trail; version: number };
-  private cameraView?: View;
+  private cameraViews: CameraView[] = [];
   private debug?: { view: DebugView; material: ShaderMaterial; overlay?: WireframeOverlay };
 
   private constructor(
     private readonly original: Mesh,
-    tessellator: Tessellator,
-    linesKernel: Kernel,
+    private readonly runner: Runner,
   ) {
     super(
       `${original.name} (tessellated)`,
@@ -59,40 +70,82 @@ export class TessellatedMesh extends IndirectMesh {
       original,
       original.subMeshes.map(({ materialIndex }) => materialIndex),
     );
-    this.runner = new Runner(this.getEngine(), tessellator, linesKernel, (statistics) => {
+    runner.onStatistics = (statistics) => {
+      this.draw(runner.drawable);
       this.reportCounts(statistics.vertices, statistics.groupSizes);
+      this.sharedBudget?.invalidate();
       this.onStatisticsObservable.notifyObservers(statistics);
-    });
-    this.drawOutput(tessellator.output);
-    this.fitBounds();
+    };
     this.standIn = new StandIn(original, this);
+    this.sourceInstances = new Instances(original, this);
+    this.picker = createPicker(runner, () => this.viewFrom([this]));
+    this.draw(runner.drawable);
+    this.follow();
+    this.fitBounds();
 
-    // This comes after the application's own updates, and before any shadow map.
+    // These come after the application's own updates, and before any shadow map. Every mesh takes the first step
+    // before any takes the second, so that a shared budget knows all its members.
     const scene = this.getScene();
     let lastFrame = -1;
-    const observer = scene.onBeforeRenderTargetsRenderObservable.add(() => {
-      if (lastFrame !== scene.getFrameId()) this.refresh();
-      lastFrame = scene.getFrameId();
-    });
+    const observers = [
+      scene.onBeforeRenderTargetsRenderObservable.add(
+        () => lastFrame !== scene.getFrameId() && this.follow(),
+        undefined,
+        true,
+      ),
+      scene.onBeforeRenderTargetsRenderObservable.add(() => {
+        if (lastFrame !== scene.getFrameId()) this.refresh();
+        lastFrame = scene.getFrameId();
+      }),
+    ];
     this.onDisposeObservable.addOnce(() => {
-      observer.remove();
+      for (const observer of observers) observer.remove();
+      this.budget = undefined;
       this.debug?.material.dispose();
-      this.debug?.overlay?.dispose();
       this.onStatisticsObservable.clear();
-      this.runner.dispose();
+      runner.dispose();
     });
   }
 
   /** The geometry is read once. Bad input rejects with an error that names the field and the remedy. */
   static async create(source: Mesh, settings: Settings): Promise<TessellatedMesh> {
-    const device = deviceOf(source.getEngine());
-    const linesKernel = await compileLines(device);
-    const tessellator = await Tessellator.create(device, meshDataOf(source), settings);
+    if (!(source instanceof Mesh) || source instanceof IndirectMesh) {
+      refuse(
+        'source',
+        'is not an ordinary Mesh',
+        'Pass one, such as the sourceMesh of an instance, or use createAll',
+      );
+    }
+    const [engine, data] = [source.getEngine(), meshDataOf(source)];
+    const runner = await (engine.isWebGPU
+      ? GpuRunner.create(engine, data, settings)
+      : CpuRunner.create(data, settings));
     if (source.isDisposed()) {
-      tessellator.dispose();
+      runner.dispose();
       throw new Error(`Mesh "${source.name}" was disposed while it was being prepared.`);
     }
-    return new TessellatedMesh(source, tessellator, linesKernel);
+    return new TessellatedMesh(source, runner);
+  }
+
+  /**
+   * Tessellates every triangle mesh at or under a node, such as an imported model's root. A function can give each
+   * its own settings, or none to leave it alone. If one is refused, all stay as they were.
+   */
+  static async createAll(
+    root: Node,
+    settings: Settings | ((mesh: Mesh) => Settings | undefined),
+  ): Promise<TessellatedMesh[]> {
+    const made: TessellatedMesh[] = [];
+    try {
+      for (const source of tessellatableUnder(root)) {
+        const own = typeof settings === 'function' ? settings(source) : settings;
+        if (own) made.push(await TessellatedMesh.create(source, own));
+      }
+    } catch (error) {
+      for (const mesh of made) mesh.dispose();
+      throw error;
+    }
+    return made;
   }
 
   /** The mesh that this one stands in for. */
@@ -101,7 +154,7 @@ export class TessellatedMesh extends IndirectMesh {
   }
 
   get settings(): Readonly<Settings> {
-    return this.runner.tessellator.settings;
+    return this.runner.settings;
   }
 
   /** Absent until the first arrive. */
@@ -111,8 +164,18 @@ export class TessellatedMesh extends IndirectMesh {
 
   /** Whether another frame would change neither the surface nor its statistics. */
   get isSettled(): boolean {
-    const view = this.currentView();
-    return !view || this.runner.isSettled(view);
+    const view = this.viewFrom(this.drawers());
+    return !view || (this.runner.isSettled(view) && !this.sharedBudget?.isStale);
+  }
+
+  /** A budget that it shares with other meshes, besides its own `maxTriangles`. */
+  get budget(): TriangleBudget | undefined {
+    return this.sharedBudget;
+  }
+
+  set budget(budget: TriangleBudget | undefined) {
+    this.sharedBudget?.setMember(this.runner, false);
+    this.sharedBudget = budget;
   }
 
   get debugView(): DebugView {
@@ -132,30 +195,60 @@ export class TessellatedMesh extends IndirectMesh {
 
   /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
   update(settings: Partial<Settings>): void {
-    const { tessellator } = this.runner;
-    const before = tessellator.resolved;
-    tessellator.update(settings);
-    if (sameSettings(before, tessellator.resolved)) return;
-    if (!before.poke !== !tessellator.resolved.poke) this.resetDrawCache();
-    this.runner.invalidate();
+    const { runner } = this;
+    const before = runner.resolved;
+    runner.update(settings);
+    if (sameSettings(before, runner.resolved)) return;
+    if (!before.poke !== !runner.resolved.poke)
+      for (const mesh of [this, ...this.replicas]) mesh.resetDrawCache();
+    runner.invalidate();
+    this.sharedBudget?.invalidate();
     this.fitBounds();
   }
 
   /** The surface as it was last drawn, in the source's object space. */
   read(): Promise<Result> {
-    return this.runner.tessellator.read();
+    return this.runner.read();
   }
 
-  /** The copy draws this mesh's surface, at no cost in memory, and is disposed with it. */
+  /** An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. */
+  async bake(name = `${this.original.name} (baked)`): Promise<Mesh> {
+    const view =
+      this.viewFrom([this]) ?? refuse('The scene', 'has no camera, which this density needs', 'Add one');
+    const result = await this.runner.runOnce({ ...this.settings, cull: 'none' }, view);
+    return meshFrom(result, this, name, this.settings.poke !== undefined);
+  }
+
+  /** The copy draws this mesh's surface, and is disposed with it. */
   override clone(name = this.name, parent: Node | null = this.parent): Mesh {
     return new Replica(name, this, parent);
   }
 
+  override createInstance(): never {
+    return refuse(
+      `Mesh "${this.name}"`,
+      'is generated',
+      'Call createInstance on its sourceMesh, and it will be tessellated too',
+    );
+  }
+
+  override intersects(...[ray, , , onlyBounds, world]: Parameters<Mesh['intersects']>): PickingInfo {
+    return this.pick(this, ray, onlyBounds, world);
+  }
+
+  /** For this mesh or a replica. @internal */
+  pick(mesh: Mesh, ray: Ray, onlyBounds = false, world: Matrix = mesh.getWorldMatrix()): PickingInfo {
+    // With thin instances, the bounds are those of them all, and the ray is in one's own space.
+    const missesBounds =
+      (onlyBounds || !mesh.hasThinInstances) && !ray.intersectsBox(mesh.getBoundingInfo().boundingBox);
+    if (missesBounds || onlyBounds)
+      return Object.assign(new PickingInfo(), { hit: !missesBounds, pickedMesh: missesBounds ? null : mesh });
+    return this.picker(mesh, ray, world);
+  }
+
   /** Poked triangles share their corners' normals. Without normals, Babylon's materials shade each facet flat. */
   override isVerticesDataPresent(kind: string): boolean {
-    return (
-      super.isVerticesDataPresent(kind) && !(kind === 'normal' && this.runner?.tessellator.settings.poke)
-    );
+    return super.isVerticesDataPresent(kind) && !(kind === 'normal' && this.runner?.settings.poke);
   }
 
   override getMaterialForRenderPass(renderPassId: number): Material | undefined {
@@ -165,28 +258,58 @@ export class TessellatedMesh extends IndirectMesh {
   }
 
   private fitBounds(): void {
-    const { min, max } = this.runner.tessellator.bounds(this.computeWorldMatrix().m);
-    this.buildBoundingInfo(Vector3.FromArray(min), Vector3.FromArray(max), this.computeWorldMatrix());
+    const { mesh, resolved } = this.runner;
+    const world = this.computeWorldMatrix();
+    const own = surfaceBounds(mesh, resolved, {
+      world: world.m,
+      pose: mesh.deformation && poseOf(this.original, mesh.deformation),
+    });
+    const thin = thinInstanceMatrices(this);
+    const { min, max } = thin.length > 0 ? transformedBounds(thin.map((matrix) => [own, matrix])) : own;
+    this.getBoundingInfo().reConstruct(Vector3.FromArray(min), Vector3.FromArray(max), world);
   }
 
-  /** Holds only what the settings depend on. Absent while it is not drawn, or needs a camera and there is none. */
-  private currentView(): View | undefined {
-    if (this.isDisposed() || !this.isEnabled() || !this.isVisible) return undefined;
+  private drawers(): Mesh[] {
+    return [this, ...this.replicas].filter(
+      (mesh) => !mesh.isDisposed() && mesh.isEnabled() && mesh.isVisible,
+    );
+  }
+
+  /** Holds only what the settings depend on. Absent where nothing draws it, or it needs a camera and has none. */
+  private viewFrom(drawers: Mesh[]): View | undefined {
+    if (drawers.length === 0) return undefined;
     this.followCenter();
     this.followTrail();
-    const { settings } = this;
-    const camera = this.densityCamera ?? this.getScene().activeCamera;
-    if (camera && !(this.freezeCamera && this.cameraView)) {
-      this.cameraView = {
-        view: Array.from(camera.getViewMatrix().m),
-        projection: Array.from(camera.getProjectionMatrix().m),
-        viewportHeight: Math.max(this.getEngine().getRenderHeight(true) * camera.viewport.height, 1),
-      };
+    const { settings, mesh } = this.runner;
+    if (!this.freezeCamera || this.cameraViews.length === 0) {
+      this.cameraViews = (this.densityCamera ? [this.densityCamera] : camerasFor(this)).map(viewOf);
     }
-    const world = this.computeWorldMatrix().m;
-    const time = settings.hooks?.program.usesTime ? (this.hookTime ?? sceneTime(this.getScene())) : 0;
-    if (needsCamera(settings)) return this.cameraView && { ...this.cameraView, world, time };
-    return needsWorld(settings) ? { world, time } : {};
+    const view: View = {
+      instances: thinInstanceMatrices(this).length || 1,
+      time: settings.hooks?.program.usesTime ? (this.hookTime ?? sceneTime(this.getScene())) : 0,
+      pose: mesh.deformation && poseOf(this.original, mesh.deformation),
+    };
+    if (!needsWorld(settings)) return view;
+    const places = drawers.flatMap(placesOf);
+    if (!needsCamera(settings)) return { ...view, world: places[0].m };
+    if (this.cameraViews.length === 0) return undefined;
+
+    const [min, max] = [mesh.bounds.min, mesh.bounds.max].map((corner) => Vector3.FromArray(corner));
+    const { camera, world } = closestLook(
+      this.cameraViews,
+      places,
+      Vector3.Center(min, max),
+      Vector3.Distance(min, max),
+    );
+    const { projection, viewportHeight } = camera;
+    return {
+      ...view,
+      view: camera.view,
+      projection,
+      viewportHeight,
+      world: world.m,
+      shared: places.length * this.cameraViews.length > 1,
+    };
   }
 
   private followTrail(): void {
@@ -208,12 +331,19 @@ export class TessellatedMesh extends IndirectMesh {
     });
   }
 
-  private refresh(): void {
+  private follow(): void {
     this.standIn.follow();
-    const view = this.currentView();
+    this.shareThinInstances(this.original);
+    this.sourceInstances.follow();
+    this.sharedBudget?.setMember(this.runner, this.drawers().length > 0);
+  }
+
+  private refresh(): void {
+    const view = this.viewFrom(this.drawers());
+    this.sharedBudget?.share();
     if (view) this.runner.refresh(view);
-    if (view && (this.settings.stamp || this.settings.displacement?.units === 'world')) this.fitBounds();
-    this.drawOutput(this.runner.tessellator.output);
+    if (view) this.fitBounds();
+    this.draw(this.runner.drawable);
     this.onOutputObservable.notifyObservers();
   }
 }

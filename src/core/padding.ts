@@ -3,6 +3,9 @@ import { heightRange } from './height-range.ts';
 import type { ReliefSpace } from './relief-space.ts';
 import { hookReach, type ResolvedSettings } from './settings.ts';
 
+/** The weights of a patch's six bends sum to at most this under Phong, and to less under PN. */
+export const BEND_WEIGHT = 2 / 3;
+
 export function reliefPadding({ displacement }: ResolvedSettings, { reach }: ReliefSpace): number {
   if (!displacement) return 0;
   const { map, midLevel, scale, vectors } = displacement;
@@ -12,7 +15,6 @@ export function reliefPadding({ displacement }: ResolvedSettings, { reach }: Rel
 }
 
 export function surfacePadding(settings: ResolvedSettings, space: ReliefSpace, maxBend: number): number {
-  // The weights of a patch's six bends sum to at most 2/3 under Phong, and to less under PN.
-  const bent = ((settings.smoothing?.strength ?? 0) * maxBend * 2) / 3;
+  const bent = (settings.smoothing?.strength ?? 0) * maxBend * BEND_WEIGHT;
   return bent + reliefPadding(settings, space) + hookReach(settings) + Math.abs(settings.poke?.length ?? 0);
 }

@@ -206,6 +206,11 @@ export const choiceSpecs = {
 };
 
 export const switchSpecs = {
+  restDensity: {
+    label: 'Rest-pose density',
+    help: 'Takes factors from the rest pose, so that the pattern does not crawl as the mesh moves.',
+    default: false,
+  },
   keepTracks: {
     label: 'Keep tracks',
     help: 'Keeps old tracks refined after the centre has moved on.',

@@ -171,6 +171,7 @@ export function resolveSettings(settings: Settings, patchCount: number): Resolve
   }
   const resolved = {
     density,
+    restDensity: Boolean(settings.restDensity),
     // Fractional even would cut even a factor of 1.
     partitioning: density.mode === 'none' ? 'integer' : partitioning,
     smoothing: smoothing && {

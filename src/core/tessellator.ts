@@ -1,6 +1,15 @@
 import { refuse } from './checks.ts';
 import { checkPatchesFit, DRAW_BYTES, tallyLayout, totalsLayout } from './gpu/buffers.ts';
-import { budgetOf, fits, leastSize, nextCapacity, TRIANGLE_BYTES, type Size } from './gpu/capacity.ts';
+import {
+  budgetOf,
+  fits,
+  larger,
+  leastSize,
+  nextCapacity,
+  smaller,
+  TRIANGLE_BYTES,
+  type Size,
+} from './gpu/capacity.ts';
 import { frameBytes } from './gpu/frame-values.ts';
 import { checkMapFits } from './gpu/height-texture.ts';
 import type { Kernel } from './gpu/kernel.ts';
@@ -9,9 +18,10 @@ import { Readback } from './gpu/readback.ts';
 import { readStatistics, type Run } from './gpu/statistics.ts';
 import { Timer } from './gpu/timer.ts';
 import { unpackExtras, unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
+import { compileHooks } from './hooks/hook-program.ts';
 import { prepareMesh, type PreparedMesh } from './mesh/prepare.ts';
 import { countPatches } from './mesh/validate.ts';
-import { resolveSettings, type ResolvedSettings } from './settings.ts';
+import { isTexture, resolveSettings, type ResolvedSettings } from './settings.ts';
 import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from './types.ts';
 import { resolveView, surfaceBounds } from './view.ts';
 
@@ -39,6 +49,11 @@ function checkRoom(device: GPUDevice, mesh: PreparedMesh, settings: ResolvedSett
 export class Tessellator {
   /** @internal */
   readonly pipeline: Pipeline;
+  /** A budget below `maxTriangles` that may change in every frame, since it frees no buffer. @internal */
+  allowance = Infinity;
+  /** What is left after failed allocations. */
+  private affordable: Size = { triangles: Infinity, vertices: Infinity };
+  private allocating?: Promise<void>;
   private readonly readback: Readback;
   private readonly timer?: Timer;
   private wanted: Size = { triangles: 0, vertices: 0 };
@@ -50,7 +65,8 @@ export class Tessellator {
   private constructor(
     private readonly device: GPUDevice,
     kernels: Kernel[],
-    private readonly mesh: PreparedMesh,
+    /** @internal */
+    readonly mesh: PreparedMesh,
     private given: Settings,
     /** @internal */
     public resolved: ResolvedSettings,
@@ -72,6 +88,24 @@ export class Tessellator {
     return new Tessellator(device, await kernels, prepared, given, checkRoom(device, prepared, resolved));
   }
 
+  /** The same mesh, without preparing it again. On another device, hooks are compiled anew and a stamp's texture is left out. @internal */
+  async copy(device: GPUDevice, settings: Settings): Promise<Tessellator> {
+    const given = { ...settings };
+    if (device !== this.device) {
+      if (given.hooks)
+        given.hooks = { ...given.hooks, program: await compileHooks(device, given.hooks.program.source) };
+      if (given.stamp && isTexture(given.stamp.map)) given.stamp = undefined;
+    }
+    const kernels = await compilePasses(device);
+    return new Tessellator(
+      device,
+      kernels,
+      this.mesh,
+      given,
+      resolveFor(device, given, this.mesh.patchCount),
+    );
+  }
+
   get settings(): Readonly<Settings> {
     return this.given;
   }
@@ -82,8 +116,8 @@ export class Tessellator {
   }
 
   /** A box in object space that holds the surface under the current settings, from any camera. */
-  bounds(world?: View['world']): Bounds {
-    return surfaceBounds(this.mesh, this.resolved, world);
+  bounds(view?: Pick<View, 'world' | 'pose'>): Bounds {
+    return surfaceBounds(this.mesh, this.resolved, view);
   }
 
   /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
@@ -104,6 +138,7 @@ export class Tessellator {
 
     const run = this.allocate();
     device.queue.writeBuffer(pipeline.buffers.frame, 0, frameBytes(mesh, resolved, resolvedView, run));
+    if (resolvedView.pose) device.queue.writeBuffer(pipeline.buffers.pose, 0, resolvedView.pose);
     const pass = encoder.beginComputePass({ label: 'tessellation', timestampWrites: timer?.span(0) });
     for (const step of pipeline.steps) step.dispatch(pass);
     pass.end();
@@ -126,6 +161,8 @@ export class Tessellator {
     try {
       const { stats, wanted } = readStatistics(run, await this.readback.readSmall(regions));
       this.wanted = wanted;
+      await this.allocating;
+      stats.budget.growing ||= !fits(run.capacity, this.affordable);
       return stats;
     } finally {
       this.pendingReads--;
@@ -165,19 +202,43 @@ export class Tessellator {
 
   private allocate(): Run {
     const { mesh, resolved, pipeline } = this;
-    const budget = budgetOf(this.device, resolved);
-    pipeline.resize(nextCapacity(mesh, resolved, budget, pipeline.capacity, this.wanted));
+    const least = leastSize(mesh, resolved);
+    const allowed = smaller(budgetOf(this.device, resolved), larger(this.affordable, least));
+    const budget = {
+      ...allowed,
+      triangles: Math.min(allowed.triangles, Math.max(this.allowance, least.triangles)),
+    };
+    const next = nextCapacity(mesh, resolved, budget, pipeline.capacity, this.wanted);
+    this.resize(larger(next, smaller(pipeline.capacity, allowed)), least);
     pipeline.upload(resolved);
     const { capacity, bufferBytes, mapBytes } = pipeline;
     return {
       patchCount: mesh.patchCount,
-      maxTriangles: resolved.maxTriangles,
+      maxTriangles: Math.min(resolved.maxTriangles, this.allowance),
+      room: smaller(capacity, budget),
       pokes: resolved.poke !== undefined,
       budget,
       capacity,
       bufferBytes,
       mapBytes,
     };
+  }
+
+  private resize(capacity: Size, least: Size): void {
+    const { device, pipeline } = this;
+    if (fits(capacity, pipeline.capacity) && fits(pipeline.capacity, capacity)) return;
+    // Implementations differ in which kind of error a buffer that is too large gives.
+    device.pushErrorScope('out-of-memory');
+    device.pushErrorScope('validation');
+    pipeline.resize(capacity);
+    this.allocating = Promise.all([device.popErrorScope(), device.popErrorScope()]).then(
+      (errors) => {
+        if (!errors.some(Boolean)) return;
+        const half = { triangles: capacity.triangles >> 1, vertices: capacity.vertices >> 1 };
+        this.affordable = smaller(this.affordable, larger(half, least));
+      },
+      () => undefined,
+    );
   }
 
   private checkAlive(): void {

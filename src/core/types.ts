@@ -18,10 +18,21 @@ export interface MeshData {
   uvs2?: Float32Array;
   /** How many triangles each material has, in order. Borders between them stay closed. */
   groupSizes?: number[];
+  /** Four or eight joints for each vertex, and their weights. A view's `pose` moves them. */
+  skin?: { joints: ArrayLike<number>; weights: ArrayLike<number> };
+  /** What each target adds at a weight of 1. Without normals, they turn as the faces do. */
+  morphs?: { positions: Float32Array; normals?: Float32Array }[];
+}
+
+/** How a mesh is deformed before it is tessellated: morphs first, then the skin. What is left out stays at rest. */
+export interface Pose {
+  /** A matrix for each joint, from rest to posed object space. */
+  joints?: ArrayLike<number>;
+  morphWeights?: ArrayLike<number>;
 }
 
 /** A tessellated mesh. It keeps the input's winding. */
-export interface Result extends MeshData {
+export interface Result extends Omit<MeshData, 'skin' | 'morphs'> {
   normals: Float32Array;
   uvs: Float32Array;
   indices: Uint32Array;
@@ -41,6 +52,11 @@ export interface View {
   viewportHeight?: number;
   /** In seconds, for hooks. */
   time?: number;
+  pose?: Pose;
+  /** The instance count of the draw arguments. By default 1. */
+  instances?: number;
+  /** Culls nothing, whatever the settings say, since others see this tessellation too. @internal */
+  shared?: boolean;
 }
 
 /** Row 0 is v = 0, and texel centres lie at (i + 0.5) / width. */
@@ -124,6 +140,8 @@ export interface Stamp {
 
 export interface Settings {
   density: Density;
+  /** Measures density on the rest pose, so that the pattern does not crawl as the mesh is deformed. */
+  restDensity?: boolean;
   /** By default `integer` for fixed density, else `fractional_odd`. */
   partitioning?: Partitioning;
   smoothing?: Smoothing;
@@ -156,7 +174,10 @@ export interface Stats {
   budget: {
     /** `maxTriangles`, or what the device can hold if that is less. */
     triangles: number;
+    /** By the device's limits, or because an allocation failed. */
     loweredByDevice: boolean;
+    /** The triangles that there would be without a budget. */
+    demand: number;
     /** What factors were multiplied by to fit: 1 when nothing binds, 0 when only the input fits. */
     factorScale: number;
     /** The buffers held the result back. The next encode enlarges them. */

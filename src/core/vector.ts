@@ -31,6 +31,8 @@ export function unitOr(a: Vec3, fallback: Vec3): Vec3 {
   return squared > 1e-8 ? scale(a, 1 / Math.sqrt(squared)) : fallback;
 }
 
+export const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
 /** Matrices are column-major. */
 export const transformPoint = (matrix: ArrayLike<number>, point: Vec3): Vec3 =>
   add(blend([vec3At(matrix, 0), vec3At(matrix, 4), vec3At(matrix, 8)], point), vec3At(matrix, 12));

@@ -1,10 +1,11 @@
 import { checkFiniteArray, checkNumber, refuse } from './checks.ts';
 import type { PreparedMesh } from './mesh/prepare.ts';
-import { reliefPadding, surfacePadding } from './padding.ts';
+import { BEND_WEIGHT, reliefPadding, surfacePadding } from './padding.ts';
+import { posedBounds, resolvePose } from './pose.ts';
 import { reliefSpace, type ReliefSpace } from './relief-space.ts';
 import { needsCamera, type ResolvedSettings } from './settings.ts';
 import type { Bounds, Stamp, View } from './types.ts';
-import { add, cross, dot, length, multiply, scale, subtract, vec3At, type Vec3 } from './vector.ts';
+import { add, cross, dot, identity, length, multiply, scale, subtract, vec3At, type Vec3 } from './vector.ts';
 
 /** What densities and culling need of a view. */
 export interface ResolvedView {
@@ -30,9 +31,11 @@ export interface ResolvedView {
   time: number;
   /** Over this height above `flatBelow`, the displacement fades in. */
   baseFade: number;
+  /** Deformed, a patch can bend by any share of its longest edge up to this, which pads it further for culling. */
+  bendShare: number;
+  instances: number;
+  pose?: Float32Array<ArrayBuffer>;
 }
-
-const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 /** The direction that a matrix turns into `direction`, unless the matrix flattens space. */
 function untransformed(matrix: ArrayLike<number>, direction: Vec3): Vec3 | undefined {
@@ -62,11 +65,16 @@ function stampCoordinate(world: ArrayLike<number>, stamp: Stamp | undefined, axi
 export function surfaceBounds(
   mesh: PreparedMesh,
   settings: ResolvedSettings,
-  world: ArrayLike<number> = identity,
+  { world = identity, pose }: View = {},
 ): Bounds {
-  const padding = surfacePadding(settings, reliefSpace(world, settings.displacement), mesh.maxBend);
+  const padding = surfacePadding(
+    settings,
+    reliefSpace(world, settings.displacement),
+    mesh.deformation?.longestEdge ?? mesh.maxBend,
+  );
+  const { min, max } = posedBounds(mesh, pose);
   const reach = stampLift(world, settings.stamp).map((lift) => padding + Math.abs(lift)) as Vec3;
-  return { min: subtract(mesh.bounds.min, reach), max: add(mesh.bounds.max, reach) };
+  return { min: subtract(min, reach), max: add(max, reach) };
 }
 
 function sidePlanes(clipFromObject: number[], padding: number, lift: Vec3): number[] {
@@ -115,6 +123,9 @@ export function resolveView(
   const space = reliefSpace(worldFromObject, settings.displacement);
   const resolved: ResolvedView = {
     space,
+    bendShare: mesh.deformation ? BEND_WEIGHT * (settings.smoothing?.strength ?? 0) : 0,
+    instances: checkNumber('view.instances', view?.instances ?? 1, { min: 0, max: 2 ** 32 - 1 }),
+    pose: mesh.deformation && resolvePose(mesh.deformation, view?.pose),
     worldFromObject,
     cameraPosition: [0, 0, 0],
     time: checkNumber('view.time', view?.time ?? 0, { min: -1e18, max: 1e18 }),
@@ -134,7 +145,7 @@ export function resolveView(
     const clipFromView = cameraMatrix(view ?? {}, 'projection', settings);
     focus = resolved.cameraPosition = cameraPosition(viewFromWorld);
     resolved.orthographic = clipFromView[11] === 0;
-    if (settings.cull !== 'none') {
+    if (settings.cull !== 'none' && !view?.shared) {
       const clipFromObject = multiply(clipFromView, multiply(viewFromWorld, worldFromObject));
       resolved.planes = sidePlanes(
         clipFromObject,

@@ -26,6 +26,7 @@ export function totalStatistics(all: Stats[]): Stats | undefined {
     budget: {
       triangles: sum((stats) => stats.budget.triangles),
       loweredByDevice: all.some((stats) => stats.budget.loweredByDevice),
+      demand: sum((stats) => stats.budget.demand),
       factorScale: Math.min(...all.map((stats) => stats.budget.factorScale)),
       growing: all.some((stats) => stats.budget.growing),
     },

@@ -78,8 +78,12 @@ export function requestFactors(
   }
 }
 
-export function outsideView({ planes }: ResolvedView, positions: Vec3[]): boolean {
+export const longestEdge = (corners: Vec3[]): number =>
+  Math.max(...perEdge(corners, (start, end) => length(subtract(end, start))));
+
+export function outsideView({ planes, bendShare }: ResolvedView, positions: Vec3[]): boolean {
+  const bend = bendShare && bendShare * longestEdge(positions);
   return [0, 4, 8, 12].some((at) =>
-    positions.every((point) => dot(vec3At(planes, at), point) + planes[at + 3] < 0),
+    positions.every((point) => dot(vec3At(planes, at), point) + planes[at + 3] < -bend),
   );
 }

@@ -3,15 +3,14 @@ import { SEAM } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { ONE, pointsInside } from '../pattern/factors.ts';
 import { insidePoints, ringPoint } from '../pattern/points.ts';
-import { hasRichRelief, type ResolvedSettings } from '../settings.ts';
+import { hasRichRelief } from '../settings.ts';
 import type { Result } from '../types.ts';
 import type { Vec3 } from '../vector.ts';
-import type { ResolvedView } from '../view.ts';
 import { blendExtras, createExtras, squareTangents } from './extras.ts';
 import { Heights } from './height.ts';
+import type { Job } from './job.ts';
 import type { Plan } from './plan.ts';
 import { RichRelief } from './rich-relief.ts';
-import type { StampField } from './stamp.ts';
 import { INSIDE, PatchSurface } from './surface.ts';
 
 /** Where each site's vertices start and how many they are, and where each patch's inside points start. */
@@ -81,12 +80,9 @@ function closeSeams(
 }
 
 export function emitVertices(
-  mesh: PreparedMesh,
-  settings: ResolvedSettings,
-  view: ResolvedView,
+  { mesh, settings, view, stamp }: Job,
   plan: Plan,
   layout: VertexLayout,
-  stamp?: StampField,
 ): Vertices {
   const positions = new Float32Array(3 * layout.total);
   const normals = new Float32Array(3 * layout.total);

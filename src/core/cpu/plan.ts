@@ -1,13 +1,9 @@
 /** Decides every patch's cuts, as the factor, count, budget and place passes do. */
-import { CONTROL } from '../mesh/controls.ts';
-import type { PreparedMesh } from '../mesh/prepare.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { cutPatch, INPUT_LEVEL, ONE, toFixedPoint, triangleCount, type Cuts } from '../pattern/factors.ts';
-import { pokeFactor, type ResolvedSettings } from '../settings.ts';
-import { vec3At } from '../vector.ts';
-import type { ResolvedView } from '../view.ts';
+import { pokeFactor } from '../settings.ts';
 import { outsideView, requestFactors } from './density.ts';
-import type { StampField } from './stamp.ts';
+import { cornersOf, type Job } from './job.ts';
 
 export interface Plan {
   cuts: (patch: number) => Cuts;
@@ -17,25 +13,30 @@ export interface Plan {
   triangles: number;
 }
 
-export function planPatches(
-  mesh: PreparedMesh,
-  settings: ResolvedSettings,
-  view: ResolvedView,
-  stamp?: StampField,
-): Plan {
+export interface WholePlan extends Plan {
+  level: number;
+  culled: number;
+  /** The triangles at level 0. */
+  demand: number;
+}
+
+export const requestOf = ({ settings, view, measured, stamp }: Job, patch: number): number[] =>
+  requestFactors(settings.density, view, patch, cornersOf(measured, patch), stamp);
+
+export function planPatches(job: Job): WholePlan {
+  const { mesh, settings, view } = job;
   const { patchCount, owners, sources } = mesh;
   const { density, cull } = settings;
   const requested = new Uint32Array(4 * patchCount);
   const dropped = new Uint8Array(patchCount);
   const touched = new Uint8Array(owners.length);
+  let culledCount = 0;
 
   for (let patch = 0; patch < patchCount; patch++) {
-    const positions = [0, 1, 2].map((k) =>
-      vec3At(mesh.controls, mesh.patches[4 * patch + k] * CONTROL.stride),
-    );
-    const factors = requestFactors(density, view, patch, positions, stamp);
+    const factors = requestOf(job, patch);
     const discarded = density.mode === 'perPatch' && !factors.slice(0, 3).every((factor) => factor > 0);
-    const culled = outsideView(view, positions);
+    const culled = outsideView(view, cornersOf(mesh, patch));
+    culledCount += Number(culled || discarded);
     dropped[patch] = Number(discarded || (culled && cull === 'drop'));
     factors.forEach((factor, k) => (requested[4 * patch + k] = toFixedPoint(factor, settings.maxFactor)));
     if (culled || discarded) requested[4 * patch + 3] = ONE;
@@ -52,13 +53,15 @@ export function planPatches(
   );
 
   const room = settings.maxTriangles / pokeFactor(settings);
-  for (let level = 0; ; level++) {
+  for (let level = 0, demand = 0; ; level++) {
     const cuts = (patch: number): Cuts => cutPatch(shared.subarray(4 * patch), settings.partitioning, level);
     let triangles = 0;
-    for (let patch = 0; patch < patchCount && triangles <= room; patch++) {
+    for (let patch = 0; patch < patchCount && (level === 0 || triangles <= room); patch++) {
       if (!dropped[patch]) triangles += triangleCount(cuts(patch));
     }
-    if (triangles <= room || level === INPUT_LEVEL) return { cuts, dropped, emits, triangles };
+    demand ||= triangles * pokeFactor(settings);
+    if (triangles <= room || level === INPUT_LEVEL)
+      return { cuts, dropped, emits, triangles, level, demand, culled: culledCount };
   }
 }
 

@@ -1,6 +1,4 @@
 /** What a stamp does to the surface and to density. shaders/stamp.wgsl is its GPU form. */
-import { refuse } from '../checks.ts';
-import { isTexture } from '../settings.ts';
 import type { ColorMap, Stamp } from '../types.ts';
 import { addScaled, dot, scale, unitOr, vec3At, type Vec3 } from '../vector.ts';
 import type { ResolvedView } from '../view.ts';
@@ -21,9 +19,7 @@ export class StampField {
     private readonly stamp: Required<Stamp>,
     private readonly view: ResolvedView,
   ) {
-    if (isTexture(stamp.map))
-      refuse('stamp.map', 'is a GPUTexture', 'On the CPU, pass { width, height, data }');
-    this.map = stamp.map;
+    this.map = stamp.map as ColorMap;
   }
 
   press(point: SurfacePoint): SurfacePoint {

@@ -1,28 +1,35 @@
 import { refuse } from '../checks.ts';
 import { prepareMesh } from '../mesh/prepare.ts';
 import { countPatches } from '../mesh/validate.ts';
-import { resolveSettings, withFreshMaps } from '../settings.ts';
+import { isTexture, resolveSettings, withFreshMaps, type ResolvedSettings } from '../settings.ts';
 import type { MeshData, Result, Settings, View } from '../types.ts';
-import { resolveView } from '../view.ts';
 import { emitIndices } from './emit-indices.ts';
 import { emitVertices, layOutVertices } from './emit-vertices.ts';
-import { countGroups, planPatches } from './plan.ts';
+import { createJob, type Job } from './job.ts';
+import { countGroups, planPatches, type Plan } from './plan.ts';
 import { poke } from './poke.ts';
-import { StampField } from './stamp.ts';
+
+export function resolveForCpu(settings: Settings, patchCount: number): ResolvedSettings {
+  const resolved = resolveSettings(settings, patchCount);
+  if (resolved.hooks) refuse('hooks', 'are WGSL, which only a GPU runs', 'Leave them out, or use WebGPU');
+  if (resolved.stamp && isTexture(resolved.stamp.map))
+    refuse('stamp.map', 'is a GPUTexture', 'On the CPU, pass { width, height, data }');
+  return resolved;
+}
+
+export function emit(job: Job, plan: Plan, layout = layOutVertices(job.mesh, plan)): Result {
+  const { mesh, settings } = job;
+  const result = {
+    ...emitVertices(job, plan, layout),
+    ...(mesh.groupStarts && { groupSizes: countGroups(mesh.groupStarts, plan) }),
+    indices: emitIndices(mesh, plan, layout),
+  };
+  return settings.poke ? poke(result, settings.poke.length) : result;
+}
 
 /** The surface that the GPU makes, with vertices and triangles in the same order. */
 export function tessellateOnCpu(mesh: MeshData, settings: Settings, view?: View): Result {
-  const resolved = resolveSettings(withFreshMaps(settings), countPatches(mesh));
-  if (resolved.hooks) refuse('hooks', 'are WGSL, which only a GPU runs', 'Leave them out, or use WebGPU');
-  const prepared = prepareMesh(mesh);
-  const resolvedView = resolveView(view, resolved, prepared);
-  const stamp = resolved.stamp && new StampField(resolved.stamp, resolvedView);
-  const plan = planPatches(prepared, resolved, resolvedView, stamp);
-  const layout = layOutVertices(prepared, plan);
-  const result = {
-    ...emitVertices(prepared, resolved, resolvedView, plan, layout, stamp),
-    ...(prepared.groupStarts && { groupSizes: countGroups(prepared.groupStarts, plan) }),
-    indices: emitIndices(prepared, plan, layout),
-  };
-  return resolved.poke ? poke(result, resolved.poke.length) : result;
+  const resolved = resolveForCpu(withFreshMaps(settings), countPatches(mesh));
+  const job = createJob(prepareMesh(mesh), resolved, view);
+  return emit(job, planPatches(job));
 }

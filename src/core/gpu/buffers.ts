@@ -56,11 +56,29 @@ function checkBytes(device: GPUDevice, bytes: number): void {
 export const checkPatchesFit = (device: GPUDevice, patchCount: number): void =>
   checkBytes(device, PLAN_BYTES * patchCount);
 
+/** The posed values, and behind them those at rest. */
+function twice(values: Float32Array): Float32Array {
+  const both = new Float32Array(2 * values.length);
+  for (const at of [0, values.length]) both.set(values, at);
+  return both;
+}
+
 /** The buffers whose size depends on the mesh alone, by their names in WGSL. */
 export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record<string, GPUBuffer> {
-  const { patchCount, patches, controls, creases, sources, owners, seams } = mesh;
+  const { patchCount, patches, creases, sources, owners, seams, deformation } = mesh;
   const blocks = Math.ceil(patchCount / WORKGROUP_SIZE);
-  const inputs = { patches, controls, creases, sources, owners, seams, controlExtras: mesh.extras.values };
+  const none = new Float32Array(0);
+  const inputs = {
+    patches,
+    creases,
+    sources,
+    owners,
+    seams,
+    controls: deformation ? twice(mesh.controls) : mesh.controls,
+    controlExtras: deformation ? twice(mesh.extras.values) : mesh.extras.values,
+    influences: deformation?.influences ?? none,
+    morphs: deformation?.morphs ?? none,
+  };
   for (const input of Object.values(inputs)) checkBytes(device, input.byteLength);
   const contents = {
     ...inputs,
@@ -72,6 +90,9 @@ export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record
     blockSums: 8 * LEVEL_COUNT * blocks,
     groupSums: 8 * LEVEL_COUNT * Math.ceil(blocks / WORKGROUP_SIZE),
     givenFactors: 0,
+    pose: deformation
+      ? 64 * deformation.jointBounds.length + 16 * Math.ceil(deformation.morphReach.length / 4)
+      : 0,
     groupStarts: mesh.groupStarts ?? 0,
     tally: tallyLayout.byteLength,
   };

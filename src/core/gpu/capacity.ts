@@ -19,6 +19,15 @@ const HEADROOM = 1.25;
 export const fits = (size: Size, room: Size): boolean =>
   size.triangles <= room.triangles && size.vertices <= room.vertices;
 
+const combined =
+  (pick: (a: number, b: number) => number) =>
+  (a: Size, b: Size): Size => ({
+    triangles: pick(a.triangles, b.triangles),
+    vertices: pick(a.vertices, b.vertices),
+  });
+export const smaller = combined(Math.min);
+export const larger = combined(Math.max);
+
 export const afterPoke = ({ triangles, vertices }: Size, pokes: boolean): Size =>
   pokes ? { triangles: 3 * triangles, vertices: vertices + triangles } : { triangles, vertices };
 

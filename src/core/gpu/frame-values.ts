@@ -1,3 +1,4 @@
+import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { partitionings } from '../pattern/factors.ts';
 import {
@@ -58,15 +59,20 @@ function displacementValues(displacement: ResolvedDisplacement): Values {
 export function frameBytes(
   mesh: PreparedMesh,
   settings: ResolvedSettings,
-  { space, ...view }: ResolvedView,
-  { budget, capacity }: { budget: Size; capacity: Size },
+  { space, pose, ...view }: ResolvedView,
+  { budget, room }: { budget: Size; room: Size },
 ): ArrayBuffer {
   const { density, cull, smoothing, displacement, stamp, poke } = settings;
+  const controlCount = mesh.controls.length / CONTROL.stride;
   return frameLayout.write({
     ...view,
     reliefFromObject: space.reliefFromObject,
     objectFromRelief: space.objectFromRelief,
     richRelief: hasRichRelief(settings),
+    controlCount,
+    jointCount: mesh.deformation?.jointBounds.length,
+    morphCount: mesh.deformation?.morphReach.length,
+    densityControls: pose && settings.restDensity ? controlCount : 0,
     groupCount: countGroups(mesh),
     hasExtras: mesh.extras.keys.length > 0,
     patchCount: mesh.patchCount,
@@ -77,7 +83,7 @@ export function frameBytes(
     marksSites: cull !== 'none' || density.mode === 'perPatch',
     maxFactor: settings.maxFactor,
     budget: [budget.triangles, budget.vertices],
-    capacity: [capacity.triangles, capacity.vertices],
+    capacity: [room.triangles, room.vertices],
     smoothingStrength: smoothing?.strength,
     cubic: smoothing?.method === 'pn',
     hookValues: Object.values(settings.hooks?.parameters ?? {}),

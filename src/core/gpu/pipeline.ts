@@ -1,3 +1,4 @@
+import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { SEAM } from '../mesh/seams.ts';
 import { passes } from '../passes/passes.ts';
@@ -96,6 +97,7 @@ export class Pipeline {
     const { settings, kernels, mesh } = this;
     const workload = {
       ...this.capacity,
+      posedControls: mesh.deformation ? mesh.controls.length / CONTROL.stride : 0,
       patches: mesh.patchCount,
       seams: mesh.seams.length / SEAM.stride,
       groups: this.output.groupCount > 1 ? this.output.groupCount : 0,

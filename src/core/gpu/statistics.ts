@@ -11,6 +11,8 @@ export interface Run {
   pokes: boolean;
   budget: Size;
   capacity: Size;
+  /** The capacity, or the budget where that is less. */
+  room: Size;
   bufferBytes: number;
   mapBytes: number;
 }
@@ -43,6 +45,7 @@ export function readStatistics(
     budget: {
       triangles: budget.triangles,
       loweredByDevice: budget.triangles < run.maxTriangles,
+      demand: totalsLayout.read(totals, 'demand')[0],
       factorScale: levelScale(totalsLayout.read(totals, 'level')[0]),
       growing: !fits(wanted, capacity),
     },

@@ -21,6 +21,8 @@ export interface Creases {
   records: Uint32Array<ArrayBuffer>;
   /** Each patch's record, or NO_CREASE. */
   ofPatches: Uint32Array;
+  /** For each welded vertex, the control that holds its welded direction, or -1. */
+  directions: Int32Array;
 }
 
 function weldDirections(
@@ -105,5 +107,5 @@ export function findCreases(topology: Topology, cornerSharing: Sharing, edgeShar
     records[at + CREASE.curveStarts] = controlAcross(topology, slot, curve, 0);
     records[at + CREASE.curveEnds] = controlAcross(topology, slot, curve, 1);
   }
-  return { controls, records, ofPatches };
+  return { controls, records, ofPatches, directions };
 }

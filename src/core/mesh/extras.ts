@@ -1,7 +1,7 @@
 /** The optional attributes, which are interpolated and play no part in the surface. */
 import type { MeshData } from '../types.ts';
 
-/** Offsets are in floats, as in `ControlExtras` in passes/extras.wgsl. */
+/** Offsets are in floats, as in `ControlExtras` in shaders/mesh.wgsl. */
 export const extraAttributes = [
   { key: 'colors', width: 4, offset: 0 },
   { key: 'tangents', width: 4, offset: 4 },

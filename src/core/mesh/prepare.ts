@@ -1,6 +1,7 @@
 import type { Bounds, MeshData } from '../types.ts';
 import { bend, findControls } from './controls.ts';
 import { findCreases } from './creases.ts';
+import { gatherDeformation, validateDeformation, type Deformation } from './deformation.ts';
 import { gatherExtras, type Extras } from './extras.ts';
 import { measureFaces } from './faces.ts';
 import { findSeams } from './seams.ts';
@@ -35,6 +36,7 @@ export interface PreparedMesh {
   /** See seams.ts. */
   seams: Uint32Array<ArrayBuffer>;
   extras: Extras;
+  deformation?: Deformation;
   /** The first patch of each material group, and then the number of patches. Absent without groups. */
   groupStarts?: Uint32Array<ArrayBuffer>;
   cornerSourceCount: number;
@@ -51,6 +53,7 @@ function runningSums(sizes: number[]): Uint32Array<ArrayBuffer> {
 
 export function prepareMesh(mesh: MeshData): PreparedMesh {
   const indices = validateMesh(mesh);
+  validateDeformation(mesh);
   const bounds = boundsOf(mesh.positions, indices);
   const welded = weld(mesh.positions, indices, bounds);
   const corners = new Int32Array(indices.length);
@@ -96,6 +99,7 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
     sources,
     owners,
     seams: findSeams(topology, cornerSharing, edgeSharing),
+    deformation: gatherDeformation(mesh, topology, creases),
     extras: gatherExtras(mesh, controls.vertices),
     groupStarts: mesh.groupSizes && runningSums(mesh.groupSizes),
     cornerSourceCount: controls.count,

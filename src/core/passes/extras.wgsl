@@ -1,12 +1,6 @@
 // One thread a vertex: interpolates its colour, tangent and second UV, for a mesh that has any.
 #include "locate.wgsl"
 
-struct ControlExtras {
-  color: vec4f,
-  tangent: vec4f,
-  uv2: vec2f,
-}
-
 @group(0) @binding(0) var<uniform> totals: Totals;
 @group(0) @binding(1) var<storage> chunks: array<u32>;
 @group(0) @binding(2) var<storage> plans: array<Plan>;

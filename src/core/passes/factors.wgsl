@@ -29,6 +29,18 @@ fn clearSums(block: u32, lane: u32) {
   }
 }
 
+fn positionOf(control: u32) -> vec4f {
+  return vec4f(controls[control].positionAndU.xyz, 1);
+}
+
+fn isOutside(record: vec3u) -> bool {
+  let a = positionOf(record.x);
+  let b = positionOf(record.y);
+  let c = positionOf(record.z);
+  let bend = frame.bendShare * max(distance(a, b), max(distance(b, c), distance(c, a)));
+  return any(max(a * frame.planes, max(b * frame.planes, c * frame.planes)) < vec4f(-bend));
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   clearSums(workgroupIndex(invocation), invocation.lane);
@@ -37,12 +49,11 @@ fn main(invocation: Invocation) {
     return;
   }
 
-  let record = patches[index];
-  let a = vec4f(controls[record.x].positionAndU.xyz, 1);
-  let b = vec4f(controls[record.y].positionAndU.xyz, 1);
-  let c = vec4f(controls[record.z].positionAndU.xyz, 1);
-  let culled = any(max(a * frame.planes, max(b * frame.planes, c * frame.planes)) < vec4f(0));
-
+  let culled = isOutside(patches[index].xyz);
+  let record = patches[index].xyz + frame.densityControls;
+  let a = positionOf(record.x);
+  let b = positionOf(record.y);
+  let c = positionOf(record.z);
   let toFocus = frame.focusFromObject;
   var factors = requestFactors((toFocus * a).xyz, (toFocus * b).xyz, (toFocus * c).xyz);
   if (frame.keepsTracks != 0) {

@@ -17,6 +17,6 @@ fn firstIndexOf(group: u32) -> u32 {
 fn main(invocation: Invocation) {
   let group = threadIndex(invocation);
   if (group < frame.groupCount) {
-    groupDraws[group] = Draw(firstIndexOf(group + 1) - firstIndexOf(group), 1, firstIndexOf(group), 0, 0);
+    groupDraws[group] = Draw(firstIndexOf(group + 1) - firstIndexOf(group), frame.instances, firstIndexOf(group), 0, 0);
   }
 }

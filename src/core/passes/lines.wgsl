@@ -14,7 +14,7 @@ fn main(invocation: Invocation) {
   if (triangle < arrayLength(&lineDraws)) {
     let draw = groupDraws[triangle];
     let range = 2 * min(vec2u(draw.firstIndex, draw.firstIndex + draw.indexCount), vec2u(3 * count));
-    lineDraws[triangle] = Draw(range.y - range.x, 1, range.x, 0, 0);
+    lineDraws[triangle] = Draw(range.y - range.x, draw.instanceCount, range.x, 0, 0);
   }
   if (triangle < count) {
     for (var k = 0u; k < 3; k++) {

@@ -4,6 +4,7 @@ import { SEAM } from '../mesh/seams.ts';
 import { hasRichRelief, keepsTracks, pokeFactor, type ResolvedSettings } from '../settings.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
+import deform from './deform.wgsl';
 import extras from './extras.wgsl';
 import factors from './factors.wgsl';
 import groups from './groups.wgsl';
@@ -16,6 +17,8 @@ import vertices from './vertices.wgsl';
 
 /** Passes over the output run for its whole capacity: spare threads cost less than an indirect dispatch. */
 export interface Workload {
+  /** 0 where the mesh has no skin or morphs. */
+  posedControls: number;
   patches: number;
   seams: number;
   /** 0 where there is only one. */
@@ -43,6 +46,7 @@ const seamLanes: Pass['threads'] = (work) => SEAM.lanes * work.seams;
 const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / pokeFactor(settings);
 
 export const passes: Pass[] = [
+  { name: 'deform', source: deform, threads: (work) => work.posedControls },
   { name: 'tracks', source: tracks, when: keepsTracks, threads: () => TRACK_CELLS ** 2 },
   { name: 'factors', source: factors, hooked: true, threads: (work) => work.patches },
   { name: 'count', source: count, threads: (work) => work.patches },

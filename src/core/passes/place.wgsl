@@ -144,6 +144,6 @@ fn main(invocation: Invocation) {
   writeChunks(index, 1, first.y, size.y, chunkShift.y);
   if (index == 0) {
     let wanted = afterPoke(levelSizes[firstLevelWithin(frame.budget)]);
-    totals = Totals(3 * afterPoke(total).x, 1, 0, 0, 0, level, total, wanted, chunkShift);
+    totals = Totals(3 * afterPoke(total).x, frame.instances, 0, 0, 0, level, total, wanted, chunkShift, afterPoke(levelSizes[0]).x);
   }
 }

@@ -17,6 +17,13 @@ struct Frame {
   seamCount: u32,
   groupCount: u32,
   hasExtras: u32,
+  controlCount: u32,
+  jointCount: u32,
+  morphCount: u32,
+  // Where the controls that density is measured on begin.
+  densityControls: u32,
+  bendShare: f32,
+  instances: u32,
   density: u32,
   partitioning: u32,
   cull: u32,
@@ -81,6 +88,8 @@ struct Totals {
   wantedSize: vec2u,
   // The output is looked up in chunks of 2^chunkShift triangles, or vertices.
   chunkShift: vec2u,
+  // The triangles at level 0.
+  demand: u32,
 }
 
 struct Draw {

@@ -52,6 +52,17 @@ fn unitOr(direction: vec3f, fallback: vec3f) -> vec3f {
   return select(fallback, direction * inverseSqrt(squared), squared > 1e-8);
 }
 
+// Dividing first keeps the square in range, for a mesh in any unit.
+fn unitOrZero(direction: vec3f) -> vec3f {
+  return unitOr(direction / max(dot(abs(direction), vec3f(1)), 1e-30), vec3f(0));
+}
+
+struct ControlExtras {
+  color: vec4f,
+  tangent: vec4f,
+  uv2: vec2f,
+}
+
 // The optional attributes of one vertex of the output.
 struct Extras {
   color: vec2u,

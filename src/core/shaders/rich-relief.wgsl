@@ -7,11 +7,6 @@ fn linearPart(matrix: mat4x4f) -> mat3x3f {
   return mat3x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
 }
 
-// Dividing first keeps the square in range, for a mesh in any unit.
-fn unitOrZero(direction: vec3f) -> vec3f {
-  return unitOr(direction / max(dot(abs(direction), vec3f(1)), 1e-30), vec3f(0));
-}
-
 // Towards corners 1 and 2, across the normal, in relief space.
 fn reliefTangents(partials: mat3x3f, normal: vec3f) -> mat2x3f {
   let tangents = linearPart(frame.reliefFromObject) * mat2x3f(partials[1] - partials[0], partials[2] - partials[0]);

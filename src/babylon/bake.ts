@@ -1,0 +1,34 @@
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import type { Result } from '../core/types.ts';
+import { vertexDataOf } from './vertex-data.ts';
+
+/** An ordinary mesh with this geometry, and the looks and world transform of `like`. */
+export function meshFrom(result: Result, like: Mesh, name: string, flat: boolean): Mesh {
+  const mesh = new Mesh(name, like.getScene());
+  vertexDataOf(result).applyToMesh(mesh);
+  mesh.releaseSubMeshes();
+  let first = 0;
+  like.subMeshes.forEach(({ materialIndex }, group) => {
+    const count = 3 * result.groupSizes![group];
+    new SubMesh(materialIndex, 0, mesh.getTotalVertices(), first, count, mesh);
+    first += count;
+  });
+  const { material, sideOrientation, receiveShadows, layerMask, useVertexColors, hasVertexAlpha } = like;
+  Object.assign(mesh, {
+    material,
+    sideOrientation,
+    receiveShadows,
+    layerMask,
+    useVertexColors,
+    hasVertexAlpha,
+  });
+  if (flat) mesh.removeVerticesData('normal');
+
+  const world = like.computeWorldMatrix(true);
+  mesh.rotationQuaternion = mesh.rotation.toQuaternion();
+  world.decompose(mesh.scaling, mesh.rotationQuaternion, mesh.position);
+  // A shear has no such parts.
+  if (!mesh.computeWorldMatrix(true).equalsWithEpsilon(world, 1e-4)) mesh.freezeWorldMatrix(world.clone());
+  return mesh;
+}

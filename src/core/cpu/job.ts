@@ -1,0 +1,29 @@
+import { CONTROL } from '../mesh/controls.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import type { ResolvedSettings } from '../settings.ts';
+import type { View } from '../types.ts';
+import { vec3At, type Vec3 } from '../vector.ts';
+import { resolveView, type ResolvedView } from '../view.ts';
+import { deform } from './deform.ts';
+import { StampField } from './stamp.ts';
+
+/** Everything that one run on the CPU works from. */
+export interface Job {
+  /** In its pose. */
+  mesh: PreparedMesh;
+  /** The mesh that density is measured on. */
+  measured: PreparedMesh;
+  settings: ResolvedSettings;
+  view: ResolvedView;
+  stamp?: StampField;
+}
+
+export function createJob(rest: PreparedMesh, settings: ResolvedSettings, given?: View): Job {
+  const view = resolveView(given, settings, rest);
+  const mesh = deform(rest, view.pose);
+  const stamp = settings.stamp && new StampField(settings.stamp, view);
+  return { mesh, measured: settings.restDensity ? rest : mesh, settings, view, stamp };
+}
+
+export const cornersOf = ({ controls, patches }: PreparedMesh, patch: number): Vec3[] =>
+  [0, 1, 2].map((k) => vec3At(controls, patches[4 * patch + k] * CONTROL.stride));
