@@ -150,6 +150,7 @@ export class Editor {
   private commit(document: EditorDocument): void {
     this.viewport.apply(document);
     this.mapper?.follow(document.relief);
+    this.viewport.stage.makeRoom(this.mapper?.extraReach(document.relief) ?? 0);
     this.document = document;
     this.redraw();
     this.onChanged.notifyObservers();

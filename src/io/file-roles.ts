@@ -10,16 +10,17 @@ interface Named {
 
 /** The best to open comes first: downloads often hold one model in several formats or levels of detail. */
 export function findModels(files: File[]): File[] {
-  const models = MODELS.flatMap((format) =>
+  return MODELS.flatMap((format) =>
     files.filter(({ name }) => format.test(name)).sort((a, b) => b.size - a.size),
   );
+}
+
+/** Why the first model that is in a format the editor lacks does not open. */
+export function unsupportedModel(files: File[]): string | undefined {
   const other = files.find(({ name }) => OTHER_MODEL.test(name));
-  // A texture set may come with a scene that shows it off.
-  if (other && files.length === 1)
-    throw new Error(
-      `Cannot open ${other.name}: its format is not supported. Export it as glTF, OBJ, STL or PLY.`,
-    );
-  return models;
+  return (
+    other && `Cannot open ${other.name}: its format is not supported. Export it as glTF, OBJ, STL or PLY.`
+  );
 }
 
 export function listNames(files: Named[]): string {

@@ -15,7 +15,7 @@ interface GltfJson {
 }
 
 /** Files by the URI that the model gives them. */
-export type SideFiles = Map<string, File>;
+type SideFiles = Map<string, File>;
 
 export interface GltfContents {
   /** The model as a GLB, less its references to missing textures. */
@@ -23,6 +23,8 @@ export interface GltfContents {
   sideFiles: SideFiles;
   missing: string[];
   images: { name: string; contents: Blob }[];
+  /** The name of each texture's image. */
+  imageOfTexture: (string | undefined)[];
   hasInstances: boolean;
 }
 
@@ -100,12 +102,15 @@ async function imagesOf(json: GltfJson, chunks: Blob, sideFiles: SideFiles): Pro
   return images;
 }
 
+/** The images that a texture may use. An extension's comes last. */
+function sourcesOf(json: GltfJson, index: number): number[] {
+  const texture = json.textures?.[index];
+  return [texture, ...Object.values(texture?.extensions ?? {})].flatMap((entry) => entry?.source ?? []);
+}
+
 function withoutImages(json: GltfJson, uris: string[]): string {
-  const isMissing = (index: number): boolean => {
-    const texture = json.textures?.[index];
-    const sources = [texture, ...Object.values(texture?.extensions ?? {})];
-    return sources.some((entry) => uris.includes(json.images?.[entry?.source ?? -1]?.uri ?? ''));
-  };
+  const isMissing = (index: number): boolean =>
+    sourcesOf(json, index).some((source) => uris.includes(json.images?.[source]?.uri ?? ''));
   // Every material slot, those of extensions too, is named like `normalTexture`.
   return JSON.stringify(json, (key, value) =>
     key.endsWith('Texture') && isMissing(value?.index) ? undefined : value,
@@ -134,11 +139,13 @@ export async function inspectGltf(model: File, others: File[]): Promise<GltfCont
   }
 
   const missing = outsideUris(json.images).filter((uri) => !sideFiles.has(uri));
+  const images = await imagesOf(json, chunks, sideFiles);
   return {
     glb: join(missing.length > 0 ? withoutImages(json, missing) : text, chunks),
     sideFiles,
-    missing: missing.map((uri) => baseName(pathIn(uri))),
-    images: await imagesOf(json, chunks, sideFiles),
+    missing: [...new Set(missing.map((uri) => baseName(pathIn(uri))))],
+    images,
+    imageOfTexture: (json.textures ?? []).map((_, index) => images[sourcesOf(json, index).at(-1)!]?.name),
     hasInstances: json.nodes?.some(({ extensions }) => extensions?.EXT_mesh_gpu_instancing) ?? false,
   };
 }

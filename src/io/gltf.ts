@@ -3,7 +3,8 @@ import { LoadAssetContainerAsync, SceneLoader } from '@babylonjs/core/Loading/sc
 import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
 import { GLTFLoaderAnimationStartMode } from '@babylonjs/loaders/glTF/glTFFileLoader.js';
-import { inspectGltf, type SideFiles } from './gltf-contents.ts';
+import { inspectGltf, type GltfContents } from './gltf-contents.ts';
+import { reportDracoFailures } from './models/draco.ts';
 import type { LoadedModel } from './models/loaded-model.ts';
 import { mergePrimitives } from './models/primitives.ts';
 import type { Tasks } from './models/tasks.ts';
@@ -20,7 +21,17 @@ const IGNORED_EXTENSIONS = [
   'EXT_mesh_gpu_instancing',
 ];
 
-async function loadContainer(scene: Scene, glb: Blob, sideFiles: SideFiles): Promise<AssetContainer> {
+/** Babylon's messages begin with the JSON pointer of what failed. */
+function explain(message: string, { imageOfTexture }: GltfContents): string {
+  const image = imageOfTexture[Number(/\/textures\/(\d+): /.exec(message)?.[1])];
+  if (image) return `its texture ${image} is cut short or damaged. Copy it again.`;
+  const reason = message.replace(/^Unable to load from .*?: /, '').replace('Uncaught Error: ', '');
+  return `it is not valid glTF (${reason.slice(0, 200)}).`;
+}
+
+async function loadContainer(scene: Scene, contents: GltfContents): Promise<AssetContainer> {
+  const { glb, sideFiles } = contents;
+  reportDracoFailures();
   const bytes = new Uint8Array(await glb.arrayBuffer());
   const urls = new Map([...sideFiles].map(([uri, file]) => [uri, URL.createObjectURL(file)]));
   // The Inspector turns on a validator that only Babylon's own host serves.
@@ -43,8 +54,7 @@ async function loadContainer(scene: Scene, glb: Blob, sideFiles: SideFiles): Pro
       },
     });
   } catch (cause) {
-    const reason = (cause as Error).message.replace(/^Unable to load from .*?: /, '');
-    throw new Error(`it is not valid glTF (${reason.slice(0, 200)}).`, { cause });
+    throw new Error(explain((cause as Error).message, contents), { cause });
   } finally {
     urls.forEach((url) => URL.revokeObjectURL(url));
   }
@@ -57,9 +67,10 @@ export async function loadGltf(
   others: File[],
   tasks: Tasks,
 ): Promise<LoadedModel> {
-  const { glb, sideFiles, missing, images, hasInstances } = await inspectGltf(model, others);
+  const gltf = await inspectGltf(model, others);
+  const { sideFiles, missing, images, hasInstances } = gltf;
   for (const { name, contents } of images) await checkTexture(scene, name, contents);
-  const container = await loadContainer(scene, glb, sideFiles);
+  const container = await loadContainer(scene, gltf);
   try {
     const omitted = (await mergePrimitives(container, tasks)) ? ['its points and lines'] : [];
     if (hasInstances) omitted.push('its GPU instances');

@@ -2,6 +2,7 @@ import { decode } from 'fast-png';
 import { strFromU8, unzipSync } from 'fflate';
 import { tessellateOnCpu } from '../../src/core/index.ts';
 import { check, write } from '../../src/io/export/jobs.ts';
+import { parseObj } from '../../src/io/models/obj.ts';
 import { cube, openEdges, randomMap, sphere, triangleCount, tuples } from '../support/meshes.js';
 import { cornersOf, gltfErrors, parseGlb, readers, volumeOf } from './readers.js';
 
@@ -138,6 +139,13 @@ test('a GLB keeps materials, images and attributes, and is valid', async () => {
     'TEXCOORD_1',
   ]);
   expect([...decode(view(json.images[0].bufferView)).data]).toEqual([245, 255, 2, 235, 255, 2]);
+});
+
+test("an OBJ's colours are sRGB, and come back as they were", async () => {
+  const colors = new Float32Array((4 * box.positions.length) / 3).fill(0.2);
+  const obj = strFromU8(await bytesOf('obj', modelOf({ ...box, colors })));
+  expect(Number(/^v .* (\S+)$/m.exec(obj)[1])).toBeCloseTo(0.4845, 4);
+  expect(parseObj(obj).geometry.attributes.color.values[0]).toBeCloseTo(0.2, 6);
 });
 
 test('names stay text, and positions are shared across seams', async () => {

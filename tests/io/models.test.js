@@ -100,6 +100,37 @@ test('a side file is found by the end of its path, in any case and either spelli
   expect(['a/é.png', 'D:\\work\\B\\é.PNG', 'é.png', 'a/e.png'].map(find)).toEqual([0, 1, 0, -1]);
 });
 
+test('a name in a Windows code page still finds its file', () => {
+  const files = ['pre.png', 'prè.png', 'caf\uFFFD.png'].map((name) => new File([], name));
+  const find = (path) => files.indexOf(findSideFile(path, new File([], 'm.obj'), files));
+  expect(['pr\uFFFD.png', 'café.png', 'pré.png'].map(find)).toEqual([1, 2, -1]);
+});
+
+test.each(Object.entries(samples))('%s keeps its precision in map coordinates', async (name, text) => {
+  // A 32-bit float would round each Y to a half.
+  const far = text
+    .replaceAll('float', 'double')
+    .replace(
+      /^(v |vertex |)(\d\S*) (\d) 0$/gm,
+      (_, start, x, y) => `${start}${5e5 + +x} ${42e5 + 1.1 * y} 0`,
+    );
+  const { geometry, origin } = await tasks.parse(new File([far], name));
+  expect(origin).toEqual([5e5, 42e5, 0]);
+  const expected = corners(await parse(name, text)).map((value, i) => (i % 3 === 1 ? 1.1 : 1) * value);
+  expect(corners(geometry)).toEqual(expected.map((value) => expect.closeTo(value, 6)));
+});
+
+test('an OBJ that is cut inside an index is refused, but stray vertices alone are not', async () => {
+  const text = `${'v 0 0 0\nv 1 0 0\nv 0 1 0\n'.repeat(10)}f 1 2 3`;
+  await expect(parse('a.obj', text)).rejects.toThrow('cut short: its last line has no end, and 27 vertices');
+  expect((await parse('a.obj', text, '\n')).indices).toHaveLength(3);
+});
+
+test('a PLY names its texture', async () => {
+  const text = samples['a.ply'].replace('element', 'comment TextureFile scan é.png\r\nelement');
+  expect((await tasks.parse(new File([text], 'a.ply'))).colorTexture).toBe('scan é.png');
+});
+
 test('a binary STL may begin with "solid"', async () => {
   expect(await parse('a.stl', binaryStl(1))).toEqual(await parse('a.stl', samples['a.stl']));
 });
@@ -143,6 +174,14 @@ test('a zip is refused if it is cut short, or from its directory if it is too la
   await expect(unzip(zip.subarray(0, -30))).rejects.toThrow('cut short');
   zip.writeUInt32LE(2e9, zip.indexOf('PK\x01\x02') + 24);
   await expect(unzip(zip)).rejects.toThrow('the limit is 1,000 MB');
+});
+
+test('a zip in a zip is unpacked, and counts towards the limit', async () => {
+  const inner = Buffer.from(zipSync({ 'b.obj': Buffer.from('text') }, { level: 0 }));
+  const unzip = () => tasks.unzip(new File([zipSync({ 'source/b.zip': inner })], 'a.zip'));
+  expect((await unzip()).map(([path, { size }]) => [path, size])).toEqual([['source/b.zip/b.obj', 4]]);
+  inner.writeUInt32LE(1e9, inner.indexOf('PK\x01\x02') + 24);
+  await expect(unzip()).rejects.toThrow('the limit is 1,000 MB');
 });
 
 test('a name in a zip keeps its accent, though it is not flagged as UTF-8', async () => {

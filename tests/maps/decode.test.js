@@ -109,6 +109,14 @@ test('TIFFs keep 16 bits and floats', async () => {
   expect([...(await heights(tiff(Float32Array.of(-3, 0.5, 4810, 1)))).data]).toEqual([-3, 0.5, 4810, 1]);
 });
 
+test.each([
+  ['16-bit', [0, 255, 256, 30_001, 200, 65_535]],
+  ['float', [-3, 0.5, 4810.25, 1, 0, 7]],
+])('a big-endian %s TIFF with a predictor keeps its values', async (kind, values) => {
+  const { data } = await decode(readFileSync(`tests/fixtures/big-endian-${kind}.tif`));
+  expect([...data]).toEqual(values);
+});
+
 test('normalise and invert, with a gap at the lowest height', async () => {
   const map = await heights(exr('Y', [[-2, 0, 6, NaN]]), { normalise: true, invert: true });
   expect([...map.data]).toEqual([1, 0.75, 0, 1]);

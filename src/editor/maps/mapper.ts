@@ -2,6 +2,7 @@ import { Material } from '@babylonjs/core/Materials/material.js';
 import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { heightRange } from '../../core/height-range.ts';
 import type { Bounds } from '../../core/types.ts';
 import type { Relief } from '../document.ts';
 import type { Part, Subject } from '../subject/subject.ts';
@@ -100,6 +101,15 @@ export class Mapper {
       const base = flatBelow === undefined ? undefined : this.bounds.min[1];
       shadingOf.set(mesh, { relief, unit, triplanarTile, following, mask: mask && maps.maskTexture, base });
     }
+  }
+
+  /** How much further than the subject's starting relief this one can move the surface. */
+  extraReach({ scale, midLevel = 0 }: Relief): number {
+    const { heights } = this.maps;
+    if (!heights || this.choices.flatBase) return 0;
+    const { min, max } = heightRange(heights, 'map', heights.data.length / (heights.width * heights.height));
+    const reach = Math.abs(scale) * Math.max(max - midLevel, midLevel - min);
+    return Math.max(reach - Math.abs(this.subject.relief.scale) / 2, 0);
   }
 
   /** Gives the materials their own textures back, to be disposed with the subject. */

@@ -1,6 +1,7 @@
 /** Turns decoded images into the bytes of a glTF material's textures. */
 import type { HeightMap } from '../../core/types.ts';
 import { channelReader, rgbReaders, type Channel, type Pixels, type Rgba } from '../../io/maps/pixels.ts';
+import { srgbFromLinear } from '../../io/models/geometry.ts';
 import { deriveNormals } from '../examples/maps/normal-map.ts';
 
 type Reader = (pixel: number) => number;
@@ -26,13 +27,10 @@ function stretched(read: Reader, from: Pixels, to: { width: number; height: numb
     );
 }
 
-const toSrgb = (linear: number): number =>
-  linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
-
 /** Floating-point colours are linear. */
 export function colorTexture(pixels: Pixels): Rgba {
   const readers = rgbReaders(pixels);
-  return paint(pixels, pixels.white === 1 ? readers.map((read) => (i) => toSrgb(read(i))) : readers);
+  return paint(pixels, pixels.white === 1 ? readers.map((read) => (i) => srgbFromLinear(read(i))) : readers);
 }
 
 export function normalTexture(pixels: Pixels, isDirectX: boolean): Rgba {

@@ -71,7 +71,8 @@ export function adoptModel(
   for (const node of container.meshes) node.parent ??= root;
 
   const { min, max } = worldBounds(meshes);
-  const padding = new Vector3().setAll(RELIEF_SCALE / 2);
+  // A little over the relief's reach, or a black height map would lay a plane in the floor.
+  const padding = new Vector3().setAll(0.6 * RELIEF_SCALE);
   const { framing, look } = frameModel(min.subtract(padding).asArray(), max.add(padding).asArray());
   const gltfFromWorld = Matrix.Invert(container.meshes[0].computeWorldMatrix(true));
   const patches = patchesOf(meshes);

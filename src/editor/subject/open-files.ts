@@ -1,5 +1,5 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import { findModels, listNames } from '../../io/file-roles.ts';
+import { findModels, listNames, unsupportedModel } from '../../io/file-roles.ts';
 import { checkBytes } from '../../io/limits.ts';
 import { inWorker } from '../../io/models/in-worker.ts';
 import { baseName, withPath } from '../../io/models/side-files.ts';
@@ -45,6 +45,12 @@ async function readModel(
   if (loaded.missing.length > 0)
     warnings.push(`${without(loaded.missing)} Drop its whole folder to include its files.`);
   if (loaded.omitted.length > 0) warnings.push(without(loaded.omitted));
+  if (loaded.origin) {
+    warnings.push(
+      `${file.name} lies too far from its origin for 32-bit positions. It is shown, and exported, with ` +
+        `(${loaded.origin.join(', ')}) taken from them.`,
+    );
+  }
   return { model: adoptModel(loaded, file, quality), warnings };
 }
 
@@ -60,10 +66,13 @@ export async function readFilesWith(
   const [file, ...otherModels] = findModels(files);
   if (!file) {
     const images = await readImages(scene, files);
-    if (images.length > 0) return { images, warnings: [] };
+    const unsupported = unsupportedModel(files);
+    // A texture set may come with a scene that shows it off.
+    if (images.length > 0) return { images, warnings: unsupported ? [unsupported] : [] };
     throw new Error(
-      `Cannot open ${listNames(given)}: that is neither a model (glTF, GLB, OBJ, STL, PLY) ` +
-        'nor a map (PNG, JPEG, WebP, TIFF, EXR).',
+      unsupported ??
+        `Cannot open ${listNames(given)}: that is neither a model (glTF, GLB, OBJ, STL, PLY) ` +
+          'nor a map (PNG, JPEG, WebP, TIFF, EXR).',
     );
   }
 

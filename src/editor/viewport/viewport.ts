@@ -16,9 +16,9 @@ import { Side } from './side.ts';
  */
 export class Viewport implements FrameSource {
   readonly scene: Scene;
+  readonly stage: Stage;
   private readonly engine: WebGPUEngine;
   private readonly camera: ArcRotateCamera;
-  private readonly stage: Stage;
   private current?: Side;
   private compared?: Side;
   private activity?: Activity;

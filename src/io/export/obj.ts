@@ -1,4 +1,5 @@
 import { mergeEqual } from '../../core/mesh/edge-faults.ts';
+import { srgbFromLinear } from '../models/geometry.ts';
 import { countTriangles } from './geometry.ts';
 import { decimal, TextWriter } from './text.ts';
 import type { Chunks, ExportModel, OnProgress } from './types.ts';
@@ -30,9 +31,12 @@ export function writeObj({ meshes }: ExportModel, onProgress: OnProgress): Chunk
       return `${numbering[places[vertex]]}${uv}${normals ? `/${next.normal + vertex}` : ''}`;
     };
 
+    // Blender, MeshLab and three.js all read an OBJ's colours as sRGB.
+    const srgb = colors?.map(srgbFromLinear);
+
     text.write(`o ${oneWord(name)}\n`);
     text.repeat(firsts.length, (i) => {
-      const color = colors ? ` ${triple(colors, 4 * firsts[i])}` : '';
+      const color = srgb ? ` ${triple(srgb, 4 * firsts[i])}` : '';
       return `v ${triple(positions, 3 * firsts[i])}${color}`;
     });
     // OBJ's v runs up the image, and glTF's down.

@@ -21,6 +21,10 @@ export interface ParsedModel {
   /** One for each group. */
   materialNames?: string[];
   materialLibraries?: string[];
+  /** The path of a PLY's image. */
+  colorTexture?: string;
+  /** What was taken from every position, if anything. */
+  origin?: number[];
 }
 
 export const attribute = (width: number, values: ArrayLike<number>): Attribute => ({
@@ -30,6 +34,9 @@ export const attribute = (width: number, values: ArrayLike<number>): Attribute =
 
 export const linearFromSrgb = (value: number): number =>
   value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+
+export const srgbFromLinear = (value: number): number =>
+  value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055;
 
 /** A slot is a place in the indices: a triangle's corner, and the edge that starts there. */
 export const nextSlot = (slot: number): number => (slot % 3 === 2 ? slot - 2 : slot + 1);

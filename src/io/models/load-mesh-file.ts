@@ -23,7 +23,7 @@ export async function loadMeshFile(
 
   const container = new AssetContainer(scene);
   try {
-    const { used, missing } = await loadMaterials(container, parsed, model, others);
+    const sideFiles = await loadMaterials(container, parsed, model, others);
     const root = new Mesh('__root__', scene);
     root.scaling.x = -1;
     const mesh = new Mesh(model.name, scene, root);
@@ -33,7 +33,12 @@ export async function loadMeshFile(
     if (/\.stl$/i.test(model.name)) mesh.rotation.x = -Math.PI / 2;
     writeGeometry(mesh, geometry, [...container.materials], container);
     container.removeAllFromScene();
-    return { container, uprightFromFile: Matrix.RotationX(mesh.rotation.x), used, missing, omitted: [] };
+    return {
+      container,
+      uprightFromFile: Matrix.RotationX(mesh.rotation.x),
+      origin: parsed.origin,
+      ...sideFiles,
+    };
   } catch (error) {
     container.dispose();
     throw error;

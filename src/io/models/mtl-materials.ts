@@ -4,6 +4,7 @@ import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { ParsedModel } from './geometry.ts';
+import type { LoadedModel } from './loaded-model.ts';
 import { parseMtl, type MtlMap, type MtlMaterial } from './mtl.ts';
 import { baseName, findSideFile } from './side-files.ts';
 import { checkTexture } from './texture-size.ts';
@@ -48,6 +49,7 @@ function createMaterial(scene: Scene, name: string, source: MtlMaterial, hasColo
   material.roughness = source.roughness ?? 0.7;
   // These formats do not say which side shows, and scans are seldom closed.
   material.backFaceCulling = false;
+  material.twoSidedLighting = true;
   // As the glTF loader has it, for maps with green up.
   material.invertNormalMapX = true;
   return material;
@@ -71,11 +73,11 @@ function setTexture(
 /** Adds a material for each of the model's groups to the container. */
 export async function loadMaterials(
   container: AssetContainer,
-  { geometry, materialNames = [''], materialLibraries = [] }: ParsedModel,
+  { geometry, materialNames = [''], materialLibraries = [], colorTexture }: ParsedModel,
   model: File,
   others: File[],
-): Promise<{ used: File[]; missing: string[] }> {
-  const [used, missing] = [new Set<File>(), new Set<string>()];
+): Promise<Pick<LoadedModel, 'used' | 'missing' | 'omitted'>> {
+  const [used, missing, omitted] = [new Set<File>(), new Set<string>(), new Set<string>()];
   const find = (path: string): File | undefined => {
     const file = findSideFile(path, model, others);
     if (file) used.add(file);
@@ -83,6 +85,8 @@ export async function loadMaterials(
     return file;
   };
   const sources = new Map<string, MtlMaterial>();
+  if (colorTexture)
+    sources.set('', { maps: { albedo: { path: colorTexture, scale: [1, 1], offset: [0, 0] } } });
   for (const path of materialLibraries) {
     parseMtl((await find(path)?.text()) ?? '').forEach((source, name) => sources.set(name, source));
   }
@@ -108,8 +112,8 @@ export async function loadMaterials(
       }
       const texture = textures.get(key);
       if (texture) setTexture(material, slot, texture, map.path === source.maps.albedo?.path);
-      else missing.add(`${file.name} (unreadable)`);
+      else omitted.add(`${file.name} (not a whole PNG, JPEG or WebP)`);
     }
   }
-  return { used: [...used], missing: [...missing] };
+  return { used: [...used], missing: [...missing], omitted: [...omitted] };
 }

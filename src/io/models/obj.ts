@@ -1,8 +1,12 @@
 /** Babylon's and three.js's OBJ parsers both fan concave faces, and pass over a broken line in silence. */
 import { checkTriangles } from '../limits.ts';
 import { attribute, linearFromSrgb, pickVertices, type Geometry, type ParsedModel } from './geometry.ts';
+import { nearOrigin } from './origin.ts';
 import { countMatches, statements } from './text.ts';
 import { triangulate } from './triangulate.ts';
+
+/** Up to this many vertices in no face are taken for strays. */
+const STRAY_VERTICES = 16;
 
 /** Numbers each distinct triple of position, UV and normal. An absent one is -1. */
 class Vertices {
@@ -11,6 +15,10 @@ class Vertices {
   readonly normals: number[] = [];
   private readonly latest = new Map<number, number>();
   private readonly earlier: number[] = [];
+
+  get positionsUsed(): number {
+    return this.latest.size;
+  }
 
   find(position: number, uv: number, normal: number): number {
     const latest = this.latest.get(position) ?? -1;
@@ -47,6 +55,7 @@ export function parseObj(text: string): ParsedModel {
   const materialLibraries: string[] = [];
   let material = '';
   let hasColors = false;
+  let hasOnlyFaces = true;
 
   const addFace = (words: string[]): void => {
     if (words.length < 3) throw new Error('needs 3 corners');
@@ -80,6 +89,7 @@ export function parseObj(text: string): ParsedModel {
         // Exporters write NaN for a face without area.
         normals.push(Number(words[0]) || 0, Number(words[1]) || 0, Number(words[2]) || 0);
       } else if (keyword === 'f') addFace(words);
+      else if (['l', 'p', 'curv', 'surf'].includes(keyword)) hasOnlyFaces = false;
       else if (keyword === 'usemtl') material = rest;
       else if (keyword === 'mtllib') materialLibraries.push(...rest.split(/(?<=\.mtl)\s+/i));
     } catch (cause) {
@@ -88,13 +98,22 @@ export function parseObj(text: string): ParsedModel {
     }
   }
 
+  // An OBJ states no length, and half of an index is still a number.
+  const unused = positions.length / 3 - vertices.positionsUsed;
+  if (hasOnlyFaces && groups.size > 0 && unused > STRAY_VERTICES && !/[\r\n]/.test(text.at(-1)!)) {
+    throw new Error(
+      `it is cut short: its last line has no end, and ${unused.toLocaleString('en')} vertices are in no face. Copy it again.`,
+    );
+  }
+
+  const { position, origin } = nearOrigin(positions);
   const attributes = {} as Geometry['attributes'];
-  const add = (kind: string, width: number, values: number[], picks: number[]): void => {
+  const add = (kind: string, width: number, values: ArrayLike<number>, picks: number[]): void => {
     if (kind !== 'position' && picks.every((pick) => pick < 0)) return;
     const picked = pickVertices(attribute(width, values), picks);
     attributes[kind] = { width, values: kind === 'position' ? picked : picked.map((value) => value || 0) };
   };
-  add('position', 3, positions, vertices.positions);
+  add('position', 3, position.values, vertices.positions);
   add('uv', 2, uvs, vertices.uvs);
   add('normal', 3, normals, vertices.normals);
   if (hasColors) {
@@ -108,5 +127,6 @@ export function parseObj(text: string): ParsedModel {
     geometry: { attributes, indices: new Uint32Array(lists.flat()), groupSizes },
     materialNames: [...groups.keys()],
     materialLibraries,
+    origin,
   };
 }

@@ -72,7 +72,7 @@ function parseHeader(header: string): Map<string, Element> {
   return elements;
 }
 
-export function readElements(bytes: Uint8Array): Map<string, Element> {
+export function readElements(bytes: Uint8Array): { elements: Map<string, Element>; textureFile?: string } {
   // One character for each byte, so that the header's length is the body's offset.
   const start = new TextDecoder('latin1').decode(bytes.subarray(0, LONGEST_HEADER));
   const [header, format] =
@@ -93,5 +93,7 @@ export function readElements(bytes: Uint8Array): Map<string, Element> {
       }
     }
   }
-  return elements;
+  // As MeshLab and most scanners name it.
+  const comments = new TextDecoder().decode(bytes.subarray(0, header.length));
+  return { elements, textureFile: /^\s*comment\s+TextureFile[ \t]+(.*\S)/im.exec(comments)?.[1] };
 }

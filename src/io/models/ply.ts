@@ -1,18 +1,22 @@
 /** three.js's parser drops faces of five corners or more, and accepts a truncated text file. */
 import { linearFromSrgb, mapAttributes, pickVertices } from './geometry.ts';
 import { attribute, type Attribute, type Geometry, type ParsedModel } from './geometry.ts';
+import { nearOrigin } from './origin.ts';
 import { readElements, type Element } from './ply-elements.ts';
 import { triangulate } from './triangulate.ts';
 
 /** Interleaves the first of the sets of properties that the element has. */
-function gather(element: Element | undefined, ...sets: string[]): (Attribute & { type: string }) | undefined {
+function gather(
+  element: Element | undefined,
+  ...sets: string[]
+): { width: number; values: Float64Array; type: string } | undefined {
   const names = sets
     .map((set) => set.split(' '))
     .find((set) => set.every((name) => element?.columns.has(name)));
   if (!names || !element) return undefined;
   const columns = names.map((name) => element.columns.get(name)!);
   const width = names.length;
-  const values = new Float32Array(width * columns[0].values.length).map(
+  const values = new Float64Array(width * columns[0].values.length).map(
     (_, i) => columns[i % width].values[Math.floor(i / width)],
   );
   return { width, values, type: columns[0].type };
@@ -22,15 +26,18 @@ function colorsOf(element: Element | undefined): Attribute | undefined {
   const colors = gather(element, 'red green blue', 'r g b', 'diffuse_red diffuse_green diffuse_blue');
   if (!colors) return undefined;
   const full = /float|double/.test(colors.type) ? 1 : /short|16/.test(colors.type) ? 65_535 : 255;
-  return { width: 3, values: colors.values.map((value) => linearFromSrgb(value / full)) };
+  return attribute(
+    3,
+    colors.values.map((value) => linearFromSrgb(value / full)),
+  );
 }
 
 export function parsePly(bytes: Uint8Array): ParsedModel {
-  const elements = readElements(bytes);
+  const { elements, textureFile } = readElements(bytes);
   const [vertex, face] = [elements.get('vertex'), elements.get('face')!];
-  const position = gather(vertex, 'x y z');
+  const points = gather(vertex, 'x y z');
   const corners = face.columns.get('vertex_indices') ?? face.columns.get('vertex_index');
-  if (!position || !corners) throw new Error('its header names no x, y and z, or no vertex_indices.');
+  if (!points || !corners) throw new Error('its header names no x, y and z, or no vertex_indices.');
   if (corners.values.some((index) => !(index >= 0 && index < vertex!.count)))
     throw new Error('one of its faces uses a vertex that it does not have.');
 
@@ -38,7 +45,7 @@ export function parsePly(bytes: Uint8Array): ParsedModel {
   let first = 0;
   corners.lengths.forEach((length, index) => {
     const polygon = corners.values.slice(first, first + length);
-    for (const corner of length < 3 ? [] : triangulate(position.values, polygon)) {
+    for (const corner of length < 3 ? [] : triangulate(points.values, polygon)) {
       slots.push(first + corner);
       faces.push(index);
     }
@@ -51,9 +58,14 @@ export function parsePly(bytes: Uint8Array): ParsedModel {
     uv: gather(vertex, 's t', 'u v', 'texture_u texture_v'),
     color: colorsOf(vertex),
   };
+  const { position, origin } = nearOrigin(points.values);
   let attributes: Geometry['attributes'] = { position };
   for (const [kind, found] of Object.entries(optional)) {
-    if (found) attributes[kind] = { width: found.width, values: found.values.map((value) => value || 0) };
+    if (found)
+      attributes[kind] = attribute(
+        found.width,
+        found.values.map((value) => value || 0),
+      );
   }
 
   // Faces may carry the UVs or colours, and then share no vertices.
@@ -67,5 +79,9 @@ export function parsePly(bytes: Uint8Array): ParsedModel {
     indices = indices.map((_, slot) => slot);
   }
   attributes.uv?.values.forEach((value, i, uvs) => (uvs[i] = i % 2 === 1 ? 1 - value : value));
-  return { geometry: { attributes, indices, groupSizes: [indices.length / 3] } };
+  return {
+    geometry: { attributes, indices, groupSizes: [indices.length / 3] },
+    colorTexture: textureFile,
+    origin,
+  };
 }

@@ -18,6 +18,12 @@ const stepsUp = (path: string): string[] =>
     .split(/[/\\]+/)
     .reverse();
 
+/** Windows writes MTLs and zips in code pages, whose accents arrive as U+FFFD. That stands for any accent. */
+function isSameStep(a: string, b = ''): boolean {
+  const unaccented = (step: string): string => step.replace(/\P{ASCII}+/gu, '?');
+  return a === b || ((a + b).includes('\uFFFD') && unaccented(a) === unaccented(b));
+}
+
 /** The file whose path ends most like `reference`, which often names a folder on its author's machine. */
 export function findSideFile(reference: string, referrer: File, files: File[]): File | undefined {
   const wanted = [
@@ -26,7 +32,9 @@ export function findSideFile(reference: string, referrer: File, files: File[]): 
   ];
   let [best, bestScore] = [undefined as File | undefined, 0];
   for (const file of files) {
-    const score = [...stepsUp(pathOf(file)), ''].findIndex((step, i) => step !== wanted[i]);
+    const steps = stepsUp(pathOf(file));
+    let score = 0;
+    while (score < steps.length && isSameStep(steps[score], wanted[score])) score++;
     if (score > bestScore) [best, bestScore] = [file, score];
   }
   return best;

@@ -2,6 +2,7 @@
 import { mergeEqual } from '../../core/mesh/edge-faults.ts';
 import { checkTriangles } from '../limits.ts';
 import type { ParsedModel } from './geometry.ts';
+import { nearOrigin } from './origin.ts';
 import { countMatches, statements } from './text.ts';
 
 const BINARY = { count: 80, facets: 84, stride: 50, corners: 12 };
@@ -17,7 +18,7 @@ function readBinary(bytes: Uint8Array): Float32Array {
   );
 }
 
-function readText(text: string): Float32Array {
+function readText(text: string): number[] {
   checkTriangles(countMatches(text, /endfacet/gi));
   const positions: number[] = [];
   let ended = false;
@@ -31,7 +32,7 @@ function readText(text: string): Float32Array {
     positions.push(...values);
   }
   if (!ended || positions.length % 9 !== 0) throw new Error('it is cut short, or not an STL.');
-  return new Float32Array(positions);
+  return positions;
 }
 
 /** The facets' own normals are left out: they are often zero or stale, and would make every edge a crease. */
@@ -39,8 +40,7 @@ export function parseStl(bytes: Uint8Array): ParsedModel {
   // A binary header may begin with "solid" too, but the count after it always has a zero byte.
   const isBinary = bytes.subarray(BINARY.count, BINARY.facets).includes(0);
   const values = isBinary ? readBinary(bytes) : readText(new TextDecoder().decode(bytes));
-  const indices = mergeEqual(values);
-  return {
-    geometry: { attributes: { position: { width: 3, values } }, indices, groupSizes: [indices.length / 3] },
-  };
+  const { position, origin } = nearOrigin(values);
+  const indices = mergeEqual(position.values);
+  return { geometry: { attributes: { position }, indices, groupSizes: [indices.length / 3] }, origin };
 }

@@ -13,15 +13,24 @@ function extract(bytes: Uint8Array, filter: (entry: UnzipFileInfo) => boolean): 
   }
 }
 
-/** A zip's files by their paths. None unpacks to more than its directory declares. */
-export function unzip(bytes: Uint8Array): [path: string, contents: Blob][] {
-  let size = 0;
+/** None unpacks to more than its directory declares, so the limit is checked from that. */
+function unzipWithin(bytes: Uint8Array, spent: { bytes: number }): [path: string, contents: Uint8Array][] {
   extract(bytes, (entry) => {
-    size += Math.max(entry.originalSize, entry.size);
+    spent.bytes += Math.max(entry.originalSize, entry.size);
     return false;
   });
-  checkUnpackedBytes(size);
-  const entries = Object.entries(extract(bytes, ({ name }) => !SKIPPED.test(name)));
+  checkUnpackedBytes(spent.bytes);
+  return Object.entries(extract(bytes, ({ name }) => !SKIPPED.test(name)));
+}
+
+/** A zip's files by their paths, with those of the zips inside it, which is where Sketchfab puts a model. */
+export function unzip(bytes: Uint8Array): [path: string, contents: Blob][] {
+  const spent = { bytes: 0 };
+  const entries = unzipWithin(bytes, spent).flatMap(([path, contents]) =>
+    /\.zip$/i.test(path)
+      ? unzipWithin(contents, spent).map(([inner, file]) => [`${path}/${inner}`, file] as const)
+      : [[path, contents] as const],
+  );
   if (entries.length === 0) throw new Error('it holds no files.');
   return entries.map(([path, contents]) => [path, new Blob([contents as Uint8Array<ArrayBuffer>])]);
 }

@@ -9,7 +9,7 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import type { Look, Quality } from '../example.ts';
+import type { Look, Quality, Vec3 } from '../example.ts';
 import { createBackdrop } from './backdrop.ts';
 import { createEnvironment } from './environment.ts';
 import { fitShadows } from './shadow-fit.ts';
@@ -21,6 +21,7 @@ export class Stage {
   readonly shadows: ShadowGenerator;
   /** The backdrop and the floor. `setLook` replaces them. */
   scenery: Mesh[] = [];
+  private look?: Look;
 
   constructor(
     private readonly scene: Scene,
@@ -40,6 +41,7 @@ export class Stage {
 
   setLook(look: Look): void {
     const { scene, sun } = this;
+    this.look = look;
     sun.direction = Vector3.FromArray(directionOf(look.sun)).negate();
     sun.diffuse = Color3.FromArray(look.sun.color);
     sun.intensity = look.sun.intensity;
@@ -56,6 +58,16 @@ export class Stage {
     scene.environmentIntensity = look.sky.intensity ?? 1;
     this.scenery = [createBackdrop(scene, look)];
     if (look.floor) this.scenery.push(createFloor(scene, look, look.floor));
+  }
+
+  /** Lowers the floor and widens the shadows, for a relief that reaches further than the look allowed for. */
+  makeRoom(margin: number): void {
+    const { look } = this;
+    if (!look?.floor) return;
+    this.scenery.at(-1)!.position.y = look.floor.height - margin;
+    const moved = (corner: Vec3, by: number): Vec3 => corner.map((value) => value + by) as Vec3;
+    const shadowBox = { min: moved(look.shadowBox.min, -margin), max: moved(look.shadowBox.max, margin) };
+    fitShadows(this.sun, this.shadows, { ...look, shadowBox });
   }
 
   /** Makes a mesh cast and receive shadows, until it is removed or disposed. */
