@@ -1,12 +1,6 @@
-import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
-import { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
-import { Color4 } from '@babylonjs/core/Maths/math.color.js';
-import type { Scene } from '@babylonjs/core/scene.js';
-import fragmentSource from './debug.fragment.wgsl';
-import vertexSource from './debug.vertex.wgsl';
-import glslFragment from './debug.fragment.glsl';
-import glslVertex from './debug.vertex.glsl';
-import { Replica } from './replica.ts';
+import type { Material } from '@babylonjs/core/Materials/material.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { checkChoice } from '../core/checks.ts';
 import type { TessellatedMesh } from './tessellated-mesh.ts';
 
 export const debugViews = ['shaded', 'wireframe', 'factors', 'normals', 'gradient'] as const;
@@ -15,52 +9,40 @@ export type DebugView = (typeof debugViews)[number];
 /** The heat map's colours at factors 1, 2, 4, 8, 16, 32 and 64. */
 export const factorColors = ['#4a3fb5', '#2f7fe0', '#1fc0c8', '#55d657', '#e6e03a', '#f7931e', '#e5322d'];
 
-const hiddenFromInspector = { hidden: true };
+/** Shows a mesh in a debug view. The materials are loaded on first use, since few applications need them. */
+export class DebugViewer {
+  view: DebugView = 'shaded';
+  private shown?: { view: DebugView; material: Material; overlay?: Mesh };
 
-export function createDebugMaterial(view: Exclude<DebugView, 'shaded'>, scene: Scene): ShaderMaterial {
-  const { isWebGPU } = scene.getEngine();
-  const material = new ShaderMaterial(
-    `Tessellation ${view}`,
-    scene,
-    isWebGPU ? { vertexSource, fragmentSource } : { vertexSource: glslVertex, fragmentSource: glslFragment },
-    {
-      attributes: ['position', 'normal', 'detail'],
-      uniforms: ['world', 'view', 'projection', 'factorColors'],
-      defines: [`#define ${view.toUpperCase()}`],
-      needAlphaBlending: view === 'wireframe',
-      shaderLanguage: isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL,
-    },
-  );
-  material.setColor4Array(
-    'factorColors',
-    factorColors.map((color) => Color4.FromHexString(color)),
-  );
-  material.backFaceCulling = false;
-  material.wireframe = view === 'wireframe';
-  material.doNotSerialize = true;
-  material.reservedDataStore = hiddenFromInspector;
-  return material;
-}
+  constructor(private readonly mesh: TessellatedMesh) {}
 
-/** Draws a mesh's edges over it. It adds nothing to the scene's vertex and face counts. */
-export class WireframeOverlay extends Replica {
-  constructor(owner: TessellatedMesh, material: ShaderMaterial) {
-    super(`${owner.name} wireframe`, owner, owner);
-    owner.replicas.delete(this);
-    Object.assign(this, {
-      material,
-      isPickable: false,
-      inheritVisibility: true,
-      reservedDataStore: hiddenFromInspector,
+  get isLoading(): boolean {
+    return this.view !== (this.shown?.view ?? 'shaded');
+  }
+
+  /** What the camera draws with, in place of the mesh's own material. */
+  get material(): Material | undefined {
+    return this.shown?.overlay ? undefined : this.shown?.material;
+  }
+
+  show(view: DebugView): void {
+    if (checkChoice('debugView', view, [...debugViews]) === this.view) return;
+    const { mesh } = this;
+    this.view = view;
+    this.shown?.overlay?.dispose();
+    this.shown?.material.dispose();
+    this.shown = undefined;
+    mesh.resetDrawCache();
+    if (view === 'shaded') return;
+    void import('./debug-materials.ts').then(({ createDebugMaterial, WireframeOverlay }) => {
+      if (this.view !== view || this.shown) return;
+      const material = createDebugMaterial(view, mesh.getScene());
+      this.shown = {
+        view,
+        material,
+        overlay: view === 'wireframe' ? new WireframeOverlay(mesh, material) : undefined,
+      };
+      mesh.resetDrawCache();
     });
-  }
-
-  override getTotalVertices(): number {
-    return 0;
-  }
-
-  /** On WebGL, the counts are also what is drawn. */
-  protected override reportCounts(vertices: number, groupSizes: number[]): void {
-    super.reportCounts(vertices, this.getEngine().isWebGPU ? [] : groupSizes);
   }
 }

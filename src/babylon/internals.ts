@@ -1,23 +1,13 @@
-/** Everything that leans on Babylon's underscore members. Check this file when Babylon is upgraded. */
-import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
-import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
+/** With indirect-mesh.ts, all that leans on Babylon's underscore members. Check both when Babylon is upgraded. */
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { WebGPUHardwareTexture } from '@babylonjs/core/Engines/WebGPU/webgpuHardwareTexture.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
-import type { Effect } from '@babylonjs/core/Materials/effect.js';
-import { Material } from '@babylonjs/core/Materials/material.js';
+import type { EffectLayer } from '@babylonjs/core/Layers/effectLayer.js';
 import { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
-import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
-import { WebGPUDataBuffer } from '@babylonjs/core/Meshes/WebGPU/webgpuDataBuffer.js';
-import { Observable } from '@babylonjs/core/Misc/observable.js';
-import type { Node } from '@babylonjs/core/node.js';
+import type { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { CpuRun } from '../core/cpu/report.ts';
-import { DRAW_BYTES } from '../core/gpu/buffers.ts';
-import type { Output } from '../core/types.ts';
-import { vertexDataOf } from './vertex-data.ts';
 
 export function deviceOf(engine: AbstractEngine): GPUDevice {
   if (!engine.isWebGPU)
@@ -34,211 +24,22 @@ export function wrapTexture(scene: Scene, texture: GPUTexture): BaseTexture {
   return Object.assign(new BaseTexture(scene, internal), { name: texture.label, wrapU: wrap, wrapV: wrap });
 }
 
-export type Drawable = Output | CpuRun;
-export type DrawBuffers = Pick<Output, 'indexBuffer' | 'groupBuffer'>;
-
-const wrappers = new WeakMap<GPUBuffer, WebGPUDataBuffer>();
-
-function wrap(buffer: GPUBuffer): WebGPUDataBuffer {
-  // With endless references, Babylon never destroys what the tessellator owns.
-  const settings = { is32Bits: true, references: Infinity };
-  if (!wrappers.has(buffer))
-    wrappers.set(buffer, Object.assign(new WebGPUDataBuffer(buffer, buffer.size), settings));
-  return wrappers.get(buffer)!;
+/** The matrices of a mesh's thin instances, end to end and without a copy. */
+export function thinInstanceMatrices(mesh: Mesh): Float32Array | undefined {
+  const { matrixData, instancesCount } = mesh._thinInstanceDataStorage;
+  return instancesCount > 0 ? matrixData?.subarray(0, 16 * instancesCount) : undefined;
 }
 
-const attributeTypes = {
-  position: { size: 3, type: VertexBuffer.FLOAT },
-  normal: { size: 4, type: VertexBuffer.SHORT, normalized: true },
-  uv: { size: 2, type: VertexBuffer.FLOAT },
-  detail: { size: 2, type: VertexBuffer.UNSIGNED_SHORT, normalized: true },
-  color: { size: 4, type: VertexBuffer.UNSIGNED_SHORT, normalized: true },
-  tangent: { size: 4, type: VertexBuffer.SHORT, normalized: true },
-  uv2: { size: 2, type: VertexBuffer.FLOAT },
-};
-
-/** One material group. Its counts are only reported; the GPU says what is drawn. */
-class Group extends SubMesh {
-  /** It has its mesh's bounds. */
-  override get IsGlobal(): boolean {
-    return true;
-  }
-
-  /** Babylon keeps the wireframe of the first indices it saw. */
-  dropLines(): void {
-    const { _linesIndexBuffer: lines } = this as unknown as { _linesIndexBuffer?: DataBuffer };
-    if (lines) this.getMesh().getEngine()._releaseBuffer(lines);
-    this._rebuild();
-  }
+interface LayerMembers {
+  _includedOnlyMeshes?: number[];
+  _excludedMeshes?: unknown;
+  _meshesUsingTheirOwnMaterials?: number[];
+  _meshes?: Record<number, { color: Color3; glowEmissiveOnly: boolean } | null>;
 }
 
-const thinInstanceKinds = (mesh: Mesh): string[] =>
-  mesh.hasThinInstances
-    ? mesh.getVerticesDataKinds().filter((kind) => mesh.getVertexBuffer(kind)?.getIsInstanced())
-    : [];
-
-/** The matrices of a mesh's thin instances, without a copy. */
-export const thinInstanceMatrices = (mesh: Mesh): Float32Array[] =>
-  Array.from({ length: mesh.hasThinInstances ? mesh._thinInstanceDataStorage.instancesCount : 0 }, (_, i) =>
-    mesh._thinInstanceDataStorage.matrixData!.subarray(16 * i, 16 * i + 16),
-  );
-
-/** A generated surface. On WebGPU its vertices, indices and draw count live on the GPU, in every render pass. */
-export abstract class IndirectMesh extends Mesh {
-  /** Fires in each frame, once the buffers, bounds and counts are current. @internal */
-  readonly onOutputObservable = new Observable<void>();
-  private drawable?: Drawable;
-  private readonly ownThinInstances = this._thinInstanceDataStorage;
-
-  protected constructor(name: string, scene: Scene, parent: Node | null, materialIndices: number[]) {
-    super(name, scene, parent);
-    this.subMeshes = [];
-    for (const index of materialIndices) new Group(index, 0, 0, 0, 0, this, undefined, false);
-    // Any observer keeps Babylon from replaying a recorded draw, which would skip `_bind` and `_processRendering`.
-    this.onBeforeDrawObservable.add(() => undefined);
-  }
-
-  /** The line list to draw in wireframe mode, made current. @internal */
-  abstract readonly currentLines: () => DrawBuffers;
-
-  protected draw(drawable: Drawable | undefined): void {
-    if (drawable === this.drawable) return;
-    this.drawable = drawable;
-    if (!drawable) return;
-    const { minimum, maximum } = this.getBoundingInfo();
-    const [min, max] = [minimum.clone(), maximum.clone()];
-    if ('result' in drawable) this.upload(drawable);
-    else this.wrapOutput(drawable);
-    this.buildBoundingInfo(min, max, this.getWorldMatrix());
-  }
-
-  protected drawLike(other: IndirectMesh): void {
-    this.draw(other.drawable);
-    this.reportCounts(
-      other.getTotalVertices(),
-      other.subMeshes.map(({ indexCount }) => indexCount / 3),
-    );
-    this.shareThinInstances(other);
-    const { minimum, maximum } = other.getBoundingInfo();
-    this.getBoundingInfo().reConstruct(minimum, maximum, this.getWorldMatrix());
-  }
-
-  /** What Babylon's counters and the Inspector report. It has no effect on what the GPU generated. */
-  protected reportCounts(vertices: number, groupSizes: number[]): void {
-    let indexStart = 0;
-    this.subMeshes.forEach((group, i) => {
-      Object.assign(group, { verticesCount: vertices, indexStart, indexCount: 3 * (groupSizes[i] ?? 0) });
-      indexStart += group.indexCount;
-    });
-  }
-
-  /** Draws the other mesh's thin instances, from its own buffers. */
-  protected shareThinInstances(other: Mesh): void {
-    this._thinInstanceDataStorage = other.hasThinInstances
-      ? other._thinInstanceDataStorage
-      : this.ownThinInstances;
-    for (const kind of thinInstanceKinds(other)) {
-      const theirs = other.getVertexBuffer(kind)!;
-      if (this.getVertexBuffer(kind)?.getWrapperBuffer() === theirs.getWrapperBuffer()) continue;
-      const { byteStride: stride, byteOffset: offset, type, normalized } = theirs;
-      const options = {
-        stride,
-        offset,
-        type,
-        normalized,
-        size: theirs.getSize(),
-        instanced: true,
-        useBytes: true,
-      };
-      this.setVerticesBuffer(new VertexBuffer(this.getEngine(), theirs.getWrapperBuffer(), kind, options));
-    }
-  }
-
-  override dispose(...input: Parameters<Mesh['dispose']>): void {
-    this._thinInstanceDataStorage = this.ownThinInstances;
-    super.dispose(...input);
-  }
-
-  override isReady(...input: Parameters<Mesh['isReady']>): boolean {
-    return this.drawable !== undefined && super.isReady(...input);
-  }
-
-  override getTotalVertices(): number {
-    return this.subMeshes?.[0]?.verticesCount ?? 0;
-  }
-
-  override getTotalIndices(): number {
-    return this.subMeshes?.reduce((sum, { indexCount }) => sum + indexCount, 0) ?? 0;
-  }
-
-  /** Its bounds are worked out from its settings. */
-  override refreshBoundingInfo(): this {
-    return this;
-  }
-
-  /** The sub-meshes last through every reallocation, and keep their compiled effects. @internal */
-  override _createGlobalSubMesh(): SubMesh {
-    return this.subMeshes[0];
-  }
-
-  /** @internal */
-  override _bind(subMesh: SubMesh, effect: Effect, fillMode: number, allowInstancing = true): Mesh {
-    const buffers = this.buffersFor(fillMode);
-    return buffers
-      ? this._bindDirect(effect, wrap(buffers.indexBuffer), allowInstancing)
-      : super._bind(subMesh, effect, fillMode, allowInstancing);
-  }
-
-  /** Draw arguments are bound for each render pass id, and any pass may be new. @internal */
-  override _processRendering(...input: Parameters<Mesh['_processRendering']>): Mesh {
-    if (!this.drawable) return this;
-    const [, subMesh, , fillMode] = input;
-    const buffers = this.buffersFor(fillMode);
-    if (buffers) {
-      const isPoints = this._getRenderingFillMode(fillMode) === Material.PointFillMode;
-      subMesh.setIndirectDrawBuffer(
-        isPoints ? null : wrap(buffers.groupBuffer),
-        DRAW_BYTES * subMesh._id,
-        this.getEngine().currentRenderPassId,
-      );
-    }
-    return super._processRendering(...input);
-  }
-
-  private buffersFor(fillMode: number): DrawBuffers | undefined {
-    if (!this.drawable || 'result' in this.drawable) return undefined;
-    return this._getRenderingFillMode(fillMode) === Material.WireFrameFillMode
-      ? this.currentLines()
-      : this.drawable;
-  }
-
-  private wrapOutput(output: Output): void {
-    const streams = [{ ...output.layout, buffer: output.vertexBuffer }, output.extras ?? []].flat();
-    for (const { buffer, arrayStride, attributes } of streams) {
-      for (const [kind, { offset }] of Object.entries(attributes)) {
-        const options = {
-          ...attributeTypes[kind as keyof typeof attributeTypes],
-          offset,
-          stride: arrayStride,
-          useBytes: true,
-        };
-        this.setVerticesBuffer(
-          new VertexBuffer(this.getEngine(), wrap(buffer), kind, options),
-          true,
-          output.vertexCapacity,
-        );
-      }
-    }
-    this.setIndexBuffer(wrap(output.indexBuffer), output.vertexCapacity, 3 * output.triangleCapacity, true);
-  }
-
-  private upload({ result, details, stats }: CpuRun): void {
-    // With every patch dropped, the old buffers stay, and none of them is drawn.
-    if (stats.triangles > 0) {
-      vertexDataOf(result).applyToMesh(this);
-      this.setVerticesData('detail', details, false, 2);
-    }
-    this.reportCounts(stats.vertices, stats.groupSizes);
-    for (const group of this.subMeshes as Group[]) group.dropLines();
-  }
+/** The lists of unique ids by which a glow layer chooses its meshes, and a highlight layer's entries. */
+export function membersOf(layer: EffectLayer): { idLists: number[][]; highlights: LayerMembers['_meshes'] } {
+  const thin = Reflect.get(layer, '_thinEffectLayer') as LayerMembers;
+  const lists = [thin._includedOnlyMeshes, thin._excludedMeshes, thin._meshesUsingTheirOwnMaterials];
+  return { idLists: lists.filter(Array.isArray), highlights: thin._meshes };
 }

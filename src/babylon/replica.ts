@@ -1,23 +1,29 @@
-import type { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
+import type { MeshCreationOptions } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
-import { IndirectMesh, type DrawBuffers } from './internals.ts';
+import type { CpuSurface } from './cpu-surface.ts';
+import { IndirectMesh, type DrawBuffers } from './indirect-mesh.ts';
 import type { TessellatedMesh } from './tessellated-mesh.ts';
+
+/** The second argument of `Mesh.clone`. */
+export type CloneParent = Node | MeshCreationOptions | null;
 
 /** Draws another mesh's generated surface, with a transform and a material of its own, for as long as that lives. */
 export class Replica extends IndirectMesh {
   readonly currentLines = (): DrawBuffers => this.owner.currentLines();
+  readonly surface: CpuSurface;
 
   constructor(
     name: string,
-    private readonly owner: TessellatedMesh,
-    parent: Node | null,
+    readonly owner: TessellatedMesh,
+    parent: CloneParent,
   ) {
     super(
       name,
       owner.getScene(),
-      parent,
+      parent && !('getScene' in parent) ? (parent.parent ?? null) : parent,
       owner.subMeshes.map(({ materialIndex }) => materialIndex),
     );
+    this.surface = owner.surface;
     const { material, sideOrientation, receiveShadows, layerMask, renderingGroupId } = owner;
     Object.assign(this, { material, sideOrientation, receiveShadows, layerMask, renderingGroupId });
     this.doNotSerialize = true;
@@ -25,14 +31,13 @@ export class Replica extends IndirectMesh {
       owner.onOutputObservable.add(() => this.drawLike(owner)),
       owner.onDisposeObservable.add(() => this.dispose()),
     ];
-    this.onDisposeObservable.addOnce(() => observers.forEach((observer) => observer.remove()));
     owner.replicas.add(this);
-    this.onDisposeObservable.addOnce(() => owner.replicas.delete(this));
+    this.onDisposeObservable.addOnce(() => {
+      // Removed at once, an observer would make its observable skip the next one.
+      for (const observer of observers) observer.remove(true);
+      owner.replicas.delete(this);
+    });
     this.drawLike(owner);
-  }
-
-  override intersects(...[ray, , , onlyBounds, world]: Parameters<IndirectMesh['intersects']>): PickingInfo {
-    return this.owner.pick(this, ray, onlyBounds, world);
   }
 
   override isVerticesDataPresent(kind: string): boolean {
@@ -41,7 +46,7 @@ export class Replica extends IndirectMesh {
       : super.isVerticesDataPresent(kind);
   }
 
-  override clone(name = this.name, parent: Node | null = this.parent): Replica {
+  override clone(name = this.name, parent: CloneParent = this.parent): Replica {
     return new Replica(name, this.owner, parent);
   }
 }

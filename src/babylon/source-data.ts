@@ -7,7 +7,7 @@ import type { Node } from '@babylonjs/core/node.js';
 import { refuse } from '../core/checks.ts';
 import type { Deformation } from '../core/mesh/deformation.ts';
 import type { MeshData, Pose } from '../core/types.ts';
-import { IndirectMesh } from './internals.ts';
+import { IndirectMesh } from './indirect-mesh.ts';
 
 function attribute(source: Mesh, kind: string, width: number): Float32Array | undefined {
   const values = source.getVerticesData(kind);

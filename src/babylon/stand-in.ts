@@ -1,7 +1,7 @@
-import type { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import type { Scene } from '@babylonjs/core/scene.js';
+import { hideBehind, type Hidden } from './hiding.ts';
+import type { IndirectMesh } from './indirect-mesh.ts';
+import { membershipsIn, type Membership } from './memberships.ts';
 
 const followed = [
   'material',
@@ -15,6 +15,8 @@ const followed = [
   'useVertexColors',
   'hasVertexAlpha',
   'isPickable',
+  'enablePointerMoveEvents',
+  'alwaysSelectAsActiveMesh',
   'thinInstanceEnablePicking',
   'renderOutline',
   'outlineWidth',
@@ -24,43 +26,25 @@ const followed = [
   'overlayAlpha',
 ];
 
-const hidden = new WeakMap<AbstractMesh, { standIns: number; wasVisible: boolean }>();
-
-/** The lists by which lights, shadow maps, mirrors and other render targets choose their meshes. */
-const listsOf = (scene: Scene): AbstractMesh[][] => [
-  ...scene.lights.flatMap((light) => [light.includedOnlyMeshes, light.excludedMeshes]),
-  ...scene.textures.flatMap((texture) =>
-    texture.isRenderTarget ? [(texture as RenderTargetTexture).renderList ?? []] : [],
-  ),
-];
-
 /** Hides a source mesh, and gives another its looks and its place in the scene's lists. */
 export class StandIn {
+  readonly hidden: Hidden;
   private readonly copied = new Map<string, unknown>();
-  private readonly joined = new WeakSet<AbstractMesh[]>();
+  private readonly joined = new WeakMap<object, unknown>();
 
   constructor(
     private readonly source: AbstractMesh,
-    private readonly mesh: Mesh,
+    private readonly mesh: IndirectMesh,
   ) {
-    const state = hidden.get(source) ?? { standIns: 0, wasVisible: source.isVisible };
-    hidden.set(source, state);
-    state.standIns++;
-    source.isVisible = false;
-    mesh.isVisible = state.wasVisible;
+    this.hidden = hideBehind(source, mesh);
     mesh.doNotSerialize = true;
     mesh.onDisposeObservable.addOnce(() => {
-      for (const list of listsOf(mesh.getScene()))
-        if (list.includes(mesh)) list.splice(list.indexOf(mesh), 1);
-      if (--state.standIns > 0) return;
-      hidden.delete(source);
-      source.isVisible = state.wasVisible;
+      for (const membership of membershipsIn(mesh.getScene())) membership.set(mesh);
     });
-    this.follow();
   }
 
   /** Copies what has changed on the source, and so leaves alone what was set on the stand-in itself. */
-  follow(): void {
+  follow(memberships: Membership[]): void {
     const { source, mesh } = this;
     for (const key of followed) {
       const value: unknown = Reflect.get(source, key);
@@ -68,13 +52,11 @@ export class StandIn {
       this.copied.set(key, value);
       Reflect.set(mesh, key, value);
     }
-    for (const list of listsOf(mesh.getScene())) {
-      const member = list.includes(source);
-      if (member === this.joined.has(list)) continue;
-      if (member) this.joined.add(list);
-      else this.joined.delete(list);
-      if (member && !list.includes(mesh)) list.push(mesh);
-      if (!member && list.includes(mesh)) list.splice(list.indexOf(mesh), 1);
+    for (const membership of memberships) {
+      const entry = membership.entryOf(source);
+      if (entry === this.joined.get(membership.key)) continue;
+      this.joined.set(membership.key, entry);
+      membership.set(mesh, entry ? source : undefined);
     }
   }
 }

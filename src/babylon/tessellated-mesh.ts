@@ -1,41 +1,37 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
-import { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
-import type { Ray } from '@babylonjs/core/Culling/ray.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
-import type { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
-import { Vector3, type Matrix } from '@babylonjs/core/Maths/math.vector.js';
-import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Node } from '@babylonjs/core/node.js';
-import { checkChoice, refuse } from '../core/checks.ts';
-import { transformedBounds } from '../core/pose.ts';
+import { refuse } from '../core/checks.ts';
 import { needsCamera, needsWorld } from '../core/settings.ts';
 import type { Result, Settings, Stats, View } from '../core/types.ts';
 import { surfaceBounds } from '../core/view.ts';
 import { meshFrom } from './bake.ts';
-import { createDebugMaterial, debugViews, WireframeOverlay, type DebugView } from './debug-views.ts';
-import { Instances } from './instances.ts';
-import { IndirectMesh, thinInstanceMatrices, type DrawBuffers } from './internals.ts';
-import { createPicker, type Picker } from './picking.ts';
-import { Replica } from './replica.ts';
-import { CpuRunner } from './runners/cpu-runner.ts';
-import { GpuRunner } from './runners/gpu-runner.ts';
+import { setBounds } from './bounds.ts';
+import { CpuSurface } from './cpu-surface.ts';
+import { DebugViewer, type DebugView } from './debug-views.ts';
+import { eachFrame } from './each-frame.ts';
+import { IndirectMesh, type DrawBuffers } from './indirect-mesh.ts';
+import { thinInstanceMatrices } from './internals.ts';
+import { Replica, type CloneParent } from './replica.ts';
+import { createRunner } from './runners/create-runner.ts';
 import type { Runner } from './runners/runner.ts';
 import { sameSettings } from './same-settings.ts';
 import { sceneTime } from './scene-clock.ts';
-import { meshDataOf, poseOf, tessellatableUnder } from './source-data.ts';
-import { StandIn } from './stand-in.ts';
+import { poseOf, tessellatableUnder } from './source-data.ts';
+import { StandIns } from './stand-ins.ts';
 import type { Trail } from './trail/trail.ts';
 import type { TriangleBudget } from './triangle-budget.ts';
-import { camerasFor, closestLook, placesOf, viewOf, type CameraView } from './viewpoint.ts';
+import { camerasFor, closestLook, viewOf, type CameraView } from './viewpoint.ts';
 
 /**
  * Stands in for an ordinary mesh, tessellated and displaced on the GPU. It is a child of that mesh and hides
  * it, so move, parent and disable the original as before.
  */
 export class TessellatedMesh extends IndirectMesh {
-  /** The camera that density and culling follow. By default, the scene's active one. */
+  /** The camera that density and culling follow. By default, the active one in which the mesh looks largest. */
   densityCamera?: Camera;
   /** Local density is centred on this node, wherever it goes. */
   densityCenter?: TransformNode;
@@ -52,13 +48,13 @@ export class TessellatedMesh extends IndirectMesh {
   readonly currentLines = (): DrawBuffers => this.runner.currentLines();
   /** Clones and instances, which draw this surface elsewhere. @internal */
   readonly replicas = new Set<Replica>();
-  private readonly standIn: StandIn;
-  private readonly sourceInstances: Instances;
-  private readonly picker: Picker;
+  /** @internal */
+  readonly surface: CpuSurface;
+  private readonly standIns: StandIns;
+  private readonly debug = new DebugViewer(this);
   private sharedBudget?: TriangleBudget;
   private shownTrail?: { trail: Trail; version: number };
   private cameraViews: CameraView[] = [];
-  private debug?: { view: DebugView; material: ShaderMaterial; overlay?: WireframeOverlay };
 
   private constructor(
     private readonly original: Mesh,
@@ -76,32 +72,23 @@ export class TessellatedMesh extends IndirectMesh {
       this.sharedBudget?.invalidate();
       this.onStatisticsObservable.notifyObservers(statistics);
     };
-    this.standIn = new StandIn(original, this);
-    this.sourceInstances = new Instances(original, this);
-    this.picker = createPicker(runner, () => this.viewFrom([this]));
+    this.surface = new CpuSurface(runner, () => this.viewEvenIfHidden());
+    this.standIns = new StandIns(original, this);
     this.draw(runner.drawable);
     this.follow();
     this.fitBounds();
-
-    // These come after the application's own updates, and before any shadow map. Every mesh takes the first step
-    // before any takes the second, so that a shared budget knows all its members.
-    const scene = this.getScene();
-    let lastFrame = -1;
-    const observers = [
-      scene.onBeforeRenderTargetsRenderObservable.add(
-        () => lastFrame !== scene.getFrameId() && this.follow(),
-        undefined,
-        true,
-      ),
-      scene.onBeforeRenderTargetsRenderObservable.add(() => {
-        if (lastFrame !== scene.getFrameId()) this.refresh();
-        lastFrame = scene.getFrameId();
-      }),
-    ];
+    eachFrame(
+      this,
+      () => this.follow(),
+      () => this.refresh(),
+    );
+    // After a lost device, Babylon leaves a matrix buffer empty that was last updated in part.
+    this.onRebuildObservable.add(
+      () => original.hasThinInstances && original.thinInstanceBufferUpdated('matrix'),
+    );
     this.onDisposeObservable.addOnce(() => {
-      for (const observer of observers) observer.remove();
       this.budget = undefined;
-      this.debug?.material.dispose();
+      this.debugView = 'shaded';
       this.onStatisticsObservable.clear();
       runner.dispose();
     });
@@ -109,22 +96,7 @@ export class TessellatedMesh extends IndirectMesh {
 
   /** The geometry is read once. Bad input rejects with an error that names the field and the remedy. */
   static async create(source: Mesh, settings: Settings): Promise<TessellatedMesh> {
-    if (!(source instanceof Mesh) || source instanceof IndirectMesh) {
-      refuse(
-        'source',
-        'is not an ordinary Mesh',
-        'Pass one, such as the sourceMesh of an instance, or use createAll',
-      );
-    }
-    const [engine, data] = [source.getEngine(), meshDataOf(source)];
-    const runner = await (engine.isWebGPU
-      ? GpuRunner.create(engine, data, settings)
-      : CpuRunner.create(data, settings));
-    if (source.isDisposed()) {
-      runner.dispose();
-      throw new Error(`Mesh "${source.name}" was disposed while it was being prepared.`);
-    }
-    return new TessellatedMesh(source, runner);
+    return new TessellatedMesh(source, await createRunner(source, settings));
   }
 
   /**
@@ -165,7 +137,7 @@ export class TessellatedMesh extends IndirectMesh {
   /** Whether another frame would change neither the surface nor its statistics. */
   get isSettled(): boolean {
     const view = this.viewFrom(this.drawers());
-    return !view || (this.runner.isSettled(view) && !this.sharedBudget?.isStale);
+    return !view || (this.runner.isSettled(view) && !this.sharedBudget?.isStale && !this.debug.isLoading);
   }
 
   /** A budget that it shares with other meshes, besides its own `maxTriangles`. */
@@ -179,18 +151,11 @@ export class TessellatedMesh extends IndirectMesh {
   }
 
   get debugView(): DebugView {
-    return this.debug?.view ?? 'shaded';
+    return this.debug.view;
   }
 
   set debugView(view: DebugView) {
-    if (checkChoice('debugView', view, [...debugViews]) === this.debugView) return;
-    this.debug?.overlay?.dispose();
-    this.debug?.material.dispose();
-    this.debug =
-      view === 'shaded' ? undefined : { view, material: createDebugMaterial(view, this.getScene()) };
-    this.resetDrawCache();
-    if (this.debug?.view === 'wireframe')
-      this.debug.overlay = new WireframeOverlay(this, this.debug.material);
+    this.debug.show(view);
   }
 
   /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
@@ -214,13 +179,13 @@ export class TessellatedMesh extends IndirectMesh {
   /** An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. */
   async bake(name = `${this.original.name} (baked)`): Promise<Mesh> {
     const view =
-      this.viewFrom([this]) ?? refuse('The scene', 'has no camera, which this density needs', 'Add one');
+      this.viewEvenIfHidden() ?? refuse('The scene', 'has no camera, which this density needs', 'Add one');
     const result = await this.runner.runOnce({ ...this.settings, cull: 'none' }, view);
     return meshFrom(result, this, name, this.settings.poke !== undefined);
   }
 
   /** The copy draws this mesh's surface, and is disposed with it. */
-  override clone(name = this.name, parent: Node | null = this.parent): Mesh {
+  override clone(name = this.name, parent: CloneParent = this.parent): Mesh {
     return new Replica(name, this, parent);
   }
 
@@ -232,47 +197,32 @@ export class TessellatedMesh extends IndirectMesh {
     );
   }
 
-  override intersects(...[ray, , , onlyBounds, world]: Parameters<Mesh['intersects']>): PickingInfo {
-    return this.pick(this, ray, onlyBounds, world);
-  }
-
-  /** For this mesh or a replica. @internal */
-  pick(mesh: Mesh, ray: Ray, onlyBounds = false, world: Matrix = mesh.getWorldMatrix()): PickingInfo {
-    // With thin instances, the bounds are those of them all, and the ray is in one's own space.
-    const missesBounds =
-      (onlyBounds || !mesh.hasThinInstances) && !ray.intersectsBox(mesh.getBoundingInfo().boundingBox);
-    if (missesBounds || onlyBounds)
-      return Object.assign(new PickingInfo(), { hit: !missesBounds, pickedMesh: missesBounds ? null : mesh });
-    return this.picker(mesh, ray, world);
-  }
-
   /** Poked triangles share their corners' normals. Without normals, Babylon's materials shade each facet flat. */
   override isVerticesDataPresent(kind: string): boolean {
     return super.isVerticesDataPresent(kind) && !(kind === 'normal' && this.runner?.settings.poke);
   }
 
   override getMaterialForRenderPass(renderPassId: number): Material | undefined {
-    const replaces =
-      this.debug && !this.debug.overlay && renderPassId === this.getScene().activeCamera?.renderPassId;
-    return replaces ? this.debug?.material : super.getMaterialForRenderPass(renderPassId);
+    const { material } = this.debug;
+    const replaces = material && renderPassId === this.getScene().activeCamera?.renderPassId;
+    return replaces ? material : super.getMaterialForRenderPass(renderPassId);
   }
 
   private fitBounds(): void {
     const { mesh, resolved } = this.runner;
-    const world = this.computeWorldMatrix();
-    const own = surfaceBounds(mesh, resolved, {
-      world: world.m,
-      pose: mesh.deformation && poseOf(this.original, mesh.deformation),
-    });
-    const thin = thinInstanceMatrices(this);
-    const { min, max } = thin.length > 0 ? transformedBounds(thin.map((matrix) => [own, matrix])) : own;
-    this.getBoundingInfo().reConstruct(Vector3.FromArray(min), Vector3.FromArray(max), world);
+    const pose = mesh.deformation && poseOf(this.original, mesh.deformation);
+    setBounds(this, surfaceBounds(mesh, resolved, { world: this.computeWorldMatrix().m, pose }));
   }
 
   private drawers(): Mesh[] {
     return [this, ...this.replicas].filter(
       (mesh) => !mesh.isDisposed() && mesh.isEnabled() && mesh.isVisible,
     );
+  }
+
+  private viewEvenIfHidden(): View | undefined {
+    const drawers = this.drawers();
+    return this.viewFrom(drawers.length > 0 ? drawers : [this]);
   }
 
   /** Holds only what the settings depend on. Absent where nothing draws it, or it needs a camera and has none. */
@@ -285,36 +235,21 @@ export class TessellatedMesh extends IndirectMesh {
       this.cameraViews = (this.densityCamera ? [this.densityCamera] : camerasFor(this)).map(viewOf);
     }
     const view: View = {
-      instances: thinInstanceMatrices(this).length || 1,
+      instances: (thinInstanceMatrices(this)?.length ?? 16) / 16,
       time: settings.hooks?.program.usesTime ? (this.hookTime ?? sceneTime(this.getScene())) : 0,
       pose: mesh.deformation && poseOf(this.original, mesh.deformation),
     };
     if (!needsWorld(settings)) return view;
-    const places = drawers.flatMap(placesOf);
-    if (!needsCamera(settings)) return { ...view, world: places[0].m };
-    if (this.cameraViews.length === 0) return undefined;
-
-    const [min, max] = [mesh.bounds.min, mesh.bounds.max].map((corner) => Vector3.FromArray(corner));
-    const { camera, world } = closestLook(
-      this.cameraViews,
-      places,
-      Vector3.Center(min, max),
-      Vector3.Distance(min, max),
-    );
-    const { projection, viewportHeight } = camera;
-    return {
-      ...view,
-      view: camera.view,
-      projection,
-      viewportHeight,
-      world: world.m,
-      shared: places.length * this.cameraViews.length > 1,
-    };
+    const cameras = needsCamera(settings) ? this.cameraViews : [];
+    if (needsCamera(settings) && cameras.length === 0) return undefined;
+    return { ...view, ...closestLook(cameras, drawers, mesh.bounds) };
   }
 
   private followTrail(): void {
     const { trail, shownTrail } = this;
-    if (trail === shownTrail?.trail && trail?.version === shownTrail?.version) return;
+    // After a lost device, the settings come back without the stamp.
+    const lacksStamp = !this.settings.stamp && trail?.stamp;
+    if (trail === shownTrail?.trail && trail?.version === shownTrail?.version && !lacksStamp) return;
     this.shownTrail = trail && { trail, version: trail.version };
     const stamp = trail?.stamp;
     this.update({
@@ -332,9 +267,8 @@ export class TessellatedMesh extends IndirectMesh {
   }
 
   private follow(): void {
-    this.standIn.follow();
     this.shareThinInstances(this.original);
-    this.sourceInstances.follow();
+    this.standIns.follow();
     this.sharedBudget?.setMember(this.runner, this.drawers().length > 0);
   }
 

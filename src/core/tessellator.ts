@@ -18,10 +18,9 @@ import { Readback } from './gpu/readback.ts';
 import { readStatistics, type Run } from './gpu/statistics.ts';
 import { Timer } from './gpu/timer.ts';
 import { unpackExtras, unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
-import { compileHooks } from './hooks/hook-program.ts';
 import { prepareMesh, type PreparedMesh } from './mesh/prepare.ts';
 import { countPatches } from './mesh/validate.ts';
-import { isTexture, resolveSettings, type ResolvedSettings } from './settings.ts';
+import { resolveSettings, type ResolvedSettings } from './settings.ts';
 import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from './types.ts';
 import { resolveView, surfaceBounds } from './view.ts';
 
@@ -88,14 +87,9 @@ export class Tessellator {
     return new Tessellator(device, await kernels, prepared, given, checkRoom(device, prepared, resolved));
   }
 
-  /** The same mesh, without preparing it again. On another device, hooks are compiled anew and a stamp's texture is left out. @internal */
+  /** The same mesh, without preparing it again. @internal */
   async copy(device: GPUDevice, settings: Settings): Promise<Tessellator> {
     const given = { ...settings };
-    if (device !== this.device) {
-      if (given.hooks)
-        given.hooks = { ...given.hooks, program: await compileHooks(device, given.hooks.program.source) };
-      if (given.stamp && isTexture(given.stamp.map)) given.stamp = undefined;
-    }
     const kernels = await compilePasses(device);
     return new Tessellator(
       device,

@@ -5,23 +5,15 @@ import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { jest } from '@jest/globals';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { useScene } from '../support/babylon.js';
-import { mapOf, triangleCount, tuples } from '../support/meshes.js';
+import { fixed, raised, spiked, triangleCount, tuples } from '../support/meshes.js';
 
 const context = useScene();
-const fixed = (factor) => ({ mode: 'fixed', factor });
-const raised = (scale) => ({ map: mapOf(1, 1, () => 1), scale });
-const spike = mapOf(64, 64, (u, v) => Math.max(1 - 10 * Math.hypot(u - 0.5, v - 0.5), 0));
-
-function ground(size = 2, subdivisions = 2) {
-  const mesh = CreateGround('ground', { width: size, height: size, subdivisions }, context.scene);
-  return Object.assign(mesh, { material: context.whiteMaterial() });
-}
+const { ground } = context;
 
 test.each([
   ['PBRMaterial', () => Object.assign(new PBRMaterial('pbr', context.scene), { metallic: 0, roughness: 1 })],
@@ -35,7 +27,7 @@ test.each([
   shadows.addShadowCaster(source);
   const mesh = await TessellatedMesh.create(source, {
     density: fixed(32),
-    displacement: { map: spike, scale: 1.2 },
+    displacement: spiked(1.2),
   });
   const [behind, beside] = [
     [0.8, 0, 0],
@@ -189,7 +181,8 @@ test('a clone of the source draws the same surface, through reallocations, until
   const picture = await context.render();
   expect([picture.at([1.1, 0.8, 0])[0], picture.at([1.1, 0, -0.4])[0]]).toEqual([255, 0]);
   source.dispose();
-  expect((await context.render()).covered).toBe(0);
+  const after = await context.render();
+  expect([after.at([1.1, 0.8, 0])[0], after.at([1.1, 0, -0.4])[0]]).toEqual([0, 255]);
 });
 
 test('poked facets are shaded flat, and the gradient view is brightest at their tips', async () => {

@@ -4,6 +4,7 @@ import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js'
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Color3, Color4 } from '@babylonjs/core/Maths/math.color.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { globals } from 'webgpu';
@@ -28,14 +29,30 @@ export function useScene(size = 128) {
   const canvas = textureCanvas(size);
   const context = {
     size,
+    get device() {
+      return context.engine._device;
+    },
+
+    /** Destroys the device, and waits until Babylon has another. */
+    async loseDevice() {
+      expect((await context.device.popErrorScope())?.message).toBeUndefined();
+      const restored = new Promise((resolve) => context.engine.onContextRestoredObservable.addOnce(resolve));
+      context.device.destroy();
+      await restored;
+      context.device.pushErrorScope('validation');
+    },
+
+    frame() {
+      context.engine.beginFrame();
+      context.scene.render();
+      context.engine.endFrame();
+    },
 
     /** Draws until every material is compiled and every tessellated mesh is final. Returns `pixels`. */
     async render() {
-      const { engine, scene } = context;
+      const { scene } = context;
       for (let steady = 0; steady < 2;) {
-        engine.beginFrame();
-        scene.render();
-        engine.endFrame();
+        context.frame();
         await context.device.queue.onSubmittedWorkDone();
         await new Promise((resolve) => setTimeout(resolve, 5));
         steady = scene.isReady() && scene.meshes.every((mesh) => mesh.isSettled ?? true) ? steady + 1 : 0;
@@ -73,6 +90,12 @@ export function useScene(size = 128) {
       context.camera.setTarget(Vector3.FromArray(target));
     },
 
+    /** A white square in XZ. */
+    ground(side = 2, subdivisions = 2) {
+      const mesh = CreateGround('ground', { width: side, height: side, subdivisions }, context.scene);
+      return Object.assign(mesh, { material: context.whiteMaterial() });
+    },
+
     whiteMaterial() {
       const material = new StandardMaterial('white', context.scene);
       return Object.assign(material, { disableLighting: true, emissiveColor: Color3.White() });
@@ -87,7 +110,6 @@ export function useScene(size = 128) {
     Logger.LogLevels = Logger.WarningLogLevel | Logger.ErrorLogLevel;
     context.engine = new WebGPUEngine(canvas, { antialias: false, swapChainFormat: 'rgba8unorm' });
     await context.engine.initAsync();
-    context.device = context.engine._device;
   });
   beforeEach(() => {
     context.device.pushErrorScope('validation');

@@ -24,6 +24,14 @@ export const mapOf = (width, height, at) => ({
   ),
 });
 
+export const fixed = (factor) => ({ mode: 'fixed', factor });
+/** Displacements: of everything alike, and of one point in the middle. */
+export const raised = (scale) => ({ map: mapOf(1, 1, () => 1), scale });
+export const spiked = (scale) => ({
+  map: mapOf(64, 64, (u, v) => Math.max(1 - 10 * Math.hypot(u - 0.5, v - 0.5), 0)),
+  scale,
+});
+
 export const colorMapOf = (width, height, at) => ({
   width,
   height,

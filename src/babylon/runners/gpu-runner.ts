@@ -1,13 +1,16 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import type { Kernel } from '../../core/gpu/kernel.ts';
+import type { HookProgram } from '../../core/hooks/hook-program.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { compileLines, Lines } from '../../core/passes/lines.ts';
-import type { ResolvedSettings } from '../../core/settings.ts';
+import { isTexture, resolveSettings, type ResolvedSettings } from '../../core/settings.ts';
 import { runToFullSize } from '../../core/tessellate.ts';
 import { Tessellator } from '../../core/tessellator.ts';
 import type { MeshData, Output, Result, Settings, Stats, View } from '../../core/types.ts';
-import { deviceOf, type DrawBuffers } from '../internals.ts';
+import { hookRenewals } from '../hook-renewals.ts';
+import type { DrawBuffers } from '../indirect-mesh.ts';
+import { deviceOf } from '../internals.ts';
 import { numbersOf, sameNumbers, type Runner } from './runner.ts';
 
 /** Runs a tessellator when its input has changed, ahead of Babylon's own work, and follows its statistics. */
@@ -24,7 +27,9 @@ export class GpuRunner implements Runner {
   private lastFrame = -1;
   private lines?: { pass: Lines; output: Output; run: number };
   private state: 'running' | 'lost' | 'disposed' = 'running';
-  private readonly observers: { remove(): void }[];
+  /** Changes made while the device is being replaced. */
+  private pending?: { settings: Settings; resolved: ResolvedSettings };
+  private readonly observers: { remove(defer: boolean): void }[];
 
   private constructor(
     private readonly engine: AbstractEngine,
@@ -33,16 +38,16 @@ export class GpuRunner implements Runner {
   ) {
     this.observers = [
       engine.onContextLostObservable.add(() => (this.state = 'lost')),
-      engine.onContextRestoredObservable.add(
-        () => void this.restore().catch((error) => Logger.Error(String(error))),
-      ),
+      engine.onContextRestoredObservable.add(() => this.restore()),
     ];
   }
 
   static async create(engine: AbstractEngine, mesh: MeshData, settings: Settings): Promise<GpuRunner> {
     const device = deviceOf(engine);
     const linesKernel = await compileLines(device);
-    return new GpuRunner(engine, await Tessellator.create(device, mesh, settings), linesKernel);
+    const runner = new GpuRunner(engine, await Tessellator.create(device, mesh, settings), linesKernel);
+    if (device !== deviceOf(engine)) runner.restore();
+    return runner;
   }
 
   get mesh(): PreparedMesh {
@@ -50,19 +55,21 @@ export class GpuRunner implements Runner {
   }
 
   get settings(): Settings {
-    return this.tessellator.settings;
+    return (this.pending ?? this.tessellator).settings;
   }
 
   get resolved(): ResolvedSettings {
-    return this.tessellator.resolved;
+    return (this.pending ?? this.tessellator).resolved;
   }
 
   get drawable(): Output | undefined {
     return this.state === 'running' ? this.tessellator.output : undefined;
   }
 
-  update(settings: Partial<Settings>): void {
-    this.tessellator.update(settings);
+  update(changes: Partial<Settings>): void {
+    if (this.state !== 'lost') return this.tessellator.update(changes);
+    const settings = { ...this.settings, ...changes };
+    this.pending = { settings, resolved: resolveSettings(settings, this.mesh.patchCount) };
   }
 
   invalidate(): void {
@@ -117,20 +124,37 @@ export class GpuRunner implements Runner {
   dispose(): void {
     this.flushDraws();
     this.state = 'disposed';
-    for (const observer of this.observers) observer.remove();
+    for (const observer of this.observers) observer.remove(true);
     this.lines?.pass.dispose();
     this.tessellator.dispose();
   }
 
-  private async restore(): Promise<void> {
-    const [device, old] = [deviceOf(this.engine), this.tessellator];
+  private restore(): void {
+    this.state = 'lost';
+    this.moveTo(deviceOf(this.engine)).catch((error) => Logger.Error(String(error)));
+  }
+
+  private async moveTo(device: GPUDevice): Promise<void> {
     const linesKernel = await compileLines(device);
-    const given = old.settings;
-    const copy = await old.copy(device, given);
-    if (this.state === 'disposed' || device !== deviceOf(this.engine)) return copy.dispose();
-    if (old.settings !== given) return (copy.dispose(), this.restore());
-    old.dispose();
-    Object.assign(this, { tessellator: copy, linesKernel, state: 'running', stale: true });
+    const copy = await this.tessellator.copy(device, { density: { mode: 'none' } });
+    await hookRenewals.get(this.settings.hooks?.program as HookProgram);
+    if (this.state !== 'lost' || device !== deviceOf(this.engine)) return copy.dispose();
+
+    // What was made on the old device went with it. A trail brings a new stamp.
+    const { stamp, hooks } = this.settings;
+    copy.update({
+      ...this.settings,
+      ...(stamp && isTexture(stamp.map) && { stamp: undefined }),
+      ...(hooks && hooks.program.device !== device && { hooks: undefined }),
+    });
+    this.tessellator.dispose();
+    Object.assign(this, {
+      tessellator: copy,
+      linesKernel,
+      pending: undefined,
+      state: 'running',
+      stale: true,
+    });
   }
 
   private isCurrent(view: View): boolean {

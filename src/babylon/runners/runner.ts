@@ -1,7 +1,7 @@
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import type { ResolvedSettings } from '../../core/settings.ts';
 import type { Result, Settings, Stats, View } from '../../core/types.ts';
-import type { Drawable, DrawBuffers } from '../internals.ts';
+import type { Drawable, DrawBuffers } from '../indirect-mesh.ts';
 
 /** Keeps one mesh's surface current, on the GPU or in a worker. */
 export interface Runner {

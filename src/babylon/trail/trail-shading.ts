@@ -37,7 +37,7 @@ export class TrailShading extends MaterialPluginBase {
   }
 
   override prepareDefines(defines: MaterialDefines): void {
-    defines.TRAIL = this.trail !== undefined;
+    defines.TRAIL = this.trail?.stamp !== undefined;
   }
 
   override getSamplers(samplers: string[]): void {

@@ -47,20 +47,22 @@ export class Trail {
   /** Counts changes of the texture. @internal */
   version = 0;
   /** @internal */
-  readonly texture: BaseTexture;
+  texture: BaseTexture;
 
   private readonly movers = new Map<Mover, { node: TransformNode; last?: Press }>();
   private readonly shadings = new Map<Material, TrailShading>();
-  private readonly observers: { remove(): void }[];
+  private readonly observers: { remove(defer: boolean): void }[];
   /** How deep the deepest mark can still be, and how much of that is due to be refilled. */
   private deepest = 0;
   private refill = 0;
   private stale = true;
+  private lost = false;
   private disposed = false;
 
   private constructor(
-    scene: Scene,
-    private readonly marks: TrailTexture,
+    private readonly scene: Scene,
+    private marks: TrailTexture,
+    private readonly createMarks: () => Promise<TrailTexture>,
     private readonly depth: number,
   ) {
     this.texture = wrapTexture(scene, marks.texture);
@@ -71,6 +73,9 @@ export class Trail {
       // After the application has moved its nodes, and before any mesh is tessellated.
       scene.onBeforeRenderTargetsRenderObservable.add(() => this.flush(), undefined, true),
       scene.onDisposeObservable.add(() => this.dispose()),
+      scene.getEngine().onContextLostObservable.add(() => this.setLost(true)),
+      // It fails only if this device is lost too, and then another attempt follows.
+      scene.getEngine().onContextRestoredObservable.add(() => void this.restore().catch(() => undefined)),
     ];
     this.flush();
   }
@@ -80,12 +85,14 @@ export class Trail {
     checkNumber('depth', depth, POSITIVE);
     if (!resolutions.includes(resolution))
       refuse('resolution', `is ${resolution}`, 'Use a power of two from 16 to 4096');
-    return new Trail(scene, await TrailTexture.create(deviceOf(scene.getEngine()), resolution, size), depth);
+    const createMarks = (): Promise<TrailTexture> =>
+      TrailTexture.create(deviceOf(scene.getEngine()), resolution, size);
+    return new Trail(scene, await createMarks(), createMarks, depth);
   }
 
-  /** The trail as it stands, as a setting. Absent once it is disposed. @internal */
+  /** The trail as it stands, as a setting. Absent once it is disposed, and while the device is lost. @internal */
   get stamp(): (Stamp & { map: GPUTexture }) | undefined {
-    return this.disposed
+    return this.disposed || this.lost
       ? undefined
       : { map: this.marks.texture, ...this.marks.rectangle, height: this.depth };
   }
@@ -132,10 +139,27 @@ export class Trail {
     if (this.disposed) return;
     this.disposed = true;
     this.version++;
-    for (const observer of this.observers) observer.remove();
+    for (const observer of this.observers) observer.remove(true);
     for (const shading of this.shadings.values()) shading.show(undefined);
     this.texture.dispose();
     this.marks.dispose();
+  }
+
+  private setLost(lost: boolean): void {
+    this.lost = lost;
+    this.version++;
+    for (const shading of this.shadings.values()) shading.markAllDefinesAsDirty();
+  }
+
+  /** The marks were on the lost device alone, so the ground starts smooth. */
+  private async restore(): Promise<void> {
+    const marks = await this.createMarks();
+    if (this.disposed) return marks.dispose();
+    this.texture.dispose();
+    this.marks.dispose();
+    Object.assign(this, { marks, texture: wrapTexture(this.scene, marks.texture), stale: true });
+    this.setLost(false);
+    this.flush();
   }
 
   private presses(): Press[] {
@@ -156,7 +180,7 @@ export class Trail {
 
   /** Presses the movers in where they are now. Every frame does this; call it to lay a curve within one frame. */
   flush(): void {
-    if (this.disposed) return;
+    if (!this.stamp) return;
     const center = Array.isArray(this.center) ? this.center : placeOf(this.center);
     const presses = this.presses();
     const refill = Math.min(this.refill, this.deepest);

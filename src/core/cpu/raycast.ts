@@ -1,7 +1,8 @@
 /** Finds where a ray meets the generated surface, by tessellating only the patches that it comes near. */
+import { SEAM } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { surfacePadding } from '../padding.ts';
-import { cutPatch, toFixedPoint, triangleCount } from '../pattern/factors.ts';
+import { cutPatch, toFixedPoint, triangleCount, type Cuts } from '../pattern/factors.ts';
 import { CONTROL } from '../mesh/controls.ts';
 import type { Result } from '../types.ts';
 import { blend, cross, dot, subtract, vec3At, type Vec3 } from '../vector.ts';
@@ -92,9 +93,7 @@ function patchesAlong({ mesh, settings, view }: Job, ray: Ray): { patch: number;
   return found.sort((a, b) => a.entry - b.entry);
 }
 
-const ownSites = Uint32Array.from({ length: SITES_PER_PATCH }, (_, site) => site);
-
-function tessellatePatch(job: Job, patch: number, level: number): Result {
+function cutsOf(job: Job, patch: number, level: number): Cuts {
   const { mesh, settings } = job;
   const factors = requestOf(job, patch).map((own, k) => {
     const owner = mesh.owners[SITES_PER_PATCH * patch + 3 + k];
@@ -103,19 +102,43 @@ function tessellatePatch(job: Job, patch: number, level: number): Result {
       settings.maxFactor,
     );
   });
-  const cuts = cutPatch(factors, settings.partitioning, level);
-  const alone = {
-    ...mesh,
-    patchCount: 1,
-    patches: mesh.patches.subarray(4 * patch),
-    sources: ownSites.map((site) => 2 * site),
-    seams: new Uint32Array(0),
+  return cutPatch(factors, settings.partitioning, level);
+}
+
+/** The owners of its seams come along as dropped patches, which give their positions and no triangles. */
+function tessellatePatch(job: Job, patch: number, level: number): Result {
+  const { owners, sources, patches } = job.mesh;
+  const [members, seams, emitted] = [[patch], [] as number[], [0, 1, 2, 3, 4, 5]];
+  const startOf = (edge: number): number => owners[edge - (edge % SITES_PER_PATCH) + ((edge + 1) % 3)];
+  for (let k = 0; k < SITES_PER_PATCH; k++) {
+    const site = SITES_PER_PATCH * patch + k;
+    if (owners[site] === sources[site] >> 1) continue;
+    const owner = SITES_PER_PATCH * members.length + (owners[site] % SITES_PER_PATCH);
+    members.push(Math.floor(owners[site] / SITES_PER_PATCH));
+    emitted.push(owner);
+    seams.push(
+      k,
+      (owner << SEAM.flagBits) | (k >= 3 && startOf(site) !== startOf(owners[site]) ? SEAM.reversed : 0),
+    );
+  }
+  const cuts = members.map((member) => cutsOf(job, member, level));
+  const sites = new Uint32Array(SITES_PER_PATCH * members.length);
+  const mesh = {
+    ...job.mesh,
+    patchCount: members.length,
+    patches: Uint32Array.from(members.flatMap((member) => [...patches.subarray(4 * member, 4 * member + 4)])),
+    sources: sites.map((_, site) => 2 * site),
+    seams: Uint32Array.from(seams),
     groupStarts: undefined,
   };
-  const emits = new Uint8Array(SITES_PER_PATCH).fill(1);
   return emit(
-    { ...job, mesh: alone },
-    { cuts: () => cuts, dropped: new Uint8Array(1), emits, triangles: triangleCount(cuts) },
+    { ...job, mesh },
+    {
+      cuts: (member) => cuts[member],
+      dropped: Uint8Array.from(members, (_, member) => Number(member > 0)),
+      emits: Uint8Array.from(sites, (_, site) => Number(emitted.includes(site))),
+      triangles: triangleCount(cuts[0]),
+    },
   );
 }
 

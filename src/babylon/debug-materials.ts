@@ -1,0 +1,61 @@
+import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
+import { ShaderMaterial } from '@babylonjs/core/Materials/shaderMaterial.js';
+import { Color4 } from '@babylonjs/core/Maths/math.color.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import fragmentSource from './debug.fragment.wgsl';
+import vertexSource from './debug.vertex.wgsl';
+import glslFragment from './debug.fragment.glsl';
+import glslVertex from './debug.vertex.glsl';
+import { factorColors, type DebugView } from './debug-views.ts';
+import { Replica } from './replica.ts';
+import type { TessellatedMesh } from './tessellated-mesh.ts';
+
+const hiddenFromInspector = { hidden: true };
+
+export function createDebugMaterial(view: Exclude<DebugView, 'shaded'>, scene: Scene): ShaderMaterial {
+  const { isWebGPU } = scene.getEngine();
+  const material = new ShaderMaterial(
+    `Tessellation ${view}`,
+    scene,
+    isWebGPU ? { vertexSource, fragmentSource } : { vertexSource: glslVertex, fragmentSource: glslFragment },
+    {
+      attributes: ['position', 'normal', 'detail'],
+      uniforms: ['world', 'view', 'projection', 'factorColors'],
+      defines: [`#define ${view.toUpperCase()}`],
+      needAlphaBlending: view === 'wireframe',
+      shaderLanguage: isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL,
+    },
+  );
+  material.setColor4Array(
+    'factorColors',
+    factorColors.map((color) => Color4.FromHexString(color)),
+  );
+  material.backFaceCulling = false;
+  material.wireframe = view === 'wireframe';
+  material.doNotSerialize = true;
+  material.reservedDataStore = hiddenFromInspector;
+  return material;
+}
+
+/** Draws a mesh's edges over it. It adds nothing to the scene's vertex and face counts. */
+export class WireframeOverlay extends Replica {
+  constructor(owner: TessellatedMesh, material: ShaderMaterial) {
+    super(`${owner.name} wireframe`, owner, owner);
+    owner.replicas.delete(this);
+    Object.assign(this, {
+      material,
+      isPickable: false,
+      inheritVisibility: true,
+      reservedDataStore: hiddenFromInspector,
+    });
+  }
+
+  override getTotalVertices(): number {
+    return 0;
+  }
+
+  /** On WebGL, the counts are also what is drawn. */
+  protected override reportCounts(vertices: number, groupSizes: number[]): void {
+    super.reportCounts(vertices, this.getEngine().isWebGPU ? [] : groupSizes);
+  }
+}
