@@ -1,10 +1,10 @@
-import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { Logger } from '@babylonjs/core/Misc/logger.js';
-import { Scene } from '@babylonjs/core/scene.js';
 import { examples } from '../../src/editor/examples/index.ts';
+import { useScene } from '../support/babylon.js';
 
-Logger.LogLevels = Logger.WarningLogLevel | Logger.ErrorLogLevel;
+const context = useScene();
+// The snow listens for keys.
+globalThis.addEventListener = () => {};
 
 /** The length on the mesh that one unit of UV covers, on average. */
 function lengthPerUv(mesh) {
@@ -26,10 +26,9 @@ function lengthPerUv(mesh) {
 test.each(examples)(
   '$name: the normal map is as steep as the displacement, so the baseline is fair',
   async (example) => {
-    const engine = new NullEngine();
-    const { meshes, displacement } = await example.build(new Scene(engine), { quality: 'low' });
+    const { meshes, displacement } = await example.build(context.scene, { quality: 'low' });
     const { width, height, data } = displacement.map;
-    const pixels = meshes[0].material.bumpTexture.getInternalTexture()._bufferView;
+    const pixels = await meshes[0].material.bumpTexture.readPixels();
     const texelLength = lengthPerUv(meshes[0]) / Math.sqrt(width * height);
 
     // A least-squares fit of the shaded slopes to the displaced ones, along u and along v.
@@ -49,6 +48,5 @@ test.each(examples)(
       expect(product / square).toBeGreaterThan(0.85);
       expect(product / square).toBeLessThan(1.15);
     }
-    engine.dispose();
   },
 );
