@@ -57,6 +57,11 @@ test('the reference scores 0, error falls as the factor rises, and Cancel change
   });
   for (const cost of ['Memory (MB)', 'Generate (ms)', 'Draw (ms)'])
     expect(rows.Fixed[cost]).toBeGreaterThan(0);
+  const megabytes = (name) => rows[name]['Memory (MB)'];
+  // The rock's heights, at four bytes a texel.
+  const heights = megabytes('Parallax') - megabytes('Normal map only');
+  expect(heights).toBeCloseTo((4 * 1152 * 768) / 1e6, 6);
+  expect(megabytes('Vertices only')).toBeCloseTo(megabytes('Parallax'), 2);
   expect(rows.Fixed.Note).toMatch(/software adapter/);
 
   const first = await download(page, 'Save PNG');

@@ -109,6 +109,11 @@ test('a missing MTL or texture is a warning', async () => {
   expect((await open(file)).warnings[0]).toContain('without café 1.png');
 });
 
+test('an OBJ whose faces stop early is a warning', async () => {
+  const obj = new File(['v 0 0 0\nv 1 0 0\nv 0 1 0\n'.repeat(10), 'f 1 2 3\n'], 'a.obj');
+  expect((await open(obj)).warnings).toEqual(['a.obj may be cut short: 90% of its vertices are in no face.']);
+});
+
 const outside = { buffers: [{ uri: 'data/square.bin', byteLength: 48 }] };
 const hugePng = Buffer.from(encode({ width: 1, height: 1, data: new Uint8Array(4) }))
   .fill(1, 17, 18)

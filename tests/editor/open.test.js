@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { encode } from 'fast-png';
 import { zipSync } from 'fflate';
 import { dataPath, testWithData } from '../support/data.js';
@@ -74,6 +75,15 @@ testWithData(
       'error',
     );
     expect(await editor.message()).toContain('half.stl: it is cut short');
+    expect(await editor.openFiles(file('worn.glb', read('suzanne_draco.glb').fill(7, 5000, 20_000)))).toBe(
+      'error',
+    );
+    expect(await editor.message()).toMatch(/worn.glb: .* Draco data is damaged/);
+    const sofa = folder('meshes/sofa_03').map((path) =>
+      file(basename(path), readFileSync(path).subarray(0, path.includes('diff') ? 20_000 : undefined)),
+    );
+    expect(await editor.openFiles(sofa)).toBe('error');
+    expect(await editor.message()).toContain('its texture sofa_03_diff_1k.jpg is cut short');
     expect(changedShare(before, await editor.picture())).toBe(0);
   },
 );

@@ -126,6 +126,13 @@ test('an OBJ that is cut inside an index is refused, but stray vertices alone ar
   expect((await parse('a.obj', text, '\n')).indices).toHaveLength(3);
 });
 
+test('a closed mesh that is inside out is turned, and an open one is left', async () => {
+  const points = 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 6\n';
+  const inward = ['f 1 2 3\n', 'f 1 4 2\n', 'f 1 3 4\n', 'f 2 4 3\n'];
+  expect(measure(await parse('a.obj', points, ...inward)).volume).toBe(1);
+  expect(measure(await parse('a.obj', points, ...inward.toSpliced(1, 1))).volume).toBe(-1);
+});
+
 test('a PLY names its texture', async () => {
   const text = samples['a.ply'].replace('element', 'comment TextureFile scan é.png\r\nelement');
   expect((await tasks.parse(new File([text], 'a.ply'))).colorTexture).toBe('scan é.png');

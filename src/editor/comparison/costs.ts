@@ -1,5 +1,6 @@
 import type { Stats } from '../../babylon/index.ts';
 import { deviceOf } from '../../babylon/internals.ts';
+import { parallaxOf } from '../../babylon/parallax/plugin.ts';
 import { median } from '../../bench/stopwatch.ts';
 import type { Costs } from './results.ts';
 import type { Sitter, Studio } from './studio.ts';
@@ -18,6 +19,15 @@ export const statisticsOf = ({ meshes }: Sitter): Stats[] => meshes.flatMap((mes
 
 const total = (sitter: Sitter, figure: (statistics: Stats) => number): number =>
   statisticsOf(sitter).reduce((sum, statistics) => sum + figure(statistics), 0);
+
+/** Parallax and displacement each upload the maps that they read, once for all meshes. */
+function mapBytes({ meshes }: Sitter): number {
+  const maps = meshes.flatMap((mesh) => {
+    const { map, mask } = mesh.settings.displacement ?? {};
+    return [map, mask, parallaxOf.get(mesh)?.map].flatMap((used) => used ?? []);
+  });
+  return [...new Set(maps)].reduce((sum, { data }) => sum + Float32Array.BYTES_PER_ELEMENT * data.length, 0);
+}
 
 async function sample(take: () => Promise<number>): Promise<number[]> {
   const end = performance.now() + SAMPLING_MILLISECONDS;
@@ -77,7 +87,7 @@ async function timeDrawing(studio: Studio, sitter: Sitter): Promise<number | und
 export async function measureCosts(studio: Studio, sitter: Sitter): Promise<Costs> {
   return {
     triangles: total(sitter, ({ triangles }) => triangles),
-    megabytes: total(sitter, ({ memory }) => memory.bufferBytes) / 1e6,
+    megabytes: (total(sitter, ({ memory }) => memory.bufferBytes) + mapBytes(sitter)) / 1e6,
     ...(hasTimestamps(studio) && {
       drawMilliseconds: await timeDrawing(studio, sitter),
       generateMilliseconds: await timeGenerating(studio, sitter),

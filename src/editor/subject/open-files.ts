@@ -45,12 +45,7 @@ async function readModel(
   if (loaded.missing.length > 0)
     warnings.push(`${without(loaded.missing)} Drop its whole folder to include its files.`);
   if (loaded.omitted.length > 0) warnings.push(without(loaded.omitted));
-  if (loaded.origin) {
-    warnings.push(
-      `${file.name} lies too far from its origin for 32-bit positions. It is shown, and exported, with ` +
-        `(${loaded.origin.join(', ')}) taken from them.`,
-    );
-  }
+  for (const remark of loaded.remarks ?? []) warnings.push(`${file.name} ${remark}`);
   return { model: adoptModel(loaded, file, quality), warnings };
 }
 

@@ -2,6 +2,7 @@ import { DecoderWorkerFunction } from '@babylonjs/core/Meshes/Compression/dracoC
 
 DecoderWorkerFunction();
 // Babylon listens for errors, but decodes inside a promise. Damaged data would leave it waiting for ever.
-onunhandledrejection = () => {
+onunhandledrejection = (event) => {
+  event.preventDefault();
   throw new Error('its Draco data is damaged');
 };

@@ -25,6 +25,8 @@ export interface ParsedModel {
   colorTexture?: string;
   /** What was taken from every position, if anything. */
   origin?: number[];
+  /** The share of an OBJ's vertices that nothing uses. */
+  unusedShare?: number;
 }
 
 export const attribute = (width: number, values: ArrayLike<number>): Attribute => ({

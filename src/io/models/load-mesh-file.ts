@@ -4,10 +4,22 @@ import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { boundsOf } from '../../core/mesh/weld.ts';
+import type { ParsedModel } from './geometry.ts';
 import type { LoadedModel } from './loaded-model.ts';
 import { maxEdgeFor, writeGeometry } from './mesh-geometry.ts';
 import { loadMaterials } from './mtl-materials.ts';
 import type { Tasks } from './tasks.ts';
+
+const SUSPICIOUS_SHARE = 0.05;
+
+function remarksOn({ origin, unusedShare = 0 }: ParsedModel): string[] {
+  return [
+    origin &&
+      `lies too far from its origin for 32-bit positions. It is shown, and exported, with (${origin.join(', ')}) taken from them.`,
+    unusedShare > SUSPICIOUS_SHARE &&
+      `may be cut short: ${Math.round(100 * unusedShare)}% of its vertices are in no face.`,
+  ].filter((remark) => typeof remark === 'string');
+}
 
 /** Loads an OBJ, STL or PLY into the same shape that a glTF takes. */
 export async function loadMeshFile(
@@ -36,7 +48,7 @@ export async function loadMeshFile(
     return {
       container,
       uprightFromFile: Matrix.RotationX(mesh.rotation.x),
-      origin: parsed.origin,
+      remarks: remarksOn(parsed),
       ...sideFiles,
     };
   } catch (error) {

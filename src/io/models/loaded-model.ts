@@ -6,12 +6,12 @@ export interface LoadedModel {
   container: AssetContainer;
   /** How the file was turned to put Y up, if it was. */
   uprightFromFile?: Matrix;
-  /** What was taken from the file's positions, if they were too large for 32 bits. */
-  origin?: number[];
   /** The side files that the model refers to. */
   used: File[];
   /** The names of side files that it was loaded without. */
   missing: string[];
   /** What else it was loaded without. */
   omitted: string[];
+  /** Further warnings, which continue the file's name. */
+  remarks?: string[];
 }

@@ -49,7 +49,6 @@ function createMaterial(scene: Scene, name: string, source: MtlMaterial, hasColo
   material.roughness = source.roughness ?? 0.7;
   // These formats do not say which side shows, and scans are seldom closed.
   material.backFaceCulling = false;
-  material.twoSidedLighting = true;
   // As the glTF loader has it, for maps with green up.
   material.invertNormalMapX = true;
   return material;

@@ -99,8 +99,8 @@ export function parseObj(text: string): ParsedModel {
   }
 
   // An OBJ states no length, and half of an index is still a number.
-  const unused = positions.length / 3 - vertices.positionsUsed;
-  if (hasOnlyFaces && groups.size > 0 && unused > STRAY_VERTICES && !/[\r\n]/.test(text.at(-1)!)) {
+  const unused = hasOnlyFaces && groups.size > 0 ? positions.length / 3 - vertices.positionsUsed : 0;
+  if (unused > STRAY_VERTICES && !/[\r\n]/.test(text.at(-1)!)) {
     throw new Error(
       `it is cut short: its last line has no end, and ${unused.toLocaleString('en')} vertices are in no face. Copy it again.`,
     );
@@ -128,5 +128,6 @@ export function parseObj(text: string): ParsedModel {
     materialNames: [...groups.keys()],
     materialLibraries,
     origin,
+    unusedShare: unused > STRAY_VERTICES ? (3 * unused) / positions.length : 0,
   };
 }

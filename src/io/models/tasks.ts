@@ -3,6 +3,7 @@ import { checkTriangles } from '../limits.ts';
 import { checkGeometry, type Geometry, type ParsedModel } from './geometry.ts';
 import { withNormals } from './normals.ts';
 import { parseObj } from './obj.ts';
+import { faceOutward } from './outward.ts';
 import { parsePly } from './ply.ts';
 import { refine } from './refine.ts';
 import { parseStl } from './stl.ts';
@@ -19,6 +20,7 @@ export const tasks = {
       : (/\.stl$/i.test(file.name) ? parseStl : parsePly)(await bytesOf(file));
     checkTriangles(model.geometry.indices.length / 3);
     checkGeometry(model.geometry);
+    faceOutward(model.geometry);
     return model;
   },
 
