@@ -39,7 +39,7 @@ export default (_environment, { mode }) => ({
     rules: [
       { test: /\.inline\.ts$/, loader: `${root}scripts/inline-script.cjs` },
       { test: /(?<!\.inline)\.tsx?$/, loader: 'esbuild-loader', options: { target } },
-      { test: /\.(wgsl|glsl)$/, type: 'asset/source' },
+      { test: /\.(wgsl|glsl|scene\.js)$/, type: 'asset/source' },
       { test: /\.(env|glb)$/, type: 'asset/resource' },
     ],
   },

@@ -7,3 +7,8 @@ declare module '*.glsl' {
   const source: string;
   export default source;
 }
+
+declare module '*.scene.js' {
+  const source: string;
+  export default source;
+}

@@ -1,17 +1,38 @@
-import type { DebugView, ParallaxSettings } from '../babylon/index.ts';
+import type { DebugView, HookProgram, ParallaxSettings } from '../babylon/index.ts';
 import { beyondParallax, layersSpec } from '../babylon/parallax/settings.ts';
 import type { Displacement, HeightMap, Settings } from '../core/types.ts';
-import type { ExampleName, ModeDefaults } from './examples/example.ts';
+import type { Code } from './code/code.ts';
+import type { ModeDefaults, Vec3 } from './examples/example.ts';
 import type { MapChoices } from './maps/choices.ts';
 import { modes, type DensityName, type ModeName } from './modes.ts';
+import type { ScriptSettings } from './script/playground.ts';
 
 /** The part of a displacement that applies at once. Its scale is in world units. */
 export type Relief = Omit<Displacement, 'map' | 'mask' | 'mapping' | 'vectors' | 'flatBelow'>;
 
+/** An `ArcRotateCamera`'s place. */
+export interface CameraPose {
+  target: Vec3;
+  alpha: number;
+  beta: number;
+  radius: number;
+}
+
 /** Everything the user has chosen, as plain JSON. It is replaced, never changed in place. */
 export interface EditorDocument {
-  /** Absent while an opened model is shown. */
-  example?: ExampleName;
+  /** What it started from: an example's name, or else a name in the editor's `assets`. */
+  example?: string;
+  model?: string;
+  /** The code that the scene was made by, where it is not the built-in one. */
+  code: Code;
+  /** What the code pane holds instead, and has not run. */
+  edits: Code;
+  /** Why `edits` have not run, if the user did not just type them. */
+  withheld?: 'link' | 'file' | 'hang' | 'failure';
+  /** Values for the hooks' parameters, which the Shader tab shows in place of their defaults. */
+  parameters: Record<string, number>;
+  /** Without one, the subject's framing places the camera. */
+  camera?: CameraPose;
   mode: ModeName;
   /** The mode left of the divider. */
   comparedMode: ModeName;
@@ -29,8 +50,9 @@ export interface EditorDocument {
   maps: MapChoices;
   /** For the whole subject. */
   maxTriangles: number;
-  /** These two concern an example's activity. A refill time of 0 is never. */
+  /** Whether hooks' time and the script's movements run. */
   playing: boolean;
+  /** For trails. 0 is never. */
   refillSeconds: number;
 }
 
@@ -80,6 +102,8 @@ export interface MeshRelief extends Pick<Displacement, 'mask' | 'vectors' | 'fla
   unit: number;
   /** Its part of the subject's budget, by default all. */
   share?: number;
+  /** What the script sets for it, in place of the panel. The object is the script's, and may change. */
+  scripted?: ScriptSettings;
 }
 
 /** Which of the document's densities a mode uses. */
@@ -95,7 +119,6 @@ function displacementFor({ relief }: EditorDocument, part: MeshRelief): Displace
   const tilesPerUnit = triplanarTile ? unit / triplanarTile : 1;
   return {
     ...relief,
-    map,
     mask,
     vectors,
     flatBelow,
@@ -104,6 +127,8 @@ function displacementFor({ relief }: EditorDocument, part: MeshRelief): Displace
     tiling: [u * tilesPerUnit, v * tilesPerUnit],
     // No normal map can be derived from vectors.
     normals: vectors === 'none' ? relief.normals : 'displaced',
+    ...part.scripted?.displacement,
+    map,
   };
 }
 
@@ -114,15 +139,34 @@ export function parallaxObstacle(document: EditorDocument, part: MeshRelief): st
 }
 
 /** Every key is present, so that `update()` also removes what the previous mode had. */
-export function settingsFor(document: EditorDocument, name: ModeName, part: MeshRelief): Settings {
+export function settingsFor(
+  document: EditorDocument,
+  name: ModeName,
+  part: MeshRelief,
+  program?: HookProgram,
+): Settings {
   const { smoothing, displaces, parallax, pokes } = modes[name];
+  const movesVertices = displaces && !parallax;
   return {
     ...document.densities[densityOf(document, name)],
     smoothing: smoothing && { method: smoothing, strength: document.smoothingStrength },
-    displacement: displaces && !parallax ? displacementFor(document, part) : undefined,
     poke: pokes ? { length: document.poke.length / part.unit } : undefined,
+    hooks: program && movesVertices ? { program, parameters: parametersFor(document, program) } : undefined,
     maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
+    // Other modes are there to be compared with the script's.
+    ...(name === document.mode && part.scripted),
+    displacement: movesVertices ? displacementFor(document, part) : undefined,
   };
+}
+
+/** A value for each of the program's parameters, and for no other. */
+export function parametersFor({ parameters }: EditorDocument, program: HookProgram): Record<string, number> {
+  return Object.fromEntries(
+    program.parameters.map(({ name, default: value }) => [
+      name,
+      Object.hasOwn(parameters, name) ? parameters[name] : value,
+    ]),
+  );
 }
 
 export function parallaxFor(

@@ -1,15 +1,25 @@
 import { Observable } from '@babylonjs/core/Misc/observable.js';
-import { numberSpecs } from '../core/setting-specs.ts';
+import { sameSettings } from '../babylon/same-settings.ts';
 import { opening } from '../io/opening.ts';
-import { startingSettings, type EditorDocument, type ViewChoices } from './document.ts';
-import type { Example, Quality } from './examples/index.ts';
+import { CodeError } from './code/code-error.ts';
+import { editsWith, hasCode, tabs, withCodeWithheld, withEditsRun, type Tab } from './code/code.ts';
+import { programFor } from './code/program.ts';
+import type { EditorDocument, ViewChoices } from './document.ts';
+import { examples, type Example, type Quality } from './examples/index.ts';
+import { changedNumbers, History } from './history.ts';
 import { placeImages } from './maps/dropped-set.ts';
-import { MapFiles, type MapFile } from './maps/map-files.ts';
+import type { MapFile, MapFiles } from './maps/map-files.ts';
 import { Mapper } from './maps/mapper.ts';
 import { reliefForNewHeights, startingMapping } from './maps/starting.ts';
 import { modes, type ModeName } from './modes.ts';
+import { Assets } from './project/assets.ts';
+import { completed, type Project, type StoredDocument } from './project/format.ts';
+import { isProjectFile, readProjectFile } from './project/project-file.ts';
+import { runScript } from './script/run-script.ts';
+import { scriptedNames, withScripted } from './script/scripted-settings.ts';
+import { startingDocument } from './subject/basis.ts';
 import { readFiles } from './subject/open-files.ts';
-import { buildExample, type Subject } from './subject/subject.ts';
+import type { Basis, Subject } from './subject/subject.ts';
 import type { Graphics } from './viewport/engine.ts';
 import { FrameLoop } from './viewport/frame-loop.ts';
 import type { Viewport } from './viewport/viewport.ts';
@@ -19,19 +29,27 @@ export interface Message {
   severity: 'warning' | 'error';
 }
 
-const budgets: Record<Quality, number> = { low: 1_000_000, high: numberSpecs.maxTriangles.default };
+/** What the user has done: begun another project, changed this one, or only moved the camera. */
+export type Step = 'begin' | 'edit' | 'look';
+
+/** Changes to one number that follow each other this closely are one drag, and are undone together. */
+const DRAG_MILLISECONDS = 1000;
 
 /** Holds the document and keeps the viewport true to it. Every change goes through here; it has no UI. */
 export class Editor {
   /** Fires when the document, the subject, the message or the state changes. */
   readonly onChanged = new Observable<void>();
-  /** Both are absent until the first subject has loaded. */
+  /** Fires after the document has taken the step. */
+  readonly onStep = new Observable<Step>();
+  /** These are absent until the first subject has loaded. */
   document?: EditorDocument;
   subject?: Subject;
   mapper?: Mapper;
-  /** The images that `document.maps` names. */
-  readonly files = new MapFiles();
+  readonly assets: Assets;
+  readonly history = new History<EditorDocument>();
   message?: Message;
+  /** From the last run. It outlasts its message. */
+  codeError?: CodeError;
   /** Counts refused changes, after which controls must show the document's values again. */
   refusals = 0;
 
@@ -40,6 +58,8 @@ export class Editor {
   private queue: Promise<void> = Promise.resolve();
   private tasks = 0;
   private held = false;
+  /** A link's document, which waits for the user to open its model. */
+  private awaited?: StoredDocument;
 
   constructor(
     { engine, quality }: Graphics,
@@ -47,6 +67,8 @@ export class Editor {
     private readonly firstView: ViewChoices,
   ) {
     this.quality = quality;
+    this.assets = new Assets(viewport.scene, quality);
+    viewport.onCameraRest.add(() => this.followCamera());
     this.frames = new FrameLoop(engine, viewport, quality === 'low' ? 1 : 3, {
       onBusyChanged: () => this.onChanged.notifyObservers(),
       onError: (error) => this.fail(error),
@@ -56,6 +78,11 @@ export class Editor {
   get state(): 'loading' | 'ready' | 'error' {
     if (this.tasks > 0 || this.frames.isBusy) return 'loading';
     return this.message?.severity === 'error' ? 'error' : 'ready';
+  }
+
+  /** The images that `document.maps` names. */
+  get files(): MapFiles {
+    return this.assets.images;
   }
 
   /** Whether a task is running or waiting. */
@@ -79,6 +106,7 @@ export class Editor {
 
   fail(error: unknown): void {
     this.refusals++;
+    if (error instanceof CodeError) this.codeError = error;
     this.setMessage({ text: error instanceof Error ? error.message : String(error), severity: 'error' });
   }
 
@@ -86,27 +114,95 @@ export class Editor {
   edit(changes: Partial<EditorDocument>): void {
     const before = this.document;
     if (!before || this.held) return;
-    if (Object.keys(changes).every((key) => key === 'splitPosition')) {
-      this.document = { ...before, ...changes };
-      this.onChanged.notifyObservers();
-      return;
-    }
+    const next = { ...before, ...changes };
+    if (sameSettings(before, next)) return;
+    if (Object.keys(changes).every((key) => key === 'splitPosition')) return this.note(next, 'look');
+    const { parts } = this.subject!;
     try {
+      if (withScripted(next, parts) !== next)
+        throw new Error(
+          `The script sets ${scriptedNames(parts).join(', ')}. Change or remove that in the Scene tab.`,
+        );
       this.message = undefined;
-      this.commit({ ...before, ...changes });
+      this.commit(next);
     } catch (error) {
       this.viewport.apply(before);
-      this.fail(error);
+      return this.fail(error);
     }
-    if (this.document?.maps !== before.maps) void this.run(() => this.matchMaps(before));
+    const dragged = changedNumbers(before, { ...next, edits: before.edits });
+    this.record(before, dragged, dragged ? DRAG_MILLISECONDS : 0);
+    if (next.maps !== before.maps) void this.run(() => this.matchMaps(before));
     if (changes.split !== undefined) void this.run(() => this.matchSplit());
   }
 
-  loadExample(example: Example, mode?: ModeName): Promise<void> {
+  /** Takes the text of a tab, and runs nothing. Typing and the run that follows it are one step to undo. */
+  type(tab: Tab, text: string): void {
+    const before = this.document;
+    if (!before) return;
+    const edits = editsWith(before, tab, text);
+    if (sameSettings(edits, before.edits)) return;
+    this.document = { ...before, edits, withheld: hasCode(edits) ? before.withheld : undefined };
+    this.record(before, 'code', Infinity);
+  }
+
+  /** Runs what the tabs hold. If that fails, the scene stays as it is. */
+  runCode(): Promise<void> {
     return this.run(async () => {
-      this.message = undefined;
-      await this.show(await buildExample(example, this.viewport.scene, this.quality), mode);
+      const before = this.document;
+      if (!before) return;
+      this.message = this.codeError = undefined;
+      const { edits } = before;
+      // The user may go on typing and sliding meanwhile.
+      const wanted = (): EditorDocument => {
+        const now = this.document!;
+        const later = tabs.flatMap((tab) => (now.edits[tab] === edits[tab] ? [] : [[tab, now.edits[tab]]]));
+        return { ...withEditsRun({ ...now, edits }), edits: Object.fromEntries(later) };
+      };
+      const onlyHooks = edits.script === undefined && edits.hooks !== undefined;
+      await this.become(wanted, onlyHooks ? undefined : await this.assets.basisOf(before));
+      if (hasCode(edits)) this.record(before, 'code');
     });
+  }
+
+  travel(direction: 'undo' | 'redo'): Promise<void> {
+    return this.run(async () => {
+      const [before, target] = [this.document, this.history.peek(direction)];
+      if (!before || !target) return;
+      this.message = this.codeError = undefined;
+      const isSameProject = target.example === before.example && target.model === before.model;
+      const isSameScene = isSameProject && target.code.script === before.code.script;
+      const { camera, splitPosition } = isSameProject ? before : target;
+      await this.become(
+        () => ({ ...target, camera, splitPosition }),
+        isSameScene ? undefined : await this.assets.basisOf(target),
+      );
+      this.history.step(direction, before);
+      if (!isSameProject) this.onStep.notifyObservers('begin');
+      this.onStep.notifyObservers('edit');
+    });
+  }
+
+  loadExample(example: Example, mode: ModeName = example.mode): Promise<void> {
+    return this.run(() => this.begin({ example: example.name, mode }));
+  }
+
+  /** Call it within `run`. Code from a link or a file, and code that hung the page, is only shown. */
+  async load(project: Project, withheld?: EditorDocument['withheld']): Promise<void> {
+    const { model } = project.document;
+    if (model !== undefined && project.model.length === 0) {
+      if (!this.document) await this.begin({ example: examples[0].name });
+      this.awaited = { ...project.document, withheld };
+      return;
+    }
+    const stored = await this.assets.add(project);
+    try {
+      await this.begin(stored, withheld);
+    } catch (error) {
+      if (!(error instanceof CodeError)) throw error;
+      // The user needs to see the code to mend it.
+      await this.begin(stored, 'failure');
+      this.fail(error);
+    }
   }
 
   open(files: File[] | Promise<File[]>): Promise<void> {
@@ -114,9 +210,23 @@ export class Editor {
       const list = await files;
       if (list.length === 0) return;
       this.message = undefined;
+      const saved = list.find(isProjectFile);
+      if (saved) {
+        await opening(saved.name, async () => this.load(await readProjectFile(saved), 'file'));
+        if (list.length > 1) this.warn([`A project opens by itself: ${saved.name}, and no other file.`]);
+        this.onStep.notifyObservers('edit');
+        return;
+      }
       const { model, images, warnings } = await readFiles(this.viewport.scene, list, this.quality);
-      if (model) await opening(model.title, () => this.show(model));
+      if (model) {
+        const awaited = this.awaited?.model === model.title ? this.awaited : undefined;
+        const stored = { ...awaited, model: this.assets.addModel(model.files!) };
+        await opening(model.title, () => this.begin(stored, awaited?.withheld, model));
+      }
+      const before = this.document;
       if (images.length > 0) warnings.push(...(await this.wear(images)));
+      if (!model) this.history.record(before!);
+      this.onStep.notifyObservers('edit');
       this.warn(warnings);
     });
   }
@@ -156,15 +266,83 @@ export class Editor {
     this.onChanged.notifyObservers();
   }
 
-  private async show(subject: Subject, mode = subject.mode): Promise<void> {
-    const document: EditorDocument = {
-      ...(this.document ?? this.firstView),
-      ...startingSettings(subject.defaults),
-      example: subject.example,
-      mode,
-      ...startingMapping(subject),
-      maxTriangles: Math.max(budgets[this.quality], subject.leastBudget ?? 0),
+  /** For a change that needs no frame, and is not undone. */
+  private note(document: EditorDocument, step?: Step): void {
+    this.document = document;
+    if (step) this.onStep.notifyObservers(step);
+    this.onChanged.notifyObservers();
+  }
+
+  private record(before: EditorDocument, gesture?: string, milliseconds?: number): void {
+    this.history.record(before, gesture, milliseconds);
+    this.note(this.document!, 'edit');
+  }
+
+  private followCamera(): void {
+    const { document, viewport } = this;
+    if (document && !sameSettings(document.camera, viewport.pose))
+      this.note({ ...document, camera: viewport.pose }, 'look');
+  }
+
+  /** The script has changed a setting, some time after it ended. */
+  private followScript(): void {
+    const { document, subject } = this;
+    if (!document || !subject || this.isWorking) return;
+    const next = withScripted(document, subject.parts);
+    this.viewport.apply(next);
+    if (next !== document) this.note(next);
+    if (!this.viewport.isAnimating()) this.redraw();
+  }
+
+  private async begin(
+    stored: StoredDocument,
+    withheld?: EditorDocument['withheld'],
+    opened?: Basis,
+  ): Promise<void> {
+    const before = this.document;
+    const basis = opened ?? (await this.assets.basisOf(stored));
+    const wanted = (): EditorDocument => {
+      const document = completed(stored, startingDocument(basis, before ?? this.firstView, this.quality));
+      return withheld ? withCodeWithheld(document, withheld) : document;
     };
+    this.message = this.codeError = this.awaited = undefined;
+    await this.become(wanted, basis, true);
+    if (before) this.history.record(before);
+    this.onStep.notifyObservers('begin');
+  }
+
+  /** Makes the scene that of another document. Given a basis, which it takes over, it runs the script anew. */
+  private async become(wanted: () => EditorDocument, basis?: Basis, isNew = false): Promise<void> {
+    const { viewport, quality, subject: shown, document: before } = this;
+    let hooks;
+    try {
+      hooks = await programFor(wanted(), viewport.scene, shown?.hooks);
+    } catch (error) {
+      basis?.dispose();
+      throw error;
+    }
+    if (!basis) {
+      shown!.hooks = hooks;
+      this.commit(withScripted(wanted(), shown!.parts));
+      await this.matchMaps(before!);
+      return this.matchSplit();
+    }
+
+    const subject = await runScript(basis, {
+      ...{ scene: viewport.scene, quality, hooks, document: wanted() },
+      onError: (error) => this.fail(error),
+      onUpdate: () => this.followScript(),
+    });
+    const document = { ...withScripted(wanted(), subject.parts) };
+    // A script that has a new framing, or picks a view, wants it seen.
+    if (!isNew && document.example === before?.example && !sameSettings(subject.framing, shown?.framing))
+      document.camera = undefined;
+    document.debugView =
+      subject.surfaces.find(({ debugView }) => debugView !== 'shaded')?.debugView ?? document.debugView;
+    await this.show(subject, document);
+  }
+
+  private async show(subject: Subject, document: EditorDocument): Promise<void> {
     try {
       await this.viewport.show(subject, document);
     } catch (error) {
@@ -174,8 +352,11 @@ export class Editor {
     this.mapper?.dispose();
     this.subject?.dispose();
     this.subject = subject;
-    this.mapper = new Mapper(subject, this.files, document.maps);
-    this.commit(document);
+    const { maps } = startingMapping(subject);
+    this.mapper = new Mapper(subject, this.files, sameSettings(maps, document.maps) ? document.maps : maps);
+    this.commit({ ...document, camera: this.viewport.pose });
+    // The scene is the new one by now, whether or not it can wear the maps.
+    await this.matchMaps(this.document!).catch((error: unknown) => this.fail(error));
     await this.matchSplit();
   }
 
@@ -188,6 +369,7 @@ export class Editor {
     if (maps.slots.height !== document.maps.slots.height) {
       const mode = modes[document.mode].displaces ? document.mode : subject.mode;
       this.document = { ...this.document, mode, relief: reliefForNewHeights(document.relief, subject) };
+      this.document = withScripted(this.document, subject.parts);
     }
     await this.matchMaps(document);
     return warnings;

@@ -1,10 +1,10 @@
 import { debugViews } from '../babylon/debug-views.ts';
 import { defaultViewChoices, type EditorDocument, type ViewChoices } from './document.ts';
-import type { ExampleName, Quality } from './examples/example.ts';
+import type { Quality } from './examples/example.ts';
 import { modeNames, type ModeName } from './modes.ts';
 
 export interface UrlChoices {
-  example?: ExampleName;
+  example?: string;
   mode?: ModeName;
   quality?: Quality;
   view: ViewChoices;
@@ -12,7 +12,7 @@ export interface UrlChoices {
   warnings: string[];
 }
 
-export function readUrl(search: string, exampleNames: ExampleName[]): UrlChoices {
+export function readUrl(search: string, exampleNames: string[]): UrlChoices {
   const parameters = new URLSearchParams(search);
   const warnings: string[] = [];
   const read = <Value extends string>(key: string, values: readonly Value[]): Value | undefined => {

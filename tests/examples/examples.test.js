@@ -1,6 +1,7 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { examples } from '../../src/editor/examples/index.ts';
 import { useScene } from '../support/babylon.js';
+import { runExample } from '../support/scripts.js';
 
 const context = useScene();
 // The snow listens for keys.
@@ -23,10 +24,11 @@ function lengthPerUv(mesh) {
   return Math.sqrt(inSpace / inUv);
 }
 
-test.each(examples)(
+test.each(examples.filter(({ hooks }) => !hooks))(
   '$name: the normal map is as steep as the displacement, so the baseline is fair',
   async (example) => {
-    const { meshes, displacement } = await example.build(context.scene, { quality: 'low' });
+    const { parts, relief } = await runExample(context.scene, example.name);
+    const [meshes, displacement] = [parts.map(({ mesh }) => mesh), { ...relief, map: parts[0].map }];
     const { width, height, data } = displacement.map;
     const pixels = await meshes[0].material.bumpTexture.readPixels();
     const texelLength = lengthPerUv(meshes[0]) / Math.sqrt(width * height);
@@ -50,3 +52,18 @@ test.each(examples)(
     }
   },
 );
+
+test.each(examples.filter(({ hooks }) => hooks))('$name: its hooks move the surface, within their reach', async ({ name }) => {
+  const [surface] = (await runExample(context.scene, name)).surfaces;
+  const positionsWith = async (settings) => {
+    surface.update(settings);
+    await context.render();
+    return (await surface.read()).positions;
+  };
+  const { hooks } = surface.settings;
+  const moved = await positionsWith({ density: { mode: 'none' }, cull: 'none', maxFactor: 1 });
+  const plain = await positionsWith({ hooks: undefined });
+  const reach = plain.reduce((most, value, i) => Math.max(most, Math.abs(value - moved[i])), 0);
+  expect(reach).toBeGreaterThan(0.1 * hooks.parameters.maxDisplacement);
+  expect(reach).toBeLessThan(0.9 * hooks.parameters.maxDisplacement);
+});

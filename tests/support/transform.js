@@ -12,7 +12,7 @@ export default {
     sourcefile.endsWith('.inline.ts')
       ? inline(sourcefile)
       : transformSync(source, {
-          loader: loaders[extname(sourcefile)],
+          loader: sourcefile.endsWith('.scene.js') ? 'text' : loaders[extname(sourcefile)],
           format: 'esm',
           jsx: 'automatic',
           sourcemap: 'inline',

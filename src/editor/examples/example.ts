@@ -1,11 +1,6 @@
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import type { Scene } from '@babylonjs/core/scene.js';
-import type { Trail } from '../../babylon/index.ts';
-import type { Density, Displacement } from '../../core/types.ts';
+import type { Density } from '../../core/types.ts';
+import type { Relief } from '../document.ts';
 import type { ModeName } from '../modes.ts';
-
-export type ExampleName = 'cobblestones' | 'rock' | 'terrain' | 'low-poly' | 'star' | 'snow';
 
 /** `low` suits a software adapter: smaller maps, a smaller shadow map and coarser defaults. */
 export type Quality = 'low' | 'high';
@@ -14,41 +9,21 @@ export type Vec3 = [x: number, y: number, z: number];
 /** Linear, and above 1 where it is a light. */
 export type Rgb = [red: number, green: number, blue: number];
 
+/** A script, and the settings that the panel starts from. */
 export interface Example {
   /** The value of `?example=` in the URL. */
-  name: ExampleName;
+  name: string;
   title: string;
   /** Two sentences on what to look at. */
   description: string;
   /** The mode it opens in. */
   mode: ModeName;
-  build(scene: Scene, options: BuildOptions): Promise<ExampleContent>;
-}
-
-export interface BuildOptions {
-  quality: Quality;
-}
-
-/** What moves in an example. */
-export interface Activity {
-  /** Local density follows this node. */
-  mover: TransformNode;
-  trail: Trail;
-  /** Meshes that are not tessellated. They own their materials. */
-  props: Mesh[];
-  advance(seconds: number): void;
-  dispose(): void;
-}
-
-export interface ExampleContent {
-  /** The sources to tessellate. Each owns its material and textures: `dispose(false, true)` frees them. */
-  meshes: Mesh[];
-  /** Shared by all meshes and modes. */
-  displacement: Displacement;
-  activity?: Activity;
-  defaults: ModeDefaults;
-  framing: Framing;
-  look: Look;
+  /** The text of the Scene tab. */
+  script: string;
+  /** The text of the Shader tab. */
+  hooks?: string;
+  relief: Relief;
+  defaults(highQuality: boolean): ModeDefaults;
 }
 
 /** Where each mode's settings start. Phong and PN take their density from `edge`, and share a strength. */

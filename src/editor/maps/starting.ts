@@ -1,16 +1,16 @@
 import type { EditorDocument, Relief } from '../document.ts';
-import type { Subject } from '../subject/subject.ts';
+import type { Basis, Subject } from '../subject/subject.ts';
 import { plainMaps } from './choices.ts';
 import { hasUvs, isUnevenlyScaled } from './measures.ts';
 
 /** The height for a subject that had none, as a share of the camera's distance. */
 const DEFAULT_SCALE = 0.015;
 
-export function startingMapping({ parts, relief }: Subject): Pick<EditorDocument, 'relief' | 'maps'> {
+export function startingMapping({ parts, relief }: Basis): Pick<EditorDocument, 'relief' | 'maps'> {
   const meshes = parts.map(({ mesh }) => mesh);
   return {
     relief: meshes.some(isUnevenlyScaled) ? { ...relief, units: 'world' } : relief,
-    maps: { ...plainMaps, mapping: meshes.some(hasUvs) ? 'uv' : 'triplanar' },
+    maps: { ...plainMaps, mapping: meshes.length === 0 || meshes.some(hasUvs) ? 'uv' : 'triplanar' },
   };
 }
 

@@ -5,7 +5,7 @@ import { NumberLine, SwitchLine } from '../../inspector/spec-lines.tsx';
 import type { EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 
-const playSpec = { label: 'Play', help: 'Lets the example move. Key: P.', default: true };
+const playSpec = { label: 'Play', help: 'Lets the scene move. Key: P.', default: true };
 
 const refillSpec: NumberSpec = {
   label: 'Refill time',
@@ -23,19 +23,24 @@ export function ActivityLines({
   editor: Editor;
   document: EditorDocument;
 }): ReactElement {
+  const trails = editor.subject?.parts.flatMap(({ trail }) => trail ?? []) ?? [];
   const clear = (): void => {
-    editor.subject?.activity?.trail.clear();
+    for (const trail of trails) trail.clear();
     editor.redraw();
   };
   return (
     <>
       <SwitchLine spec={playSpec} value={document.playing} onChange={(playing) => editor.edit({ playing })} />
-      <NumberLine
-        spec={refillSpec}
-        value={document.refillSeconds}
-        onChange={(seconds) => editor.edit({ refillSeconds: Math.max(seconds, 0) })}
-      />
-      <ButtonLine label="Clear tracks" onClick={clear} />
+      {trails.length > 0 && (
+        <>
+          <NumberLine
+            spec={refillSpec}
+            value={document.refillSeconds}
+            onChange={(seconds) => editor.edit({ refillSeconds: Math.max(seconds, 0) })}
+          />
+          <ButtonLine label="Clear tracks" onClick={clear} />
+        </>
+      )}
     </>
   );
 }

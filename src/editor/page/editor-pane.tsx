@@ -1,5 +1,5 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import { Accordion, AccordionSection, TextPropertyLine } from '@babylonjs/inspector';
+import { Accordion, AccordionSection, MessageBar, TextPropertyLine } from '@babylonjs/inspector';
 import { Fragment, useCallback, useSyncExternalStore, type ReactElement } from 'react';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { numberSpecs, type ChoiceSpec } from '../../core/setting-specs.ts';
@@ -12,10 +12,12 @@ import { densityOf, type EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import { examples } from '../examples/index.ts';
 import { modeNames, modes, type ModeName } from '../modes.ts';
+import { commonSettings, scriptedNames } from '../script/scripted-settings.ts';
 import type { Subject } from '../subject/subject.ts';
 import { MappingLines, ParallaxNote } from '../maps/mapping-lines.tsx';
 import { SlotLines } from '../maps/slot-lines.tsx';
 import { ActivityLines } from './activity-lines.tsx';
+import { ParameterLines } from './parameter-lines.tsx';
 import { useCenterGizmo } from './use-center-gizmo.ts';
 
 const OPENED = 'opened';
@@ -63,12 +65,20 @@ function stretchFor(value: number, { slider }: { slider: { max: number } }): num
   return value > 0 ? 10 ** Math.ceil(Math.log10((1.5 * value) / slider.max)) : 1;
 }
 
+const followsNode = (subject?: Subject): boolean =>
+  subject?.parts.every((part) => part.densityCenter) ?? false;
+
 function ModeLines(props: { editor: Editor; document: EditorDocument; subject: Subject }): ReactElement {
   const { editor, document, subject } = props;
   const { smoothing, parallax, pokes } = modes[document.mode];
   const density = densityOf(document, document.mode);
+  const scripted = scriptedNames(subject.parts);
+  const scriptsRule = commonSettings(subject.parts).density?.mode;
   return (
     <>
+      {scripted.length > 0 && (
+        <MessageBar intent="info" message={`The script sets ${scripted.join(', ')}.`} />
+      )}
       <ChoiceLine
         spec={exampleSpec(subject)}
         value={document.example}
@@ -100,13 +110,15 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
           />
         </>
       )}
-      <DensityLines
-        key={density}
-        followsNode={!!subject.activity}
-        value={document.densities[density]}
-        sliderScale={stretchFor(subject.defaults.distance.maxDistance, numberSpecs.maxDistance)}
-        onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
-      />
+      {(!scriptsRule || scriptsRule === document.densities[density].density.mode) && (
+        <DensityLines
+          key={density}
+          followsNode={followsNode(subject)}
+          value={document.densities[density]}
+          sliderScale={stretchFor(subject.defaults.distance.maxDistance, numberSpecs.maxDistance)}
+          onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
+        />
+      )}
       {smoothing && (
         <SmoothingLines
           value={{ method: smoothing, strength: document.smoothingStrength }}
@@ -138,7 +150,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   // Applying maps changes the subject's parts, some time after the document.
   useSyncExternalStore(subscribe, () => editor.mapper?.notes);
   const { subject } = editor;
-  useCenterGizmo(editor, document?.mode === 'local' && !subject?.activity);
+  useCenterGizmo(editor, document?.mode === 'local' && !followsNode(subject));
   if (!document || !subject) return null;
 
   return (
@@ -147,8 +159,13 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
         <AccordionSection title="Surface">
           <ModeLines key={key} editor={editor} document={document} subject={subject} />
         </AccordionSection>
-        {subject.activity && (
-          <AccordionSection title="Tracks">
+        {subject.hooks && (
+          <AccordionSection title="Shader">
+            <ParameterLines key={key} editor={editor} document={document} program={subject.hooks} />
+          </AccordionSection>
+        )}
+        {editor.viewport.canPlay && (
+          <AccordionSection title="Motion">
             <ActivityLines editor={editor} document={document} />
           </AccordionSection>
         )}

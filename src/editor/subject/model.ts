@@ -4,7 +4,7 @@ import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { MAX_FACTOR, numberSpecs } from '../../core/setting-specs.ts';
 import type { LoadedModel } from '../../io/models/loaded-model.ts';
 import { frameModel, type ModeDefaults, type Quality } from '../examples/index.ts';
-import type { Subject } from './subject.ts';
+import type { Model } from './subject.ts';
 
 /** Every model is scaled to this diagonal, so that one set of sliders suits millimetres and kilometres. */
 const DIAGONAL = 2;
@@ -46,7 +46,7 @@ export function adoptModel(
   { container, uprightFromFile, used }: LoadedModel,
   file: File,
   quality: Quality,
-): Subject {
+): Model {
   const title = file.name;
   const meshes = container.meshes.filter(
     (mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0,

@@ -9,11 +9,11 @@ import type { Quality } from '../examples/index.ts';
 import type { MapFile } from '../maps/map-files.ts';
 import { adoptModel } from './model.ts';
 import { readImages } from './read-maps.ts';
-import type { Subject } from './subject.ts';
+import type { Model } from './subject.ts';
 
 export interface OpenedFiles {
   /** The caller owns it. */
-  model?: Subject;
+  model?: Model;
   images: MapFile[];
   warnings: string[];
 }
@@ -33,7 +33,7 @@ async function readModel(
   files: File[],
   quality: Quality,
   tasks: Tasks,
-): Promise<{ model: Subject; warnings: string[] }> {
+): Promise<{ model: Model; warnings: string[] }> {
   checkBytes(file);
   const load = /\.gl(b|tf)$/i.test(file.name)
     ? (await import('../../io/gltf.ts')).loadGltf

@@ -1,36 +1,33 @@
 import type { AnimationGroup } from '@babylonjs/core/Animations/animationGroup.js';
-import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import type { Scene } from '@babylonjs/core/scene.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import type { HookProgram, TessellatedMesh, Trail } from '../../babylon/index.ts';
 import type { MeshRelief, Relief } from '../document.ts';
-import type {
-  Activity,
-  Example,
-  ExampleName,
-  Framing,
-  Look,
-  ModeDefaults,
-  Quality,
-} from '../examples/example.ts';
+import type { Framing, Look, ModeDefaults } from '../examples/example.ts';
 import type { ModeName } from '../modes.ts';
 
 export interface Part extends MeshRelief {
   mesh: Mesh;
+  trail?: Trail;
+  /** Local density follows this node. */
+  densityCenter?: TransformNode;
 }
 
-/** What is being tessellated: an example or an opened model, with the settings it starts from. */
-export interface Subject {
-  example?: ExampleName;
+/** What a script starts from: an example's settings, or an opened model and settings that suit it. */
+export interface Basis {
+  example?: string;
   title: string;
   caption: string;
+  /** The model's meshes. */
   parts: Part[];
   mode: ModeName;
   defaults: ModeDefaults;
   /** The normal maps of displaced parts hold this relief. */
   relief: Relief;
-  framing: Framing;
-  look: Look;
-  activity?: Activity;
+  framing?: Framing;
+  look?: Look;
   /** A dense model needs a larger budget than the usual one. */
   leastBudget?: number;
   /** An opened model's, at rest. */
@@ -44,26 +41,22 @@ export interface Subject {
   dispose(): void;
 }
 
-export async function buildExample(example: Example, scene: Scene, quality: Quality): Promise<Subject> {
-  const { meshes, activity, displacement, defaults, framing, look } = await example.build(scene, { quality });
-  const { map, ...relief } = displacement;
-  return {
-    example: example.name,
-    title: example.title,
-    caption: example.description,
-    parts: meshes.map((mesh) => ({ mesh, map, unit: 1 })),
-    mode: example.mode,
-    defaults,
-    relief,
-    framing,
-    look,
-    activity,
-    // As STL has it: Z is up, and the front faces -Y.
-    fileFromWorld: Matrix.FromValues(1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1),
-    gltfFromWorld: Matrix.Scaling(1, 1, -1),
-    dispose: () => {
-      activity?.dispose();
-      for (const mesh of [...meshes, ...(activity?.props ?? [])]) mesh.dispose(false, true);
-    },
-  };
+export interface Model extends Basis {
+  framing: Framing;
+  look: Look;
+}
+
+/** What a script has made of its basis. Its parts are the meshes that the script tessellated. */
+export interface Subject extends Model {
+  /** What the script made of the parts, until a side takes them over. */
+  surfaces: TessellatedMesh[];
+  /** The script's meshes that are not tessellated. */
+  props: AbstractMesh[];
+  /** The Shader tab's. */
+  hooks?: HookProgram;
+  /** In seconds, as hooks see it. */
+  time: number;
+  /** Whether the script wants frames without end. */
+  moves(): boolean;
+  advance(seconds: number): void;
 }

@@ -17,11 +17,15 @@ export class Side {
     stage: Stage,
   ): Promise<Side> {
     const side = new Side(subject);
+    // The first side is made of the script's own meshes, so that the script keeps its hold on them.
+    const made = subject.surfaces;
     try {
       for (const part of subject.parts) {
-        const mesh = await TessellatedMesh.create(part.mesh, settingsFor(document, mode, part));
+        const mesh =
+          made.shift() ?? (await TessellatedMesh.create(part.mesh, settingsFor(document, mode, part)));
         side.meshes.push(mesh);
-        mesh.densityCenter = subject.activity?.mover;
+        mesh.densityCenter = part.densityCenter;
+        mesh.hookTime = subject.time;
         stage.add(mesh);
       }
       side.apply(document, mode);
@@ -50,9 +54,10 @@ export class Side {
       // The Inspector lets the user dispose of it.
       if (mesh.isDisposed()) return;
       const part = this.subject.parts[index];
-      mesh.trail = modes[mode].displaces && !modes[mode].parallax ? this.subject.activity?.trail : undefined;
+      mesh.trail = modes[mode].displaces && !modes[mode].parallax ? part.trail : undefined;
       mesh.name = `${part.mesh.name}: ${modes[mode].label}`;
-      mesh.update(settingsFor(document, mode, part));
+      // A script's mesh has an `update` of its own, which takes settings away from the panel.
+      TessellatedMesh.prototype.update.call(mesh, settingsFor(document, mode, part, this.subject.hooks));
       setParallax(mesh, parallaxFor(document, mode, part));
       mesh.debugView = document.debugView;
       mesh.freezeCamera = document.freezeCamera;

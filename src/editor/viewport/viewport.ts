@@ -1,14 +1,22 @@
 import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import type { EditorDocument } from '../document.ts';
-import { applyFraming, Stage, type Activity } from '../examples/index.ts';
+import type { TessellatedMesh } from '../../babylon/index.ts';
+import { sameSettings } from '../../babylon/same-settings.ts';
+import type { CameraPose, EditorDocument } from '../document.ts';
+import { applyFraming, Stage } from '../examples/index.ts';
 import type { ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { Graphics } from './engine.ts';
 import type { FrameSource } from './frame-loop.ts';
 import { Side } from './side.ts';
+
+/** A longer frame slows movements down, rather than making them leap. */
+const LONGEST_FRAME_SECONDS = 0.3;
+/** In a view narrower than this for its height, the lens widens, so that the subject's sides stay in it. */
+const NARROWEST_ASPECT = 0.8;
 
 /**
  * The scene, and what it shows of a document. A split draws the whole scene twice, and copies the compared
@@ -17,12 +25,16 @@ import { Side } from './side.ts';
 export class Viewport implements FrameSource {
   readonly scene: Scene;
   readonly stage: Stage;
+  /** Fires after each frame in which the camera stood still. */
+  readonly onCameraRest = new Observable<void>();
   private readonly engine: WebGPUEngine;
   private readonly camera: ArcRotateCamera;
   private current?: Side;
   private compared?: Side;
-  private activity?: Activity;
+  private subject?: Subject;
   private playing = false;
+  /** What `fitLens` last set. */
+  private lens?: number;
   /** The last frame had a material that was not ready, or a camera on the move. */
   private unfinished = false;
 
@@ -37,12 +49,22 @@ export class Viewport implements FrameSource {
     this.camera.attachControl();
     this.stage = new Stage(this.scene, quality);
     this.scene.onAfterAnimationsObservable.add(() => {
-      if (this.playing) this.activity?.advance(engine.getDeltaTime() / 1000);
+      if (this.playing) this.advance(Math.min(engine.getDeltaTime() / 1000, LONGEST_FRAME_SECONDS));
     });
   }
 
   get triangles(): { current?: number; compared?: number } {
     return { current: this.current?.triangles, compared: this.compared?.triangles };
+  }
+
+  get pose(): CameraPose {
+    const { target, alpha, beta, radius } = this.camera;
+    return { target: target.asArray(), alpha, beta, radius };
+  }
+
+  set pose({ target, ...orbit }: CameraPose) {
+    this.camera.target.fromArray(target);
+    Object.assign(this.camera, orbit);
   }
 
   get hasComparedSide(): boolean {
@@ -52,12 +74,13 @@ export class Viewport implements FrameSource {
   /** If the subject cannot be tessellated, this throws and the previous one stays. */
   async show(subject: Subject, document: EditorDocument): Promise<void> {
     await this.rebuild(subject, document);
-    this.activity = subject.activity;
-    for (const prop of this.activity?.props ?? []) {
-      for (const mesh of [prop, ...prop.getChildMeshes()]) this.stage.add(mesh);
-    }
-    this.stage.setLook(subject.look);
+    const before = this.subject;
+    this.subject = subject;
+    for (const prop of subject.props) this.stage.add(prop);
+    if (!sameSettings(before?.look, subject.look)) this.stage.setLook(subject.look);
+    this.lens = undefined;
     applyFraming(this.camera, subject.framing);
+    if (document.camera) this.pose = document.camera;
   }
 
   /** Makes the current side from the subject's meshes, and removes the compared one. The camera stays. */
@@ -93,14 +116,22 @@ export class Viewport implements FrameSource {
   apply(document: EditorDocument): void {
     this.current?.apply(document, document.mode);
     this.compared?.apply(document, document.comparedMode);
-    this.playing = document.playing && this.activity !== undefined;
-    if (this.activity)
-      this.activity.trail.refillSeconds = (this.playing && document.refillSeconds) || Infinity;
+    this.playing = document.playing && this.canPlay;
+    for (const { trail } of this.subject?.parts ?? []) {
+      if (trail) trail.refillSeconds = (this.playing && document.refillSeconds) || Infinity;
+    }
+  }
+
+  /** Whether the script or the hooks make anything move. */
+  get canPlay(): boolean {
+    const usesTime = this.surfaces.some(({ settings }) => settings.hooks?.program.usesTime);
+    return usesTime || (this.subject?.moves() ?? false);
   }
 
   draw(): void {
     const { current, compared, camera } = this;
     this.engine.resize();
+    this.fitLens();
     const viewBefore = camera.getViewMatrix().clone();
     this.unfinished = false;
     if (current && compared) {
@@ -109,7 +140,8 @@ export class Viewport implements FrameSource {
     }
     // The current side comes last, so that the Inspector's counters describe it.
     this.render(!compared);
-    this.unfinished ||= !camera.getViewMatrix().equals(viewBefore);
+    if (camera.getViewMatrix().equals(viewBefore)) this.onCameraRest.notifyObservers();
+    else this.unfinished = true;
   }
 
   isSettled(): boolean {
@@ -124,6 +156,26 @@ export class Viewport implements FrameSource {
 
   isAnimating(): boolean {
     return this.playing || this.scene.animatables.some((animatable) => !animatable.paused);
+  }
+
+  private get surfaces(): TessellatedMesh[] {
+    return [this.current, this.compared].flatMap((side) => side?.meshes ?? []);
+  }
+
+  private advance(seconds: number): void {
+    const subject = this.subject!;
+    subject.time += seconds;
+    for (const mesh of this.surfaces) mesh.hookTime = subject.time;
+    subject.advance(seconds);
+  }
+
+  private fitLens(): void {
+    if (!this.subject) return;
+    const { fov } = this.subject.framing;
+    const widening = NARROWEST_ASPECT / this.engine.getAspectRatio(this.camera);
+    const lens = widening > 1 ? 2 * Math.atan(widening * Math.tan(fov / 2)) : fov;
+    // Otherwise a lens that was set in the Inspector stays.
+    if (lens !== this.lens) this.camera.fov = this.lens = lens;
   }
 
   private render(advanceTime: boolean): void {

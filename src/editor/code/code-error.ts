@@ -1,0 +1,21 @@
+import { tabLabels, type Tab } from './code.ts';
+
+export interface Problem {
+  message: string;
+  /** Both count from 1. They are absent where no line is to blame. */
+  line?: number;
+  column?: number;
+}
+
+/** The user's script or hooks failed. */
+export class CodeError extends Error {
+  constructor(
+    readonly tab: Tab,
+    /** The text that the problems' lines refer to. */
+    readonly source: string,
+    readonly problems: Problem[],
+  ) {
+    const [{ line, column, message }] = problems;
+    super(`${tabLabels[tab]}${line ? `, line ${line}, column ${column}` : ''}: ${message}`);
+  }
+}

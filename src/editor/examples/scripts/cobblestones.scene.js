@@ -1,0 +1,47 @@
+import { TessellatedMesh } from 'babylon-tessellation';
+import {
+  cobblestoneMaps,
+  createGround,
+  createMaterial,
+  looks,
+  scene,
+  setStage,
+  settings,
+} from 'playground';
+
+const tileSize = 2.4;
+const maps = await cobblestoneMaps(1024);
+const shape = {
+  radius: 7.5,
+  patchSize: 0.5,
+  tileSize,
+  curvature: 1 / 32,
+};
+const street = createGround('Street', shape, scene);
+street.material = createMaterial(
+  'Cobblestones',
+  maps,
+  tileSize,
+);
+
+// settings() are the panel's. What you pass it is yours instead: try
+// adding density: { mode: 'fixed', factor: 3 }.
+await TessellatedMesh.create(
+  street,
+  settings({ displacement: { map: maps.heights } }),
+);
+
+setStage({
+  framing: {
+    target: [0, 0, 0.12],
+    alpha: -1.2,
+    beta: 1.3,
+    radius: 2.1,
+    fov: 0.62,
+    fitsWidth: false,
+    minRadius: 0.6,
+    maxRadius: 4,
+    maxBeta: 1.5,
+  },
+  look: looks.evening,
+});

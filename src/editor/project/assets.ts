@@ -1,0 +1,60 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { Slot } from '../../io/maps/slots.ts';
+import type { EditorDocument } from '../document.ts';
+import { exampleNamed, type Quality } from '../examples/index.ts';
+import { MapFiles, readMapFile } from '../maps/map-files.ts';
+import { exampleBasis } from '../subject/basis.ts';
+import { readFiles } from '../subject/open-files.ts';
+import type { Basis } from '../subject/subject.ts';
+import type { Project, StoredDocument } from './format.ts';
+
+/** The files that documents name. None is forgotten, since an undo may bring its document back. */
+export class Assets {
+  readonly images = new MapFiles();
+  private readonly models = new Map<string, File[]>();
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly quality: Quality,
+  ) {}
+
+  /** Returns the name for a document to know it by. */
+  addModel(files: File[]): string {
+    const name = `${this.models.size}/${files[0].name}`;
+    this.models.set(name, files);
+    return name;
+  }
+
+  /** Takes a project's files in, and returns its document with the names that they have here. */
+  async add({ document, model, images }: Project): Promise<StoredDocument> {
+    const { maxTextureSize } = this.scene.getEngine().getCaps();
+    const slots: EditorDocument['maps']['slots'] = {};
+    for (const [slot, name] of Object.entries(document.maps?.slots ?? {})) {
+      const file = images.get(name);
+      if (file) slots[slot as Slot] = this.images.add(await readMapFile(file, maxTextureSize));
+    }
+    return {
+      ...document,
+      model: document.model === undefined ? undefined : this.addModel(model),
+      maps: { ...document.maps, slots },
+    };
+  }
+
+  projectOf(document: EditorDocument): Project {
+    const model = this.models.get(document.model ?? '') ?? [];
+    const names = Object.values(document.maps.slots);
+    return {
+      document: { ...document, model: model[0]?.name },
+      model,
+      images: new Map(names.map((name) => [name, this.images.get(name).file])),
+    };
+  }
+
+  /** A model is read again, since a script may have changed it. The caller owns the result. */
+  async basisOf({ example, model }: StoredDocument): Promise<Basis> {
+    if (model === undefined) return exampleBasis(exampleNamed(example)!, this.quality);
+    const opened = await readFiles(this.scene, this.models.get(model)!, this.quality);
+    if (!opened.model) throw new Error('its model is missing.');
+    return opened.model;
+  }
+}

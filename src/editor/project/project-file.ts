@@ -1,0 +1,67 @@
+/** A project file is a zip: `project.json`, the model's files under `model/`, and the maps under `maps/`. */
+import { checkBytes } from '../../io/limits.ts';
+import { inWorker } from '../../io/models/in-worker.ts';
+import { baseName, pathOf, withPath } from '../../io/models/side-files.ts';
+import { checkDocumentLength, readDocument, writeDocument, type Project } from './format.ts';
+
+export const PROJECT_EXTENSION = '.tessellation';
+const DOCUMENT = 'project.json';
+const [MODEL, MAPS] = ['model/', 'maps/'];
+/** UTF-8 takes no more for one UTF-16 unit. */
+const MAX_BYTES_PER_CHARACTER = 3;
+
+export const isProjectFile = ({ name }: File): boolean => name.toLowerCase().endsWith(PROJECT_EXTENSION);
+
+export type Entries = [path: string, contents: Blob][];
+
+export function entriesOf({ model, images }: Project): Entries {
+  return [
+    ...model.map((file): Entries[0] => [MODEL + pathOf(file), file]),
+    ...[...images].map(([name, file]): Entries[0] => [MAPS + name, file]),
+  ];
+}
+
+/** The opposite of `entriesOf`. It throws if the document names a file that is not there. */
+export function projectFrom(json: string, entries: Entries): Project {
+  const document = readDocument(json);
+  const under = (folder: string): Entries =>
+    entries.flatMap(([path, contents]) =>
+      path.startsWith(folder) ? [[path.slice(folder.length), contents]] : [],
+    );
+  const model = under(MODEL).map(([path, contents]) => withPath(new File([contents], baseName(path)), path));
+  // A second image of one name has a number after its extension.
+  const images = new Map(
+    under(MAPS).map(([name, contents]) => [name, new File([contents], name.replace(/ \(\d+\)$/, ''))]),
+  );
+  const first = model.findIndex(({ name }) => name === document.model);
+  const lost =
+    first < 0 && document.model !== undefined
+      ? document.model
+      : Object.values(document.maps?.slots ?? {}).find((name) => !images.has(name));
+  if (lost !== undefined) throw new Error(`it is damaged: ${lost} is missing from it.`);
+  return { document, model: first < 0 ? [] : [model[first], ...model.toSpliced(first, 1)], images };
+}
+
+export async function writeProjectFile(project: Project): Promise<Blob> {
+  const { zipSync } = await import('fflate');
+  const entries: Entries = [[DOCUMENT, new Blob([writeDocument(project.document)])], ...entriesOf(project)];
+  // It could not be opened again.
+  checkBytes({ size: entries.reduce((sum, [, { size }]) => sum + size, 0) });
+  const contents = await Promise.all(
+    entries.map(async ([path, blob]) => [path, new Uint8Array(await blob.arrayBuffer())]),
+  );
+  // Images and most models are compressed already.
+  return new Blob([zipSync(Object.fromEntries(contents), { level: 0 }) as Uint8Array<ArrayBuffer>]);
+}
+
+export async function readProjectFile(
+  file: File,
+  unzip = (zip: File): Promise<Entries> => inWorker((tasks) => tasks.unzip(zip)),
+): Promise<Project> {
+  checkBytes(file);
+  const entries = await unzip(file);
+  const json = entries.find(([path]) => path === DOCUMENT)?.[1];
+  if (!json) throw new Error(`it has no ${DOCUMENT}, and so is not a project of this editor.`);
+  checkDocumentLength(json.size / MAX_BYTES_PER_CHARACTER);
+  return projectFrom(await json.text(), entries);
+}
