@@ -6,11 +6,14 @@ import { exampleBasis, startingDocument } from '../../src/editor/subject/basis.t
 
 const basisOf = (name) => exampleBasis(exampleNamed(name), 'low');
 
-export const documentOf = (name, changes) => ({ ...startingDocument(basisOf(name), defaultViewChoices, 'low'), ...changes });
+export const documentOf = (name, changes) => ({
+  ...startingDocument(basisOf(name), defaultViewChoices, 'low'),
+  ...changes,
+});
 
 /** Runs an example's script and hooks as the editor does, and returns the subject. */
 export async function runExample(scene, name, changes, listeners) {
   const document = documentOf(name, changes);
   const hooks = await programFor(document, scene);
-  return runScript(basisOf(name), { scene, quality: 'low', document, hooks, ...listeners });
+  return runScript(basisOf(name), { scene, quality: 'low', document, hooks, onUpdate() {}, ...listeners });
 }

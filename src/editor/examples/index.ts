@@ -155,9 +155,9 @@ export const examples: Example[] = [
     name: 'planet',
     title: 'Noise planet',
     description:
-      'One hook raises land out of noise, with no map at all, so zooming in stays sharp. ' +
-      'Another spends fewer triangles on open sea: see it in the wireframe, and slide seaLevel.',
-    mode: 'edge',
+      'One hook raises land out of noise, with no map at all: slide seaLevel to flood it. ' +
+      'Another spends fewer triangles on open sea, as the wireframe shows.',
+    mode: 'pn',
     script: planet,
     hooks: planetHooks,
     relief: { scale: 0.1, midLevel: 0.5, wrap: 'clamp', normals: 'displaced' },
@@ -165,7 +165,7 @@ export const examples: Example[] = [
       fixed: { factor: high ? 40 : 14 },
       distance: { factor: high ? 56 : 20, minDistance: 3.4, maxDistance: 9 },
       edge: { pixels: high ? 3 : 6 },
-      phong: { strength: 0.75 },
+      phong: { strength: 1 },
       local: { factor: high ? 56 : 24, center: [0.4, 0, -0.9], innerRadius: 0.2, outerRadius: 0.55 },
       poke: { length: 0.05, target: 'tessellated', factor: 3 },
     }),

@@ -1,7 +1,7 @@
 // Each override is a slider in the panel.
-override waveHeight = 0.26; // 0 to 0.4
+override waveHeight = 0.24; // 0 to 0.4
 override wavelength = 7; // 3 to 14
-override choppiness = 1; // 0 to 1.4
+override choppiness = 0.8; // 0 to 1.4
 override speed = 0.6; // 0 to 2
 override maxDisplacement = 1.5;
 

@@ -32,7 +32,7 @@ setStage({
     target: [0, 0, 0],
     alpha: -1.2,
     beta: 1.3,
-    radius: 4.4,
+    radius: 4.8,
     minRadius: 1.35,
     maxBeta: Math.PI,
   },

@@ -1,6 +1,6 @@
 // Each override is a slider in the panel.
-override mountains = 0.3; // 0 to 0.5
-override seaLevel = 0; // -0.3 to 0.3
+override mountains = 0.28; // 0 to 0.5
+override seaLevel = 0.05; // -0.3 to 0.3
 override continents = 1.7; // 0.5 to 4
 override seed = 3; // 0 to 20
 override maxDisplacement = 0.25;
@@ -45,8 +45,7 @@ fn displace(point: Point) -> vec3f {
   let e = elevation(point.position);
   let land = mountains * max(e, 0) * (0.4 + e);
   let shallows = 0.006 * smoothstep(-0.12, 0, e);
-  let radius = 1 + shallows + land;
-  return normalize(point.position) * radius - point.position;
+  return point.normal * (shallows + land);
 }
 
 // Open sea is smooth, and needs fewer triangles.
