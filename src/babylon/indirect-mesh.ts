@@ -1,6 +1,7 @@
 /** The mesh that draws generated buffers. It leans on Babylon's underscore members: check it on an upgrade. */
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
 import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
+import { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
@@ -81,7 +82,7 @@ export abstract class IndirectMesh extends Mesh {
   abstract readonly currentLines: () => DrawBuffers;
 
   /** @internal */
-  abstract readonly surface: CpuSurface;
+  abstract readonly surface: () => CpuSurface | undefined;
 
   protected draw(drawable: Drawable | undefined): void {
     if (drawable === this.drawable) return;
@@ -158,7 +159,7 @@ export abstract class IndirectMesh extends Mesh {
     const inBounds = super.intersects(ray, true, undefined, true, world);
     // With thin instances, the bounds are those of them all, and the ray is in one's own space.
     const searches = !onlyBounds && (inBounds.hit || this.hasThinInstances);
-    const info = searches ? this.surface.pick(ray, world) : inBounds;
+    const info = searches ? (this.surface()?.pick(ray, world) ?? new PickingInfo()) : inBounds;
     if (info.hit) info.pickedMesh = this.standsFor ?? this;
     return info;
   }
@@ -167,12 +168,12 @@ export abstract class IndirectMesh extends Mesh {
   override getVerticesData(...input: Parameters<Mesh['getVerticesData']>): FloatArray | null {
     const name = arrayNames[input[0]];
     if (!name || !this.getEngine().isWebGPU) return super.getVerticesData(...input);
-    return this.surface.whole()?.[name]?.slice() ?? null;
+    return this.surface()?.whole()?.[name]?.slice() ?? null;
   }
 
   override getIndices(...input: Parameters<Mesh['getIndices']>): IndicesArray | null {
     return this.getEngine().isWebGPU
-      ? (this.surface.whole()?.indices.slice() ?? [])
+      ? (this.surface()?.whole()?.indices.slice() ?? [])
       : super.getIndices(...input);
   }
 

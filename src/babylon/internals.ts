@@ -3,6 +3,7 @@ import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { WebGPUHardwareTexture } from '@babylonjs/core/Engines/WebGPU/webgpuHardwareTexture.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import { _ImportHelper } from '@babylonjs/core/import.helper.js';
 import type { EffectLayer } from '@babylonjs/core/Layers/effectLayer.js';
 import { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { Color3 } from '@babylonjs/core/Maths/math.color.js';
@@ -14,6 +15,9 @@ export function deviceOf(engine: AbstractEngine): GPUDevice {
     throw new Error('Trails, parallax and shader hooks need WebGPU. Create the scene with a WebGPUEngine.');
   return (engine as WebGPUEngine)._device;
 }
+
+/** Whether the application has imported Babylon's picking. */
+export const hasPicking = (): boolean => _ImportHelper._IsPickingAvailable;
 
 /** For a material to sample. Disposing it destroys the texture. */
 export function wrapTexture(scene: Scene, texture: GPUTexture): BaseTexture {

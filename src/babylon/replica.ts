@@ -1,6 +1,5 @@
 import type { MeshCreationOptions } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
-import type { CpuSurface } from './cpu-surface.ts';
 import { IndirectMesh, type DrawBuffers } from './indirect-mesh.ts';
 import type { TessellatedMesh } from './tessellated-mesh.ts';
 
@@ -10,7 +9,7 @@ export type CloneParent = Node | MeshCreationOptions | null;
 /** Draws another mesh's generated surface, with a transform and a material of its own, for as long as that lives. */
 export class Replica extends IndirectMesh {
   readonly currentLines = (): DrawBuffers => this.owner.currentLines();
-  readonly surface: CpuSurface;
+  readonly surface: IndirectMesh['surface'];
 
   constructor(
     name: string,

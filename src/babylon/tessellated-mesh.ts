@@ -10,11 +10,11 @@ import type { Result, Settings, Stats, View } from '../core/types.ts';
 import { surfaceBounds } from '../core/view.ts';
 import { meshFrom } from './bake.ts';
 import { setBounds } from './bounds.ts';
-import { CpuSurface } from './cpu-surface.ts';
 import { DebugViewer, type DebugView } from './debug-views.ts';
 import { eachFrame } from './each-frame.ts';
 import { IndirectMesh, type DrawBuffers } from './indirect-mesh.ts';
 import { thinInstanceMatrices } from './internals.ts';
+import { lazySurface, preparePicking } from './lazy-surface.ts';
 import { Replica, type CloneParent } from './replica.ts';
 import { createRunner } from './runners/create-runner.ts';
 import type { Runner } from './runners/runner.ts';
@@ -49,7 +49,7 @@ export class TessellatedMesh extends IndirectMesh {
   /** Clones and instances, which draw this surface elsewhere. @internal */
   readonly replicas = new Set<Replica>();
   /** @internal */
-  readonly surface: CpuSurface;
+  readonly surface: IndirectMesh['surface'];
   private readonly standIns: StandIns;
   private readonly debug = new DebugViewer(this);
   private sharedBudget?: TriangleBudget;
@@ -72,7 +72,7 @@ export class TessellatedMesh extends IndirectMesh {
       this.sharedBudget?.invalidate();
       this.onStatisticsObservable.notifyObservers(statistics);
     };
-    this.surface = new CpuSurface(runner, () => this.viewEvenIfHidden());
+    this.surface = lazySurface(runner, () => this.viewEvenIfHidden());
     this.standIns = new StandIns(original, this);
     this.draw(runner.drawable);
     this.follow();
@@ -269,6 +269,7 @@ export class TessellatedMesh extends IndirectMesh {
   private follow(): void {
     this.shareThinInstances(this.original);
     this.standIns.follow();
+    void preparePicking();
     this.sharedBudget?.setMember(this.runner, this.drawers().length > 0);
   }
 

@@ -1,29 +1,15 @@
-import { createReadStream, existsSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { extname, join, normalize } from 'node:path';
 import { chromium } from 'playwright-core';
+import { serveFolder } from '../../bin/serve-folder.js';
 
-const FLAGS = [
+export const WEBGL_FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+export const WEBGPU_FLAGS = [
   '--enable-unsafe-webgpu',
   '--enable-features=Vulkan',
   '--use-vulkan=swiftshader',
   '--use-angle=swiftshader',
 ];
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 // The site must work under any path.
 const BASE = '/some/path/';
-
-async function serve(folder) {
-  const server = createServer((request, response) => {
-    const { pathname } = new URL(request.url, 'http://localhost');
-    const file = join(folder, normalize(`/${pathname.slice(BASE.length) || 'index.html'}`));
-    if (!pathname.startsWith(BASE) || !existsSync(file)) return response.writeHead(404).end();
-    response.writeHead(200, { 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' });
-    createReadStream(file).pipe(response);
-  });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  return server;
-}
 
 /** A page of the editor, driven as a user drives it. */
 export class EditorPage {
@@ -104,8 +90,8 @@ export class EditorPage {
 }
 
 /** Serves a built editor on loopback, and starts a browser with a software adapter. */
-export async function launchEditor(folder = 'dist/editor', args = FLAGS) {
-  const server = await serve(folder);
+export async function launchEditor(folder = 'dist/editor', args = WEBGPU_FLAGS) {
+  const server = await serveFolder(folder, 0, BASE);
   const origin = `http://127.0.0.1:${server.address().port}`;
   const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
   return {

@@ -2,6 +2,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { refuse } from '../../core/checks.ts';
 import type { Settings } from '../../core/types.ts';
 import { IndirectMesh } from '../indirect-mesh.ts';
+import { preparePicking } from '../lazy-surface.ts';
 import { meshDataOf } from '../source-data.ts';
 import type { Runner } from './runner.ts';
 
@@ -15,6 +16,7 @@ export async function createRunner(source: Mesh, given: Settings): Promise<Runne
     );
   }
   const [engine, data, settings] = [source.getEngine(), meshDataOf(source), given && { ...given }];
+  await preparePicking();
   const runner = await (engine.isWebGPU
     ? (await import('./gpu-runner.ts')).GpuRunner.create(engine, data, settings)
     : (await import('./cpu-runner.ts')).CpuRunner.create(data, settings));

@@ -1,0 +1,114 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { chromium } from 'playwright-core';
+import { WEBGL_FLAGS, WEBGPU_FLAGS } from '../support/editor.js';
+import { useDevice } from '../support/gpu.js';
+import { fixed, largestDifference, randomMap, sphere } from '../support/meshes.js';
+import { apps, gzippedSize, MAX_ADDED_BYTES, pageFor, runApp } from '../support/quick-start.js';
+import * as source from '../../src/core/index.ts';
+
+const context = useDevice();
+const folder = mkdtempSync(join(tmpdir(), 'quick-start-'));
+beforeAll(() => execFileSync(process.execPath, ['scripts/build-lib.js', '--no-types']));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const bundle = (contents, options) =>
+  build({
+    stdin: { contents, resolveDir: '.' },
+    outdir: folder,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    ...options,
+  });
+
+test('the package needs nothing at run time but its peers', async () => {
+  const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const importsOf = async (entry) => {
+    const external = Object.keys(peerDependencies);
+    const { metafile } = await bundle(`export * from '${entry}'`, { external, write: false, metafile: true });
+    expect(Object.keys(metafile.inputs).filter((path) => !/^(dist\/lib\/|<stdin>)/.test(path))).toEqual([]);
+    const imports = Object.values(metafile.outputs).flatMap(({ imports }) =>
+      imports.filter((it) => it.external),
+    );
+    return external.filter((name) => imports.some(({ path }) => path.startsWith(name)));
+  };
+  expect(dependencies).toBeUndefined();
+  expect(await importsOf('babylon-tessellation/core')).toEqual([]);
+  expect(await importsOf('babylon-tessellation')).toEqual(['@babylonjs/core']);
+  expect(await importsOf('babylon-tessellation/inspector')).toContain('@babylonjs/inspector');
+});
+
+// Debug views and picking load when an application uses them.
+test.each(['gpu-runner', 'cpu-runner'])(
+  'with its %s, a page downloads at most 60 KB of it',
+  async (runner) => {
+    const { outputFiles } = await bundle("export { TessellatedMesh } from 'babylon-tessellation'", {
+      external: [
+        '@babylonjs/core',
+        './debug-materials.js',
+        './cpu-surface.js',
+        runner === 'gpu-runner' ? './cpu-runner.js' : './gpu-runner.js',
+      ],
+      minify: true,
+      write: false,
+    });
+    expect(outputFiles.some(({ path }) => path.includes(runner))).toBe(true);
+    expect(outputFiles.reduce((sum, { contents }) => sum + gzippedSize(contents), 0)).toBeLessThan(
+      MAX_ADDED_BYTES,
+    );
+  },
+);
+
+test('the minified shaders make the same surface as their sources, and hooks’ errors keep their place', async () => {
+  const built = await import('../../dist/lib/core/index.js');
+  const hooks =
+    'override maxDisplacement = 1;\nfn displace(point: Point) -> vec3f { return point.normal * heightAt(point.uv); }';
+  const surfaceFrom = async ({ compileHooks, tessellate }) =>
+    tessellate(context.device, sphere(6, 4), {
+      density: fixed(5),
+      smoothing: { method: 'pn', strength: 1 },
+      displacement: { map: randomMap(8, 8), scale: 0.2, mapping: 'triplanar' },
+      hooks: { program: await compileHooks(context.device, hooks) },
+      poke: { length: 0.1 },
+    });
+  const [ours, theirs] = [await surfaceFrom(built), await surfaceFrom(source)];
+  expect(largestDifference(ours.indices, theirs.indices)).toBe(0);
+  expect(largestDifference(ours.positions, theirs.positions)).toBe(0);
+  await expect(
+    built.compileHooks(context.device, hooks.replace('heightAt', 'nothing')),
+  ).rejects.toMatchObject({
+    problems: [{ line: 2, column: 60 }],
+  });
+});
+
+test('the quick start draws hills with and without WebGPU, and fixed density the same triangles', async () => {
+  await bundle(apps.tessellated);
+  writeFileSync(join(folder, 'index.html'), pageFor('stdin.js'));
+  const inFixedMode = async () => {
+    const { scene } = window;
+    const mesh = scene.meshes.find(({ statistics }) => statistics);
+    mesh.update({ density: { mode: 'fixed', factor: 9 } });
+    mesh.debugView = 'wireframe';
+    while (!mesh.isSettled || !scene.isReady()) await new Promise(requestAnimationFrame);
+    return [mesh.statistics.triangles, mesh.getTotalIndices() / 3, (await mesh.bake()).getTotalIndices() / 3];
+  };
+
+  const runs = [];
+  for (const [engine, args] of Object.entries({ WebGPU: WEBGPU_FLAGS, WebGL: WEBGL_FLAGS })) {
+    const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
+    const run = await runApp(browser, folder, (page) => page.evaluate(inFixedMode)).finally(() =>
+      browser.close(),
+    );
+    expect([run.engine, run.faults, run.used]).toEqual([engine, [], new Array(3).fill(32 * 121)]);
+    expect(run.triangles).toBeGreaterThan(3000);
+    expect(run.shades).toBeGreaterThan(100);
+    runs.push(run.picture.data);
+  }
+  // Only one of the engines smooths edges.
+  const differing = runs[0].filter((value, i) => Math.abs(value - runs[1][i]) > 16);
+  expect(differing.length / runs[0].length).toBeLessThan(0.03);
+});

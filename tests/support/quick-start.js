@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { decode } from 'fast-png';
+import { serveFolder } from '../../bin/serve-folder.js';
+
+/** What the library may add to what a page downloads, gzipped. */
+export const MAX_ADDED_BYTES = 60_000;
+
+const code = /```js\n([^]*?)```/.exec(readFileSync('docs/quick-start.md', 'utf8'))[1];
+
+/** The docs' application as it stands, and without its marked lines. Both let a test see their scene. */
+export const apps = {
+  tessellated: `${code}window.scene = scene;\n`,
+  plain: `${code.replace(/.*\/\/ tessellation\n/g, '')}window.scene = scene;\n`,
+};
+
+export const pageFor = (script) =>
+  `<!doctype html><link rel="icon" href="data:,"><canvas width="240" height="160"></canvas><script type="module" src="${script}"></script>`;
+
+export const gzippedSize = (bytes) => gzipSync(bytes, { level: 9 }).length;
+
+/** Opens a built application until its picture is final. `use` may go on with the page. */
+export async function runApp(browser, folder, use) {
+  const server = await serveFolder(folder);
+  const page = await browser.newPage({ viewport: { width: 300, height: 200 } });
+  const [faults, downloads] = [[], []];
+  page.on('pageerror', (error) => faults.push(error.stack));
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  page.on('response', (response) => response.url().endsWith('.js') && downloads.push(response.body()));
+  try {
+    await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    const isFinal = () =>
+      window.scene?.isReady() &&
+      window.scene.getFrameId() > 2 &&
+      window.scene.meshes.every((mesh) => mesh.isSettled ?? true);
+    const failure = new Promise((_, reject) => page.on('pageerror', reject));
+    await Promise.race([failure, page.waitForFunction(isFinal, undefined, { timeout: 120_000 })]);
+    const picture = decode(await page.locator('canvas').screenshot());
+    const drawn = await page.evaluate(() => ({
+      engine: window.scene.getEngine().name,
+      triangles: window.scene.getActiveIndices() / 3,
+    }));
+    const bytes = (await Promise.all(downloads)).reduce((sum, body) => sum + gzippedSize(body), 0);
+    // A flat ground has few shades; a hilly one has many.
+    const shades = new Set(picture.data.filter((_, i) => i % picture.channels === 0)).size;
+    return { ...drawn, shades, bytes, picture, used: await use?.(page), faults };
+  } finally {
+    await page.close();
+    server.close();
+  }
+}
