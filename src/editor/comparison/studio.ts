@@ -7,6 +7,7 @@ import { deviceOf } from '../../babylon/internals.ts';
 import type { EditorDocument } from '../document.ts';
 import type { ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
+import { tessellateOnly } from '../viewport/tessellate-only.ts';
 import type { Viewport } from '../viewport/viewport.ts';
 import type { Shot } from './errors.ts';
 
@@ -55,18 +56,8 @@ export class Studio {
 
   /** Tessellates until the buffers have stopped growing. These frames draw nothing. */
   async generate({ meshes, onStage }: Sitter): Promise<void> {
-    const { scene } = this;
-    const camera = scene.activeCamera!;
     do {
-      const [{ layerMask }, { renderTargetsEnabled }] = [camera, scene];
-      camera.layerMask = 0;
-      scene.renderTargetsEnabled = false;
-      try {
-        onStage(() => this.frame(1));
-      } finally {
-        camera.layerMask = layerMask;
-        scene.renderTargetsEnabled = renderTargetsEnabled;
-      }
+      onStage(() => tessellateOnly(this.scene));
       await this.idle();
     } while (!onStage(() => meshes.every((mesh) => !mesh.isEnabled() || mesh.isSettled)));
   }

@@ -1,30 +1,12 @@
-import type { Scene } from '@babylonjs/core/scene.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import type { Result } from '../../core/types.ts';
+import { tessellateOnly } from '../viewport/tessellate-only.ts';
 
 const POLL_MILLISECONDS = 4;
 /** More than any device holds, so that only its own limit binds. */
 const NO_BUDGET = 2 ** 30;
 /** Budgets this close together give the same factors. */
 const CLOSE_ENOUGH = 1.01;
-
-/** A frame in which the tessellation passes run and nothing is drawn, so that the canvas keeps its picture. */
-function tessellateOnly(scene: Scene): void {
-  const { customRenderFunction } = scene;
-  const engine = scene.getEngine();
-  const target = engine.createRenderTargetTexture(1, { generateDepthBuffer: false });
-  scene.customRenderFunction = () => {
-    scene.onBeforeRenderTargetsRenderObservable.notifyObservers(scene);
-    // A scene that ends with no target bound opens a pass on the canvas, which blanks it.
-    engine.bindFramebuffer(target);
-  };
-  try {
-    scene.render(false, true);
-  } finally {
-    scene.customRenderFunction = customRenderFunction;
-    target.dispose();
-  }
-}
 
 /** Tessellates until the surface and its statistics are final. */
 export async function settle(mesh: TessellatedMesh, signal: AbortSignal): Promise<void> {
