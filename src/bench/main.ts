@@ -11,6 +11,7 @@ import { measurePreparation, measurePreparationHere } from './preparation.ts';
 import {
   count,
   drawTable,
+  FLOOR_NOTE,
   milliseconds,
   passTable,
   pipelineTable,
@@ -59,9 +60,11 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
   device.destroy();
   if (error) throw new Error(error.message);
 
+  console.log('Timing Babylon.js and three.js on the CPU…');
   const rivals = measureRivals();
   const targets = targetsOf(rows, preparation, frame);
-  const verdict = (met: boolean): string => (software || scale < 1 ? 'not judged' : met ? 'met' : 'MISSED');
+  const judged = !software && scale === 1;
+  const verdict = (met: boolean): string => (!judged ? 'not judged' : met ? 'met' : 'MISSED');
   const tables: Table[] = [
     pipelineTable(rows),
     passTable(rows),
@@ -94,7 +97,9 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
       ]),
     ],
   ];
+  console.log(`\nTimes are medians. ${FLOOR_NOTE}`);
   for (const table of tables) console.log(`\n${toMarkdown(table)}`);
+  if (!judged) console.log('\nTargets are judged only on a GPU, at a scale of 1.');
 
   const json = JSON.stringify({ adapter, software, scale, rows, rivals, preparation, frame, targets });
   if (jsonFile) writeFileSync(jsonFile, json);

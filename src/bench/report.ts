@@ -15,6 +15,8 @@ export const rate = (triangles: number, time: number): string =>
     maximumSignificantDigits: 3,
   });
 
+export const FLOOR_NOTE = 'The floor is the time to write the same bytes and do nothing else.';
+
 export const pipelineTable = (rows: Measurement[]): Table => [
   ['Work', 'Patches', 'Triangles', 'Time', 'Triangles a second', 'Floor', 'Over floor'],
   ...rows.map(({ name, stats, milliseconds: time, floor }) => [
@@ -31,7 +33,7 @@ export const pipelineTable = (rows: Measurement[]): Table => [
 export function passTable(rows: Measurement[]): Table {
   const names = [...new Set(rows.flatMap(({ passes }) => Object.keys(passes)))];
   return [
-    ['Microseconds', ...names],
+    ['Each pass, in µs', ...names],
     ...rows.map(({ name, passes }) => [
       name,
       ...names.map((pass) => (pass in passes ? count(1000 * passes[pass]) : '')),

@@ -2,6 +2,7 @@ import type { Stats } from '../../babylon/index.ts';
 import { deviceOf } from '../../babylon/internals.ts';
 import { parallaxOf } from '../../babylon/parallax/plugin.ts';
 import { median } from '../../bench/stopwatch.ts';
+import { patternTables } from '../../core/pattern/tables.ts';
 import type { Costs } from './results.ts';
 import type { Sitter, Studio } from './studio.ts';
 
@@ -85,9 +86,11 @@ async function timeDrawing(studio: Studio, sitter: Sitter): Promise<number | und
 
 /** The sitter must have been shot, so that its buffers have their size and its shaders are compiled. */
 export async function measureCosts(studio: Studio, sitter: Sitter): Promise<Costs> {
+  // Each mesh counts the pattern's tables, but they share one copy.
+  const recounted = (sitter.meshes.length - 1) * patternTables().byteLength;
   return {
     triangles: total(sitter, ({ triangles }) => triangles),
-    megabytes: (total(sitter, ({ memory }) => memory.bufferBytes) + mapBytes(sitter)) / 1e6,
+    megabytes: (total(sitter, ({ memory }) => memory.bufferBytes) - recounted + mapBytes(sitter)) / 1e6,
     ...(hasTimestamps(studio) && {
       drawMilliseconds: await timeDrawing(studio, sitter),
       generateMilliseconds: await timeGenerating(studio, sitter),

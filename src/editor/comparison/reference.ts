@@ -1,4 +1,4 @@
-import type { Smoothing } from '../../babylon/index.ts';
+import { TriangleBudget, type Smoothing } from '../../babylon/index.ts';
 import type { EditorDocument } from '../document.ts';
 import { statisticsOf } from './costs.ts';
 import type { Sitter, Studio } from './studio.ts';
@@ -30,6 +30,12 @@ export function seatReference<Result>(
   const smoothing =
     surface === 'flat' ? undefined : { method: surface, strength: document.smoothingStrength };
   return studio.seat({ ...document, maxTriangles }, 'edge', async (sitter) => {
+    // A part's need depends on its size in the picture, so none is held to a fixed share.
+    const shared = sitter.meshes.length > 1 ? new TriangleBudget(maxTriangles) : undefined;
+    for (const mesh of sitter.meshes) {
+      mesh.budget = shared;
+      mesh.update({ maxTriangles });
+    }
     let [pixels, fits] = [0, false];
     for (pixels of LENGTHS) {
       // Nothing is culled, since patches outside the view cast shadows into it.

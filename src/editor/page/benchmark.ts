@@ -1,6 +1,6 @@
 import { adapterName, isSoftware, requestBenchDevice, SOFTWARE_NOTICE } from '../../bench/adapter.ts';
 import { measure, type Measurement } from '../../bench/measure.ts';
-import { drawTable, passTable, pipelineTable } from '../../bench/report.ts';
+import { drawTable, FLOOR_NOTE, passTable, pipelineTable } from '../../bench/report.ts';
 import { Stopwatch } from '../../bench/stopwatch.ts';
 import { workloads } from '../../bench/workloads.ts';
 import { createTable, openDialog } from './dialog.ts';
@@ -26,7 +26,7 @@ export async function showBenchmark(): Promise<void> {
     const stopwatch = software ? new Stopwatch(device, 3) : new Stopwatch(device, 5, REPEATS);
     about.innerText =
       `Adapter: ${adapterName(device.adapterInfo)}. ${software ? SOFTWARE_NOTICE : ''}\n` +
-      'Each result is checked, then timed. The floor is the time to write the same bytes and do nothing else.';
+      `Each result is checked, then timed. ${FLOOR_NOTE}`;
 
     const rows: Measurement[] = [];
     for (const workload of workloads) {
