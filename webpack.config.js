@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import CopyPlugin from 'copy-webpack-plugin';
 import { EsbuildPlugin } from 'esbuild-loader';
 import HtmlPlugin from 'html-webpack-plugin';
+import { codePaneAssets } from './scripts/code-pane-assets.js';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';
@@ -45,6 +46,7 @@ export default (_environment, { mode }) => ({
   },
   plugins: [
     new HtmlPlugin({ template: 'public/index.html' }),
+    codePaneAssets,
     new CopyPlugin({
       patterns: [
         { from: 'public', globOptions: { ignore: ['**/index.html'] } },

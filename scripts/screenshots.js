@@ -20,7 +20,7 @@ const app = await launchEditor();
 const chosen = process.argv.slice(2);
 for (const [name, { query, size = { width: 1070, height: 520 }, wholePage }] of Object.entries(pictures)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
-  const { page } = await app.open(`?quality=high&${query}`, size);
+  const { page } = await app.open(`?quality=high&${query}${wholePage ? '' : '&code=hidden'}`, size);
   const style = wholePage ? '' : '#caption { visibility: hidden }';
   await (wholePage ? page : page.locator('#scene')).screenshot({
     path: `docs/images/${name}.jpg`,

@@ -42,7 +42,7 @@ export class TessellatedMesh extends IndirectMesh {
   /** Keeps tessellating for the camera as it is now. */
   freezeCamera = false;
   /** Fires a frame or two after each tessellation. */
-  readonly onStatisticsObservable = new Observable<Stats>();
+  readonly onStatisticsObservable: Observable<Stats> = new Observable();
 
   /** @internal */
   readonly currentLines = (): DrawBuffers => this.runner.currentLines();

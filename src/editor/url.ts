@@ -7,7 +7,11 @@ export interface UrlChoices {
   example?: string;
   mode?: ModeName;
   quality?: Quality;
+  /** The code pane's tab. By default it follows the example, and a narrow window hides the pane. */
+  code?: 'scene' | 'shader' | 'hidden';
   view: ViewChoices;
+  /** Whether it asks for something to be shown, rather than for the user's latest draft. */
+  namesScene: boolean;
   /** One for each parameter that was ignored. */
   warnings: string[];
 }
@@ -28,6 +32,8 @@ export function readUrl(search: string, exampleNames: string[]): UrlChoices {
     example: read('example', exampleNames),
     mode: read('mode', modeNames),
     quality: read('quality', ['low', 'high']),
+    code: read('code', ['scene', 'shader', 'hidden']),
+    namesScene: ['example', 'mode', 'compare', 'view'].some((key) => parameters.has(key)),
     view: {
       ...defaultViewChoices,
       ...(comparedMode && { comparedMode, split: true }),

@@ -96,7 +96,7 @@ export async function launchEditor(folder = 'dist/editor', args = WEBGPU_FLAGS) 
   const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
   return {
     async open(query = '', viewport = { width: 900, height: 640 }) {
-      const editor = new EditorPage(await browser.newPage({ viewport }), origin);
+      const editor = new EditorPage(await browser.newPage({ viewport, colorScheme: 'dark' }), origin);
       await editor.page.goto(origin + BASE + query);
       await editor.settled();
       return editor;

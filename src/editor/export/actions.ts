@@ -5,7 +5,7 @@ import type { Simplification } from '../../io/export/simplify.ts';
 import type { Editor } from '../editor.ts';
 import { modes } from '../modes.ts';
 import { openDialog } from '../page/dialog.ts';
-import { create } from '../page/elements.ts';
+import { create, download } from '../page/elements.ts';
 import { capture, type Capture } from './capture.ts';
 import { showFaults } from './fault-view.ts';
 
@@ -43,12 +43,6 @@ async function withProgress(editor: Editor, title: string, format: Format, task:
   }
 }
 
-function save(name: string, file: Blob): void {
-  const href = URL.createObjectURL(file);
-  create('a', { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
 export function exportSurface(editor: Editor, choices: Choices): Promise<void> {
   const { format, simplification } = choices;
   return withProgress(editor, `${format.toUpperCase()} export`, format, async (captured, onStep, signal) => {
@@ -60,7 +54,7 @@ export function exportSurface(editor: Editor, choices: Choices): Promise<void> {
       onStep,
       signal,
     );
-    save(`${stem}-${mode}.${format}`, file);
+    download(`${stem}-${mode}.${format}`, file);
 
     const missed = simplification && 'triangles' in simplification && triangles > simplification.triangles;
     const warnings = [

@@ -15,3 +15,14 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   created.append(...children);
   return created;
 }
+
+/** Writing the same text again would make screen readers repeat it. */
+export function setText(target: HTMLElement, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+export function download(name: string, file: Blob): void {
+  const href = URL.createObjectURL(file);
+  create('a', { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

@@ -1,25 +1,6 @@
 import { droppedFiles } from '../../io/dropped-files.ts';
 import type { Editor } from '../editor.ts';
-import { modeNames, modes } from '../modes.ts';
 import { element } from './elements.ts';
-
-const TEXT_FIELDS =
-  'dialog, textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=radio], [type=file])';
-
-export function connectKeys(editor: Editor): void {
-  const onKey = (event: KeyboardEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-    if (event.target instanceof Element && event.target.closest(TEXT_FIELDS)) return;
-    const mode = modeNames.find((name) => modes[name].key === event.key);
-    if (mode) editor.edit({ mode });
-    else if (event.key.toLowerCase() === 'c') editor.edit({ split: !editor.document?.split });
-    else if (event.key.toLowerCase() === 'p') editor.edit({ playing: !editor.document?.playing });
-    else return;
-    // A focused dropdown would take the key as a search.
-    event.stopPropagation();
-  };
-  addEventListener('keydown', onKey, { capture: true });
-}
 
 export function connectFiles(editor: Editor): void {
   const input = element<HTMLInputElement>('open-files');
@@ -56,7 +37,8 @@ export function connectRedraws(editor: Editor): void {
   const redraw = (): void => editor.redraw();
   const onInput = (event: Event): void => {
     const usesDocument =
-      event.target instanceof Element && event.target.closest('header, #split, [data-editor-pane]');
+      event.target instanceof Element &&
+      event.target.closest('header, #code-pane, #split, [data-editor-pane]');
     const hovering = event instanceof PointerEvent && event.type === 'pointermove' && event.buttons === 0;
     if (!usesDocument && !hovering) redraw();
   };

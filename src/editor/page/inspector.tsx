@@ -1,17 +1,27 @@
 import {
   PropertiesServiceIdentity,
   ShowInspector,
+  ThemeServiceIdentity,
   type IPropertiesService,
+  type IThemeService,
   type ServiceDefinition,
 } from '@babylonjs/inspector';
 import { useEffect, type ReactElement } from 'react';
 import { createSidePaneService, tessellationSectionsService } from '../../inspector/services.tsx';
 import type { Editor } from '../editor.ts';
 import { EditorPane } from './editor-pane.tsx';
+import { onThemeChanged, type Theme } from './theme.ts';
 
-/** Below this window width the scene explorer starts collapsed, to leave room for the picture. */
-const WIDE_WINDOW = 1500;
 const NARROW_WINDOW = 700;
+
+const themeService: ServiceDefinition<[], [IThemeService]> = {
+  friendlyName: 'Follow the page’s theme',
+  consumes: [ThemeServiceIdentity],
+  factory: (service) => {
+    const observer = onThemeChanged.add((theme) => (service.mode = theme));
+    return { dispose: () => observer.remove() };
+  },
+};
 
 /** Resolves once the Inspector has laid out the page. */
 export function openInspector(editor: Editor, container: HTMLElement): Promise<void> {
@@ -35,13 +45,14 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
     ShowInspector(editor.viewport.scene, {
       containerElement: container,
       layoutMode: 'inline',
-      themeMode: 'dark',
+      themeMode: document.documentElement.dataset.theme as Theme,
       showThemeSelector: false,
       autoResizeEngine: false,
       disableTeachingMoments: true,
-      leftPaneDefaultCollapsed: innerWidth < WIDE_WINDOW,
+      // The code is on the left.
+      leftPaneDefaultCollapsed: true,
       rightPaneDefaultCollapsed: innerWidth < NARROW_WINDOW,
-      serviceDefinitions: [paneService, tessellationSectionsService, redrawService],
+      serviceDefinitions: [paneService, tessellationSectionsService, redrawService, themeService],
     });
   });
 }

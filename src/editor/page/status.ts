@@ -1,17 +1,23 @@
 import { factorColors } from '../../babylon/debug-views.ts';
+import { hasCode } from '../code/code.ts';
 import type { Editor } from '../editor.ts';
+import { gallery } from '../examples/gallery.ts';
 import { modes, type ModeName } from '../modes.ts';
 import { writeUrl } from '../url.ts';
-import { element } from './elements.ts';
+import { element, setText } from './elements.ts';
 
 const count = (triangles?: number): string => triangles?.toLocaleString('en') ?? '';
 
 const sideLabel = (mode: ModeName, triangles?: number): string =>
   modes[mode].label + (triangles === undefined ? '' : `\n${count(triangles)} triangles`);
 
-/** Writing the same text again would make screen readers repeat it. */
-function setText(target: HTMLElement, text: string): void {
-  if (target.textContent !== text) target.textContent = text;
+/** What to look at, for as long as the scene is the built-in one. */
+function captionOf({ document, subject }: Editor): string {
+  if (hasCode(document!.code)) return '';
+  const shown = Object.values(gallery)
+    .flat()
+    .find(({ example, mode }) => example.description === subject!.caption && mode === document!.mode);
+  return shown?.description ?? subject!.caption;
 }
 
 /** Keeps the page's labels, message, state and address true to the editor. */
@@ -44,11 +50,11 @@ export function showStatus(editor: Editor): void {
     setText(triangles, count(current));
     setText(leftLabel, sideLabel(comparedMode, compared));
     setText(rightLabel, sideLabel(mode, current) + (freezeCamera ? '\nCamera frozen' : ''));
-    setText(caption, editor.subject?.caption ?? '');
+    setText(caption, captionOf(editor));
     legend.hidden = debugView !== 'factors';
 
     const search = writeUrl(location.search, editor.document);
-    if (search !== location.search) history.replaceState(null, '', search + location.hash);
+    if (search !== location.search) history.replaceState(history.state, '', search + location.hash);
   };
   editor.onChanged.add(refresh);
   editor.viewport.scene.getEngine().onEndFrameObservable.add(refresh);

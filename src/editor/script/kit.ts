@@ -1,4 +1,4 @@
-/** The shapes, maps and actors that the examples are made of. Scripts import them from `playground`. */
+/** The shapes, maps and actors that the examples are made of. Scripts find them in `kit`. */
 export { colorByHeight } from '../examples/height-colors.ts';
 export { cobblestoneMaps } from '../examples/maps/cobblestone-maps.ts';
 export { inlayMaps, TILE_SIDE, tileCorners } from '../examples/maps/inlay-maps.ts';

@@ -3,9 +3,9 @@ import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Bounds, Displacement, Settings } from '../../core/types.ts';
-import type { Framing, Look, Quality } from '../examples/example.ts';
+import type { Framing, Look } from '../examples/example.ts';
 import type { SurfaceMaps } from '../examples/maps/paint.ts';
-import type * as kit from './kit.ts';
+import type * as generators from './kit.ts';
 
 /** Any of the library's settings, and any of a displacement's fields. */
 export interface ScriptSettings extends Partial<Omit<Settings, 'displacement'>> {
@@ -21,23 +21,26 @@ export interface StageOptions {
   look?: Look;
 }
 
-export interface Session {
-  /** It has a camera, a sun and a sky already. What the script adds is removed before the next run shows. */
-  scene: Scene;
-  /** `low` on a software adapter. */
-  quality: Quality;
-  /** The meshes of the opened model, if there is one. */
-  model: Mesh[];
-  /** The panel's settings and the Shader tab's hooks. What you pass replaces the panel's, which then shows it. */
-  settings(own?: ScriptSettings): Settings;
+export interface Kit {
+  /** False on a software adapter, which wants smaller maps. */
+  highQuality: boolean;
   /** A material whose normal map follows the panel's Height. One tile of the maps covers the length `tileSize`. */
   createMaterial(name: string, maps: SurfaceMaps, tileSize: number): PBRMaterial;
   /** Places the camera, and sets what surrounds the meshes. */
   setStage(options: StageOptions): void;
+}
+
+export interface Playground {
+  /** It has a camera, a sun and a sky already. What the script adds is removed when the next run has succeeded. */
+  scene: Scene;
+  /** The meshes of the opened model, if there is one. */
+  model: Mesh[];
+  /** Shapes, maps, materials and the stage. */
+  kit: Kit & typeof generators;
+  /** The panel's settings and the Shader tab's hooks. What you pass replaces the panel's, which then shows it. */
+  settings(own?: ScriptSettings): Settings;
   /** Calls back before each frame, with the time since the last, unless the scene is paused. */
   onFrame(callback: (seconds: number) => void): void;
   /** Calls back when the script's scene is replaced: the place to end timers and listeners. */
   onDispose(callback: () => void): void;
 }
-
-export type Playground = Session & typeof kit;

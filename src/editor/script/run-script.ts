@@ -10,7 +10,7 @@ import { worldBounds } from '../maps/measures.ts';
 import type { Basis, Part, Subject } from '../subject/subject.ts';
 import { Belongings } from './belongings.ts';
 import { evaluate, locate } from './compile.ts';
-import * as kit from './kit.ts';
+import * as generators from './kit.ts';
 import type { Playground, StageOptions } from './playground.ts';
 import { ScriptLibrary } from './script-library.ts';
 import { withScripted } from './scripted-settings.ts';
@@ -55,18 +55,20 @@ export async function runScript(basis: Basis, run: Run): Promise<Subject> {
   let stage: StageOptions = {};
   const playground: Playground = {
     scene,
-    quality,
     model: basis.parts.map(({ mesh }) => mesh),
     settings: (own) => library.settings(own),
-    createMaterial: (name, maps, tileSize) =>
-      createMaterial(name, maps, basis.relief.scale / tileSize, scene),
-    setStage: (options) => void (stage = options),
+    kit: {
+      ...generators,
+      highQuality: quality === 'high',
+      createMaterial: (name, maps, tileSize) =>
+        createMaterial(name, maps, basis.relief.scale / tileSize, scene),
+      setStage: (options) => void (stage = options),
+    },
     onFrame(callback) {
       const guarded = belongings.guard(callback, () => frameCallbacks.delete(guarded));
       frameCallbacks.add(guarded);
     },
     onDispose: (callback) => belongings.add({ dispose: belongings.guard(callback, () => {}) }),
-    ...kit,
   };
   const dispose = (): void => {
     library.isOpen = false;

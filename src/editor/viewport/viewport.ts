@@ -16,7 +16,7 @@ import { Side } from './side.ts';
 /** A longer frame slows movements down, rather than making them leap. */
 const LONGEST_FRAME_SECONDS = 0.3;
 /** In a view narrower than this for its height, the lens widens, so that the subject's sides stay in it. */
-const NARROWEST_ASPECT = 0.8;
+const NARROWEST_ASPECT = 0.9;
 
 /**
  * The scene, and what it shows of a document. A split draws the whole scene twice, and copies the compared

@@ -1,7 +1,7 @@
 import type { Rgb } from '../example.ts';
 import { mix, smoothstep } from './math.ts';
 import { createRandom, tilingNoise } from './noise.ts';
-import { cached, paintMaps, type Texel } from './paint.ts';
+import { cached, paintMaps, type Texel, type MapMaker } from './paint.ts';
 
 /** Scales across the tile. Rows are half a scale apart, and every second one is shifted. */
 const ACROSS = 8;
@@ -52,4 +52,4 @@ function paintScales(u: number, v: number, texel: Texel): void {
 }
 
 /** A repeating square of enamelled scales with gilded rims, their tips towards +v. */
-export const scaleMaps = cached((size) => paintMaps(size, size, paintScales));
+export const scaleMaps: MapMaker = cached((size) => paintMaps(size, size, paintScales));

@@ -1,10 +1,10 @@
 import type { ColorMap } from '../../../core/types.ts';
 import { smoothstep } from './math.ts';
 import { tilingNoise } from './noise.ts';
-import { cached, paintMaps } from './paint.ts';
+import { cached, paintMaps, type MapMaker } from './paint.ts';
 
 /** Low drifts, rippled by the wind. */
-export const snowMaps = cached((size) =>
+export const snowMaps: MapMaker = cached((size) =>
   paintMaps(size, size, (u, v, texel) => {
     const drifts = tilingNoise(u, v, 3) + 0.35 * tilingNoise(u, v, 7, 1);
     const ripples = Math.sin(2 * Math.PI * (14 * u + 5 * v) + 5 * tilingNoise(u, v, 5, 2));

@@ -3,7 +3,7 @@ import type { Rgb } from '../example.ts';
 import { erode } from './erosion.ts';
 import { mix, smoothstep } from './math.ts';
 import { createRandom, tilingNoise } from './noise.ts';
-import { cached, paintMaps, pause, type Texel } from './paint.ts';
+import { cached, paintMaps, pause, type Texel, type MapMaker } from './paint.ts';
 import { sampleHeight } from './sample.ts';
 
 const SEED = 4;
@@ -92,7 +92,7 @@ function paintTerrain(land: HeightMap, u: number, v: number, texel: Texel): void
 }
 
 /** A repeating mountain range above a lake at height 0. `size` is a power of two, 128 or more. */
-export const terrainMaps = cached(async (size) => {
+export const terrainMaps: MapMaker = cached(async (size) => {
   const land = await raiseMountains(size);
   return paintMaps(size, size, (u, v, texel) => paintTerrain(land, u, v, texel));
 });

@@ -1,37 +1,29 @@
 import { TessellatedMesh } from 'babylon-tessellation';
-import {
-  cobblestoneMaps,
-  createGround,
-  createMaterial,
-  looks,
-  scene,
-  setStage,
-  settings,
-} from 'playground';
+import { kit, scene, settings } from 'playground';
 
 const tileSize = 2.4;
-const maps = await cobblestoneMaps(1024);
+const maps = await kit.cobblestoneMaps(1024);
 const shape = {
   radius: 7.5,
   patchSize: 0.5,
   tileSize,
   curvature: 1 / 32,
 };
-const street = createGround('Street', shape, scene);
-street.material = createMaterial(
+const street = kit.createGround('Street', shape, scene);
+street.material = kit.createMaterial(
   'Cobblestones',
   maps,
   tileSize,
 );
 
-// settings() are the panel's. What you pass it is yours instead: try
-// adding density: { mode: 'fixed', factor: 3 }.
+// settings() gives the panel's settings, with yours on top.
+// Try adding density: { mode: 'fixed', factor: 3 }.
 await TessellatedMesh.create(
   street,
   settings({ displacement: { map: maps.heights } }),
 );
 
-setStage({
+kit.setStage({
   framing: {
     target: [0, 0, 0.12],
     alpha: -1.2,
@@ -43,5 +35,5 @@ setStage({
     maxRadius: 4,
     maxBeta: 1.5,
   },
-  look: looks.evening,
+  look: kit.looks.evening,
 });

@@ -1,13 +1,6 @@
 import { PBRMaterial } from '@babylonjs/core';
 import { TessellatedMesh } from 'babylon-tessellation';
-import {
-  colorByHeight,
-  createGround,
-  looks,
-  scene,
-  setStage,
-  settings,
-} from 'playground';
+import { kit, scene, settings } from 'playground';
 
 const shape = {
   radius: 24,
@@ -15,23 +8,35 @@ const shape = {
   tileSize: 8,
   curvature: 1 / 110,
 };
-const sea = createGround('Sea', shape, scene);
+const sea = kit.createGround('Sea', shape, scene);
 const water = new PBRMaterial('Water', scene);
 water.metallic = 0;
 sea.material = water;
 
 // Light comes through the crests, and foam tops the highest.
-colorByHeight(water, { center: [0, -110, 0], radius: 110 }, [
-  { height: -0.3, color: [0.002, 0.02, 0.05], roughness: 0.16 },
-  { height: 0.1, color: [0.004, 0.07, 0.11], roughness: 0.16 },
-  { height: 0.42, color: [0.02, 0.24, 0.24], roughness: 0.2 },
-  { height: 0.62, color: [0.7, 0.8, 0.8], roughness: 0.7 },
-]);
+kit.colorByHeight(
+  water,
+  { center: [0, -110, 0], radius: 110 },
+  [
+    {
+      height: -0.3,
+      color: [0.002, 0.02, 0.05],
+      roughness: 0.16,
+    },
+    {
+      height: 0.1,
+      color: [0.004, 0.07, 0.11],
+      roughness: 0.16,
+    },
+    { height: 0.42, color: [0.02, 0.24, 0.24], roughness: 0.2 },
+    { height: 0.62, color: [0.7, 0.8, 0.8], roughness: 0.7 },
+  ],
+);
 
 // There is no height map: the waves are in the Shader tab.
 await TessellatedMesh.create(sea, settings());
 
-setStage({
+kit.setStage({
   framing: {
     target: [0, 0.3, 0],
     alpha: -1.4,
@@ -43,5 +48,5 @@ setStage({
     maxRadius: 11,
     maxBeta: 1.42,
   },
-  look: looks.sea,
+  look: kit.looks.sea,
 });

@@ -1,20 +1,13 @@
 import { PBRMaterial } from '@babylonjs/core';
 import { TessellatedMesh } from 'babylon-tessellation';
-import {
-  colorByHeight,
-  createBall,
-  looks,
-  scene,
-  setStage,
-  settings,
-} from 'playground';
+import { kit, scene, settings } from 'playground';
 
-const planet = createBall('Planet', { segments: 6 }, scene);
+const planet = kit.createBall('Planet', { segments: 6 }, scene);
 const land = new PBRMaterial('Land and sea', scene);
 land.metallic = 0;
 planet.material = land;
 
-colorByHeight(land, { center: [0, 0, 0], radius: 1 }, [
+kit.colorByHeight(land, { center: [0, 0, 0], radius: 1 }, [
   { height: 0.001, color: [0.005, 0.05, 0.2], roughness: 0.35 },
   { height: 0.005, color: [0.02, 0.28, 0.36], roughness: 0.35 },
   { height: 0.007, color: [0.55, 0.45, 0.22], roughness: 1 },
@@ -27,7 +20,7 @@ colorByHeight(land, { center: [0, 0, 0], radius: 1 }, [
 // There is no height map: the land is in the Shader tab.
 await TessellatedMesh.create(planet, settings());
 
-setStage({
+kit.setStage({
   framing: {
     target: [0, 0, 0],
     alpha: -1.2,
@@ -36,5 +29,5 @@ setStage({
     minRadius: 1.35,
     maxBeta: Math.PI,
   },
-  look: looks.space,
+  look: kit.looks.space,
 });

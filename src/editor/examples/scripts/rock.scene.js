@@ -1,26 +1,25 @@
 import { TessellatedMesh } from 'babylon-tessellation';
-import {
-  ATLAS_WIDTH,
-  createBall,
-  createMaterial,
-  quality,
-  rockMaps,
+import { kit, scene, settings } from 'playground';
+
+const maps = await kit.rockMaps(kit.highQuality ? 512 : 384);
+const ball = kit.createBall(
+  'Rock ball',
+  { segments: 8 },
   scene,
-  setStage,
-  settings,
-} from 'playground';
+);
+ball.material = kit.createMaterial(
+  'Rock',
+  maps,
+  kit.ATLAS_WIDTH,
+);
 
-const maps = await rockMaps(quality === 'high' ? 512 : 384);
-const ball = createBall('Rock ball', { segments: 8 }, scene);
-ball.material = createMaterial('Rock', maps, ATLAS_WIDTH);
-
-// settings() are the panel's, but for what you pass it.
+// settings() gives the panel's settings, with yours on top.
 await TessellatedMesh.create(
   ball,
   settings({ displacement: { map: maps.heights } }),
 );
 
-setStage({
+kit.setStage({
   bounds: {
     min: [-1.15, -1.04, -1.15],
     max: [1.15, 1.15, 1.15],

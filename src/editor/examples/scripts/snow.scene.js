@@ -1,27 +1,19 @@
 import { Vector3 } from '@babylonjs/core';
 import { TessellatedMesh, Trail } from 'babylon-tessellation';
 import {
-  Ball,
-  createGround,
-  createMaterial,
-  looks,
+  kit,
   onDispose,
   onFrame,
-  quality,
   scene,
-  setStage,
   settings,
-  snowMaps,
-  Steering,
-  Walker,
 } from 'playground';
 
-const resolution = quality === 'high' ? 1024 : 512;
+const resolution = kit.highQuality ? 1024 : 512;
 const [tileSize, depth, ballRadius] = [6, 0.17, 0.36];
-const maps = await snowMaps(resolution);
+const maps = await kit.snowMaps(resolution);
 const shape = { radius: 12, patchSize: 0.6, tileSize };
-const ground = createGround('Snow', shape, scene);
-ground.material = createMaterial('Snow', maps, tileSize);
+const ground = kit.createGround('Snow', shape, scene);
+ground.material = kit.createMaterial('Snow', maps, tileSize);
 
 const trail = await Trail.create(scene, {
   size: 10,
@@ -29,10 +21,10 @@ const trail = await Trail.create(scene, {
   resolution,
 });
 trail.shade(ground.material);
-const ball = new Ball(scene, ballRadius, depth, 4);
+const ball = new kit.Ball(scene, ballRadius, depth, 4);
 trail.addMover(ball.mesh, 0.92 * ballRadius);
-const walker = new Walker(scene, trail, 2.6);
-const steering = new Steering(scene);
+const walker = new kit.Walker(scene, trail, 2.6);
+const steering = new kit.Steering(scene);
 onDispose(() => steering.dispose());
 
 const snow = await TessellatedMesh.create(
@@ -65,7 +57,7 @@ while (time < 7) {
   trail.flush();
 }
 
-setStage({
+kit.setStage({
   framing: {
     target: [0, -0.1, 0],
     alpha: -1.3,
@@ -77,5 +69,5 @@ setStage({
     maxRadius: 9,
     maxBeta: 1.48,
   },
-  look: looks.winter,
+  look: kit.looks.winter,
 });

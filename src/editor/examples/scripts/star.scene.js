@@ -1,17 +1,8 @@
 import { MeshBuilder } from '@babylonjs/core';
 import { TessellatedMesh } from 'babylon-tessellation';
-import {
-  createMaterial,
-  inlayMaps,
-  quality,
-  scene,
-  setStage,
-  settings,
-  TILE_SIDE,
-  tileCorners,
-} from 'playground';
+import { kit, scene, settings } from 'playground';
 
-const maps = await inlayMaps(quality === 'high' ? 1024 : 512);
+const maps = await kit.inlayMaps(kit.highQuality ? 1024 : 512);
 const shape = { radius: 1, subdivisions: 1, flat: false };
 const solid = MeshBuilder.CreateIcoSphere(
   'Icosahedron',
@@ -21,22 +12,22 @@ const solid = MeshBuilder.CreateIcoSphere(
 // Each face has three vertices of its own, and shows one tile.
 solid.setVerticesData(
   'uv',
-  Array(20).fill(tileCorners).flat(2),
+  Array(20).fill(kit.tileCorners).flat(2),
 );
 const edge = 1 / Math.sin((2 * Math.PI) / 5);
-solid.material = createMaterial(
+solid.material = kit.createMaterial(
   'Inlay',
   maps,
-  edge / TILE_SIDE,
+  edge / kit.TILE_SIDE,
 );
 
-// settings() are the panel's, but for what you pass it.
+// settings() gives the panel's settings, with yours on top.
 await TessellatedMesh.create(
   solid,
   settings({ displacement: { map: maps.heights } }),
 );
 
-setStage({
+kit.setStage({
   bounds: { min: [-1.6, -1.55, -1.6], max: [1.6, 1.6, 1.6] },
   framing: {
     target: [0, -0.1, 0],

@@ -1,27 +1,19 @@
 import { TessellatedMesh } from 'babylon-tessellation';
-import {
-  createGround,
-  createMaterial,
-  looks,
-  scene,
-  setStage,
-  settings,
-  terrainMaps,
-} from 'playground';
+import { kit, scene, settings } from 'playground';
 
 const tileSize = 10;
-const maps = await terrainMaps(1024);
+const maps = await kit.terrainMaps(1024);
 const shape = { radius: 18, patchSize: 1, tileSize };
-const land = createGround('Terrain', shape, scene);
-land.material = createMaterial('Mountains', maps, tileSize);
+const land = kit.createGround('Terrain', shape, scene);
+land.material = kit.createMaterial('Mountains', maps, tileSize);
 
-// settings() are the panel's, but for what you pass it.
+// settings() gives the panel's settings, with yours on top.
 await TessellatedMesh.create(
   land,
   settings({ displacement: { map: maps.heights } }),
 );
 
-setStage({
+kit.setStage({
   framing: {
     target: [0, 0.55, 0],
     alpha: -1.35,
@@ -33,5 +25,5 @@ setStage({
     maxRadius: 10,
     maxBeta: 1.42,
   },
-  look: looks.mountains,
+  look: kit.looks.mountains,
 });

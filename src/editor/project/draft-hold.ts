@@ -1,0 +1,72 @@
+/** Which tab may write a draft, and whether its script hung the tab that last ran it. */
+
+const NAME = 'babylon-tessellation';
+/** For a page that is being reloaded to let go, and for a live one to answer. */
+const PATIENCE_MILLISECONDS = 700;
+
+const markOf = (id: string): string => `${NAME}: running ${id}`;
+
+/** One tab's hold on one draft. */
+export class DraftHold {
+  private readonly ended = new AbortController();
+
+  private constructor(readonly id: string) {
+    const { signal } = this.ended;
+    const channel = new BroadcastChannel(`${NAME}: ${id}`);
+    channel.onmessage = ({ data }) => data === 'question' && channel.postMessage('alive');
+    signal.addEventListener('abort', () => channel.close());
+    // A page that hangs never gets this event, and so leaves its mark behind.
+    addEventListener('pagehide', () => this.mark(false), { signal });
+  }
+
+  /** For a new draft, which no other tab can know of yet. */
+  static create(): DraftHold {
+    const hold = new DraftHold(crypto.getRandomValues(new BigUint64Array(1))[0].toString(36));
+    // Without HTTPS there are no locks, and every tab then saves a draft of its own.
+    hold.lock().catch(() => {});
+    return hold;
+  }
+
+  /** Absent if another tab has the draft. */
+  static async take(id: string): Promise<DraftHold | undefined> {
+    const hold = new DraftHold(id);
+    if (await hold.lock().catch(() => false)) return hold;
+    hold.ended.abort();
+  }
+
+  /** Notes whether the user's own script is running. */
+  mark(isRunning: boolean): void {
+    if (isRunning) localStorage.setItem(markOf(this.id), '');
+    else localStorage.removeItem(markOf(this.id));
+  }
+
+  release(): void {
+    this.ended.abort();
+    this.mark(false);
+  }
+
+  private lock(): Promise<boolean> {
+    const ended = new Promise((resolve) => this.ended.signal.addEventListener('abort', resolve));
+    return new Promise((resolve) => {
+      const options = { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) };
+      const whileHeld = (): Promise<unknown> => {
+        resolve(true);
+        return ended;
+      };
+      navigator.locks.request(`${NAME}: ${this.id}`, options, whileHeld).catch(() => resolve(false));
+    });
+  }
+}
+
+/** Whether a tab ran the draft's script, did not close in order, and does not answer. Ask before taking the draft. */
+export async function hasHung(id: string): Promise<boolean> {
+  if (localStorage.getItem(markOf(id)) === null) return false;
+  const channel = new BroadcastChannel(`${NAME}: ${id}`);
+  const isAlive = await new Promise((resolve) => {
+    channel.onmessage = () => resolve(true);
+    channel.postMessage('question');
+    setTimeout(resolve, PATIENCE_MILLISECONDS, false);
+  });
+  channel.close();
+  return !isAlive;
+}

@@ -1,0 +1,76 @@
+/** Drafts in IndexedDB. Each has an id of its own, so that no project is ever saved over another. */
+import { createStore, delMany, get, getMany, keys, setMany } from 'idb-keyval';
+import { hasCode } from '../code/code.ts';
+import { writeDocument, type Project } from './format.ts';
+import { entriesOf, projectFrom, type Entries } from './project-file.ts';
+
+export interface Draft {
+  id: string;
+  title: string;
+  savedAt: number;
+  /** A `view` has only had its camera moved. It is there for a reload, and is not listed. */
+  holds: 'view' | 'settings' | 'work';
+  json: string;
+}
+
+/** Of views, and of drafts with settings alone. Code and files are kept until the user deletes them. */
+const KEPT = 12;
+const FILES = ' files';
+
+const store = createStore('babylon-tessellation', 'drafts');
+
+/** The newest first. */
+async function allDrafts(): Promise<Draft[]> {
+  const ids = (await keys<string>(store)).filter((key) => !String(key).endsWith(FILES));
+  const records = await getMany<Draft | undefined>(ids, store);
+  return ids
+    .map((id, index) => ({
+      title: 'Damaged draft',
+      savedAt: 0,
+      holds: 'work' as const,
+      json: '',
+      ...records[index],
+      id,
+    }))
+    .sort((a, b) => b.savedAt - a.savedAt);
+}
+
+export const listDrafts = async (): Promise<Draft[]> =>
+  (await allDrafts()).filter(({ holds }) => holds !== 'view');
+
+export const findDraft = async (id: string): Promise<Draft | undefined> =>
+  (await allDrafts()).find((draft) => draft.id === id);
+
+export const deleteDraft = (id: string): Promise<void> => delMany([id, id + FILES], store);
+
+export async function readDraft({ id, json }: Draft): Promise<Project> {
+  return projectFrom(String(json), (await get<Entries>(id + FILES, store)) ?? []);
+}
+
+/** Files are large, and so are written only if their names have changed. */
+export async function writeDraft(
+  id: string,
+  title: string,
+  project: Project,
+  isEdited: boolean,
+): Promise<void> {
+  const { code = {}, edits = {} } = project.document;
+  const entries = entriesOf(project);
+  const holds = !isEdited
+    ? 'view'
+    : entries.length > 0 || hasCode(code) || hasCode(edits)
+      ? 'work'
+      : 'settings';
+  const draft: Draft = { id, title, savedAt: Date.now(), holds, json: writeDocument(project.document) };
+  const summary = (files: Entries = []): string =>
+    JSON.stringify(files.map(([path, { size }]) => [path, size]));
+  const hasFiles = entries.length > 0 && summary(await get(id + FILES, store)) === summary(entries);
+  await setMany([[id, draft], ...(hasFiles ? [] : [[id + FILES, entries] as [string, Entries]])], store);
+}
+
+export async function pruneDrafts(): Promise<void> {
+  const drafts = await allDrafts();
+  for (const kind of ['view', 'settings']) {
+    for (const { id } of drafts.filter(({ holds }) => holds === kind).slice(KEPT)) await deleteDraft(id);
+  }
+}
