@@ -1,4 +1,3 @@
-import { deviceOf } from './babylon/internals.ts';
 import { Editor } from './editor/editor.ts';
 import { examples } from './editor/examples/index.ts';
 import { connectExport } from './editor/export/buttons.ts';
@@ -6,6 +5,7 @@ import { serveAssetsLocally } from './editor/local-assets.ts';
 import { CodePane } from './editor/page/code-pane.ts';
 import { element } from './editor/page/elements.ts';
 import { showGallery } from './editor/page/gallery.ts';
+import { showGraphicsStatus } from './editor/page/graphics-status.ts';
 import { headerButton } from './editor/page/header.ts';
 import { connectFiles, connectRedraws } from './editor/page/inputs.ts';
 import { connectProject } from './editor/page/project-buttons.ts';
@@ -42,15 +42,15 @@ async function start(): Promise<void> {
   new CodePane(editor, autosave, url.code);
   element('examples').addEventListener('click', () => void showGallery(editor, autosave));
   connectExport(editor);
-  headerButton('Compare all…', 'Measure the cost and error of every technique from this camera', async () =>
-    (await import('./editor/comparison/index.ts')).showComparison(editor),
+  const comparison = headerButton(
+    'Compare all…',
+    'Measure the cost and error of every technique from this camera',
+    async () => (await import('./editor/comparison/index.ts')).showComparison(editor),
   );
-  headerButton('Benchmark', 'Time the passes on your GPU', async () =>
+  const benchmark = headerButton('Benchmark', 'Time the passes on your GPU', async () =>
     (await import('./editor/page/benchmark.ts')).showBenchmark(),
   );
-  void deviceOf(graphics.engine).lost.then(({ message }) =>
-    editor.fail(`The GPU device was lost (${message}). Reload the page.`),
-  );
+  showGraphicsStatus(editor, [comparison, benchmark]);
 
   const inspector = import('./editor/page/inspector.tsx');
   void openFirstProject(editor, autosave, url);

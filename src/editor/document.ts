@@ -41,7 +41,7 @@ export interface EditorDocument {
   splitPosition: number;
   debugView: DebugView;
   freezeCamera: boolean;
-  densities: Record<DensityName, Pick<Settings, 'density' | 'partitioning' | 'cull'>>;
+  densities: Record<DensityName, Pick<Settings, 'density' | 'partitioning' | 'cull' | 'restDensity'>>;
   smoothingStrength: number;
   parallaxLayers: number;
   /** Its length is in world units. */
@@ -52,6 +52,8 @@ export interface EditorDocument {
   maxTriangles: number;
   /** Whether hooks' time and the script's movements run. */
   playing: boolean;
+  /** Which of an opened model's animations plays, from 1. 0 is its rest pose. */
+  animation?: number;
   /** For trails. 0 is never. */
   refillSeconds: number;
 }
@@ -148,6 +150,7 @@ export function settingsFor(
   const { smoothing, displaces, parallax, pokes } = modes[name];
   const movesVertices = displaces && !parallax;
   return {
+    restDensity: undefined,
     ...document.densities[densityOf(document, name)],
     smoothing: smoothing && { method: smoothing, strength: document.smoothingStrength },
     poke: pokes ? { length: document.poke.length / part.unit } : undefined,

@@ -12,6 +12,7 @@ import type { MapFile, MapFiles } from './maps/map-files.ts';
 import { Mapper } from './maps/mapper.ts';
 import { reliefForNewHeights, startingMapping } from './maps/starting.ts';
 import { modes, type ModeName } from './modes.ts';
+import { obstacleIn, withoutObstacles } from './needs-webgpu.ts';
 import { Assets } from './project/assets.ts';
 import { completed, type Project, type StoredDocument } from './project/format.ts';
 import { isProjectFile, readProjectFile } from './project/project-file.ts';
@@ -54,6 +55,8 @@ export class Editor {
   refusals = 0;
 
   readonly quality: Quality;
+  /** Why it runs on WebGL 2, if it does. */
+  readonly withoutWebGpu?: string;
   private readonly frames: FrameLoop;
   private queue: Promise<void> = Promise.resolve();
   private tasks = 0;
@@ -62,11 +65,12 @@ export class Editor {
   private awaited?: StoredDocument;
 
   constructor(
-    { engine, quality }: Graphics,
+    { engine, quality, withoutWebGpu }: Graphics,
     readonly viewport: Viewport,
     private readonly firstView: ViewChoices,
   ) {
     this.quality = quality;
+    this.withoutWebGpu = withoutWebGpu;
     this.assets = new Assets(viewport.scene, quality);
     viewport.onCameraRest.add(() => this.followCamera());
     this.frames = new FrameLoop(engine, viewport, quality === 'low' ? 1 : 3, {
@@ -119,6 +123,8 @@ export class Editor {
     if (Object.keys(changes).every((key) => key === 'splitPosition')) return this.note(next, 'look');
     const { parts } = this.subject!;
     try {
+      const obstacle = this.withoutWebGpu && obstacleIn(changes);
+      if (obstacle) throw new Error(obstacle);
       if (withScripted(next, parts) !== next)
         throw new Error(
           `The script sets ${scriptedNames(parts).join(', ')}. Change or remove that in the Scene tab.`,
@@ -300,6 +306,9 @@ export class Editor {
     opened?: Basis,
   ): Promise<void> {
     const before = this.document;
+    const obstacle = this.withoutWebGpu && obstacleIn(stored);
+    if (obstacle && before && obstacleIn({ example: stored.example })) throw new Error(obstacle);
+    if (obstacle) stored = withoutObstacles(stored);
     const basis = opened ?? (await this.assets.basisOf(stored));
     const wanted = (): EditorDocument => {
       const document = completed(stored, startingDocument(basis, before ?? this.firstView, this.quality));
@@ -309,6 +318,7 @@ export class Editor {
     await this.become(wanted, basis, true);
     if (before) this.history.record(before);
     this.onStep.notifyObservers('begin');
+    if (obstacle) this.warn([obstacle]);
   }
 
   /** Makes the scene that of another document. Given a basis, which it takes over, it runs the script anew. */

@@ -1,15 +1,20 @@
 /** Controls for each rule of density. */
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { ReactElement } from 'react';
 import { choiceSpecs, numberSpecs, switchSpecs, type NumberSpec } from '../core/setting-specs.ts';
 import type { Density, Settings } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
 
-type DensityOptions = Pick<Settings, 'density' | 'partitioning' | 'cull'>;
+type DensityOptions = Pick<Settings, 'density' | 'partitioning' | 'cull' | 'restDensity'>;
 
 interface DensityProps<Value> extends GroupProps<Value> {
   /** Local density's centre is tied to a node, and so cannot be set. */
   followsNode?: boolean;
+  /** A skin or morph targets move the mesh. */
+  deforms?: boolean;
 }
+
+export const isDeformed = (source: Mesh): boolean => !!(source.skeleton ?? source.morphTargetManager);
 
 type Pair<Value> = [low: Value, high: Value];
 
@@ -163,11 +168,12 @@ export function DensityLines({
   onChange,
   sliderScale,
   followsNode,
+  deforms,
 }: DensityProps<DensityOptions>): ReactElement | null {
-  const { density, partitioning, cull } = value;
+  const { density, partitioning, cull, restDensity } = value;
   if (density.mode === 'none') return null;
   const change = (changes: Partial<DensityOptions>): void =>
-    onChange({ density, partitioning, cull, ...changes });
+    onChange({ density, partitioning, cull, ...(restDensity && { restDensity }), ...changes });
   return (
     <>
       <ModeLines
@@ -177,6 +183,13 @@ export function DensityLines({
         sliderScale={sliderScale}
         onChange={(density) => change({ density })}
       />
+      {deforms && density.mode !== 'fixed' && (
+        <SwitchLine
+          spec={switchSpecs.restDensity}
+          value={restDensity}
+          onChange={(restDensity) => change({ restDensity })}
+        />
+      )}
       <ChoiceLine
         spec={choiceSpecs.partitioning}
         value={partitioning ?? (density.mode === 'fixed' ? 'integer' : undefined)}

@@ -5,7 +5,7 @@ import { useReducer, useState, type ReactElement } from 'react';
 import type { TessellatedMesh } from '../babylon/index.ts';
 import { choiceSpecs, numberSpecs } from '../core/setting-specs.ts';
 import type { Density, Settings } from '../core/types.ts';
-import { DensityLines } from './density-lines.tsx';
+import { DensityLines, isDeformed } from './density-lines.tsx';
 import { BudgetLine, DisplacementLines, SmoothingLines } from './setting-lines.tsx';
 import { ChoiceLine, NumberLine, SwitchLine } from './spec-lines.tsx';
 import { SceneStatistics, tessellatedMeshesOf } from './statistics-lines.tsx';
@@ -71,7 +71,12 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
         value={settings.density.mode}
         onChange={(mode) => update({ density: startingDensities[mode] })}
       />
-      <DensityLines value={settings} followsNode={!!mesh.densityCenter} onChange={update} />
+      <DensityLines
+        value={settings}
+        followsNode={!!mesh.densityCenter}
+        deforms={isDeformed(mesh.sourceMesh)}
+        onChange={update}
+      />
       <ChoiceLine
         spec={choiceSpecs.method}
         value={smoothing.method}

@@ -13,6 +13,7 @@ import {
 } from '@babylonjs/inspector';
 import { useCallback, useEffect, type ComponentType, type ReactElement } from 'react';
 import { TessellatedMesh } from '../babylon/index.ts';
+import { mendPicking } from './mend-picking.ts';
 import { ScenePane } from './scene-pane.tsx';
 import { MeshStatistics, SceneStatistics } from './statistics-lines.tsx';
 
@@ -60,13 +61,14 @@ export function createSidePaneService(
 /** A side pane with the settings of every tessellated mesh in the scene. */
 export const tessellationPaneService = createSidePaneService(ScenePane);
 
-/** A Tessellation section in the Statistics pane, and in the Properties pane of a tessellated mesh. */
+/** A Tessellation section in the Statistics pane, and in the Properties pane of a tessellated mesh. It also mends click-to-select. */
 export const tessellationSectionsService: ServiceDefinition<[], [IStatsService, IPropertiesService]> = {
   friendlyName: `${TITLE} sections`,
   consumes: [StatsServiceIdentity, PropertiesServiceIdentity],
   factory: (statistics, properties) => {
     const section = { identity: TITLE, order: -1 };
     const registrations = [
+      mendPicking(),
       statistics.addSection(section),
       statistics.addSectionContent({
         key: TITLE,

@@ -1,5 +1,6 @@
 import { ActionManager } from '@babylonjs/core/Actions/actionManager.js';
 import { ExecuteCodeAction } from '@babylonjs/core/Actions/directActions.js';
+import { GPUPicker } from '@babylonjs/core/Collisions/gpuPicker.js';
 import { Ray } from '@babylonjs/core/Culling/ray.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
@@ -8,6 +9,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
+import { mendPicking } from '../../src/inspector/mend-picking.ts';
 import { useScene } from '../support/babylon.js';
 import { fixed, largestDifference, openEdges, raised, randomMap, seededRandom } from '../support/meshes.js';
 
@@ -99,6 +101,26 @@ test('the source’s actions fire for a click on the displaced surface', async (
   const hit = scene.pickWithRay(down(0, 0), (mesh) => mesh.isVisible && mesh._getActionManagerForTrigger());
   scene._inputManager._processPointerDown(hit, { button: 0 });
   expect(picked).toEqual(['ground']);
+});
+
+test('the Inspector’s picker finds the displaced surface, once it is mended', async () => {
+  const source = ground(1);
+  const mesh = await TessellatedMesh.create(source, { density: fixed(2), displacement: raised(1) });
+  const { data } = await context.render();
+  const picker = new GPUPicker();
+  picker.setPickingList([mesh]);
+  async function picksAt(y) {
+    const pick = picker.pickAsync(64, y);
+    while (picker.pickingInProgress) await context.render();
+    return (await pick)?.mesh === mesh;
+  }
+  const [top, middle, bottom] = [20, 64, 107];
+  expect([top, middle, bottom].map((y) => data[4 * (128 * y + 64)])).toEqual([255, 0, 0]);
+  // Once Babylon gets this right by itself, mend-picking.ts can go.
+  expect([await picksAt(top), await picksAt(bottom)]).toEqual([false, true]);
+  const mend = mendPicking();
+  expect([await picksAt(top), await picksAt(middle), await picksAt(bottom)]).toEqual([true, false, false]);
+  mend.dispose();
 });
 
 test('bake gives a whole, ordinary mesh, which outlives the tessellated one', async () => {

@@ -155,8 +155,8 @@ test('an unknown example gets a warning and the default', async () => {
   expect(editor.page.url()).toContain('example=cobblestones');
 });
 
-test('without WebGPU, the page says what is missing', async () => {
-  const app = await launchEditor('dist/editor', ['--disable-gpu']);
+test('without WebGPU and WebGL 2, the page says what is missing', async () => {
+  const app = await launchEditor('dist/editor', ['--disable-gpu', '--disable-webgl']);
   try {
     const editor = await app.open();
     expect(await editor.message()).toContain('WebGPU');

@@ -4,6 +4,7 @@ import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { refuse } from '../../core/checks.ts';
+import { deviceOf } from '../internals.ts';
 import { leaseHeights } from './height-texture.ts';
 import { parallaxOf, ParallaxPlugin, PLUGIN_NAME } from './plugin.ts';
 import { resolveParallax, type ParallaxSettings } from './settings.ts';
@@ -48,6 +49,8 @@ export function setParallax(mesh: Mesh, settings: ParallaxSettings | undefined):
     forget(mesh);
   } else {
     const resolved = resolveParallax(settings);
+    // On WebGL, the cause is the engine and not the material.
+    deviceOf(mesh.getEngine());
     const materials = checkedMaterials(mesh);
     const heights = leaseHeights(mesh.getEngine(), resolved.map);
     for (const material of materials) {

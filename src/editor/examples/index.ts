@@ -9,6 +9,7 @@ import planetHooks from './scripts/planet.wgsl';
 import rock from './scripts/rock.scene.js';
 import snow from './scripts/snow.scene.js';
 import star from './scripts/star.scene.js';
+import tentacle from './scripts/tentacle.scene.js';
 import terrain from './scripts/terrain.scene.js';
 
 export type * from './example.ts';
@@ -130,6 +131,24 @@ export const examples: Example[] = [
         keepTracks: true,
       },
       poke: { length: 0.12, target: 'tessellated', factor: 2 },
+    }),
+  },
+  {
+    name: 'tentacle',
+    title: 'Tentacle',
+    description:
+      'Bones and a morph target move 96 triangles, which are then rounded and given their scales. ' +
+      'Turn on the wireframe and Rest-pose density, and the pattern stops crawling.',
+    mode: 'pn',
+    script: tentacle,
+    relief: { scale: 0.045, midLevel: 0.4, wrap: 'repeat', normals: 'base' },
+    defaults: (high) => ({
+      fixed: { factor: high ? 48 : 20 },
+      distance: { factor: high ? 56 : 24, minDistance: 4.5, maxDistance: 14 },
+      edge: { pixels: high ? 2.5 : 5 },
+      phong: { strength: 1 },
+      local: { factor: high ? 56 : 24, center: [0, 0, 0], innerRadius: 0.3, outerRadius: 1 },
+      poke: { length: 0.1, target: 'tessellated', factor: 2 },
     }),
   },
   {

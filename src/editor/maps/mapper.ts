@@ -171,7 +171,7 @@ export class Mapper {
     const paint = paintFor(this.maps, this.subject.example !== undefined);
     for (const material of this.materials) {
       this.undo.push(override(material, paint));
-      MappingPlugin.addTo(material);
+      if (material.getScene().getEngine().isWebGPU) MappingPlugin.addTo(material);
       material.markAsDirty(Material.AllDirtyFlag);
     }
     this.following = this.findFollowing();

@@ -8,6 +8,7 @@ import { reliefSpace } from '../../core/relief-space.ts';
 import type { ResolvedDisplacement } from '../../core/settings.ts';
 import { inWorker } from './in-worker.ts';
 import type { Projection } from './projection.ts';
+import { moveLike } from './remapped-motion.ts';
 
 /** The matrix from a mesh to the space in which the core lays a triplanar map. */
 export const reliefFromObject = (world: ArrayLike<number>, units: 'object' | 'world' = 'object'): number[] =>
@@ -61,6 +62,8 @@ export async function remappedMesh(source: Mesh, projection?: Projection, turn?:
   }).applyToMesh(mesh);
   const { material, sideOrientation, hasVertexAlpha, useVertexColors, receiveShadows } = source;
   Object.assign(mesh, { material, sideOrientation, hasVertexAlpha, useVertexColors, receiveShadows });
+  // Joints and targets are given in the source's own axes.
+  if (!turn) moveLike(mesh, source, copy);
 
   mesh.releaseSubMeshes();
   let start = 0;

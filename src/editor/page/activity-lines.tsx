@@ -1,7 +1,7 @@
 import { ButtonLine } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
-import type { NumberSpec } from '../../core/setting-specs.ts';
-import { NumberLine, SwitchLine } from '../../inspector/spec-lines.tsx';
+import type { ChoiceSpec, NumberSpec } from '../../core/setting-specs.ts';
+import { ChoiceLine, NumberLine, SwitchLine } from '../../inspector/spec-lines.tsx';
 import type { EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 
@@ -16,6 +16,13 @@ const refillSpec: NumberSpec = {
   slider: { min: 0, max: 60, step: 1 },
 };
 
+const animationSpec = (animations: { name: string }[]): ChoiceSpec => ({
+  label: 'Animation',
+  help: 'One of the model’s own. It moves the input triangles, which are then tessellated.',
+  options: Object.fromEntries(['Rest pose', ...animations.map(({ name }) => name)].entries()),
+  default: '0',
+});
+
 export function ActivityLines({
   editor,
   document,
@@ -24,12 +31,20 @@ export function ActivityLines({
   document: EditorDocument;
 }): ReactElement {
   const trails = editor.subject?.parts.flatMap(({ trail }) => trail ?? []) ?? [];
+  const animations = editor.subject?.animations ?? [];
   const clear = (): void => {
     for (const trail of trails) trail.clear();
     editor.redraw();
   };
   return (
     <>
+      {animations.length > 0 && (
+        <ChoiceLine
+          spec={animationSpec(animations)}
+          value={document.animation?.toString()}
+          onChange={(number) => editor.edit({ animation: Number(number) })}
+        />
+      )}
       <SwitchLine spec={playSpec} value={document.playing} onChange={(playing) => editor.edit({ playing })} />
       {trails.length > 0 && (
         <>

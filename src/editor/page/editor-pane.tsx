@@ -3,7 +3,7 @@ import { Accordion, AccordionSection, MessageBar, TextPropertyLine } from '@baby
 import { Fragment, useCallback, useSyncExternalStore, type ReactElement } from 'react';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { numberSpecs, type ChoiceSpec } from '../../core/setting-specs.ts';
-import { DensityLines } from '../../inspector/density-lines.tsx';
+import { DensityLines, isDeformed } from '../../inspector/density-lines.tsx';
 import { BudgetLine, DisplacementLines, SmoothingLines } from '../../inspector/setting-lines.tsx';
 import { ChoiceLine, NumberLine, SwitchLine } from '../../inspector/spec-lines.tsx';
 import { SceneStatistics } from '../../inspector/statistics-lines.tsx';
@@ -12,6 +12,7 @@ import { densityOf, type EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import { examples } from '../examples/index.ts';
 import { modeNames, modes, type ModeName } from '../modes.ts';
+import { MARK, obstacleIn } from '../needs-webgpu.ts';
 import { commonSettings, scriptedNames } from '../script/scripted-settings.ts';
 import type { Subject } from '../subject/subject.ts';
 import { MappingLines, ParallaxNote } from '../maps/mapping-lines.tsx';
@@ -60,6 +61,19 @@ function exampleSpec(subject: Subject): ChoiceSpec {
   };
 }
 
+/** Marks the options that WebGL 2 cannot show. Choosing one gives the reason. */
+function marked<Value extends string>(
+  editor: Editor,
+  key: string,
+  spec: ChoiceSpec<Value>,
+): ChoiceSpec<Value> {
+  const options = Object.entries<string>(spec.options).map(([value, label]) => [
+    value,
+    editor.withoutWebGpu && obstacleIn({ [key]: value }) ? label + MARK : label,
+  ]);
+  return { ...spec, options: Object.fromEntries(options) };
+}
+
 /** The power of ten by which a slider must stretch to hold `value` comfortably. */
 function stretchFor(value: number, { slider }: { slider: { max: number } }): number {
   return value > 0 ? 10 ** Math.ceil(Math.log10((1.5 * value) / slider.max)) : 1;
@@ -80,14 +94,18 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
         <MessageBar intent="info" message={`The script sets ${scripted.join(', ')}.`} />
       )}
       <ChoiceLine
-        spec={exampleSpec(subject)}
+        spec={marked(editor, 'example', exampleSpec(subject))}
         value={document.example}
         onChange={(name) => {
           const example = examples.find((candidate) => candidate.name === name);
           if (example) void editor.loadExample(example);
         }}
       />
-      <ChoiceLine spec={modeSpec} value={document.mode} onChange={(mode) => editor.edit({ mode })} />
+      <ChoiceLine
+        spec={marked(editor, 'mode', modeSpec)}
+        value={document.mode}
+        onChange={(mode) => editor.edit({ mode })}
+      />
       {parallax && parallax !== 'simple' && (
         <NumberLine
           spec={layersSpec}
@@ -114,6 +132,7 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
         <DensityLines
           key={density}
           followsNode={followsNode(subject)}
+          deforms={subject.parts.some(({ mesh }) => isDeformed(mesh))}
           value={document.densities[density]}
           sliderScale={stretchFor(subject.defaults.distance.maxDistance, numberSpecs.maxDistance)}
           onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
@@ -164,7 +183,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
             <ParameterLines key={key} editor={editor} document={document} program={subject.hooks} />
           </AccordionSection>
         )}
-        {editor.viewport.canPlay && (
+        {(editor.viewport.canPlay || !!subject.animations?.length) && (
           <AccordionSection title="Motion">
             <ActivityLines editor={editor} document={document} />
           </AccordionSection>
@@ -173,7 +192,8 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
           <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => editor.edit({ split })} />
           {document.split && (
             <ChoiceLine
-              spec={comparedSpec}
+              key={key}
+              spec={marked(editor, 'comparedMode', comparedSpec)}
               value={document.comparedMode}
               onChange={(comparedMode) => editor.edit({ comparedMode })}
             />

@@ -7,6 +7,7 @@ import {
   type ServiceDefinition,
 } from '@babylonjs/inspector';
 import { useEffect, type ReactElement } from 'react';
+import { onPick } from '../../inspector/mend-picking.ts';
 import { createSidePaneService, tessellationSectionsService } from '../../inspector/services.tsx';
 import type { Editor } from '../editor.ts';
 import { EditorPane } from './editor-pane.tsx';
@@ -25,6 +26,12 @@ const themeService: ServiceDefinition<[], [IThemeService]> = {
 
 /** Resolves once the Inspector has laid out the page. */
 export function openInspector(editor: Editor, container: HTMLElement): Promise<void> {
+  onPick.add((pick) => {
+    const frames = editor.viewport.scene.onAfterRenderObservable.add(() => editor.redraw());
+    const end = (): void => frames.remove();
+    editor.redraw();
+    pick.then(end, end);
+  });
   // A pane in a window of its own sends no input events to this one.
   const redrawService: ServiceDefinition<[], [IPropertiesService]> = {
     friendlyName: 'Redraw after edits',

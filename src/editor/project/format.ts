@@ -126,6 +126,7 @@ const documentChecks: Record<keyof EditorDocument, Check> = {
   } satisfies Record<keyof MapChoices, Check>),
   maxTriangles: number(numberSpecs.maxTriangles),
   playing: flag,
+  animation: number({ min: 0, max: Infinity }),
   refillSeconds: number({ min: 0, max: Infinity }),
 };
 

@@ -4,6 +4,8 @@ import '@babylonjs/core/Meshes/instancedMesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 
 export { Animation } from '@babylonjs/core/Animations/animation.js';
+export { Bone } from '@babylonjs/core/Bones/bone.js';
+export { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
 export { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
 export { PointerEventTypes } from '@babylonjs/core/Events/pointerEvents.js';
 export { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
@@ -22,3 +24,5 @@ export { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 export { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 export { MeshBuilder } from '@babylonjs/core/Meshes/meshBuilder.js';
 export { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+export { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
+export { MorphTargetManager } from '@babylonjs/core/Morph/morphTargetManager.js';

@@ -8,6 +8,8 @@ interface Disposable {
 const lists = [
   'animationGroups',
   'meshes',
+  'skeletons',
+  'morphTargetManagers',
   'transformNodes',
   'lights',
   'multiMaterials',

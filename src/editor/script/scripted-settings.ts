@@ -73,7 +73,9 @@ export function withScripted(document: EditorDocument, parts: MeshRelief[]): Edi
   const name = densityOf(next, next.mode);
   const group = document.densities[name];
   const changes = filtered(own, (key) =>
-    key === 'density' ? own.density?.mode === group.density.mode : key === 'partitioning' || key === 'cull',
+    key === 'density'
+      ? own.density?.mode === group.density.mode
+      : ['partitioning', 'cull', 'restDensity'].includes(key),
   );
   next.densities = { ...document.densities, [name]: { ...group, ...changes } };
   next.smoothingStrength = own.smoothing?.strength ?? document.smoothingStrength;

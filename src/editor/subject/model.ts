@@ -51,8 +51,8 @@ export function adoptModel(
   const meshes = container.meshes.filter(
     (mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0,
   );
-  // The skin is not applied, so its bounds do not describe what is drawn.
-  for (const mesh of meshes) mesh.refreshBoundingInfo({ applySkeleton: false, applyMorph: false });
+  for (const skeleton of container.skeletons) skeleton.prepare(true);
+  for (const mesh of meshes) mesh.refreshBoundingInfo({ applySkeleton: true, applyMorph: true });
   const original = worldBounds(meshes);
   const size = Vector3.Distance(original.min, original.max);
   if (!(size > 0 && size < Infinity)) {

@@ -1,4 +1,4 @@
-import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { deviceOf } from '../../babylon/internals.ts';
 
 export interface FrameSource {
@@ -13,17 +13,24 @@ export interface FrameSource {
 export class FrameLoop {
   /** While true, nothing is drawn. */
   paused = false;
+  private lost = false;
   private stale = false;
   private settled = true;
   private running = false;
   private framesInFlight = 0;
 
   constructor(
-    private readonly engine: WebGPUEngine,
+    private readonly engine: AbstractEngine,
     private readonly source: FrameSource,
     private readonly maxFramesInFlight: number,
     private readonly listener: { onBusyChanged(): void; onError(error: unknown): void },
-  ) {}
+  ) {
+    engine.onContextLostObservable.add(() => {
+      this.lost = true;
+      this.invalidate();
+    });
+    engine.onContextRestoredObservable.add(() => (this.lost = false));
+  }
 
   get isBusy(): boolean {
     return !this.settled;
@@ -40,7 +47,7 @@ export class FrameLoop {
 
   private readonly tick = (): void => {
     try {
-      if (this.paused || this.step()) requestAnimationFrame(this.tick);
+      if (this.paused || this.lost || this.step()) requestAnimationFrame(this.tick);
       else this.stop();
     } catch (error) {
       this.listener.onError(error);
@@ -59,6 +66,8 @@ export class FrameLoop {
     this.engine.beginFrame();
     this.source.draw();
     this.engine.endFrame();
+    // With WebGL, the browser itself holds frames back.
+    if (!this.engine.isWebGPU) return true;
     this.framesInFlight++;
     const done = (): void => void this.framesInFlight--;
     deviceOf(this.engine).queue.onSubmittedWorkDone().then(done, done);

@@ -1,5 +1,5 @@
 import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
-import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { Scene } from '@babylonjs/core/scene.js';
@@ -11,6 +11,7 @@ import type { ModeName } from '../modes.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { Graphics } from './engine.ts';
 import type { FrameSource } from './frame-loop.ts';
+import { Player } from './player.ts';
 import { Side } from './side.ts';
 
 /** A longer frame slows movements down, rather than making them leap. */
@@ -27,11 +28,12 @@ export class Viewport implements FrameSource {
   readonly stage: Stage;
   /** Fires after each frame in which the camera stood still. */
   readonly onCameraRest = new Observable<void>();
-  private readonly engine: WebGPUEngine;
+  private readonly engine: AbstractEngine;
   private readonly camera: ArcRotateCamera;
   private current?: Side;
   private compared?: Side;
   private subject?: Subject;
+  private readonly player = new Player();
   private playing = false;
   /** What `fitLens` last set. */
   private lens?: number;
@@ -75,6 +77,7 @@ export class Viewport implements FrameSource {
   async show(subject: Subject, document: EditorDocument): Promise<void> {
     await this.rebuild(subject, document);
     const before = this.subject;
+    this.player.choose(undefined, 0);
     this.subject = subject;
     for (const prop of subject.props) this.stage.add(prop);
     if (!sameSettings(before?.look, subject.look)) this.stage.setLook(subject.look);
@@ -116,16 +119,17 @@ export class Viewport implements FrameSource {
   apply(document: EditorDocument): void {
     this.current?.apply(document, document.mode);
     this.compared?.apply(document, document.comparedMode);
+    this.player.choose(this.subject?.animations?.[(document.animation ?? 0) - 1], this.subject?.time ?? 0);
     this.playing = document.playing && this.canPlay;
     for (const { trail } of this.subject?.parts ?? []) {
       if (trail) trail.refillSeconds = (this.playing && document.refillSeconds) || Infinity;
     }
   }
 
-  /** Whether the script or the hooks make anything move. */
+  /** Whether the script, the hooks or an animation make anything move. */
   get canPlay(): boolean {
     const usesTime = this.surfaces.some(({ settings }) => settings.hooks?.program.usesTime);
-    return usesTime || (this.subject?.moves() ?? false);
+    return usesTime || this.player.isOn || (this.subject?.moves() ?? false);
   }
 
   draw(): void {
@@ -166,6 +170,7 @@ export class Viewport implements FrameSource {
     const subject = this.subject!;
     subject.time += seconds;
     for (const mesh of this.surfaces) mesh.hookTime = subject.time;
+    this.player.goTo(subject.time);
     subject.advance(seconds);
   }
 
