@@ -50,6 +50,9 @@ export function createEnvironment(scene: Scene, look: Look): RawCubeTexture {
   );
   texture.name = 'Sky light';
   texture.gammaSpace = false;
+  // After a lost device Babylon rebuilds the textures in this list, from which on WebGPU it leaves a raw cube out.
+  const [rebuilt, internal] = [scene.getEngine().getLoadedTexturesCache(), texture.getInternalTexture()!];
+  if (!rebuilt.includes(internal)) rebuilt.push(internal);
 
   // Left to itself, Babylon would read the faces back from the GPU and light the first frames without them.
   const [right, left, up, down, front, back] = faces;
