@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, extname, sep } from 'node:path';
 import { transformSync } from 'esbuild';
+import { foldConstants } from './fold-constants.js';
 import { inline } from './inline-script.cjs';
 import { minifyModules, trimShader } from './minify-shaders.js';
 
@@ -24,6 +25,7 @@ function compile(path) {
 
 const isShader = (path) => /\.(wgsl|glsl)$/.test(path);
 const modules = new Map(files.filter((path) => !isShader(path)).map((path) => [path, compile(path)]));
+for (const path of modules.keys()) modules.set(path, foldConstants(path, modules));
 
 // Hooks' own modules are rewritten by name, and Babylon's preprocessor reads its shaders line by line.
 const shaders = new Map(files.filter(isShader).map((path) => [path, trimShader(read(path))]));
