@@ -1,3 +1,4 @@
+import { Material } from '@babylonjs/core/Materials/material.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Result } from '../core/types.ts';
@@ -10,7 +11,7 @@ export function meshFrom(result: Result, like: Mesh, name: string, flat: boolean
   mesh.releaseSubMeshes();
   let first = 0;
   like.subMeshes.forEach(({ materialIndex }, group) => {
-    const count = 3 * result.groupSizes![group];
+    const count = (result.lines ? 2 : 3) * result.groupSizes![group];
     new SubMesh(materialIndex, 0, mesh.getTotalVertices(), first, count, mesh);
     first += count;
   });
@@ -23,6 +24,7 @@ export function meshFrom(result: Result, like: Mesh, name: string, flat: boolean
     useVertexColors,
     hasVertexAlpha,
   });
+  if (result.lines) mesh.overrideRenderingFillMode = Material.LineListDrawMode;
   if (flat) mesh.removeVerticesData('normal');
 
   const world = like.computeWorldMatrix(true);

@@ -25,7 +25,7 @@ export class CpuSurface {
     return job && (this.last!.whole ??= emit(job, planPatches(job)));
   }
 
-  /** The ray is in object space. `faceId` is the source's triangle. */
+  /** The ray is in object space. `faceId` is the source's triangle. Isolines have no area to hit. */
   pick(ray: Ray, world: Matrix): PickingInfo {
     const { statistics, mesh } = this.runner;
     const job = this.currentJob();
@@ -33,7 +33,9 @@ export class CpuSurface {
     const level = [...Array(LEVEL_COUNT).keys()].find((candidate) => levelScale(candidate) === factorScale)!;
     const { origin, direction, length } = ray;
     const hit =
-      job && raycast(job, level, { origin: origin.asArray(), direction: direction.asArray(), length });
+      job &&
+      !job.settings.isolines &&
+      raycast(job, level, { origin: origin.asArray(), direction: direction.asArray(), length });
     if (!hit) return new PickingInfo();
 
     // Babylon reuses the matrix of a thin instance.

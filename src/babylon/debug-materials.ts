@@ -55,7 +55,7 @@ export class WireframeOverlay extends Replica {
   }
 
   /** On WebGL, the counts are also what is drawn. */
-  protected override reportCounts(vertices: number, groupSizes: number[]): void {
-    super.reportCounts(vertices, this.getEngine().isWebGPU ? [] : groupSizes);
+  protected override reportCounts(vertices: number, indexCounts: number[]): void {
+    super.reportCounts(vertices, this.getEngine().isWebGPU ? [] : indexCounts);
   }
 }

@@ -14,7 +14,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import type { FloatArray, IndicesArray } from '@babylonjs/core/types.js';
 import type { CpuRun } from '../core/cpu/report.ts';
 import { DRAW_BYTES } from '../core/gpu/buffers.ts';
-import type { Output } from '../core/types.ts';
+import type { Output, Stats } from '../core/types.ts';
 import type { CpuSurface } from './cpu-surface.ts';
 import { arrayNames, vertexDataOf } from './vertex-data.ts';
 
@@ -81,6 +81,9 @@ export abstract class IndirectMesh extends Mesh {
   /** The line list to draw in wireframe mode, made current. @internal */
   abstract readonly currentLines: () => DrawBuffers;
 
+  /** Whether the settings ask for isolines. @internal */
+  abstract readonly makesLines: () => boolean;
+
   /** @internal */
   abstract readonly surface: () => CpuSurface | undefined;
 
@@ -99,7 +102,7 @@ export abstract class IndirectMesh extends Mesh {
     this.draw(other.drawable);
     this.reportCounts(
       other.getTotalVertices(),
-      other.subMeshes.map(({ indexCount }) => indexCount / 3),
+      other.subMeshes.map(({ indexCount }) => indexCount),
     );
     this.shareThinInstances(other);
     const { minimum, maximum } = other.getBoundingInfo();
@@ -107,12 +110,19 @@ export abstract class IndirectMesh extends Mesh {
   }
 
   /** What Babylon's counters and the Inspector report. It has no effect on what the GPU generated. */
-  protected reportCounts(vertices: number, groupSizes: number[]): void {
+  protected reportCounts(vertices: number, indexCounts: number[]): void {
     let indexStart = 0;
     this.subMeshes.forEach((group, i) => {
-      Object.assign(group, { verticesCount: vertices, indexStart, indexCount: 3 * (groupSizes[i] ?? 0) });
+      Object.assign(group, { verticesCount: vertices, indexStart, indexCount: indexCounts[i] ?? 0 });
       indexStart += group.indexCount;
     });
+  }
+
+  protected reportStatistics({ vertices, groupSizes, lines }: Stats): void {
+    this.reportCounts(
+      vertices,
+      groupSizes.map((size) => size * (lines === undefined ? 3 : 2)),
+    );
   }
 
   /** Draws the other mesh's thin instances, from its own buffers. */
@@ -172,9 +182,9 @@ export abstract class IndirectMesh extends Mesh {
   }
 
   override getIndices(...input: Parameters<Mesh['getIndices']>): IndicesArray | null {
-    return this.getEngine().isWebGPU
-      ? (this.surface()?.whole()?.indices.slice() ?? [])
-      : super.getIndices(...input);
+    if (!this.getEngine().isWebGPU) return super.getIndices(...input);
+    const whole = this.surface()?.whole();
+    return (whole?.lines ?? whole?.indices)?.slice() ?? [];
   }
 
   /** An instance of the source gets a stand-in of its own. */
@@ -199,6 +209,14 @@ export abstract class IndirectMesh extends Mesh {
   /** The sub-meshes last through every reallocation, and keep their compiled effects. @internal */
   override _createGlobalSubMesh(): SubMesh {
     return this.subMeshes[0];
+  }
+
+  /** Isolines are a line list in every pass, whatever the material's mode. @internal */
+  override _getRenderingFillMode(fillMode: number): number {
+    const { drawable } = this;
+    const mode = super._getRenderingFillMode(fillMode);
+    const isLines = drawable && 'result' in drawable ? drawable.result.lines : this.makesLines();
+    return isLines && mode !== Material.PointFillMode ? Material.LineListDrawMode : mode;
   }
 
   /** @internal */
@@ -254,11 +272,11 @@ export abstract class IndirectMesh extends Mesh {
 
   private upload({ result, details, stats }: CpuRun): void {
     // With every patch dropped, the old buffers stay, and none of them is drawn.
-    if (stats.triangles > 0) {
+    if ((stats.lines ?? stats.triangles) > 0) {
       vertexDataOf(result).applyToMesh(this);
       this.setVerticesData('detail', details, false, 2);
     }
-    this.reportCounts(stats.vertices, stats.groupSizes);
+    this.reportStatistics(stats);
     for (const group of this.subMeshes as Group[]) group.dropLines();
   }
 }

@@ -9,6 +9,7 @@ export type CloneParent = Node | MeshCreationOptions | null;
 /** Draws another mesh's generated surface, with a transform and a material of its own, for as long as that lives. */
 export class Replica extends IndirectMesh {
   readonly currentLines = (): DrawBuffers => this.owner.currentLines();
+  readonly makesLines = (): boolean => this.owner.makesLines();
   readonly surface: IndirectMesh['surface'];
 
   constructor(

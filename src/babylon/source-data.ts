@@ -8,6 +8,15 @@ import { refuse } from '../core/checks.ts';
 import type { Deformation } from '../core/mesh/deformation.ts';
 import type { MeshData, Pose } from '../core/types.ts';
 import { IndirectMesh } from './indirect-mesh.ts';
+import { joinQuads, type Triangles } from './join-quads.ts';
+
+export interface SourceOptions {
+  /**
+   * Babylon cuts quads in two. `true` joins each triangle with the next where they share an edge; a list names the
+   * triangles that may be so joined.
+   */
+  quads?: boolean | ArrayLike<number>;
+}
 
 function attribute(source: Mesh, kind: string, width: number): Float32Array | undefined {
   const values = source.getVerticesData(kind);
@@ -20,7 +29,7 @@ function attribute(source: Mesh, kind: string, width: number): Float32Array | un
 }
 
 /** Sub-meshes may overlap or leave gaps, so their triangles are laid end to end. */
-function groupsOf(source: Mesh): Pick<MeshData, 'indices' | 'groupSizes'> {
+function groupsOf(source: Mesh): Triangles {
   const given = source.isUnIndexed ? null : source.getIndices();
   const ranges = source.subMeshes.map(({ indexStart, indexCount, verticesStart, verticesCount }) =>
     given?.length ? { start: indexStart, count: indexCount } : { start: verticesStart, count: verticesCount },
@@ -74,7 +83,7 @@ export function poseOf(source: Mesh, { jointBounds, morphReach }: Deformation): 
 }
 
 /** A Babylon mesh's geometry, as the core takes it. */
-export function meshDataOf(source: Mesh): MeshData {
+export function meshDataOf(source: Mesh, { quads }: SourceOptions = {}): MeshData {
   const field = `Mesh "${source.name}"`;
   const positions = attribute(source, VertexBuffer.PositionKind, 3);
   if (!positions)
@@ -97,7 +106,7 @@ export function meshDataOf(source: Mesh): MeshData {
     uvs2: attribute(source, VertexBuffer.UV2Kind, 2),
     skin: skinOf(source),
     morphs: morphsOf(source, positions),
-    ...groupsOf(source),
+    ...(quads ? joinQuads(groupsOf(source), quads) : groupsOf(source)),
     frontFace: counterClockwise ? 'ccw' : 'cw',
   };
 }

@@ -20,7 +20,7 @@ import { createRunner } from './runners/create-runner.ts';
 import type { Runner } from './runners/runner.ts';
 import { sameSettings } from './same-settings.ts';
 import { sceneTime } from './scene-clock.ts';
-import { poseOf, tessellatableUnder } from './source-data.ts';
+import { poseOf, tessellatableUnder, type SourceOptions } from './source-data.ts';
 import { StandIns } from './stand-ins.ts';
 import type { Trail } from './trail/trail.ts';
 import type { TriangleBudget } from './triangle-budget.ts';
@@ -46,6 +46,8 @@ export class TessellatedMesh extends IndirectMesh {
 
   /** @internal */
   readonly currentLines = (): DrawBuffers => this.runner.currentLines();
+  /** @internal */
+  readonly makesLines = (): boolean => this.runner.resolved.isolines !== undefined;
   /** Clones and instances, which draw this surface elsewhere. @internal */
   readonly replicas = new Set<Replica>();
   /** @internal */
@@ -68,7 +70,7 @@ export class TessellatedMesh extends IndirectMesh {
     );
     runner.onStatistics = (statistics) => {
       this.draw(runner.drawable);
-      this.reportCounts(statistics.vertices, statistics.groupSizes);
+      this.reportStatistics(statistics);
       this.sharedBudget?.invalidate();
       this.onStatisticsObservable.notifyObservers(statistics);
     };
@@ -95,8 +97,8 @@ export class TessellatedMesh extends IndirectMesh {
   }
 
   /** The geometry is read once. Bad input rejects with an error that names the field and the remedy. */
-  static async create(source: Mesh, settings: Settings): Promise<TessellatedMesh> {
-    return new TessellatedMesh(source, await createRunner(source, settings));
+  static async create(source: Mesh, settings: Settings, options?: SourceOptions): Promise<TessellatedMesh> {
+    return new TessellatedMesh(source, await createRunner(source, settings, options));
   }
 
   /**
@@ -106,12 +108,13 @@ export class TessellatedMesh extends IndirectMesh {
   static async createAll(
     root: Node,
     settings: Settings | ((mesh: Mesh) => Settings | undefined),
+    options?: { quads?: boolean },
   ): Promise<TessellatedMesh[]> {
     const made: TessellatedMesh[] = [];
     try {
       for (const source of tessellatableUnder(root)) {
         const own = typeof settings === 'function' ? settings(source) : settings;
-        if (own) made.push(await TessellatedMesh.create(source, own));
+        if (own) made.push(await TessellatedMesh.create(source, own, options));
       }
     } catch (error) {
       for (const mesh of made) mesh.dispose();

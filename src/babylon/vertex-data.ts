@@ -18,8 +18,17 @@ export const vertexDataOf = ({
   normals,
   uvs,
   indices,
+  lines,
   colors,
   tangents,
   uvs2,
 }: Result): VertexData =>
-  Object.assign(new VertexData(), { positions, normals, uvs, indices, colors, tangents, uvs2 });
+  Object.assign(new VertexData(), {
+    positions,
+    normals,
+    uvs,
+    indices: lines ?? indices,
+    colors,
+    tangents,
+    uvs2,
+  });

@@ -1,7 +1,3 @@
-export const isSoftware = (info: GPUAdapterInfo): boolean =>
-  info.isFallbackAdapter ||
-  /swiftshader|llvmpipe|software|warp/i.test(`${info.architecture} ${info.description}`);
-
 export const adapterName = (info: GPUAdapterInfo): string =>
   [info.device || `${info.vendor} ${info.architecture}`, info.description].filter(Boolean).join(', ');
 

@@ -2,14 +2,29 @@
 import { tessellate, tessellateOnCpu } from '../core/index.ts';
 import { findEdgeFaults } from '../core/mesh/edge-faults.ts';
 import type { Result } from '../core/types.ts';
-import { patternSettings, unitPatch, unmatchedTriangles, type PatternCase } from './pattern-check.ts';
+import {
+  patternSettings,
+  unitPatch,
+  unitQuad,
+  unmatchedTriangles,
+  type PatternCase,
+} from './pattern-check.ts';
 import type { Input } from './workloads.ts';
 
 function insist(holds: boolean, failure: string): void {
   if (!holds) throw new Error(`The GPU's result is wrong: ${failure}.`);
 }
 
-export function checkClosed(result: Result): void {
+/** The open edges, less those along the sides of a square in XZ that reaches `outline` from the origin. */
+export function countCracks(result: Result, outline = Infinity): number {
+  const { open } = findEdgeFaults(result);
+  const isOnSide = (edge: number, axis: number): boolean =>
+    Math.abs(result.positions[3 * open[edge] + axis] + result.positions[3 * open[edge + 1] + axis]) >
+    2 * outline * (1 - 1e-6);
+  return open.filter((_, i) => i % 2 === 0 && !isOnSide(i, 0) && !isOnSide(i, 2)).length;
+}
+
+export function checkClosed(result: Result, outline?: number): void {
   const { positions, normals, indices } = result;
   insist(
     indices.length > 0 && indices.every((index) => 3 * index < positions.length),
@@ -22,7 +37,7 @@ export function checkClosed(result: Result): void {
       'a normal is not unit',
     );
   }
-  const open = findEdgeFaults(result).open.length / 2;
+  const open = countCracks(result, outline);
   insist(open === 0, `${open} edges are open`);
 }
 
@@ -42,7 +57,10 @@ export async function checkAgainstCpu(device: GPUDevice, { mesh, settings, view 
 export async function checkPatterns(device: GPUDevice, patterns: PatternCase[]): Promise<void> {
   for (const pattern of patterns) {
     insist(
-      unmatchedTriangles(pattern, await tessellate(device, unitPatch, patternSettings(pattern))) === 0,
+      unmatchedTriangles(
+        pattern,
+        await tessellate(device, pattern.edges.length === 4 ? unitQuad : unitPatch, patternSettings(pattern)),
+      ) === 0,
       `the ${pattern.partitioning} pattern for ${pattern.edges} and ${pattern.inside} is not the hardware's`,
     );
   }

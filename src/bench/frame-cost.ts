@@ -20,6 +20,9 @@ const modes: Partial<Settings>[] = [
   { density: { mode: 'fixed', factor: 5 }, displacement: { map: randomMap(64, 64), scale: 0.01 } },
   { density: { mode: 'distance', factor: 8, minDistance: 1, maxDistance: 5 }, cull: 'drop' },
   { density: { mode: 'local', factor: 8, center: [1, 0, 0], innerRadius: 0, outerRadius: 1 } },
+  { density: { mode: 'adaptive', errorPixels: 2 }, maxFactor: 256 },
+  { isolines: { detail: 2 }, maxFactor: undefined },
+  { isolines: undefined },
   { density: { mode: 'edge', pixels: 30 }, smoothing: { method: 'pn', strength: 1 }, cull: 'coarsen' },
   { smoothing: { method: 'phong', strength: 0.75 } },
 ];

@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { create } from 'webgpu';
-import { adapterName, isSoftware, requestBenchDevice, SOFTWARE_NOTICE } from './adapter.ts';
+import { isSoftware } from '../core/gpu/software.ts';
+import { adapterName, requestBenchDevice, SOFTWARE_NOTICE } from './adapter.ts';
 import { checkPatterns } from './checks.ts';
 import { measureRivals } from './cpu-rivals.ts';
 import { measureFrameCost } from './frame-cost.ts';
@@ -42,11 +43,11 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
   const adapter = adapterName(device.adapterInfo);
   console.log(`Adapter: ${adapter}. Scale: ${scale}.${software ? ` ${SOFTWARE_NOTICE}` : ''}`);
 
-  const patterns = readFileSync('tests/fixtures/triangle-patterns.jsonl', 'utf8').trim().split('\n');
-  await checkPatterns(
-    device,
-    patterns.map((line) => JSON.parse(line)),
-  );
+  const patterns = ['triangle', 'quad-isoline']
+    .flatMap((name) => readFileSync(`tests/fixtures/${name}-patterns.jsonl`, 'utf8').trim().split('\n'))
+    .map((line) => JSON.parse(line))
+    .filter(({ domain }) => domain !== 'isoline');
+  await checkPatterns(device, patterns);
   console.log(`All ${patterns.length} patterns match the hardware's.`);
 
   const stopwatch = new Stopwatch(device, software ? 3 : 41);

@@ -31,7 +31,7 @@ export async function measure(stopwatch: Stopwatch, workload: Workload, scale: n
   const tessellator = await Tessellator.create(device, mesh, settings);
   try {
     const stats = await runToFullSize(device, tessellator, view);
-    checkClosed(await tessellator.read());
+    checkClosed(await tessellator.read(), workload.outline);
 
     const { steps } = tessellator.pipeline;
     const [milliseconds] = await stopwatch.time([

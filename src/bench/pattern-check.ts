@@ -1,11 +1,11 @@
 /** Compares a tessellator with patterns measured on hardware. */
 import type { MeshData, Partitioning, Result, Settings } from '../core/types.ts';
 
-/** A line of tests/fixtures/triangle-patterns.jsonl. */
+/** A triangle or a quad of tests/fixtures. */
 export interface PatternCase {
   partitioning: Partitioning;
   edges: number[];
-  inside: number;
+  inside: number | number[];
   count: number;
   points: number[];
   triangles: number[];
@@ -16,8 +16,14 @@ const TOLERANCE = 0.0002;
 /** Its positions are its barycentric coordinates. */
 export const unitPatch: MeshData = { positions: new Float32Array([1, 0, 0, 0, 1, 0, 0, 0, 1]) };
 
+/** Its X and Y are its U and V. */
+export const unitQuad: MeshData = {
+  positions: new Float32Array([0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0]),
+  faceSizes: 4,
+};
+
 export const patternSettings = ({ partitioning, edges, inside }: PatternCase): Settings => ({
-  density: { mode: 'perPatch', factors: new Float32Array([...edges, inside]) },
+  density: { mode: 'perPatch', factors: new Float32Array([edges, inside].flat()) },
   partitioning,
 });
 

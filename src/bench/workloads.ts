@@ -1,5 +1,5 @@
 import type { MeshData, Settings, View } from '../core/types.ts';
-import { lookAt, randomMap, torus } from './shapes.ts';
+import { lookAt, plane, randomMap, torus } from './shapes.ts';
 
 export interface Input {
   mesh: MeshData;
@@ -11,6 +11,8 @@ export interface Workload {
   name: string;
   /** Whether to time drawing its result too. */
   drawn?: boolean;
+  /** For a square ground, which is open along its sides: how far they are from its middle. */
+  outline?: number;
   target: { timesFloor: number } | { milliseconds: number };
   /** At scale 1, the size that the target is for. Smaller scales have fewer patches, with the same factors. */
   input(scale: number): Input;
@@ -60,10 +62,18 @@ function mixed(scale: number): Input {
   };
 }
 
+/** As a ground 200 m wide, seen from 1 m. */
+const twoTriangles = (scale: number): Input => ({
+  mesh: plane(1, 1, 2),
+  settings: displaced({ density: { mode: 'edge', pixels: 4 / Math.sqrt(scale) }, maxFactor: 65_536 }),
+  view: lookAt([0.03, 0.011, 0.07], [0, 0, -0.3], 2 * Math.atan(0.5)),
+});
+
 export const workloads: Workload[] = [
   { name: 'Fixed, factor 16', drawn: true, target: { timesFloor: 4 }, input: fixed(16, 25_000) },
   { name: 'Fixed, factor 64', drawn: true, target: { timesFloor: 4 }, input: fixed(64, 1600) },
   { name: 'Fixed, factor 4', drawn: true, target: { timesFloor: 6 }, input: fixed(4, 400_000) },
   { name: 'Edge, fractional odd, Phong', drawn: true, target: { timesFloor: 6 }, input: mixed },
+  { name: 'Two-triangle ground, split', outline: 1, target: { timesFloor: 10 }, input: twoTriangles },
   { name: 'Small', target: { milliseconds: 0.06 }, input: () => fixed(9, 1000)(1) },
 ];

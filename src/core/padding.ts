@@ -1,10 +1,17 @@
 /** The most that a point can move from the input surface, in object units. */
 import { heightRange } from './height-range.ts';
+import type { PreparedMesh } from './mesh/prepare.ts';
 import type { ReliefSpace } from './relief-space.ts';
 import { hookReach, type ResolvedSettings } from './settings.ts';
 
-/** The weights of a patch's six bends sum to at most this under Phong, and to less under PN. */
-export const BEND_WEIGHT = 2 / 3;
+/** The weights of a triangle's six bends sum to at most 2/3, and those of a quad's eight to 1. */
+export const bendShare = ({ quadCount }: PreparedMesh, { smoothing }: ResolvedSettings): number =>
+  (smoothing?.strength ?? 0) * (quadCount > 0 ? 1 : 2 / 3);
+
+const strandReach = ({ isolines }: ResolvedSettings): number =>
+  isolines
+    ? Math.abs(isolines.length) * (1 + Math.hypot(...isolines.lean) + Math.sqrt(3) * isolines.variation)
+    : 0;
 
 export function reliefPadding({ displacement }: ResolvedSettings, { reach }: ReliefSpace): number {
   if (!displacement) return 0;
@@ -14,7 +21,12 @@ export function reliefPadding({ displacement }: ResolvedSettings, { reach }: Rel
   return Math.max(Math.abs(min - midLevel), Math.abs(max - midLevel)) * Math.abs(scale) * longest * reach;
 }
 
-export function surfacePadding(settings: ResolvedSettings, space: ReliefSpace, maxBend: number): number {
-  const bent = (settings.smoothing?.strength ?? 0) * maxBend * BEND_WEIGHT;
-  return bent + reliefPadding(settings, space) + hookReach(settings) + Math.abs(settings.poke?.length ?? 0);
+export function surfacePadding(
+  mesh: PreparedMesh,
+  settings: ResolvedSettings,
+  space: ReliefSpace,
+  maxBend = mesh.maxBend,
+): number {
+  const added = hookReach(settings) + Math.abs(settings.poke?.length ?? 0) + strandReach(settings);
+  return bendShare(mesh, settings) * maxBend + reliefPadding(settings, space) + added;
 }

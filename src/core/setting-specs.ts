@@ -19,6 +19,7 @@ export interface ChoiceSpec<Value extends string = string> {
   default: Value;
 }
 
+/** The most that one pattern can cut. Beyond it, patches are split first. */
 export const MAX_FACTOR = 64;
 
 // The largest magnitude whose square a 32-bit float still holds.
@@ -58,6 +59,14 @@ export const numberSpecs = {
     min: 0.001,
     max: HUGE,
     slider: { min: 2, max: 64, step: 0.5 },
+  },
+  errorPixels: {
+    label: 'Error',
+    help: 'How far, in pixels, the triangles may lie from the true surface. Flat areas stay coarse.',
+    default: 1,
+    min: 0.001,
+    max: HUGE,
+    slider: { min: 0.25, max: 8, step: 0.05 },
   },
   innerRadius: {
     label: 'Inner radius',
@@ -129,11 +138,33 @@ export const numberSpecs = {
   },
   maxFactor: {
     label: 'Greatest factor',
-    help: 'Every factor is clamped to this.',
+    help: "Every factor is clamped to this. Above the hardware's 64, large patches are split into pieces first.",
     default: MAX_FACTOR,
-    min: 1,
+    ...factorRange,
+  },
+  detail: {
+    label: 'Line detail',
+    help: 'How many segments each line has.',
+    default: 4,
+    min: 0,
     max: MAX_FACTOR,
-    slider: { min: 1, max: MAX_FACTOR, step: 1 },
+    slider: { min: 1, max: 16, step: 0.1 },
+  },
+  strandLength: {
+    label: 'Strand length',
+    help: 'At 0, lines lie across each patch. Otherwise they grow from it, as grass or hair.',
+    default: 0,
+    min: -HUGE,
+    max: HUGE,
+    slider: { min: 0, max: 0.5, step: 0.001 },
+  },
+  variation: {
+    label: 'Variation',
+    help: 'How much strands differ in length and lean.',
+    default: 0.5,
+    min: 0,
+    max: 1,
+    slider: { min: 0, max: 1, step: 0.01 },
   },
   maxTriangles: {
     label: 'Budget',
@@ -209,6 +240,11 @@ export const switchSpecs = {
   restDensity: {
     label: 'Rest-pose density',
     help: 'Takes factors from the rest pose, so that the pattern does not crawl as the mesh moves.',
+    default: false,
+  },
+  prefilter: {
+    label: 'Prefilter',
+    help: 'Blurs the height map where vertices are far apart, so that the surface does not crawl as the camera moves.',
     default: false,
   },
   keepTracks: {

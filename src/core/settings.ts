@@ -1,13 +1,14 @@
 import { checkChoice, checkFiniteArray, checkKeys, checkNumber, checkObject, refuse } from './checks.ts';
+import type { PatchCounts } from './mesh/validate.ts';
 import { heightRange } from './height-range.ts';
-import { choiceSpecs, numberSpecs } from './setting-specs.ts';
-import type { Density, Displacement, HeightMap, Settings, Smoothing, Stamp } from './types.ts';
+import { choiceSpecs, MAX_FACTOR, numberSpecs } from './setting-specs.ts';
+import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from './types.ts';
 
 export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBelow'>> & Displacement;
 
 /** Valid settings, with defaults filled in. They share nothing but arrays and maps with the caller's. */
 export interface ResolvedSettings extends Required<
-  Omit<Settings, 'smoothing' | 'displacement' | 'hooks' | 'stamp' | 'poke'>
+  Omit<Settings, 'smoothing' | 'displacement' | 'hooks' | 'stamp' | 'poke' | 'isolines'>
 > {
   smoothing?: Smoothing;
   displacement?: ResolvedDisplacement;
@@ -15,6 +16,7 @@ export interface ResolvedSettings extends Required<
   hooks?: Required<NonNullable<Settings['hooks']>>;
   stamp?: Required<Stamp>;
   poke?: Settings['poke'];
+  isolines?: Required<Isolines>;
 }
 
 export const isTexture = (map: Stamp['map']): map is GPUTexture => 'createView' in map;
@@ -22,7 +24,19 @@ export const isTexture = (map: Stamp['map']): map is GPUTexture => 'createView' 
 /** How many triangles of the output each one of the pattern becomes. */
 export const pokeFactor = ({ poke }: Pick<Settings, 'poke'>): number => (poke ? 3 : 1);
 
-export const densityModes: Density['mode'][] = ['none', 'fixed', 'distance', 'edge', 'local', 'perPatch'];
+/** The indices that each triangle or line segment of the pattern takes. */
+export const indexStride = (settings: Pick<Settings, 'poke' | 'isolines'>): number =>
+  settings.isolines ? 2 : 3 * pokeFactor(settings);
+
+export const densityModes: Density['mode'][] = [
+  'none',
+  'fixed',
+  'distance',
+  'edge',
+  'local',
+  'perPatch',
+  'adaptive',
+];
 
 export const cullModes = Object.keys(choiceSpecs.cull.options);
 export const vectorModes = Object.keys(choiceSpecs.vectors.options);
@@ -47,13 +61,22 @@ function checkInterval<Name extends NumberName>(density: Record<Name, number>, l
   }
 }
 
-function resolveDensity(density: Density, patchCount: number): Density {
+function resolveDensity(density: Density, { patchCount, quadCount }: PatchCounts): Density {
   checkObject('density', density, "a mode, such as { mode: 'fixed', factor: 8 }");
   checkChoice('density.mode', density.mode, densityModes);
   switch (density.mode) {
-    case 'fixed':
+    case 'fixed': {
+      const inside = density.inside ?? density.factor;
       number('density.', 'factor', density.factor);
-      return { ...density, inside: number('density.', 'inside', density.inside ?? density.factor) };
+      const [alongU, alongV] = Array.isArray(inside) ? inside : [inside, inside];
+      return {
+        ...density,
+        inside: [number('density.', 'inside', alongU), number('density.', 'inside', alongV)],
+      };
+    }
+    case 'adaptive':
+      number('density.', 'errorPixels', density.errorPixels);
+      break;
     case 'distance':
       number('density.', 'factor', density.factor);
       checkInterval(density, 'minDistance', 'maxDistance');
@@ -66,11 +89,17 @@ function resolveDensity(density: Density, patchCount: number): Density {
       checkFiniteArray('density.center', density.center, 3);
       checkInterval(density, 'innerRadius', 'outerRadius');
       return { ...density, center: [...density.center] };
-    case 'perPatch':
-      if (density.factors?.length !== 4 * patchCount) {
-        const found = `has ${density.factors?.length ?? 0} numbers`;
-        refuse('density.factors', found, `Pass four for each patch, ${4 * patchCount} in all`);
+    case 'perPatch': {
+      const count = 4 * patchCount - 2 * quadCount;
+      if (density.factors?.length !== count) {
+        const each = quadCount > 0 ? 'four for each triangle and six for each quad' : 'four for each patch';
+        refuse(
+          'density.factors',
+          `has ${density.factors?.length ?? 0} numbers`,
+          `Pass ${each}, ${count} in all`,
+        );
       }
+    }
   }
   return { ...density };
 }
@@ -97,6 +126,7 @@ export function resolveDisplacement(displacement: Displacement): ResolvedDisplac
     midLevel: number('displacement.', 'midLevel', displacement.midLevel ?? numberSpecs.midLevel.default),
     wrap: choice('displacement.', 'wrap', displacement.wrap),
     normals: choice('displacement.', 'normals', displacement.normals),
+    prefilter: Boolean(displacement.prefilter),
     tiling: pair('tiling', displacement.tiling),
     rotation: number('displacement.', 'rotation', displacement.rotation ?? numberSpecs.rotation.default),
     offset: pair('offset', displacement.offset),
@@ -150,10 +180,24 @@ function resolveStamp({ map, min, max, height, normals }: Stamp): Required<Stamp
   };
 }
 
-export function resolveSettings(settings: Settings, patchCount: number): ResolvedSettings {
+function resolveIsolines(isolines: Isolines): Required<Isolines> {
+  const { detail, length = 0, lean = [0, 0, 0], variation = numberSpecs.variation.default } = isolines;
+  checkKeys('isolines.', isolines, ['detail', 'length', 'lean', 'variation']);
+  checkFiniteArray('isolines.lean', lean, 3);
+  return {
+    detail: number('isolines.', 'detail', detail),
+    length: checkNumber('isolines.length', length, numberSpecs.strandLength),
+    lean: [...lean],
+    variation: number('isolines.', 'variation', variation),
+  };
+}
+
+export function resolveSettings(settings: Settings, counts: PatchCounts): ResolvedSettings {
   checkObject('settings', settings, "at least { density: { mode: 'fixed', factor: 8 } }");
-  const { smoothing, displacement, stamp, poke } = settings;
-  const density = resolveDensity(settings.density, patchCount);
+  const { smoothing, displacement, stamp, poke, isolines } = settings;
+  const { patchCount } = counts;
+  const density = resolveDensity(settings.density, counts);
+  if (poke && isolines) refuse('poke', 'needs triangles, and isolines make lines', 'Leave one of them out');
   const partitioning = choice(
     '',
     'partitioning',
@@ -182,6 +226,7 @@ export function resolveSettings(settings: Settings, patchCount: number): Resolve
     hooks: settings.hooks && resolveHooks(settings.hooks),
     stamp: stamp && resolveStamp(stamp),
     poke: poke && { length: number('poke.', 'length', poke.length) },
+    isolines: isolines && resolveIsolines(isolines),
     cull: choice('', 'cull', settings.cull),
     maxFactor: number('', 'maxFactor', settings.maxFactor ?? numberSpecs.maxFactor.default),
     maxTriangles,
@@ -202,6 +247,21 @@ export function withFreshMaps(settings: Settings): Settings {
 export const keepsTracks = ({ density, stamp }: ResolvedSettings): boolean =>
   Boolean(stamp && density.mode === 'local' && density.keepTracks);
 
+/** Whether patches may be split. Where no factor can pass 64, the hardware's pattern stays. */
+export function splits({ density, maxFactor, isolines, hooks }: ResolvedSettings): boolean {
+  if (maxFactor <= MAX_FACTOR || isolines) return false;
+  if (density.mode === 'fixed' && !hooks)
+    return Math.max(density.factor, ...insideFactors(density)) > MAX_FACTOR;
+  return density.mode !== 'none' || hooks !== undefined;
+}
+
+/** Whether factors come from the measure of pieces, which knows where the displaced surface lies. */
+export const inPieces = (settings: ResolvedSettings): boolean =>
+  splits(settings) || settings.density.mode === 'adaptive';
+
+export const insideFactors = ({ inside }: Extract<Density, { mode: 'fixed' }>): [number, number] =>
+  inside as [number, number];
+
 /** Whether the displacement is more than a height along the normal, at the mesh's UVs. */
 export function hasRichRelief({ displacement, hooks }: ResolvedSettings): boolean {
   if (hooks?.program.displaces) return true;
@@ -213,6 +273,7 @@ export function needsCamera({ density, cull = 'none', hooks }: Settings): boolea
   return (
     density.mode === 'distance' ||
     density.mode === 'edge' ||
+    density.mode === 'adaptive' ||
     cull !== 'none' ||
     Boolean(hooks?.program.usesCamera)
   );

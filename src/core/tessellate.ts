@@ -2,7 +2,7 @@ import { withFreshMaps } from './settings.ts';
 import { Tessellator } from './tessellator.ts';
 import type { MeshData, Result, Settings, Stats, View } from './types.ts';
 
-/** Runs the passes until the buffers no longer hold the result back, which takes at most two runs. */
+/** Runs the passes until the buffers no longer hold the result back. */
 export async function runToFullSize(
   device: GPUDevice,
   tessellator: Tessellator,

@@ -1,11 +1,20 @@
 import { refuse } from './checks.ts';
-import { checkPatchesFit, DRAW_BYTES, tallyLayout, totalsLayout } from './gpu/buffers.ts';
+import {
+  bufferLimit,
+  checkPatchesFit,
+  DRAW_BYTES,
+  PARENT_BYTES,
+  tallyLayout,
+  totalsLayout,
+} from './gpu/buffers.ts';
 import {
   budgetOf,
   fits,
   larger,
   leastSize,
   nextCapacity,
+  nextPieceCapacity,
+  pieceBudgetOf,
   smaller,
   TRIANGLE_BYTES,
   type Size,
@@ -19,13 +28,13 @@ import { readStatistics, type Run } from './gpu/statistics.ts';
 import { Timer } from './gpu/timer.ts';
 import { unpackExtras, unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
 import { prepareMesh, type PreparedMesh } from './mesh/prepare.ts';
-import { countPatches } from './mesh/validate.ts';
-import { resolveSettings, type ResolvedSettings } from './settings.ts';
+import { countPatches, type PatchCounts } from './mesh/validate.ts';
+import { inPieces, resolveSettings, splits, type ResolvedSettings } from './settings.ts';
 import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from './types.ts';
 import { resolveView, surfaceBounds } from './view.ts';
 
-function resolveFor(device: GPUDevice, settings: Settings, patchCount: number): ResolvedSettings {
-  const resolved = resolveSettings(settings, patchCount);
+function resolveFor(device: GPUDevice, settings: Settings, counts: PatchCounts): ResolvedSettings {
+  const resolved = resolveSettings(settings, counts);
   if (resolved.displacement) checkMapFits(device, resolved.displacement.map);
   if (resolved.displacement?.mask) checkMapFits(device, resolved.displacement.mask, 'displacement.mask');
   if (resolved.hooks && resolved.hooks.program.device !== device) {
@@ -36,9 +45,17 @@ function resolveFor(device: GPUDevice, settings: Settings, patchCount: number): 
 }
 
 function checkRoom(device: GPUDevice, mesh: PreparedMesh, settings: ResolvedSettings): ResolvedSettings {
+  if (inPieces(settings) && PARENT_BYTES * mesh.patchCount > bufferLimit(device)) {
+    const field = splits(settings) ? 'maxFactor' : 'density.mode';
+    refuse(
+      field,
+      `needs more room for ${mesh.patchCount} patches than this device has`,
+      'Use a coarser mesh, or request higher limits',
+    );
+  }
   if (fits(leastSize(mesh, settings), budgetOf(device, settings))) return settings;
   return refuse(
-    'poke',
+    settings.poke ? 'poke' : 'isolines',
     'makes more than this device can hold',
     'Use a coarser mesh, or request higher limits',
   );
@@ -56,6 +73,7 @@ export class Tessellator {
   private readonly readback: Readback;
   private readonly timer?: Timer;
   private wanted: Size = { triangles: 0, vertices: 0 };
+  private wantedPieces = 0;
   private lastRun?: Run;
   private lastReadRun?: Run;
   private pendingReads = 0;
@@ -78,9 +96,9 @@ export class Tessellator {
 
   /** Prepares the mesh and compiles the shaders for every mode, so that no later call waits. */
   static async create(device: GPUDevice, mesh: MeshData, settings: Settings): Promise<Tessellator> {
-    const patchCount = countPatches(mesh);
-    checkPatchesFit(device, patchCount);
-    const resolved = resolveFor(device, settings, patchCount);
+    const counts = countPatches(mesh);
+    checkPatchesFit(device, counts.patchCount);
+    const resolved = resolveFor(device, settings, counts);
     const given = { ...settings };
     const kernels = compilePasses(device);
     const prepared = prepareMesh(mesh);
@@ -91,13 +109,7 @@ export class Tessellator {
   async copy(device: GPUDevice, settings: Settings): Promise<Tessellator> {
     const given = { ...settings };
     const kernels = await compilePasses(device);
-    return new Tessellator(
-      device,
-      kernels,
-      this.mesh,
-      given,
-      resolveFor(device, given, this.mesh.patchCount),
-    );
+    return new Tessellator(device, kernels, this.mesh, given, resolveFor(device, given, this.mesh));
   }
 
   get settings(): Readonly<Settings> {
@@ -118,7 +130,7 @@ export class Tessellator {
   update(settings: Partial<Settings>): void {
     this.checkAlive();
     const given = { ...this.given, ...settings };
-    this.resolved = checkRoom(this.device, this.mesh, resolveFor(this.device, given, this.mesh.patchCount));
+    this.resolved = checkRoom(this.device, this.mesh, resolveFor(this.device, given, this.mesh));
     this.given = given;
   }
 
@@ -153,8 +165,8 @@ export class Tessellator {
     this.lastReadRun = run;
     this.pendingReads++;
     try {
-      const { stats, wanted } = readStatistics(run, await this.readback.readSmall(regions));
-      this.wanted = wanted;
+      const { stats, wanted, wantedPieces } = readStatistics(run, await this.readback.readSmall(regions));
+      [this.wanted, this.wantedPieces] = [wanted, wantedPieces];
       await this.allocating;
       stats.budget.growing ||= !fits(run.capacity, this.affordable);
       return stats;
@@ -165,24 +177,25 @@ export class Tessellator {
 
   /** The mesh of the last submitted `encode`. */
   async read(): Promise<Result> {
-    this.checkEncoded();
+    const { isolines } = this.checkEncoded();
     const stats = this.stats();
     const { vertexBuffer, indexBuffer, extras } = this.output;
-    const read = (buffer: GPUBuffer, count: keyof Size, bytes: number): Promise<ArrayBuffer> =>
+    const read = (buffer: GPUBuffer, count: keyof Size | 'lines', bytes: number): Promise<ArrayBuffer> =>
       this.readback.readLarge(
         buffer,
-        stats.then((size) => size[count] * bytes),
+        stats.then((size) => size[count]! * bytes),
       );
     const [vertices, indices, extraBytes] = await Promise.all([
       read(vertexBuffer, 'vertices', vertexLayout.arrayStride),
-      read(indexBuffer, 'triangles', TRIANGLE_BYTES),
+      isolines ? read(indexBuffer, 'lines', 8) : read(indexBuffer, 'triangles', TRIANGLE_BYTES),
       extras && read(extras.buffer, 'vertices', extras.arrayStride),
     ]);
     return {
       ...unpackVertices(vertices),
       ...(extraBytes && unpackExtras(extraBytes, this.mesh.extras.keys)),
       ...(this.mesh.groupStarts && { groupSizes: (await stats).groupSizes }),
-      indices: new Uint32Array(indices),
+      indices: new Uint32Array(0),
+      [isolines ? 'lines' : 'indices']: new Uint32Array(indices),
     };
   }
 
@@ -203,7 +216,11 @@ export class Tessellator {
       triangles: Math.min(allowed.triangles, Math.max(this.allowance, least.triangles)),
     };
     const next = nextCapacity(mesh, resolved, budget, pipeline.capacity, this.wanted);
-    this.resize(larger(next, smaller(pipeline.capacity, allowed)), least);
+    const pieceBudget = pieceBudgetOf(this.device, mesh, resolved, budget);
+    const pieceRoom = nextPieceCapacity(mesh, pieceBudget, pipeline.pieceCapacity, this.wantedPieces);
+    const keptPieces = Math.min(pipeline.pieceCapacity, pieceBudgetOf(this.device, mesh, resolved, allowed));
+    const enough = larger(next, leastSize(mesh, resolved, Math.max(pieceRoom, mesh.patchCount)));
+    this.resize(larger(enough, smaller(pipeline.capacity, allowed)), Math.max(pieceRoom, keptPieces), least);
     pipeline.upload(resolved);
     const { capacity, bufferBytes, mapBytes } = pipeline;
     return {
@@ -211,6 +228,10 @@ export class Tessellator {
       maxTriangles: Math.min(resolved.maxTriangles, this.allowance),
       room: smaller(capacity, budget),
       pokes: resolved.poke !== undefined,
+      isolines: resolved.isolines !== undefined,
+      splits: splits(resolved),
+      pieceBudget,
+      pieceRoom,
       budget,
       capacity,
       bufferBytes,
@@ -218,13 +239,18 @@ export class Tessellator {
     };
   }
 
-  private resize(capacity: Size, least: Size): void {
+  private resize(capacity: Size, pieces: number, least: Size): void {
     const { device, pipeline } = this;
-    if (fits(capacity, pipeline.capacity) && fits(pipeline.capacity, capacity)) return;
+    if (
+      fits(capacity, pipeline.capacity) &&
+      fits(pipeline.capacity, capacity) &&
+      pieces === pipeline.pieceCapacity
+    )
+      return;
     // Implementations differ in which kind of error a buffer that is too large gives.
     device.pushErrorScope('out-of-memory');
     device.pushErrorScope('validation');
-    pipeline.resize(capacity);
+    pipeline.resize(capacity, pieces);
     this.allocating = Promise.all([device.popErrorScope(), device.popErrorScope()]).then(
       (errors) => {
         if (!errors.some(Boolean)) return;

@@ -1,6 +1,6 @@
 import type { HookProgram } from './hooks/hook-program.ts';
 
-/** A triangle mesh in object space. */
+/** A mesh of triangles, quads or both, in object space. */
 export interface MeshData {
   positions: Float32Array;
   /** Without normals the mesh is smooth, and faces the side from which `frontFace` is seen. */
@@ -10,13 +10,15 @@ export interface MeshData {
   /** Without UVs, they are 0. */
   uvs?: Float32Array;
   indices?: Uint32Array | Uint16Array;
+  /** How many corners each face has, 3 or 4, or one number for all. By default 3. */
+  faceSizes?: 3 | 4 | ArrayLike<number>;
   /** RGBA from 0 to 1. */
   colors?: Float32Array;
   /** XYZ, and a handedness of 1 or -1. */
   tangents?: Float32Array;
   /** A second set of UVs. */
   uvs2?: Float32Array;
-  /** How many triangles each material has, in order. Borders between them stay closed. */
+  /** How many faces each material has, in order. Borders between them stay closed. */
   groupSizes?: number[];
   /** Four or eight joints for each vertex, and their weights. A view's `pose` moves them. */
   skin?: { joints: ArrayLike<number>; weights: ArrayLike<number> };
@@ -32,10 +34,12 @@ export interface Pose {
 }
 
 /** A tessellated mesh. It keeps the input's winding. */
-export interface Result extends Omit<MeshData, 'skin' | 'morphs'> {
+export interface Result extends Omit<MeshData, 'skin' | 'morphs' | 'faceSizes'> {
   normals: Float32Array;
   uvs: Float32Array;
   indices: Uint32Array;
+  /** Under `isolines`, two indices for each segment, and then there are no triangles. */
+  lines?: Uint32Array;
 }
 
 export interface Bounds {
@@ -72,9 +76,12 @@ export type ColorMap = HeightMap;
 export type Density =
   /** Moves the input's own vertices only. */
   | { mode: 'none' }
-  | { mode: 'fixed'; factor: number; inside?: number }
+  /** A quad can have two inside factors: along its first edge, and along its second. */
+  | { mode: 'fixed'; factor: number; inside?: number | [number, number] }
   | { mode: 'distance'; factor: number; minDistance: number; maxDistance: number }
   | { mode: 'edge'; pixels: number; ignoreLens?: boolean }
+  /** Cuts until the triangles are within this many pixels of the true surface. */
+  | { mode: 'adaptive'; errorPixels: number }
   | {
       mode: 'local';
       factor: number;
@@ -86,7 +93,8 @@ export type Density =
     }
   /**
    * Four factors a patch, as a hull shader returns them: the edges opposite corners 0, 1 and 2, then the
-   * inside. An edge factor of 0 or less drops the patch. A shared edge takes one of its patches' values.
+   * inside. A quad has six: its edges at u = 0, v = 0, u = 1 and v = 1, then the inside along U and V.
+   * An edge factor of 0 or less drops the patch. A shared edge takes one of its patches' values.
    */
   | { mode: 'perPatch'; factors: Float32Array };
 
@@ -104,6 +112,8 @@ export interface Displacement {
   scale: number;
   midLevel?: number;
   wrap?: 'repeat' | 'clamp';
+  /** Reads a blurred map where vertices are far apart, so that the surface does not crawl as they slide. */
+  prefilter?: boolean;
   /** `base` suits a material whose normal map already holds the relief. */
   normals?: 'displaced' | 'base';
   /** The map's coordinates are the mesh's, times `tiling`, turned by `rotation` in radians, plus `offset`. */
@@ -138,6 +148,18 @@ export interface Stamp {
   normals?: 'displaced' | 'base';
 }
 
+/** Each patch becomes as many lines as its inside factor. They lie across it, unless they have a length. */
+export interface Isolines {
+  /** The segments of each line. 0 makes no lines. */
+  detail: number;
+  /** Makes the lines strands, which grow from scattered roots along the normal. In object units. */
+  length?: number;
+  /** Where a strand's tip bends to, in object space and in lengths of the strand. */
+  lean?: [number, number, number];
+  /** From 0 to 1: how much strands differ in length and lean. */
+  variation?: number;
+}
+
 export interface Settings {
   density: Density;
   /** Measures density on the rest pose, so that the pattern does not crawl as the mesh is deformed. */
@@ -151,8 +173,10 @@ export interface Settings {
   stamp?: Stamp;
   /** Makes each triangle three, around a centre raised by `length` object units. */
   poke?: { length: number };
+  isolines?: Isolines;
   /** What becomes of patches outside the view. */
   cull?: 'none' | 'coarsen' | 'drop';
+  /** Above 64, large patches are split into pieces, and each piece gets the pattern. */
   maxFactor?: number;
   maxTriangles?: number;
 }
@@ -161,9 +185,14 @@ export interface Settings {
 export interface Stats {
   triangles: number;
   vertices: number;
+  /** The segments, under `isolines`. The budget and the groups then count these. */
+  lines?: number;
   /** The triangles of each material group. */
   groupSizes: number[];
+  /** Where patches are split, these and the factors are those of the pieces. */
   patches: { total: number; visible: number; culled: number };
+  /** Present where patches can be split. `exhausted` says that the budget ended it early. */
+  split?: { inputPatches: number; exhausted: boolean };
   factors: {
     /** Over edge and inside factors of drawn patches, after rounding and the budget. */
     min: number;
@@ -192,7 +221,7 @@ export interface Stats {
 /** What a renderer needs to draw the result with `drawIndexedIndirect`. */
 export interface Output {
   vertexBuffer: GPUBuffer;
-  /** 32-bit indices of a triangle list. */
+  /** 32-bit indices of a triangle list, or under `isolines` of a line list. */
   indexBuffer: GPUBuffer;
   /** The draw arguments are at offset 0. */
   indirectBuffer: GPUBuffer;

@@ -34,8 +34,11 @@ export function unitOr(a: Vec3, fallback: Vec3): Vec3 {
 export const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 /** Matrices are column-major. */
+export const transformDirection = (matrix: ArrayLike<number>, direction: Vec3): Vec3 =>
+  blend([vec3At(matrix, 0), vec3At(matrix, 4), vec3At(matrix, 8)], direction);
+
 export const transformPoint = (matrix: ArrayLike<number>, point: Vec3): Vec3 =>
-  add(blend([vec3At(matrix, 0), vec3At(matrix, 4), vec3At(matrix, 8)], point), vec3At(matrix, 12));
+  add(transformDirection(matrix, point), vec3At(matrix, 12));
 
 export function multiply(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
   return Array.from({ length: 16 }, (_, i) => {

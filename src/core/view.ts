@@ -1,6 +1,6 @@
 import { checkFiniteArray, checkNumber, refuse } from './checks.ts';
 import type { PreparedMesh } from './mesh/prepare.ts';
-import { BEND_WEIGHT, reliefPadding, surfacePadding } from './padding.ts';
+import { bendShare, reliefPadding, surfacePadding } from './padding.ts';
 import { posedBounds, resolvePose } from './pose.ts';
 import { reliefSpace, type ReliefSpace } from './relief-space.ts';
 import { needsCamera, type ResolvedSettings } from './settings.ts';
@@ -16,7 +16,7 @@ export interface ResolvedView {
   focusFromObject: number[];
   /** The four side planes in object space, padded. A point is outside where dot(xyz, point) + w < 0. */
   planes: number[];
-  /** Edge density: the factor of an edge of length 1 at distance 1. */
+  /** How many times the density's length in pixels goes into a length of 1 at distance 1. */
   edgeScale: number;
   orthographic: boolean;
   /** The stamp's U and V at an object point are dot(xyz, point) + w. */
@@ -33,6 +33,9 @@ export interface ResolvedView {
   baseFade: number;
   /** Deformed, a patch can bend by any share of its longest edge up to this, which pads it further for culling. */
   bendShare: number;
+  /** The part of the planes' padding that is for smoothing and the map, and the map's alone. */
+  shapePadding: number;
+  reliefPadding: number;
   instances: number;
   pose?: Float32Array<ArrayBuffer>;
 }
@@ -68,6 +71,7 @@ export function surfaceBounds(
   { world = identity, pose }: View = {},
 ): Bounds {
   const padding = surfacePadding(
+    mesh,
     settings,
     reliefSpace(world, settings.displacement),
     mesh.deformation?.longestEdge ?? mesh.maxBend,
@@ -123,7 +127,9 @@ export function resolveView(
   const space = reliefSpace(worldFromObject, settings.displacement);
   const resolved: ResolvedView = {
     space,
-    bendShare: mesh.deformation ? BEND_WEIGHT * (settings.smoothing?.strength ?? 0) : 0,
+    bendShare: mesh.deformation ? bendShare(mesh, settings) : 0,
+    shapePadding: bendShare(mesh, settings) * mesh.maxBend + reliefPadding(settings, space),
+    reliefPadding: reliefPadding(settings, space),
     instances: checkNumber('view.instances', view?.instances ?? 1, { min: 0, max: 2 ** 32 - 1 }),
     pose: mesh.deformation && resolvePose(mesh.deformation, view?.pose),
     worldFromObject,
@@ -147,16 +153,12 @@ export function resolveView(
     resolved.orthographic = clipFromView[11] === 0;
     if (settings.cull !== 'none' && !view?.shared) {
       const clipFromObject = multiply(clipFromView, multiply(viewFromWorld, worldFromObject));
-      resolved.planes = sidePlanes(
-        clipFromObject,
-        surfacePadding(settings, space, mesh.maxBend),
-        resolved.stampLift,
-      );
+      resolved.planes = sidePlanes(clipFromObject, surfacePadding(mesh, settings, space), resolved.stampLift);
     }
-    if (density.mode === 'edge') {
+    if (density.mode === 'edge' || density.mode === 'adaptive') {
       const height = checkNumber('view.viewportHeight', view?.viewportHeight, { min: 1, max: 1e18 });
-      resolved.edgeScale =
-        (height * (density.ignoreLens ? 1 : Math.abs(clipFromView[5]) / 2)) / density.pixels;
+      const lens = density.mode === 'edge' && density.ignoreLens ? 1 : Math.abs(clipFromView[5]) / 2;
+      resolved.edgeScale = (height * lens) / (density.mode === 'edge' ? density.pixels : density.errorPixels);
     }
   }
   if (density.mode === 'local') focus = density.center;

@@ -12,6 +12,7 @@ interface DensityProps<Value> extends GroupProps<Value> {
   followsNode?: boolean;
   /** A skin or morph targets move the mesh. */
   deforms?: boolean;
+  maxFactor?: number;
 }
 
 export const isDeformed = (source: Mesh): boolean => !!(source.skeleton ?? source.morphTargetManager);
@@ -21,6 +22,14 @@ type Pair<Value> = [low: Value, high: Value];
 const INTERVAL_GAP = 1.01;
 /** Radii are smaller than the distances from which a scene is seen. */
 const RADIUS_SHARE = 0.2;
+
+/** Past this, two triangles pass any budget. */
+const LONGEST_FACTOR_SLIDER = 2048;
+
+const upTo = (spec: NumberSpec, maxFactor = spec.slider.max): NumberSpec => ({
+  ...spec,
+  slider: { ...spec.slider, max: Math.min(Math.max(maxFactor, spec.slider.max), LONGEST_FACTOR_SLIDER) },
+});
 
 const centerSpec = (axis: string): NumberSpec => ({
   label: `Centre ${axis}`,
@@ -67,7 +76,7 @@ function LocalLines(props: DensityProps<Extract<Density, { mode: 'local' }>>): R
   return (
     <>
       <NumberLine
-        spec={numberSpecs.factor}
+        spec={upTo(numberSpecs.factor, props.maxFactor)}
         value={value.factor}
         onChange={(factor) => onChange({ ...value, factor })}
       />
@@ -111,7 +120,7 @@ function ModeLines(props: DensityProps<Density>): ReactElement | null {
       return (
         <>
           <NumberLine
-            spec={numberSpecs.factor}
+            spec={upTo(numberSpecs.factor, props.maxFactor)}
             value={value.factor}
             onChange={(factor) =>
               // The inside follows the edges for as long as the two are equal.
@@ -119,8 +128,8 @@ function ModeLines(props: DensityProps<Density>): ReactElement | null {
             }
           />
           <NumberLine
-            spec={numberSpecs.inside}
-            value={value.inside ?? value.factor}
+            spec={upTo(numberSpecs.inside, props.maxFactor)}
+            value={[value.inside ?? value.factor].flat()[0]}
             onChange={(inside) => onChange({ ...value, inside })}
           />
         </>
@@ -129,7 +138,7 @@ function ModeLines(props: DensityProps<Density>): ReactElement | null {
       return (
         <>
           <NumberLine
-            spec={numberSpecs.factor}
+            spec={upTo(numberSpecs.factor, props.maxFactor)}
             value={value.factor}
             onChange={(factor) => onChange({ ...value, factor })}
           />
@@ -156,6 +165,14 @@ function ModeLines(props: DensityProps<Density>): ReactElement | null {
           />
         </>
       );
+    case 'adaptive':
+      return (
+        <NumberLine
+          spec={numberSpecs.errorPixels}
+          value={value.errorPixels}
+          onChange={(errorPixels) => onChange({ ...value, errorPixels })}
+        />
+      );
     case 'local':
       return <LocalLines {...props} value={value} />;
     default:
@@ -169,6 +186,7 @@ export function DensityLines({
   sliderScale,
   followsNode,
   deforms,
+  maxFactor,
 }: DensityProps<DensityOptions>): ReactElement | null {
   const { density, partitioning, cull, restDensity } = value;
   if (density.mode === 'none') return null;
@@ -180,6 +198,7 @@ export function DensityLines({
         key={density.mode}
         value={density}
         followsNode={followsNode}
+        maxFactor={maxFactor}
         sliderScale={sliderScale}
         onChange={(density) => change({ density })}
       />

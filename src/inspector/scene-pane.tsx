@@ -6,13 +6,19 @@ import type { TessellatedMesh } from '../babylon/index.ts';
 import { choiceSpecs, numberSpecs } from '../core/setting-specs.ts';
 import type { Density, Settings } from '../core/types.ts';
 import { DensityLines, isDeformed } from './density-lines.tsx';
-import { BudgetLine, DisplacementLines, SmoothingLines } from './setting-lines.tsx';
+import {
+  BudgetLine,
+  DisplacementLines,
+  IsolineLines,
+  MaxFactorLine,
+  SmoothingLines,
+} from './setting-lines.tsx';
 import { ChoiceLine, NumberLine, SwitchLine } from './spec-lines.tsx';
 import { SceneStatistics, tessellatedMeshesOf } from './statistics-lines.tsx';
 import { usePolled } from './use-polled.ts';
 import { ViewLines } from './view-lines.tsx';
 
-const { factor, minDistance, maxDistance, pixels, innerRadius, outerRadius } = numberSpecs;
+const { factor, minDistance, maxDistance, pixels, errorPixels, innerRadius, outerRadius } = numberSpecs;
 const startingDensities: Record<string, Density> = {
   none: { mode: 'none' },
   fixed: { mode: 'fixed', factor: factor.default },
@@ -23,6 +29,7 @@ const startingDensities: Record<string, Density> = {
     maxDistance: maxDistance.default,
   },
   edge: { mode: 'edge', pixels: pixels.default },
+  adaptive: { mode: 'adaptive', errorPixels: errorPixels.default },
   local: {
     mode: 'local',
     factor: factor.default,
@@ -35,7 +42,14 @@ const startingDensities: Record<string, Density> = {
 const densitySpec = {
   label: 'Density',
   help: 'The rule that gives each edge its factor.',
-  options: { none: 'None', fixed: 'Fixed', distance: 'Distance', edge: 'Edge length', local: 'Local' },
+  options: {
+    none: 'None',
+    fixed: 'Fixed',
+    distance: 'Distance',
+    edge: 'Edge length',
+    adaptive: 'Adaptive',
+    local: 'Local',
+  },
   default: 'none',
 };
 
@@ -73,6 +87,7 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
       />
       <DensityLines
         value={settings}
+        maxFactor={settings.maxFactor}
         followsNode={!!mesh.densityCenter}
         deforms={isDeformed(mesh.sourceMesh)}
         onChange={update}
@@ -108,6 +123,10 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
           onChange={(length) => update({ poke: { length } })}
         />
       )}
+      {settings.isolines && (
+        <IsolineLines value={settings.isolines} onChange={(isolines) => update({ isolines })} />
+      )}
+      <MaxFactorLine value={settings.maxFactor} onChange={(maxFactor) => update({ maxFactor })} />
       <BudgetLine value={settings.maxTriangles} onChange={(maxTriangles) => update({ maxTriangles })} />
       <ViewLines
         value={mesh}

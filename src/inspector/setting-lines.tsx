@@ -1,8 +1,8 @@
 /** Controls for each group of settings. They hold no state, so a mesh or a document can stand behind them. */
 import type { ReactElement } from 'react';
-import { choiceSpecs, numberSpecs } from '../core/setting-specs.ts';
-import type { Displacement, Smoothing } from '../core/types.ts';
-import { ChoiceLine, NumberLine, type GroupProps } from './spec-lines.tsx';
+import { choiceSpecs, numberSpecs, switchSpecs } from '../core/setting-specs.ts';
+import type { Displacement, Isolines, Smoothing } from '../core/types.ts';
+import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
 
 export type DisplacementOptions = Omit<Displacement, 'map'>;
 
@@ -72,6 +72,13 @@ export function DisplacementLines<Value extends DisplacementOptions>({
           onChange={(normals) => change({ normals })}
         />
       )}
+      {movesVertices && (
+        <SwitchLine
+          spec={switchSpecs.prefilter}
+          value={value.prefilter}
+          onChange={(prefilter) => change({ prefilter })}
+        />
+      )}
       <ChoiceLine spec={choiceSpecs.units} value={value.units} onChange={(units) => change({ units })} />
       <PairLines name="tiling" value={value.tiling} onChange={(tiling) => change({ tiling })} />
       <PairLines name="offset" value={value.offset} onChange={(offset) => change({ offset })} />
@@ -83,6 +90,44 @@ export function DisplacementLines<Value extends DisplacementOptions>({
       />
       <ChoiceLine spec={choiceSpecs.wrap} value={value.wrap} onChange={(wrap) => change({ wrap })} />
     </>
+  );
+}
+
+export function IsolineLines({ value, onChange, sliderScale }: GroupProps<Isolines>): ReactElement {
+  const change = (changes: Partial<Isolines>): void => onChange({ ...value, ...changes });
+  return (
+    <>
+      <NumberLine spec={numberSpecs.detail} value={value.detail} onChange={(detail) => change({ detail })} />
+      <NumberLine
+        spec={numberSpecs.strandLength}
+        value={value.length}
+        sliderScale={sliderScale}
+        onChange={(length) => change({ length })}
+      />
+      <NumberLine
+        spec={numberSpecs.variation}
+        value={value.variation}
+        onChange={(variation) => change({ variation })}
+      />
+    </>
+  );
+}
+
+/** The slider would be of no use over so wide a range. */
+export function MaxFactorLine(props: {
+  value: number | undefined;
+  onChange: (factor: number) => void;
+}): ReactElement {
+  const { label, help, default: least, max } = numberSpecs.maxFactor;
+  const value = props.value ?? least;
+  const factors = [value, least, 256, 1024, 4096, 16_384, max];
+  const options = Object.fromEntries(factors.map((factor) => [factor, factor.toLocaleString('en')]));
+  return (
+    <ChoiceLine
+      spec={{ label, help, options, default: String(least) }}
+      value={String(value)}
+      onChange={(factor) => props.onChange(Number(factor))}
+    />
   );
 }
 

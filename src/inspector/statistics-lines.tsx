@@ -13,8 +13,8 @@ const count = (value: number): string => value.toLocaleString('en');
 const decimal = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 1 });
 const mebibytes = (bytes: number): string => `${decimal(bytes / 2 ** 20)} MiB`;
 
-function budgetUse({ triangles, budget }: Stats): string {
-  const use = `${decimal((100 * triangles) / budget.triangles)}% of ${count(budget.triangles)}`;
+function budgetUse({ triangles, lines = 0, budget }: Stats): string {
+  const use = `${decimal((100 * (triangles + lines)) / budget.triangles)}% of ${count(budget.triangles)}`;
   return budget.loweredByDevice ? `${use} (device limit)` : use;
 }
 
@@ -38,16 +38,26 @@ function Histogram({ bins }: { bins: number[] }): ReactElement {
 }
 
 function StatisticsLines({ stats }: { stats: Stats }): ReactElement {
-  const { patches, factors, budget, memory, gpuMilliseconds } = stats;
+  const { patches, split, lines, factors, budget, memory, gpuMilliseconds } = stats;
   return (
     <>
       <TextPropertyLine label="Triangles" description="Generated and drawn." value={count(stats.triangles)} />
+      {lines !== undefined && (
+        <TextPropertyLine label="Line segments" description="Of isolines." value={count(lines)} />
+      )}
       <TextPropertyLine label="Vertices" description="Generated." value={count(stats.vertices)} />
       <TextPropertyLine
         label="Patches"
         description="Input triangles inside and outside the view. With culling off, all count as visible."
         value={`${count(patches.visible)} visible, ${count(patches.culled)} culled`}
       />
+      {split && (
+        <TextPropertyLine
+          label="Split"
+          description="Large patches are split into pieces. The lines around this one count the pieces."
+          value={`${count(split.inputPatches)} into ${count(patches.total)}${split.exhausted ? ' (budget)' : ''}`}
+        />
+      )}
       <TextPropertyLine
         label="Factors"
         description="The range of edge and inside factors. The chart counts patches by their inside factor."

@@ -6,12 +6,21 @@ export function totalStatistics(all: Stats[]): Stats | undefined {
   const sum = (pick: (stats: Stats) => number): number =>
     all.reduce((total, stats) => total + pick(stats), 0);
   // A mesh that draws nothing has no factor range.
-  const drawn = all.filter((stats) => stats.triangles > 0);
+  const drawn = all.filter((stats) => stats.vertices > 0);
   const ranges = (drawn.length > 0 ? drawn : all).map((stats) => stats.factors);
   const timed = all.every((stats) => stats.gpuMilliseconds !== undefined);
+  const splits = all.flatMap((stats) => stats.split ?? []);
   return {
     triangles: sum((stats) => stats.triangles),
     vertices: sum((stats) => stats.vertices),
+    lines: all.some((stats) => stats.lines !== undefined) ? sum((stats) => stats.lines ?? 0) : undefined,
+    split:
+      splits.length > 0
+        ? {
+            inputPatches: sum((stats) => stats.split?.inputPatches ?? stats.patches.total),
+            exhausted: splits.some((split) => split.exhausted),
+          }
+        : undefined,
     groupSizes: all.flatMap((stats) => stats.groupSizes),
     patches: {
       total: sum((stats) => stats.patches.total),

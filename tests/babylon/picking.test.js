@@ -46,6 +46,7 @@ test('a vertical ray at a ground of constant height 1 hits at 1, even before the
 test.each([
   ['edge density', { density: { mode: 'edge', pixels: 6 }, smoothing: { method: 'pn', strength: 1 } }],
   ['a budget that binds', { density: fixed(64), maxTriangles: 2000 }],
+  ['splitting', { density: { mode: 'edge', pixels: 2 }, maxFactor: 256 }],
   ['poke', { density: fixed(3), poke: { length: 0.1 } }],
 ])('with %s, rays hit where they hit the GPU’s own triangles', async (_, settings) => {
   const { scene } = context;

@@ -199,3 +199,30 @@ test('meshes share a budget by what they ask for, and never pass it', async () =
   meshes[1].budget = undefined;
   expect(await trianglesOf(meshes[1])).toBe(8 * 384);
 });
+
+test('isolines are drawn, counted and baked as lines, and triangles come back', async () => {
+  context.lookAt([0, 0.5, -3], [0, 0.5, 0]);
+  const isolines = { detail: 2, length: 1, variation: 0 };
+  const mesh = await TessellatedMesh.create(ground(1, 1), { density: fixed(3), isolines });
+  const picture = await context.render();
+  const heightInPixels = context.size / 2 / Math.tan(0.4) / 3;
+  expect(picture.covered / (6 * heightInPixels)).toBeGreaterThan(0.7);
+  expect(picture.covered / (6 * heightInPixels)).toBeLessThan(1.2);
+  expect([mesh.statistics.lines, mesh.getTotalIndices()]).toEqual([12, 24]);
+
+  const baked = await mesh.bake();
+  mesh.setEnabled(false);
+  expect((await context.render()).data).toEqual(picture.data);
+  baked.dispose();
+
+  mesh.setEnabled(true);
+  mesh.update({ isolines: undefined });
+  expect((await context.render()).at([0, 0, 0])).toEqual([255, 255, 255]);
+});
+
+test('pairs of triangles become quads, all of them or those that are named', async () => {
+  const counts = [];
+  for (const quads of [false, true, [2]])
+    counts.push(await trianglesOf(await TessellatedMesh.create(ground(), { density: fixed(4) }, { quads })));
+  expect(counts).toEqual([8 * 24, 4 * 32, 6 * 24 + 32]);
+});

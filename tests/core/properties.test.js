@@ -66,14 +66,20 @@ function withSliver(mesh) {
   };
 }
 
+const solids = fc.oneof(
+  fc.constant(cube()),
+  count(3, 9).map(cylinder),
+  fc.tuple(count(3, 9), count(2, 6)).map((size) => sphere(...size)),
+  fc.tuple(count(3, 9), count(3, 6)).map((size) => torus(...size)),
+);
+const mixedMeshes = fc.tuple(solids, fc.nat(), real(0.3, 1.2)).map(([mesh, seed, share]) => {
+  const random = meshes.seededRandom(seed);
+  return meshes.withQuads(mesh, () => random() < share);
+});
+
 const closedMeshes = fc
   .tuple(
-    fc.oneof(
-      fc.constant(cube()),
-      count(3, 9).map(cylinder),
-      fc.tuple(count(3, 9), count(2, 6)).map((size) => sphere(...size)),
-      fc.tuple(count(3, 9), count(3, 6)).map((size) => torus(...size)),
-    ),
+    solids,
     fc.constantFrom(
       (mesh) => mesh,
       meshes.unindexed,
@@ -137,6 +143,24 @@ const settingsWith = (cull) =>
     maxTriangles: optional(count(400, 8000)),
   });
 
+const splitting = fc.record({
+  maxFactor: count(65, 5000),
+  density: fc.record({ mode: fc.constant('edge'), pixels: real(2, 40) }),
+});
+const adaptive = fc.record({
+  maxFactor: fc.constantFrom(64, 1024),
+  density: fc.record({ mode: fc.constant('adaptive'), errorPixels: real(0.3, 6) }),
+});
+const withBudget = (changes, maxTriangles) =>
+  fc
+    .tuple(settingsWith(fc.constantFrom('none', 'coarsen')), changes, maxTriangles, fc.boolean())
+    .map(([settings, changes, maxTriangles, prefilter]) => ({
+      ...settings,
+      ...changes,
+      maxTriangles,
+      displacement: settings.displacement && { ...settings.displacement, prefilter },
+    }));
+
 const point = (reach) => fc.tuple(real(-reach, reach), real(-reach, reach), real(-reach, reach));
 const views = fc
   .tuple(point(3), point(1.1), real(0.2, 1.4), real(-1.5, 1.4))
@@ -177,6 +201,20 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
         );
       },
     ));
+
+  test.each([
+    ['split', splitting, fc.oneof(closedMeshes, mixedMeshes)],
+    ['with adaptive density', adaptive, fc.oneof(closedMeshes, mixedMeshes)],
+    ['of quads and triangles', fc.constant({}), mixedMeshes],
+  ])('a closed mesh, %s, stays closed to the bit, within its budget', (_, changes, shapes) =>
+    check(4, 40, shapes, withBudget(changes, count(400, 20_000)), views, async (mesh, settings, view) => {
+      const result = await run(mesh, settings, view);
+      expect(openEdges(result)).toBe(0);
+      expect(triangleCount(result)).toBeGreaterThanOrEqual(12);
+      expect(triangleCount(result)).toBeLessThanOrEqual(settings.maxTriangles);
+      expect([result.positions, result.normals].every((values) => values.every(Number.isFinite))).toBe(true);
+    }),
+  );
 
   testWithData('Spot stays closed in every mode', async () => {
     const spot = meshes.parseObj(readFileSync(dataPath('meshes/spot/spot_triangulated.obj'), 'utf8'));
@@ -223,11 +261,14 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
   });
 });
 
-test('the GPU makes the same mesh as the CPU', () =>
+test.each([
+  ['triangles', 200, closedMeshes],
+  ['quads and triangles', 40, mixedMeshes],
+])('from %s, the GPU makes the same mesh as the CPU', (_, runs, shapes) =>
   check(
     2,
-    200,
-    closedMeshes,
+    runs,
+    shapes,
     settingsWith(fc.constantFrom('none', 'coarsen', 'drop')),
     views,
     async (...input) => {
@@ -237,7 +278,8 @@ test('the GPU makes the same mesh as the CPU', () =>
       expect(largestDifference(gpu.uvs, cpu.uvs)).toBeLessThan(5e-5);
       expect(largestDifference(gpu.normals, cpu.normals)).toBeLessThan(2e-2);
     },
-  ));
+  ),
+);
 
 test('the GPU matches the CPU across several groups of patches, with a budget that binds', async () => {
   const input = [

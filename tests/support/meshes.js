@@ -106,3 +106,16 @@ export function parseObj(text) {
   const gather = (table, column) => Float32Array.from(corners.flatMap((corner) => table[corner[column] - 1]));
   return { positions: gather(rows('v'), 0), uvs: gather(rows('vt'), 1) };
 }
+
+/** Makes a quad of each chosen cell of a mesh made of `parametric` grids. */
+export function withQuads(mesh, isChosen = () => true) {
+  const faces = tuples(mesh.indices, 6).flatMap(([a, b, c, , , d], cell) =>
+    isChosen(cell)
+      ? [[a, b, d, c]]
+      : [
+          [a, b, c],
+          [c, b, d],
+        ],
+  );
+  return { ...mesh, indices: Uint32Array.from(faces.flat()), faceSizes: faces.map(({ length }) => length) };
+}

@@ -34,10 +34,7 @@ export class CpuRunner implements Runner {
   static async create(mesh: MeshData, settings: Settings): Promise<CpuRunner> {
     const resolved = resolveForCpu(settings, countPatches(mesh));
     const runner = new CpuRunner(prepareMesh(mesh), { ...settings }, resolved);
-    const first = resolveForCpu(
-      { ...settings, density: { mode: 'none' }, cull: 'none' },
-      runner.mesh.patchCount,
-    );
+    const first = resolveForCpu({ ...settings, density: { mode: 'none' }, cull: 'none' }, runner.mesh);
     runner.drawable = await runInWorker(runner, runner.mesh, first, {}).catch((error: unknown) => {
       runner.dispose();
       throw error;
@@ -52,7 +49,7 @@ export class CpuRunner implements Runner {
   update(settings: Partial<Settings>): void {
     if (this.disposed) throw new Error('This mesh was disposed. Create a new one.');
     const given = { ...this.settings, ...settings };
-    this.resolved = resolveForCpu(given, this.mesh.patchCount);
+    this.resolved = resolveForCpu(given, this.mesh);
     this.settings = given;
   }
 
@@ -91,7 +88,7 @@ export class CpuRunner implements Runner {
   }
 
   async runOnce(settings: Settings, view: View): Promise<Result> {
-    return (await runInWorker(this, this.mesh, resolveForCpu(settings, this.mesh.patchCount), view)).result;
+    return (await runInWorker(this, this.mesh, resolveForCpu(settings, this.mesh), view)).result;
   }
 
   dispose(): void {

@@ -69,7 +69,7 @@ export class GpuRunner implements Runner {
   update(changes: Partial<Settings>): void {
     if (this.state !== 'lost') return this.tessellator.update(changes);
     const settings = { ...this.settings, ...changes };
-    this.pending = { settings, resolved: resolveSettings(settings, this.mesh.patchCount) };
+    this.pending = { settings, resolved: resolveSettings(settings, this.mesh) };
   }
 
   invalidate(): void {

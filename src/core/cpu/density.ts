@@ -1,4 +1,6 @@
 /** The factors that a patch asks for: its edges, opposite corners 0, 1 and 2, then its inside. */
+import { KIND, kindOf, partnerOf } from '../mesh/quads.ts';
+import { insideFactors } from '../settings.ts';
 import type { Density } from '../types.ts';
 import {
   add,
@@ -6,65 +8,74 @@ import {
   cross,
   dot,
   length,
-  scale,
   subtract,
   transformPoint,
   vec3At,
   type Vec3,
 } from '../vector.ts';
 import type { ResolvedView } from '../view.ts';
-import type { StampField } from './stamp.ts';
+import { cornersOf, type Job } from './job.ts';
 
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
-const perEdge = <Corner>([a, b, c]: Corner[], measure: (start: Corner, end: Corner) => number): number[] => [
-  measure(b, c),
-  measure(c, a),
-  measure(a, b),
-];
+export const perEdge = <Corner>(
+  [a, b, c]: Corner[],
+  measure: (start: Corner, end: Corner) => number,
+): number[] => [measure(b, c), measure(c, a), measure(a, b)];
 
-function distanceToSegment(start: Vec3, end: Vec3): number {
+export function distanceToSegment(start: Vec3, end: Vec3): number {
   const span = subtract(end, start);
   return length(addScaled(start, span, clamp(-dot(start, span) / dot(span, span) || 0, 0, 1)));
 }
+
+export const distanceShare = (
+  { minDistance, maxDistance }: Extract<Density, { mode: 'distance' }>,
+  away: number,
+): number => clamp(1 - (away - minDistance) / (maxDistance - minDistance), 0.01, 1);
+
+export function localShare(
+  { innerRadius, outerRadius }: Extract<Density, { mode: 'local' }>,
+  away: number,
+): number {
+  const t = clamp((away - innerRadius) / (outerRadius - innerRadius), 0, 1);
+  return 1 - t * t * (3 - 2 * t);
+}
+
+/** How many times the density's length in pixels goes into one world unit. */
+export const segmentsPerUnit = (view: ResolvedView, away: number): number =>
+  view.edgeScale / (view.orthographic ? 1 : Math.max(away, 1e-12));
 
 function localFactors(density: Extract<Density, { mode: 'local' }>, corners: Vec3[]): number[] {
   const flat = corners.map(([x, , z]): Vec3 => [x, 0, z]);
   const distances = perEdge(flat, distanceToSegment);
   const turns = perEdge(flat, (start, end) => cross(start, end)[1]);
   const within = turns.every((turn) => turn > 0) || turns.every((turn) => turn < 0);
-  return [...distances, within ? 0 : Math.min(...distances)].map((distance) => {
-    const t = clamp((distance - density.innerRadius) / (density.outerRadius - density.innerRadius), 0, 1);
-    return (1 - t * t * (3 - 2 * t)) * density.factor;
-  });
+  return [...distances, within ? 0 : Math.min(...distances)].map(
+    (away) => localShare(density, away) * density.factor,
+  );
 }
 
 export function requestFactors(
-  density: Density,
-  view: ResolvedView,
+  { settings: { density }, view, stamp, givenFactors }: Job,
   patch: number,
   positions: Vec3[],
-  stamp?: StampField,
 ): number[] {
   const corners = positions.map((position) => transformPoint(view.focusFromObject, position));
   switch (density.mode) {
     case 'none':
+    case 'adaptive':
       return [1, 1, 1, 1];
     case 'fixed':
-      return [density.factor, density.factor, density.factor, density.inside ?? density.factor];
+      return [density.factor, density.factor, density.factor, insideFactors(density)[0]];
     case 'distance': {
-      const { factor, minDistance, maxDistance } = density;
-      const atCorners = corners.map(
-        (corner) => clamp(1 - (length(corner) - minDistance) / (maxDistance - minDistance), 0.01, 1) * factor,
-      );
+      const atCorners = corners.map((corner) => distanceShare(density, length(corner)) * density.factor);
       return [...perEdge(atCorners, (start, end) => (start + end) / 2), mean(atCorners)];
     }
     case 'edge': {
-      const edges = perEdge(corners, (start, end) => {
-        const distance = view.orthographic ? 1 : Math.max(length(scale(add(start, end), 0.5)), 1e-12);
-        return Math.max((length(subtract(end, start)) * view.edgeScale) / distance, 1);
-      });
+      const edges = perEdge(corners, (start, end) =>
+        Math.max(length(subtract(end, start)) * segmentsPerUnit(view, length(add(start, end)) / 2), 1),
+      );
       return [...edges, mean(edges)];
     }
     case 'local': {
@@ -74,16 +85,26 @@ export function requestFactors(
       return factors.map((factor, k) => (stamp.hasTracks(parts[k]) ? density.factor : factor));
     }
     case 'perPatch':
-      return Array.from(density.factors.slice(4 * patch, 4 * patch + 4));
+      return Array.from(givenFactors!.slice(4 * patch, 4 * patch + 4));
   }
 }
 
-export const longestEdge = (corners: Vec3[]): number =>
-  Math.max(...perEdge(corners, (start, end) => length(subtract(end, start))));
+export const edgeLengths = (corners: Vec3[]): number[] =>
+  perEdge(corners, (start, end) => length(subtract(end, start)));
 
-export function outsideView({ planes, bendShare }: ResolvedView, positions: Vec3[]): boolean {
-  const bend = bendShare && bendShare * longestEdge(positions);
-  return [0, 4, 8, 12].some((at) =>
-    positions.every((point) => dot(vec3At(planes, at), point) + planes[at + 3] < -bend),
+/** Whether the points, and all within `reach` of them, are beyond one of the padded planes. */
+export const outsideView = ({ planes }: ResolvedView, points: Vec3[], reach: number): boolean =>
+  planes.some(Boolean) &&
+  [0, 4, 8, 12].some((at) =>
+    points.every((point) => dot(vec3At(planes, at), point) + planes[at + 3] < -reach),
   );
+
+/** How far a patch can lie from its corners' triangle, beyond the planes' padding. */
+export function extraReach({ mesh, view }: Job, patch: number): number {
+  const kind = kindOf(mesh.patches, patch);
+  if (kind === KIND.triangle)
+    return view.bendShare && view.bendShare * Math.max(...edgeLengths(cornersOf(mesh, patch)));
+  const [[a, b, c], other] = [patch, partnerOf(patch, kind)].map((half) => cornersOf(mesh, half));
+  const twist = length(subtract(add(a, other[0]), add(b, c)));
+  return view.bendShare * Math.max(...edgeLengths([a, b, c]), ...edgeLengths(other)) + twist / 4;
 }

@@ -1,37 +1,42 @@
-import type { PreparedMesh } from '../mesh/prepare.ts';
+import { KIND } from '../mesh/quads.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { ringIndex } from '../pattern/points.ts';
+import { gridTriangles } from '../pattern/quads.ts';
 import { innerTriangles, outerStrip } from '../pattern/strips.ts';
 import type { VertexLayout } from './emit-vertices.ts';
 import type { Plan } from './plan.ts';
 
-export function emitIndices(
-  mesh: PreparedMesh,
-  plan: Plan,
-  { starts, insideStarts }: VertexLayout,
-): Uint32Array {
+export function emitLines({ cuts, dropped, triangles }: Plan, { insideStarts }: VertexLayout): Uint32Array {
+  const lines = new Uint32Array(2 * triangles);
+  let next = 0;
+  insideStarts.forEach((first, patch) => {
+    const [detail, , , count] = cuts(patch).map(({ segments }) => segments);
+    for (let number = 0; !dropped[patch] && number < count * detail; number++) {
+      const start = first + number + Math.floor(number / detail);
+      lines[next++] = start;
+      lines[next++] = start + 1;
+    }
+  });
+  return lines;
+}
+
+export function emitIndices(plan: Plan, { starts, insideStarts }: VertexLayout): Uint32Array {
+  const { count, sources } = plan.patches;
   const indices = new Uint32Array(3 * plan.triangles);
   const innerByRing: number[][] = [];
   let next = 0;
 
-  for (let patch = 0; patch < mesh.patchCount; patch++) {
+  for (let patch = 0; patch < count; patch++) {
     if (plan.dropped[patch]) continue;
-    const cuts = plan.cuts(patch);
-    const corner = (k: number): number => starts[mesh.sources[SITES_PER_PATCH * patch + (k % 3)] >>> 1];
-    if (cuts[3].segments === 1) {
-      for (let k = 0; k < 3; k++) indices[next++] = corner(k);
-      continue;
-    }
-
-    const ring = cuts[3].segments - 2;
-    for (let side = 0; side < 3; side++) {
+    const [cuts, kind, first] = [plan.cuts(patch), plan.kinds[patch], insideStarts[patch]];
+    const corner = (k: number): number => starts[sources[SITES_PER_PATCH * patch + (k % 3)] >>> 1];
+    const stitch = (side: number, ring: number, onRing: (step: number) => number): void => {
       const { segments } = cuts[side];
-      const source = mesh.sources[SITES_PER_PATCH * patch + 3 + side];
+      const source = sources[SITES_PER_PATCH * patch + 3 + side];
       const onEdge = (step: number): number => {
         if (step === 0 || step === segments) return corner(side + (step === 0 ? 1 : 2));
         return starts[source >>> 1] + (source & 1 ? segments - step : step) - 1;
       };
-      const onRing = (step: number): number => insideStarts[patch] + ringIndex(ring, side, step);
       let edgeStep = 0;
       let ringStep = 0;
       for (const alongEdge of outerStrip(segments, ring)) {
@@ -40,9 +45,23 @@ export function emitIndices(
         indices[next++] = alongEdge ? onEdge(++edgeStep) : onRing(++ringStep);
         indices[next++] = apex;
       }
+    };
+
+    const ring = cuts[3].segments - 2;
+    if (ring < 0) {
+      for (let k = 0; k < 3; k++) indices[next++] = corner(k);
+    } else if (kind === KIND.triangle) {
+      for (let side = 0; side < 3; side++) stitch(side, ring, (step) => first + ringIndex(ring, side, step));
+      for (const point of (innerByRing[ring] ??= innerTriangles(ring))) indices[next++] = first + point;
+    } else {
+      // The grid ends where the other half begins, and that half sees it upside down.
+      const onGrid = (point: number): number =>
+        kind === KIND.quad ? first + point : starts[SITES_PER_PATCH * patch] - 1 - point;
+      const rows = cuts[0].segments - 2;
+      stitch(2, ring, onGrid);
+      stitch(1, rows, (step) => onGrid((rows - step) * (ring + 1)));
+      if (kind === KIND.quad) for (const point of gridTriangles(ring, rows)) indices[next++] = first + point;
     }
-    for (const point of (innerByRing[ring] ??= innerTriangles(ring)))
-      indices[next++] = insideStarts[patch] + point;
   }
   return indices;
 }

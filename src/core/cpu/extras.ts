@@ -1,5 +1,6 @@
 import { extraAttributes, EXTRAS_STRIDE, type ExtraKey } from '../mesh/extras.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
+import { isHalf, kindOf, partnerOf } from '../mesh/quads.ts';
 import type { MeshData } from '../types.ts';
 import { addScaled, dot, unitOr, vec3At, type Vec3 } from '../vector.ts';
 
@@ -17,12 +18,16 @@ export function blendExtras(
   into: ExtraArrays,
   vertex: number,
 ): void {
+  const kind = kindOf(mesh.patches, patch);
+  const far = isHalf(kind) ? 4 * (partnerOf(patch, kind) - patch) : 0;
+  const twist = far && weights[1] * weights[2];
   for (const { key, width, offset } of extraAttributes) {
     const values = into[key];
     for (let k = 0; values && k < width; k++) {
       const at = (corner: number): number =>
         mesh.extras.values[EXTRAS_STRIDE * mesh.patches[4 * patch + corner] + offset + k];
-      values[width * vertex + k] = dot([at(0), at(1), at(2)], weights);
+      values[width * vertex + k] =
+        dot([at(0), at(1), at(2)], weights) + twist * (at(0) - at(1) - at(2) + at(far));
     }
   }
 }

@@ -1,6 +1,7 @@
 import { mapFromUv } from '../relief-space.ts';
 import type { ResolvedDisplacement } from '../settings.ts';
 import type { HeightMap } from '../types.ts';
+import { fromMips } from './mips.ts';
 
 /** One channel of a map, between its texel centres. */
 export function bilinear(
@@ -32,6 +33,8 @@ export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);
 /** A displacement's map, by the mesh's UVs. */
 export class Heights {
   readonly matrix: number[];
+  /** The level at which it is read. */
+  mipLevel = 0;
 
   constructor(readonly displacement: ResolvedDisplacement) {
     this.matrix = mapFromUv(displacement);
@@ -42,7 +45,10 @@ export class Heights {
     const { map, wrap, scale, midLevel, offset } = this.displacement;
     const s = this.matrix[0] * u + this.matrix[2] * v + offset[0];
     const t = this.matrix[1] * u + this.matrix[3] * v + offset[1];
-    return (bilinear(map, wrap, s + du, t + dv, channel) - midLevel) * scale;
+    const sharp = bilinear(map, wrap, s + du, t + dv, channel);
+    if (this.mipLevel === 0) return (sharp - midLevel) * scale;
+    const blurred = fromMips(map, wrap, this.mipLevel, s + du, t + dv, channel);
+    return (blurred + Math.max(1 - this.mipLevel, 0) * sharp - midLevel) * scale;
   }
 
   /** The offset's change per unit of U and of V. Central differences stay continuous where the bilinear slope jumps. */

@@ -1,5 +1,6 @@
 import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
+import { factorsByPatch } from '../mesh/quads.ts';
 import type { ResolvedSettings } from '../settings.ts';
 import type { View } from '../types.ts';
 import { vec3At, type Vec3 } from '../vector.ts';
@@ -16,13 +17,18 @@ export interface Job {
   settings: ResolvedSettings;
   view: ResolvedView;
   stamp?: StampField;
+  /** A `perPatch` density's, four for each patch. */
+  givenFactors?: Float32Array;
 }
 
 export function createJob(rest: PreparedMesh, settings: ResolvedSettings, given?: View): Job {
   const view = resolveView(given, settings, rest);
   const mesh = deform(rest, view.pose);
   const stamp = settings.stamp && new StampField(settings.stamp, view);
-  return { mesh, measured: settings.restDensity ? rest : mesh, settings, view, stamp };
+  const { density, restDensity } = settings;
+  const givenFactors =
+    density.mode === 'perPatch' ? factorsByPatch(mesh.patches, density.factors) : undefined;
+  return { mesh, measured: restDensity ? rest : mesh, settings, view, stamp, givenFactors };
 }
 
 export const cornersOf = ({ controls, patches }: PreparedMesh, patch: number): Vec3[] =>

@@ -1,75 +1,136 @@
-/** Decides every patch's cuts, as the factor, count, budget and place passes do. */
+/** Decides every patch's cuts, as the count, budget and place passes do. */
+import { isHalf, KIND, partnerOf } from '../mesh/quads.ts';
+import { siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { cutPatch, INPUT_LEVEL, ONE, toFixedPoint, triangleCount, type Cuts } from '../pattern/factors.ts';
-import { pokeFactor } from '../settings.ts';
-import { outsideView, requestFactors } from './density.ts';
-import { cornersOf, type Job } from './job.ts';
+import { MAX_FACTOR } from '../setting-specs.ts';
+import { inPieces, pokeFactor } from '../settings.ts';
+import type { Job } from './job.ts';
+import { inputOf, requestOfPatch, type Patches, type Request } from './requests.ts';
+import type { Shape } from './shape.ts';
+import { splitPatches } from './split.ts';
 
-export interface Plan {
-  cuts: (patch: number) => Cuts;
+interface Agreed {
+  /** Four for each patch. */
+  factors: Uint32Array;
+  kinds: Uint8Array;
   dropped: Uint8Array;
   /** For each site, whether it emits vertices. */
   emits: Uint8Array;
-  triangles: number;
+  culled: number;
 }
 
-export interface WholePlan extends Plan {
+export interface Plan extends Agreed {
+  patches: Patches;
+  cuts: (patch: number) => Cuts;
+  /** Before poke. Under isolines, the segments. */
+  triangles: number;
   level: number;
-  culled: number;
   /** The triangles at level 0. */
   demand: number;
+  /** The budget ended the splitting early. */
+  exhausted: boolean;
 }
 
-export const requestOf = ({ settings, view, measured, stamp }: Job, patch: number): number[] =>
-  requestFactors(settings.density, view, patch, cornersOf(measured, patch), stamp);
+/** A part of the mesh on its own, at a level that is known. */
+export interface Excerpt {
+  patches: Patches;
+  level: number;
+  /** Patches and pieces that fail this are dropped. */
+  matters: (patch: number, piece?: Shape) => boolean;
+}
 
-export function planPatches(job: Job): WholePlan {
-  const { mesh, settings, view } = job;
-  const { patchCount, owners, sources } = mesh;
-  const { density, cull } = settings;
-  const requested = new Uint32Array(4 * patchCount);
-  const dropped = new Uint8Array(patchCount);
-  const touched = new Uint8Array(owners.length);
-  let culledCount = 0;
-
-  for (let patch = 0; patch < patchCount; patch++) {
-    const factors = requestOf(job, patch);
-    const discarded = density.mode === 'perPatch' && !factors.slice(0, 3).every((factor) => factor > 0);
-    const culled = outsideView(view, cornersOf(mesh, patch));
-    culledCount += Number(culled || discarded);
-    dropped[patch] = Number(discarded || (culled && cull === 'drop'));
-    factors.forEach((factor, k) => (requested[4 * patch + k] = toFixedPoint(factor, settings.maxFactor)));
-    if (culled || discarded) requested[4 * patch + 3] = ONE;
-    else for (let k = 0; k < SITES_PER_PATCH; k++) touched[owners[SITES_PER_PATCH * patch + k]] = 1;
-  }
-
-  const shared = requested.map((own, i) => {
-    if (i % 4 === 3) return own;
-    const owner = owners[SITES_PER_PATCH * (i >> 2) + 3 + (i % 4)];
-    return touched[owner] ? requested[4 * Math.floor(owner / SITES_PER_PATCH) + (owner % 3)] : ONE;
+/** For each owner that a visible patch touches, the greatest factor asked of it. Otherwise 0. */
+function touchOwners({ owners }: Patches, requests: Request[]): Uint32Array {
+  const touched = new Uint32Array(owners.length);
+  requests.forEach(({ kind, culled, factors }, patch) => {
+    if (culled && !(isHalf(kind) && !requests[partnerOf(patch, kind)].culled)) return;
+    for (let k = 0; k < SITES_PER_PATCH; k++) {
+      const owner = siteOf(owners[SITES_PER_PATCH * patch + k]);
+      touched[owner] = Math.max(touched[owner], factors[k % 3]);
+    }
   });
-  const emits = touched.map((_, site) =>
-    Number(sources[site] === 2 * site && (cull === 'coarsen' || touched[owners[site]])),
-  );
+  return touched;
+}
 
-  const room = settings.maxTriangles / pokeFactor(settings);
-  for (let level = 0, demand = 0; ; level++) {
-    const cuts = (patch: number): Cuts => cutPatch(shared.subarray(4 * patch), settings.partitioning, level);
+function agree({ settings }: Job, patches: Patches, requests: Request[]): Agreed {
+  const { count, owners, sources } = patches;
+  const touched = touchOwners(patches, requests);
+  const agreed: Agreed = {
+    factors: new Uint32Array(4 * count),
+    kinds: new Uint8Array(count),
+    dropped: new Uint8Array(count),
+    emits: new Uint8Array(owners.length).map((_, site) =>
+      Number(
+        sources[site] === 2 * site && (settings.cull === 'coarsen' || touched[siteOf(owners[site])] > 0),
+      ),
+    ),
+    culled: 0,
+  };
+  const { isolines } = settings;
+  const takesGreatest = inPieces(settings);
+  requests.forEach((own, patch) => {
+    const partner = isHalf(own.kind) ? requests[partnerOf(patch, own.kind)] : own;
+    const factors = own.factors.map((factor, k) => {
+      if (k === 3 || (k === 0 && partner !== own)) return Math.max(factor, partner.factors[k]);
+      const owner = siteOf(owners[SITES_PER_PATCH * patch + 3 + k]);
+      if (touched[owner] === 0) return ONE;
+      return takesGreatest
+        ? touched[owner]
+        : requests[Math.floor(owner / SITES_PER_PATCH)].factors[owner % 3];
+    });
+    if (partner !== own) agreed.emits[SITES_PER_PATCH * patch + 3] = 0;
+    const hasNoLines = isolines && (own.kind === KIND.other_half || isolines.detail === 0);
+    agreed.factors.set(
+      isolines ? factors.fill(factors[3]).with(0, toFixedPoint(isolines.detail, MAX_FACTOR)) : factors,
+      4 * patch,
+    );
+    agreed.kinds[patch] = isolines ? KIND.isolines : own.kind;
+    agreed.dropped[patch] = Number(hasNoLines || (own.dropped && partner.dropped));
+    agreed.culled += Number(own.culled && partner.culled);
+  });
+  if (isolines) agreed.emits.fill(0);
+  return agreed;
+}
+
+export function planPatches(job: Job, excerpt?: Excerpt): Plan {
+  const { mesh, settings } = job;
+  const input = excerpt?.patches ?? { count: mesh.patchCount, owners: mesh.owners, sources: mesh.sources };
+  const requestOfWhole = (patch: number): Request => ({
+    ...requestOfPatch(job, patch),
+    ...(excerpt?.matters(patch) === false && { culled: true, dropped: true }),
+  });
+  const { patches, requests, exhausted } = inPieces(settings)
+    ? splitPatches(job, input, excerpt?.matters)
+    : {
+        patches: input,
+        requests: Array.from({ length: input.count }, (_, index) => requestOfWhole(inputOf(input, index))),
+        exhausted: false,
+      };
+  const agreed = agree(job, patches, requests);
+  const { factors, kinds, dropped } = agreed;
+
+  const room = excerpt ? Infinity : settings.maxTriangles / pokeFactor(settings);
+  for (let level = excerpt?.level ?? 0, demand = 0; ; level++) {
+    const cuts = (patch: number): Cuts => {
+      const partner = isHalf(kinds[patch]) ? factors.subarray(4 * partnerOf(patch, kinds[patch])) : undefined;
+      return cutPatch(factors.subarray(4 * patch), settings.partitioning, level, kinds[patch], partner);
+    };
     let triangles = 0;
-    for (let patch = 0; patch < patchCount && (level === 0 || triangles <= room); patch++) {
-      if (!dropped[patch]) triangles += triangleCount(cuts(patch));
+    for (let patch = 0; patch < patches.count && (level === 0 || triangles <= room); patch++) {
+      if (!dropped[patch]) triangles += triangleCount(cuts(patch), kinds[patch]);
     }
     demand ||= triangles * pokeFactor(settings);
     if (triangles <= room || level === INPUT_LEVEL)
-      return { cuts, dropped, emits, triangles, level, demand, culled: culledCount };
+      return { ...agreed, patches, cuts, triangles, level, demand, exhausted };
   }
 }
 
-export function countGroups(starts: Uint32Array, { cuts, dropped }: Plan): number[] {
-  return Array.from(starts.subarray(1), (end, group) => {
-    let triangles = 0;
-    for (let patch = starts[group]; patch < end; patch++)
-      if (!dropped[patch]) triangles += triangleCount(cuts(patch));
-    return triangles;
-  });
+export function countGroups(starts: Uint32Array, { patches, cuts, kinds, dropped }: Plan): number[] {
+  const sizes = new Array<number>(starts.length - 1).fill(0);
+  for (let patch = 0, group = 0; patch < patches.count; patch++) {
+    while (inputOf(patches, patch) >= starts[group + 1]) group++;
+    if (!dropped[patch]) sizes[group] += triangleCount(cuts(patch), kinds[patch]);
+  }
+  return sizes;
 }

@@ -1,14 +1,17 @@
 /** Finds where a ray meets the generated surface, by tessellating only the patches that it comes near. */
-import { SEAM } from '../mesh/seams.ts';
+import { CONTROL } from '../mesh/controls.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import { KIND, kindOf, partnerOf } from '../mesh/quads.ts';
+import { LINK, siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { surfacePadding } from '../padding.ts';
-import { cutPatch, toFixedPoint, triangleCount, type Cuts } from '../pattern/factors.ts';
-import { CONTROL } from '../mesh/controls.ts';
 import type { Result } from '../types.ts';
-import { blend, cross, dot, subtract, vec3At, type Vec3 } from '../vector.ts';
-import { longestEdge } from './density.ts';
-import { cornersOf, type Job } from './job.ts';
-import { requestOf } from './plan.ts';
+import { addScaled, blend, cross, dot, length, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
+import { extraReach } from './density.ts';
+import type { Job } from './job.ts';
+import { planPatches, type Excerpt } from './plan.ts';
+import { wholePieces } from './requests.ts';
+import { distanceToTriangle, type Shape } from './shape.ts';
 import { emit } from './tessellate-on-cpu.ts';
 
 /** In object space. Distances are in lengths of `direction`. */
@@ -65,12 +68,13 @@ export function hitMesh({ positions, normals, uvs, indices }: Result, ray: Ray):
 }
 
 /** The patches whose padded boxes the ray enters, nearest first. */
-function patchesAlong({ mesh, settings, view }: Job, ray: Ray): { patch: number; entry: number }[] {
+function patchesAlong(job: Job, ray: Ray): { patch: number; entry: number }[] {
+  const { mesh, settings, view } = job;
   const { controls, patches } = mesh;
-  const padding = surfacePadding(settings, view.space, mesh.maxBend);
+  const padding = surfacePadding(mesh, settings, view.space);
   const found: { patch: number; entry: number }[] = [];
   for (let patch = 0; patch < mesh.patchCount; patch++) {
-    const bend = view.bendShare && view.bendShare * longestEdge(cornersOf(mesh, patch));
+    const bend = extraReach(job, patch);
     let entry = 0;
     let exit = ray.length;
     for (let axis = 0; axis < 3 && entry <= exit; axis++) {
@@ -93,53 +97,52 @@ function patchesAlong({ mesh, settings, view }: Job, ray: Ray): { patch: number;
   return found.sort((a, b) => a.entry - b.entry);
 }
 
-function cutsOf(job: Job, patch: number, level: number): Cuts {
-  const { mesh, settings } = job;
-  const factors = requestOf(job, patch).map((own, k) => {
-    const owner = mesh.owners[SITES_PER_PATCH * patch + 3 + k];
-    return toFixedPoint(
-      k === 3 ? own : requestOf(job, Math.floor(owner / SITES_PER_PATCH))[owner % 3],
-      settings.maxFactor,
-    );
-  });
-  return cutPatch(factors, settings.partitioning, level);
+/** A patch, or both halves of its quad. */
+function faceOf({ patches }: PreparedMesh, patch: number): number[] {
+  const kind = kindOf(patches, patch);
+  return kind === KIND.triangle ? [patch] : [patch, partnerOf(patch, kind)].sort((a, b) => a - b);
 }
 
-/** The owners of its seams come along as dropped patches, which give their positions and no triangles. */
-function tessellatePatch(job: Job, patch: number, level: number): Result {
-  const { owners, sources, patches } = job.mesh;
-  const [members, seams, emitted] = [[patch], [] as number[], [0, 1, 2, 3, 4, 5]];
-  const startOf = (edge: number): number => owners[edge - (edge % SITES_PER_PATCH) + ((edge + 1) % 3)];
-  for (let k = 0; k < SITES_PER_PATCH; k++) {
-    const site = SITES_PER_PATCH * patch + k;
-    if (owners[site] === sources[site] >> 1) continue;
-    const owner = SITES_PER_PATCH * members.length + (owners[site] % SITES_PER_PATCH);
-    members.push(Math.floor(owners[site] / SITES_PER_PATCH));
-    emitted.push(owner);
-    seams.push(
-      k,
-      (owner << SEAM.flagBits) | (k >= 3 && startOf(site) !== startOf(owners[site]) ? SEAM.reversed : 0),
-    );
-  }
-  const cuts = members.map((member) => cutsOf(job, member, level));
-  const sites = new Uint32Array(SITES_PER_PATCH * members.length);
-  const mesh = {
-    ...job.mesh,
-    patchCount: members.length,
-    patches: Uint32Array.from(members.flatMap((member) => [...patches.subarray(4 * member, 4 * member + 4)])),
-    sources: sites.map((_, site) => 2 * site),
-    seams: Uint32Array.from(seams),
-    groupStarts: undefined,
-  };
-  return emit(
-    { ...job, mesh },
-    {
-      cuts: (member) => cuts[member],
-      dropped: Uint8Array.from(members, (_, member) => Number(member > 0)),
-      emits: Uint8Array.from(sites, (_, site) => Number(emitted.includes(site))),
-      triangles: triangleCount(cuts[0]),
-    },
+function passesNear({ origin, direction }: Ray, { lifted, radius }: Shape, padding: number): boolean {
+  const along = scale(direction, 1 / length(direction));
+  const seen = lifted.map((corner) =>
+    addScaled(subtract(corner, origin), along, -dot(subtract(corner, origin), along)),
   );
+  return distanceToTriangle(seen) <= radius + padding + SLACK * length(subtract(lifted[0], origin));
+}
+
+/** The owners of its sites come along as dropped patches, which give their positions and no triangles. */
+function tessellateFace(job: Job, face: number[], level: number, ray: Ray): Result {
+  const { mesh, settings, view } = job;
+  const linksOf = (patch: number): number[] => [
+    ...mesh.owners.subarray(SITES_PER_PATCH * patch, SITES_PER_PATCH * (patch + 1)),
+  ];
+  const patchOf = (link: number): number => Math.floor(siteOf(link) / SITES_PER_PATCH);
+  const members = [
+    ...new Set([...face, ...face.flatMap(linksOf).flatMap((link) => faceOf(mesh, patchOf(link)))]),
+  ];
+  const owners = Uint32Array.from(members.flatMap(linksOf), (link, site) => {
+    const moved = SITES_PER_PATCH * (members.indexOf(patchOf(link)) - patchOf(link));
+    return members.includes(patchOf(link)) ? link + (moved << LINK.flagBits) : site << LINK.flagBits;
+  });
+  const padding = surfacePadding(mesh, settings, view.space) - view.shapePadding + length(view.stampLift);
+  const excerpt: Excerpt = {
+    patches: {
+      count: members.length,
+      pieces: wholePieces(members),
+      owners,
+      sources: owners.map((_, site) => 2 * site),
+    },
+    level,
+    matters: (patch, piece) => face.includes(patch) && (!piece || passesNear(ray, piece, padding)),
+  };
+  const unculled: Job = {
+    ...job,
+    mesh: { ...mesh, groupStarts: undefined },
+    settings: { ...settings, cull: 'drop' },
+    view: { ...view, planes: [] },
+  };
+  return emit(unculled, planPatches(unculled, excerpt));
 }
 
 /** `level` is how far the budget has lowered the factors. Culling plays no part. */
@@ -147,7 +150,7 @@ export function raycast(job: Job, level: number, ray: Ray): (Hit & { patch: numb
   let nearest: (Hit & { patch: number }) | undefined;
   for (const { patch, entry } of patchesAlong(job, ray)) {
     if (nearest && entry > nearest.distance) break;
-    const hit = hitMesh(tessellatePatch(job, patch, level), {
+    const hit = hitMesh(tessellateFace(job, faceOf(job.mesh, patch), level, ray), {
       ...ray,
       length: nearest?.distance ?? ray.length,
     });

@@ -1,38 +1,17 @@
 /** A run on the CPU, with all that the GPU's would report. */
 import { levelScale, ONE } from '../pattern/factors.ts';
-import { SITES_PER_PATCH } from '../mesh/sites.ts';
-import { MAX_FACTOR } from '../setting-specs.ts';
+import { splits } from '../settings.ts';
 import type { Result, Stats } from '../types.ts';
-import { layOutVertices, type VertexLayout } from './emit-vertices.ts';
+import { layOutVertices } from './emit-vertices.ts';
 import type { Job } from './job.ts';
 import { planPatches, type Plan } from './plan.ts';
 import { emit } from './tessellate-on-cpu.ts';
 
 export interface CpuRun {
   result: Result;
-  /** Two numbers a vertex: its factor over 64, and 1 at a poked centre. */
+  /** Two numbers a vertex: its factor over 64, and 1 at a poked centre or the end of a line. */
   details: Float32Array;
   stats: Stats;
-}
-
-function detailsOf(
-  plan: Plan,
-  { starts, counts, total }: VertexLayout,
-  { positions, indices }: Result,
-): Float32Array {
-  const details = new Float32Array((2 * positions.length) / 3);
-  const fill = (from: number, to: number, factor: number): void => {
-    for (let vertex = from; vertex < to; vertex++) details[2 * vertex] = factor / ONE / MAX_FACTOR;
-  };
-  for (let site = 0; site < starts.length; site += SITES_PER_PATCH) {
-    const cuts = plan.cuts(site / SITES_PER_PATCH);
-    fill(starts[site], starts[site + SITES_PER_PATCH] ?? total, cuts[3].factor);
-    for (let k = 3; k < SITES_PER_PATCH; k++)
-      fill(starts[site + k], starts[site + k] + counts[site + k], cuts[k - 3].factor);
-  }
-  for (let apex = total; 2 * apex < details.length; apex++)
-    details.set([details[2 * indices[9 * (apex - total)]], 1], 2 * apex);
-  return details;
 }
 
 function factorsOf({ cuts, dropped }: Plan): Stats['factors'] {
@@ -49,14 +28,14 @@ function factorsOf({ cuts, dropped }: Plan): Stats['factors'] {
 
 export function runOnCpu(job: Job): CpuRun {
   const plan = planPatches(job);
-  const layout = layOutVertices(job.mesh, plan);
-  const result = emit(job, plan, layout);
-  const details = detailsOf(plan, layout, result);
-  const [triangles, vertices, total] = [
-    result.indices.length / 3,
-    result.positions.length / 3,
-    job.mesh.patchCount,
-  ];
+  const { poke, isolines } = job.settings;
+  const layout = layOutVertices(plan);
+  const vertices = layout.total + (poke ? plan.triangles : 0);
+  const details = new Float32Array(2 * vertices);
+  const result = emit(job, plan, layout, details);
+  for (let apex = layout.total; apex < vertices; apex++)
+    details.set([details[2 * result.indices[9 * (apex - layout.total)]], 1], 2 * apex);
+  const [triangles, total] = [result.indices.length / 3, plan.patches.count];
   const bufferBytes = Object.values(result).reduce(
     (sum: number, values) => sum + (values.byteLength ?? 0),
     details.byteLength,
@@ -64,7 +43,9 @@ export function runOnCpu(job: Job): CpuRun {
   const stats: Stats = {
     triangles,
     vertices,
-    groupSizes: result.groupSizes ?? [triangles],
+    ...(isolines && { lines: plan.triangles }),
+    ...(splits(job.settings) && { split: { inputPatches: job.mesh.patchCount, exhausted: plan.exhausted } }),
+    groupSizes: result.groupSizes ?? [isolines ? plan.triangles : triangles],
     patches: { total, visible: total - plan.culled, culled: plan.culled },
     factors: factorsOf(plan),
     budget: {

@@ -20,7 +20,7 @@ const unit = (vector: Vec3): Vec3 => scale(vector, 1 / Math.max(length(vector), 
 const flattened = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal, -dot(vector, normal));
 
 /** A normal, through the transpose of a matrix: the inverse of the one that moves its points. */
-const carryNormal = (matrix: number[], normal: Vec3): Vec3 =>
+export const carryNormal = (matrix: number[], normal: Vec3): Vec3 =>
   unit([0, 4, 8].map((column) => dot(vec3At(matrix, column), normal)) as Vec3);
 
 export class RichRelief {

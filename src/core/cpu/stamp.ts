@@ -13,7 +13,7 @@ const clamp = (value: number, max = 1): number => Math.min(Math.max(value, 0), m
 
 export class StampField {
   private readonly map: ColorMap;
-  private marks?: boolean[];
+  private readonly cells: number[][] = [];
 
   constructor(
     private readonly stamp: Required<Stamp>,
@@ -37,22 +37,35 @@ export class StampField {
     return { ...point, position, normal };
   }
 
-  /** Whether there is a mark in any cell that the points' bounding rectangle touches. */
-  hasTracks(points: Vec3[]): boolean {
-    this.marks ??= Array.from({ length: TRACK_CELLS ** 2 }, (_, cell) => this.isMarked(cell));
+  /** The greatest depth and bend in any cell that the points' bounding rectangle touches. */
+  tracksUnder(points: Vec3[]): number[] {
     const uvs = points.map((point) => this.uvOf(point));
     const [columns, rows] = [0, 1].map((axis) => uvs.map((uv) => Math.floor(TRACK_CELLS * uv[axis])));
+    let greatest = [0, 0];
     for (
       let row = Math.max(Math.min(...rows), 0);
       row <= Math.min(Math.max(...rows), TRACK_CELLS - 1);
       row++
     ) {
-      const [first, end] = [Math.min(...columns), Math.max(...columns) + 1].map(
-        (column) => TRACK_CELLS * row + clamp(column, TRACK_CELLS),
-      );
-      if (this.marks.slice(first, end).includes(true)) return true;
+      for (
+        let column = Math.max(Math.min(...columns), 0);
+        column <= Math.min(Math.max(...columns), TRACK_CELLS - 1);
+        column++
+      ) {
+        const cell = (this.cells[TRACK_CELLS * row + column] ??= this.measureCell(column, row));
+        greatest = greatest.map((value, k) => Math.max(value, cell[k]));
+      }
     }
-    return false;
+    return greatest;
+  }
+
+  hasTracks(points: Vec3[]): boolean {
+    return this.tracksUnder(points)[0] > LEAST_MARK;
+  }
+
+  texelOf(point: Vec3): Vec3 {
+    const [u, v] = this.uvOf(point);
+    return [u * this.map.width, v * this.map.height, 0];
   }
 
   private uvOf(point: Vec3): number[] {
@@ -76,16 +89,24 @@ export class StampField {
     return (2 * red - 1) * alpha;
   }
 
-  private isMarked(cell: number): boolean {
+  private measureCell(x: number, y: number): number[] {
     const edge = (index: number, side: number): number => Math.floor((index * side) / TRACK_CELLS);
-    const [x, y] = [cell % TRACK_CELLS, Math.floor(cell / TRACK_CELLS)];
+    const level = (column: number, row: number): number =>
+      (2 * this.texel(column, row, 0) - 1) * this.texel(column, row, 3);
     const { width, height } = this.map;
+    let [depth, bend] = [0, 0];
     for (let row = edge(y, height) - 1; row <= edge(y + 1, height) + 1; row++) {
       for (let column = edge(x, width) - 1; column <= edge(x + 1, width) + 1; column++) {
-        if (Math.abs(2 * this.texel(column, row, 0) - 1) * this.texel(column, row, 3) > LEAST_MARK)
-          return true;
+        const own = level(column, row);
+        const across = Math.abs(level(column - 1, row) + level(column + 1, row) - 2 * own);
+        depth = Math.max(depth, Math.abs(own));
+        bend = Math.max(
+          bend,
+          across / 4,
+          Math.abs(level(column, row - 1) + level(column, row + 1) - 2 * own) / 4,
+        );
       }
     }
-    return false;
+    return [depth, bend].map((value) => Math.round(value * 65_535) / 65_535);
   }
 }

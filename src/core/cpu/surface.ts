@@ -34,6 +34,22 @@ export const AWAY_FROM_FIRST: Vec3[] = [
   [-1, 0, 1],
 ];
 
+export interface Corners {
+  positions: Vec3[];
+  normals: Vec3[];
+  /** U, V and 0. */
+  uvs: Vec3[];
+}
+
+function loadCorners({ patches, controls }: PreparedMesh, patch: number): Corners {
+  const offsets = [0, 1, 2].map((k) => patches[4 * patch + k] * CONTROL.stride);
+  return {
+    positions: offsets.map((at) => vec3At(controls, at + CONTROL.position)),
+    normals: offsets.map((at) => vec3At(controls, at + CONTROL.normal)),
+    uvs: offsets.map((at) => [controls[at + CONTROL.u], controls[at + CONTROL.v], 0]),
+  };
+}
+
 export class PatchSurface {
   private readonly positions: Vec3[];
   private readonly normals: Vec3[];
@@ -46,13 +62,13 @@ export class PatchSurface {
     private readonly mesh: PreparedMesh,
     private readonly patch: number,
     private readonly settings: ResolvedSettings,
+    readonly corners = loadCorners(mesh, patch),
   ) {
-    const offsets = [0, 1, 2].map((k) => mesh.patches[4 * patch + k] * CONTROL.stride);
-    this.positions = offsets.map((at) => vec3At(mesh.controls, at + CONTROL.position));
-    this.normals = offsets.map((at) => vec3At(mesh.controls, at + CONTROL.normal));
-    this.us = offsets.map((at) => mesh.controls[at + CONTROL.u]) as Vec3;
-    this.vs = offsets.map((at) => mesh.controls[at + CONTROL.v]) as Vec3;
-    this.bends = [0, 1, 2].map((edge) => {
+    this.positions = corners.positions;
+    this.normals = corners.normals;
+    this.us = corners.uvs.map(([u]) => u) as Vec3;
+    this.vs = corners.uvs.map(([, v]) => v) as Vec3;
+    this.bends = (settings.smoothing ? [0, 1, 2] : []).map((edge) => {
       const span = subtract(this.positions[(edge + 2) % 3], this.positions[(edge + 1) % 3]);
       const start = this.creaseNormal(CREASE.curveStarts + edge) ?? this.normals[(edge + 1) % 3];
       const end = this.creaseNormal(CREASE.curveEnds + edge) ?? this.normals[(edge + 2) % 3];
@@ -75,7 +91,7 @@ export class PatchSurface {
 
   private creaseNormal(field: number): Vec3 | undefined {
     const { patches, creases, controls } = this.mesh;
-    const record = patches[4 * this.patch + 3];
+    const record = patches[4 * this.patch + 3] & NO_CREASE;
     if (record === NO_CREASE) return undefined;
     return vec3At(controls, creases[record * CREASE.stride + field] * CONTROL.stride + CONTROL.normal);
   }
@@ -84,7 +100,7 @@ export class PatchSurface {
     return unitOr(blend(this.normals, weights), this.normals[0]);
   }
 
-  private smoothed(weights: Vec3): Vec3 {
+  smoothed(weights: Vec3): Vec3 {
     const { smoothing } = this.settings;
     let point = blend(this.positions, weights);
     if (!smoothing) return point;

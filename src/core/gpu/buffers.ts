@@ -2,6 +2,7 @@ import { refuse } from '../checks.ts';
 import { TRACK_CELLS } from '../cpu/stamp.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
+import { divisionTable } from '../pattern/divisions.ts';
 import { LEVEL_COUNT } from '../pattern/factors.ts';
 import frameSource from '../shaders/frame.wgsl';
 import { BUFFER } from './flags.ts';
@@ -14,8 +15,10 @@ export const totalsLayout = new StructLayout(frameSource, 'Totals');
 export const tallyLayout = new StructLayout(frameSource, 'Tally');
 
 // A binding must hold at least one element of its array, and none is larger than this.
-const LEAST_BYTES = 64;
+const LEAST_BYTES = 80;
 const PLAN_BYTES = 32;
+/** The most that a piece takes in one buffer. */
+export const PARENT_BYTES = 80;
 export const DRAW_BYTES = 20;
 
 export const countGroups = ({ groupStarts }: PreparedMesh): number =>
@@ -63,16 +66,36 @@ function twice(values: Float32Array): Float32Array {
   return both;
 }
 
+/** The bytes of the buffers in which the passes work on patches, or on room for this many pieces. */
+export function workBytes(patchCount: number, pieces: number): Record<string, number> {
+  const count = Math.max(patchCount, pieces);
+  const blocks = Math.ceil(count / WORKGROUP_SIZE);
+  return {
+    requests: 16 * count,
+    agreed: 16 * count,
+    plans: PLAN_BYTES * count,
+    starts: 4 * SITES_PER_PATCH * count,
+    chunks: 8 * (count + 1),
+    blockSums: 8 * LEVEL_COUNT * blocks,
+    groupSums: 8 * LEVEL_COUNT * Math.ceil(blocks / WORKGROUP_SIZE),
+    pieces: 16 * pieces,
+    marks: 16 * pieces,
+    pieceOwners: 4 * SITES_PER_PATCH * pieces,
+    pieceSources: 4 * SITES_PER_PATCH * pieces,
+    parents: PARENT_BYTES * pieces,
+    blockChildren: 4 * blocks,
+  };
+}
+
 /** The buffers whose size depends on the mesh alone, by their names in WGSL. */
 export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record<string, GPUBuffer> {
-  const { patchCount, patches, creases, sources, owners, seams, deformation } = mesh;
-  const blocks = Math.ceil(patchCount / WORKGROUP_SIZE);
+  const { patches, creases, sources, owners, seams, deformation } = mesh;
   const none = new Float32Array(0);
   const inputs = {
     patches,
     creases,
-    sources,
-    owners,
+    inputSources: sources,
+    inputOwners: owners,
     seams,
     controls: deformation ? twice(mesh.controls) : mesh.controls,
     controlExtras: deformation ? twice(mesh.extras.values) : mesh.extras.values,
@@ -82,13 +105,7 @@ export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record
   for (const input of Object.values(inputs)) checkBytes(device, input.byteLength);
   const contents = {
     ...inputs,
-    requests: 16 * patchCount,
-    agreed: 16 * patchCount,
-    plans: PLAN_BYTES * patchCount,
-    starts: 4 * SITES_PER_PATCH * patchCount,
-    chunks: 8 * (patchCount + 1),
-    blockSums: 8 * LEVEL_COUNT * blocks,
-    groupSums: 8 * LEVEL_COUNT * Math.ceil(blocks / WORKGROUP_SIZE),
+    divisions: divisionTable,
     givenFactors: 0,
     pose: deformation
       ? 64 * deformation.jointBounds.length + 16 * Math.ceil(deformation.morphReach.length / 4)

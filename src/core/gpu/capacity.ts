@@ -1,8 +1,9 @@
 /** How large the output buffers may be, and should be. */
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { cutPatch, INPUT_LEVEL, pointsInside, toFixedPoint, triangleCount } from '../pattern/factors.ts';
-import type { ResolvedSettings } from '../settings.ts';
-import { bufferLimit } from './buffers.ts';
+import { piecesWithin } from '../pattern/divisions.ts';
+import { inPieces, insideFactors, pokeFactor, splits, type ResolvedSettings } from '../settings.ts';
+import { bufferLimit, PARENT_BYTES } from './buffers.ts';
 import { vertexLayout } from './vertex-layout.ts';
 
 export interface Size {
@@ -14,6 +15,7 @@ export const TRIANGLE_BYTES = 12;
 // Where the size depends on the view, it is first guessed, and then grown with some room to spare.
 const FIRST_GUESS = 2 ** 17;
 const FIRST_GUESS_PER_PATCH = 512;
+const FIRST_PIECES = 500;
 const HEADROOM = 1.25;
 
 export const fits = (size: Size, room: Size): boolean =>
@@ -31,9 +33,37 @@ export const larger = combined(Math.max);
 export const afterPoke = ({ triangles, vertices }: Size, pokes: boolean): Size =>
   pokes ? { triangles: 3 * triangles, vertices: vertices + triangles } : { triangles, vertices };
 
-/** The output when no patch is cut. */
-export const leastSize = (mesh: PreparedMesh, { poke }: ResolvedSettings): Size =>
-  afterPoke({ triangles: mesh.patchCount, vertices: mesh.cornerSourceCount }, Boolean(poke));
+/** The output when no patch or piece is cut. Each new piece brings at most one vertex. */
+export function leastSize(
+  mesh: PreparedMesh,
+  { poke, isolines }: ResolvedSettings,
+  pieces = mesh.patchCount,
+): Size {
+  const vertices = isolines ? 2 * pieces : mesh.cornerSourceCount + pieces - mesh.patchCount;
+  return afterPoke({ triangles: pieces, vertices }, Boolean(poke));
+}
+
+/** The most pieces that a budget allows, or 0 where the passes work on the patches themselves. */
+export function pieceBudgetOf(
+  device: GPUDevice,
+  mesh: PreparedMesh,
+  settings: ResolvedSettings,
+  budget: Size,
+): number {
+  if (!splits(settings)) return inPieces(settings) ? mesh.patchCount : 0;
+  const byVertices = mesh.patchCount + (budget.vertices - leastSize(mesh, settings).vertices) / 2;
+  const byTriangles = piecesWithin(mesh.patchCount, budget.triangles / pokeFactor(settings));
+  return Math.floor(Math.min(byTriangles, byVertices, bufferLimit(device) / PARENT_BYTES));
+}
+
+/** A level that found no room is rarely the last, so there is room for more. */
+export const nextPieceCapacity = (
+  mesh: PreparedMesh,
+  budget: number,
+  current: number,
+  wanted: number,
+): number =>
+  Math.min(Math.max(current, mesh.patchCount + FIRST_PIECES, wanted > current ? 3 * wanted : 0), budget);
 
 export function budgetOf(device: GPUDevice, { maxTriangles }: ResolvedSettings): Size {
   const vertices = Math.floor(bufferLimit(device) / vertexLayout.arrayStride);
@@ -41,12 +71,13 @@ export function budgetOf(device: GPUDevice, { maxTriangles }: ResolvedSettings):
   return { triangles: Math.min(maxTriangles, 2 * vertices), vertices };
 }
 
-/** Exact for fixed density without culling. It always holds the input's own triangles. */
+/** Exact for triangles at a fixed density without culling. It always holds the input's own triangles. */
 function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, budget: Size): Size {
   const { density, partitioning, maxFactor } = settings;
   const { patchCount, cornerSourceCount, edgeSourceCount } = mesh;
-  if (density.mode === 'none') return leastSize(mesh, settings);
-  if (density.mode !== 'fixed') {
+  const isPlain = !settings.isolines && !splits(settings);
+  if (density.mode === 'none' && isPlain) return leastSize(mesh, settings);
+  if (density.mode !== 'fixed' || !isPlain || mesh.quadCount > 0) {
     const triangles = Math.min(
       FIRST_GUESS_PER_PATCH * patchCount,
       Math.max(FIRST_GUESS, 4 * patchCount),
@@ -54,7 +85,9 @@ function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, budget: Si
     );
     return { triangles, vertices: cornerSourceCount + triangles };
   }
-  const [edge, inside] = [density.factor, density.inside!].map((factor) => toFixedPoint(factor, maxFactor));
+  const [edge, inside] = [density.factor, insideFactors(density)[0]].map((factor) =>
+    toFixedPoint(factor, maxFactor),
+  );
   for (let level = 0; ; level++) {
     const cuts = cutPatch([edge, edge, edge, inside], partitioning, level);
     const size = afterPoke(

@@ -6,14 +6,18 @@ import {
   densityModes,
   hasRichRelief,
   hookReach,
+  indexStride,
+  inPieces,
+  insideFactors,
   keepsTracks,
+  splits,
   pokeFactor,
   vectorModes,
   type ResolvedDisplacement,
   type ResolvedSettings,
 } from '../settings.ts';
 import { mapFromUv } from '../relief-space.ts';
-import { SEAM } from '../mesh/seams.ts';
+import { splitFactor } from '../pattern/divisions.ts';
 import { slopeReach } from '../cpu/height.ts';
 import type { Density } from '../types.ts';
 import type { ResolvedView } from '../view.ts';
@@ -25,7 +29,7 @@ type Values = Parameters<typeof frameLayout.write>[0];
 function densityValues(density: Density): Values {
   switch (density.mode) {
     case 'fixed':
-      return { factor: density.factor, insideFactor: density.inside };
+      return { factor: density.factor, insideFactors: insideFactors(density) };
     case 'distance':
       return { factor: density.factor, near: density.minDistance, far: density.maxDistance };
     case 'local':
@@ -45,6 +49,8 @@ function displacementValues(displacement: ResolvedDisplacement): Values {
     midLevel,
     mapFromUv: mapFromUv(displacement),
     mapOffset: offset,
+    repeats: displacement.wrap === 'repeat',
+    prefilters: displacement.prefilter,
     triplanar: mapping === 'triplanar',
     vectors: vectorModes.indexOf(vectors),
     masks: mask !== undefined,
@@ -60,9 +66,9 @@ export function frameBytes(
   mesh: PreparedMesh,
   settings: ResolvedSettings,
   { space, pose, ...view }: ResolvedView,
-  { budget, room }: { budget: Size; room: Size },
+  { budget, room, pieceRoom }: { budget: Size; room: Size; pieceRoom: number },
 ): ArrayBuffer {
-  const { density, cull, smoothing, displacement, stamp, poke } = settings;
+  const { density, cull, smoothing, displacement, stamp, poke, isolines } = settings;
   const controlCount = mesh.controls.length / CONTROL.stride;
   return frameLayout.write({
     ...view,
@@ -76,11 +82,16 @@ export function frameBytes(
     groupCount: countGroups(mesh),
     hasExtras: mesh.extras.keys.length > 0,
     patchCount: mesh.patchCount,
-    seamCount: mesh.seams.length / SEAM.stride,
+    inputPatchCount: mesh.patchCount,
+    pieceRoom,
+    inPieces: inPieces(settings),
+    splits: splits(settings),
+    splitFactor: splitFactor(settings),
+    seamCount: mesh.seams.length,
     density: densityModes.indexOf(density.mode),
     partitioning: partitionings.indexOf(settings.partitioning),
     cull: cullModes.indexOf(cull),
-    marksSites: cull !== 'none' || density.mode === 'perPatch',
+    marksSites: cull !== 'none' || density.mode === 'perPatch' || inPieces(settings),
     maxFactor: settings.maxFactor,
     budget: [budget.triangles, budget.vertices],
     capacity: [room.triangles, room.vertices],
@@ -93,6 +104,13 @@ export function frameBytes(
     keepsTracks: keepsTracks(settings),
     pokeFactor: pokeFactor(settings),
     pokeLength: poke?.length,
+    indexStride: indexStride(settings),
+    isolines: isolines !== undefined,
+    ...(isolines && {
+      detail: isolines.detail,
+      strandLength: isolines.length,
+      lean: [...isolines.lean, isolines.variation],
+    }),
     ...densityValues(density),
     ...(displacement && displacementValues(displacement)),
   });

@@ -1,4 +1,5 @@
 import { refuse } from '../checks.ts';
+import type { Pyramid } from '../maps/mips.ts';
 import type { HeightMap } from '../types.ts';
 import { TEXTURE } from './flags.ts';
 import { shared } from './shared.ts';
@@ -16,18 +17,30 @@ export function checkMapFits(
   refuse(field, `is ${width} by ${height}`, `Scale it down to this device's ${limit} a side`);
 }
 
+export const levelsOf = (map: HeightMap | Pyramid): HeightMap[] => [
+  map,
+  ...('coarser' in map ? map.coarser : []),
+];
+
 /** A map of one channel, or of four, as 32-bit floats. */
-export const leaseHeightTexture = shared((device, { width, height, data }: HeightMap) => {
-  const size = [width, height];
-  const channels = data.length / (width * height);
-  const format = channels === 1 ? 'r32float' : 'rgba32float';
+export const leaseHeightTexture = shared((device, map: HeightMap) => {
+  const channels = map.data.length / (map.width * map.height);
+  const levels = levelsOf(map);
   const texture = device.createTexture({
     label: 'map',
-    size,
-    format,
+    size: [map.width, map.height],
+    mipLevelCount: levels.length,
+    format: channels === 1 ? 'r32float' : 'rgba32float',
     usage: TEXTURE.sampled | TEXTURE.copyTarget,
   });
-  const floats = (data instanceof Float32Array ? data : Float32Array.from(data)) as Float32Array<ArrayBuffer>;
-  device.queue.writeTexture({ texture }, floats, { bytesPerRow: 4 * channels * width }, size);
+  levels.forEach(({ width, height, data }, mipLevel) => {
+    const floats = (
+      data instanceof Float32Array ? data : Float32Array.from(data)
+    ) as Float32Array<ArrayBuffer>;
+    device.queue.writeTexture({ texture, mipLevel }, floats, { bytesPerRow: 4 * channels * width }, [
+      width,
+      height,
+    ]);
+  });
   return texture;
 });

@@ -1,11 +1,19 @@
 import { link } from '../shaders/link.ts';
 import { COMPUTE_STAGE } from './flags.ts';
+import { isSoftware } from './software.ts';
 
 /** As in shaders/frame.wgsl. */
 export const WORKGROUP_SIZE = 256;
 const MAX_WORKGROUPS_IN_ROW = 65_535;
 
 export type Resources = Record<string, GPUBuffer | GPUTextureView | GPUSampler>;
+
+export interface Variant {
+  /** Compiles it with `RICH` on. */
+  rich?: boolean;
+  /** Few scenes need it, and a software adapter takes seconds over it. There it is compiled when it first runs. */
+  rare?: boolean;
+}
 
 type Binding = GPUBindGroupLayoutEntry & { name: string };
 
@@ -30,29 +38,38 @@ export class Kernel {
 
   private constructor(
     private readonly device: GPUDevice,
-    private readonly pipeline: GPUComputePipeline,
+    private pipeline: GPUComputePipeline | (() => GPUComputePipeline),
     private readonly layout: GPUBindGroupLayout,
     private readonly bindings: Binding[],
   ) {}
 
   /** Compiles each source once for a device. */
-  static compile(device: GPUDevice, label: string, source: string, rich = false): Promise<Kernel> {
-    const key = `${rich}${source}`;
+  static compile(device: GPUDevice, label: string, source: string, variant: Variant = {}): Promise<Kernel> {
+    const key = `${variant.rich}${source}`;
     const cache = Kernel.compiled.get(device) ?? new Map<string, Promise<Kernel>>();
     Kernel.compiled.set(device, cache);
-    if (!cache.has(key)) cache.set(key, Kernel.build(device, label, link(source), rich));
+    if (!cache.has(key)) cache.set(key, Kernel.build(device, label, link(source), variant));
     return cache.get(key)!;
   }
 
   /** Takes linked code, and keeps nothing. */
-  static async build(device: GPUDevice, label: string, code: string, rich = false): Promise<Kernel> {
+  static async build(
+    device: GPUDevice,
+    label: string,
+    code: string,
+    { rich, rare }: Variant = {},
+  ): Promise<Kernel> {
     const bindings = bindingsOf(code);
     const layout = device.createBindGroupLayout({ label, entries: bindings });
-    const pipeline = await device.createComputePipelineAsync({
+    const descriptor = (): GPUComputePipelineDescriptor => ({
       label,
       layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
       compute: { module: device.createShaderModule({ label, code }), constants: rich ? { RICH: 1 } : {} },
     });
+    const pipeline =
+      rare && isSoftware(device.adapterInfo)
+        ? () => device.createComputePipeline(descriptor())
+        : await device.createComputePipelineAsync(descriptor());
     return new Kernel(device, pipeline, layout, bindings);
   }
 
@@ -61,12 +78,13 @@ export class Kernel {
       binding,
       resource: buffer ? { buffer: resources[name] as GPUBuffer } : resources[name],
     }));
-    return this.device.createBindGroup({ label: this.pipeline.label, layout: this.layout, entries });
+    return this.device.createBindGroup({ label: this.layout.label, layout: this.layout, entries });
   }
 
   dispatch(pass: GPUComputePassEncoder, bindGroup: GPUBindGroup, threads: number): void {
     const workgroups = Math.ceil(threads / WORKGROUP_SIZE);
     const rows = Math.ceil(workgroups / MAX_WORKGROUPS_IN_ROW);
+    if (typeof this.pipeline === 'function') this.pipeline = this.pipeline();
     pass.setPipeline(this.pipeline);
     pass.setBindGroup(0, bindGroup);
     pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);

@@ -1,6 +1,6 @@
 import { isTexture } from '../settings.ts';
 import type { HeightMap } from '../types.ts';
-import { flatMap, leaseHeightTexture } from './height-texture.ts';
+import { flatMap, leaseHeightTexture, levelsOf } from './height-texture.ts';
 import type { Lease } from './shared.ts';
 
 /** One texture binding of the passes. */
@@ -13,7 +13,8 @@ export class MapSlot {
   }
 
   get bytes(): number {
-    return this.map === flatMap || isTexture(this.map) ? 0 : 4 * this.map.data.length;
+    if (this.map === flatMap || isTexture(this.map)) return 0;
+    return levelsOf(this.map).reduce((sum, { data }) => sum + 4 * data.length, 0);
   }
 
   /** Returns whether the texture changed. An uploaded map stays while it is off, so that switching back is free. */

@@ -1,11 +1,14 @@
 import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import { SEAM } from '../mesh/seams.ts';
+import { factorsByPatch } from '../mesh/quads.ts';
+import { errorPyramidOf } from '../maps/error-pyramid.ts';
+import { mipsOf } from '../maps/mips.ts';
+import { splitLevels } from '../pattern/divisions.ts';
 import { passes } from '../passes/passes.ts';
 import { patternTables } from '../pattern/tables.ts';
-import type { ResolvedSettings } from '../settings.ts';
-import type { Output } from '../types.ts';
-import { countGroups, createMeshBuffers, createStorage, leaseTables } from './buffers.ts';
+import { inPieces, splits, type ResolvedSettings } from '../settings.ts';
+import type { HeightMap, Output } from '../types.ts';
+import { countGroups, createMeshBuffers, createStorage, leaseTables, workBytes } from './buffers.ts';
 import { TRIANGLE_BYTES, type Size } from './capacity.ts';
 import { BUFFER } from './flags.ts';
 import { Kernel } from './kernel.ts';
@@ -14,11 +17,25 @@ import type { Lease } from './shared.ts';
 import { extrasLayout, vertexLayout } from './vertex-layout.ts';
 
 export const compilePasses = (device: GPUDevice): Promise<Kernel[]> =>
-  Promise.all(passes.map(({ name, source, rich }) => Kernel.compile(device, name, source, rich)));
+  Promise.all(passes.map((pass) => Kernel.compile(device, pass.name, pass.source, pass)));
 
 export interface Step {
   name: string;
   dispatch: (pass: GPUComputePassEncoder) => void;
+}
+
+/** By their names in WGSL. Those that the settings do not need are absent. */
+function mapsFor(settings: ResolvedSettings): Record<string, HeightMap | GPUTexture | undefined> {
+  const { displacement: relief, stamp, density } = settings;
+  return {
+    heights: relief?.map,
+    mask: relief?.mask,
+    stamp: stamp?.map,
+    mips: relief?.prefilter ? mipsOf(relief.map) : undefined,
+    errors: relief && inPieces(settings) ? errorPyramidOf(relief.map, relief.wrap) : undefined,
+    maskErrors:
+      relief?.mask && density.mode === 'adaptive' ? errorPyramidOf(relief.mask, 'clamp') : undefined,
+  };
 }
 
 /** One mesh's resources on the GPU, bound to the passes. */
@@ -26,10 +43,11 @@ export class Pipeline {
   /** By their names in WGSL. */
   readonly buffers: Record<string, GPUBuffer>;
   capacity: Size = { triangles: 0, vertices: 0 };
+  pieceCapacity = -1;
   output!: Output;
 
   private readonly tables: Lease<GPUBuffer>;
-  private readonly maps: Record<'heights' | 'mask' | 'stamp', MapSlot>;
+  private readonly maps: Record<string, MapSlot> = {};
   private settings!: ResolvedSettings;
   private wrap: 'repeat' | 'clamp' = 'repeat';
   private givenFactors?: Float32Array;
@@ -41,7 +59,6 @@ export class Pipeline {
     private readonly mesh: PreparedMesh,
   ) {
     this.buffers = createMeshBuffers(device, mesh);
-    this.maps = { heights: new MapSlot(device), mask: new MapSlot(device), stamp: new MapSlot(device) };
     this.tables = leaseTables(device, patternTables());
   }
 
@@ -49,7 +66,12 @@ export class Pipeline {
     return Object.values(this.buffers).reduce((sum, { size }) => sum + size, this.tables.resource.size);
   }
 
-  resize(capacity: Size): void {
+  resize(capacity: Size, pieceCapacity: number): void {
+    if (pieceCapacity !== this.pieceCapacity) {
+      this.pieceCapacity = pieceCapacity;
+      for (const [name, bytes] of Object.entries(workBytes(this.mesh.patchCount, pieceCapacity)))
+        this.replace(name, bytes);
+    }
     if (capacity.triangles === this.capacity.triangles && capacity.vertices === this.capacity.vertices)
       return;
     this.capacity = capacity;
@@ -72,19 +94,21 @@ export class Pipeline {
 
   /** Takes the settings for the next steps, and uploads the maps and factors that are new. */
   upload(settings: ResolvedSettings): void {
-    const { density, displacement, stamp } = (this.settings = settings);
+    const wasInPieces = this.settings && inPieces(this.settings);
+    const { density, displacement } = (this.settings = settings);
     const wrap = displacement?.wrap ?? this.wrap;
     const changes = [
-      this.maps.heights.set(displacement?.map),
-      this.maps.mask.set(displacement?.mask),
-      this.maps.stamp.set(stamp?.map),
+      ...Object.entries(mapsFor(settings)).map(([name, map]) =>
+        (this.maps[name] ??= new MapSlot(this.device)).set(map),
+      ),
+      wasInPieces !== inPieces(settings),
       wrap !== this.wrap,
     ];
     if (changes.includes(true)) this.bindGroups = undefined;
     this.wrap = wrap;
     if (density.mode === 'perPatch' && density.factors !== this.givenFactors) {
       this.givenFactors = density.factors;
-      this.replace('givenFactors', Float32Array.from(density.factors));
+      this.replace('givenFactors', factorsByPatch(this.mesh.patches, density.factors));
     }
   }
 
@@ -98,17 +122,27 @@ export class Pipeline {
     const workload = {
       ...this.capacity,
       posedControls: mesh.deformation ? mesh.controls.length / CONTROL.stride : 0,
-      patches: mesh.patchCount,
-      seams: mesh.seams.length / SEAM.stride,
+      inputPatches: mesh.patchCount,
+      patches: splits(settings) ? this.pieceCapacity : mesh.patchCount,
+      hasQuads: mesh.quadCount > 0,
+      seams: mesh.seams.length,
       groups: this.output.groupCount > 1 ? this.output.groupCount : 0,
       hasExtras: this.output.extras !== undefined,
     };
     const bindGroups = (this.bindGroups ??= this.bind());
-    return passes.flatMap(({ name, when, threads }, index): Step[] => {
-      const count = when?.(settings) === false ? 0 : threads(workload, settings);
+    const steps = passes.flatMap(({ name, when, threads, eachLevel }, index) => {
+      const count = when?.(settings, workload) === false ? 0 : threads(workload, settings);
       const kernel = settings.hooks?.program.kernels[index] ?? kernels[index];
-      return count > 0 ? [{ name, dispatch: (pass) => kernel.dispatch(pass, bindGroups[index], count) }] : [];
+      const dispatch: Step['dispatch'] = (pass) => kernel.dispatch(pass, bindGroups[index], count);
+      return count > 0 ? [{ name, eachLevel, dispatch }] : [];
     });
+    if (!splits(settings)) return steps;
+
+    // The pieces of the last level are measured too.
+    const level = steps.filter(({ eachLevel }) => eachLevel);
+    const levels = [...Array.from({ length: splitLevels(settings) }, () => level).flat(), level[0]];
+    const split: Step = { name: 'split', dispatch: (pass) => levels.forEach((step) => step.dispatch(pass)) };
+    return (steps as Step[]).toSpliced(steps.indexOf(level[0]), level.length, split);
   }
 
   dispose(): void {
@@ -125,8 +159,11 @@ export class Pipeline {
 
   private bind(): GPUBindGroup[] {
     const addressMode = this.wrap === 'clamp' ? 'clamp-to-edge' : 'repeat';
+    const links = inPieces(this.settings) ? 'piece' : 'input';
     const resources = {
       ...this.buffers,
+      owners: this.buffers[`${links}Owners`],
+      sources: this.buffers[`${links}Sources`],
       tables: this.tables.resource,
       ...Object.fromEntries(Object.entries(this.maps).map(([name, slot]) => [name, slot.createView()])),
       heightSampler: this.device.createSampler({ addressModeU: addressMode, addressModeV: addressMode }),

@@ -9,6 +9,10 @@ export interface Run {
   patchCount: number;
   maxTriangles: number;
   pokes: boolean;
+  isolines: boolean;
+  splits: boolean;
+  pieceBudget: number;
+  pieceRoom: number;
   budget: Size;
   capacity: Size;
   /** The capacity, or the budget where that is less. */
@@ -25,16 +29,22 @@ function readSize(totals: ArrayBuffer, name: string): Size {
 export function readStatistics(
   run: Run,
   [totals, tally, draws, times]: ArrayBuffer[],
-): { stats: Stats; wanted: Size } {
-  const { patchCount, budget, capacity, bufferBytes, mapBytes } = run;
+): { stats: Stats; wanted: Size; wantedPieces: number } {
+  const [[patchCount], [wantedPieces]] = ['patchCount', 'wantedPieces'].map((name) =>
+    totalsLayout.read(totals, name),
+  );
+  const exhausted = wantedPieces > run.pieceBudget;
+  const { budget, capacity, bufferBytes, mapBytes } = run;
   const size = afterPoke(readSize(totals, 'size'), run.pokes);
   const wanted = readSize(totals, 'wantedSize');
   const [culled] = tallyLayout.read(tally, 'culled');
   const stats: Stats = {
     ...size,
+    ...(run.isolines && { triangles: 0, lines: size.triangles }),
+    ...(run.splits && { split: { inputPatches: run.patchCount, exhausted } }),
     groupSizes: Array.from(
       { length: draws.byteLength / DRAW_BYTES },
-      (_, i) => new Uint32Array(draws, DRAW_BYTES * i)[0] / 3,
+      (_, i) => new Uint32Array(draws, DRAW_BYTES * i)[0] / (run.isolines ? 2 : 3),
     ),
     patches: { total: patchCount, visible: patchCount - culled, culled },
     factors: {
@@ -47,7 +57,7 @@ export function readStatistics(
       loweredByDevice: budget.triangles < run.maxTriangles,
       demand: totalsLayout.read(totals, 'demand')[0],
       factorScale: levelScale(totalsLayout.read(totals, 'level')[0]),
-      growing: !fits(wanted, capacity),
+      growing: !fits(wanted, capacity) || (wantedPieces > 0 && !exhausted),
     },
     memory: {
       bufferBytes,
@@ -57,5 +67,5 @@ export function readStatistics(
     },
     ...(times && { gpuMilliseconds: Timer.milliseconds(times)[0] }),
   };
-  return { stats, wanted };
+  return { stats, wanted, wantedPieces: exhausted ? 0 : wantedPieces };
 }

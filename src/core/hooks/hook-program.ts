@@ -107,12 +107,14 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
     ),
     `fn loadParameters() { ${loads.join(' ')} }`,
     `const HOOKS_EDGES = ${declarations.has('edgeFactor')};`,
+    `const HOOKS_FACTORS = ${declarations.has('edgeFactor') || declarations.has('insideFactor')};`,
     calls,
   ].join('\n');
+  // The rich pass is the only one that calls `displace`, so it must be compiled now, to find errors.
   device.pushErrorScope('validation');
   const building = Promise.all(
-    passes.map(({ name, source, rich, hooked }) =>
-      hooked ? Kernel.build(device, name, link(source, { hooks }), rich) : undefined,
+    passes.map(({ name, source, rich, rare, hooked }) =>
+      hooked ? Kernel.build(device, name, link(source, { hooks }), { rich, rare: rare && !rich }) : undefined,
     ),
   );
   const [kernels] = await Promise.all([building, device.popErrorScope()]).catch((error: Error) =>

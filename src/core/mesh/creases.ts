@@ -13,7 +13,7 @@ export const CREASE = {
   stride: 15,
 } as const;
 
-export const NO_CREASE = 0xffffffff;
+export const NO_CREASE = 0x3fffffff;
 
 export interface Creases {
   /** The controls, followed by one for each creased corner whose normal is the welded direction. */

@@ -6,6 +6,7 @@
  */
 import { CONTROL, type Controls } from './controls.ts';
 import { hasArea, type Faces } from './faces.ts';
+import { KIND, partnerOf } from './quads.ts';
 
 export const SITES_PER_PATCH = 6;
 
@@ -21,6 +22,8 @@ export interface Topology {
   vertexCount: number;
   controls: Controls;
   faces: Faces;
+  /** See quads.ts. */
+  kinds?: Uint8Array;
 }
 
 /** For each slot, the slots that are its source and its owner. */
@@ -72,11 +75,18 @@ export function shareCorners(topology: Topology, order: Int32Array): Sharing {
 }
 
 /** For each slot, the first slot in `order` on the same welded edge. Linear even where a corner has many edges. */
-function firstOnEachEdge({ corners, vertexCount }: Topology, order: Int32Array): Int32Array {
+function firstOnEachEdge({ corners, vertexCount, kinds }: Topology, order: Int32Array): Int32Array {
   const heads = new Int32Array(vertexCount).fill(-1);
-  const chains = new Int32Array(order.length);
+  const chains = new Int32Array(order.length).fill(-1);
   for (let i = order.length - 1; i >= 0; i--) {
     const slot = order[i];
+    // A diagonal belongs to its quad alone, even where a collapsed side lays it on an edge.
+    if (kinds && slot % 3 === 0 && kinds[slot / 3] !== KIND.triangle) {
+      const other = 3 * partnerOf(slot / 3, kinds[slot / 3]);
+      const isFirst = chains[other] === slot || corners[edgeStart(slot)] === corners[edgeEnd(slot)];
+      chains[slot] = isFirst ? slot : other;
+      continue;
+    }
     const low = Math.min(corners[edgeStart(slot)], corners[edgeEnd(slot)]);
     chains[slot] = heads[low];
     heads[low] = slot;

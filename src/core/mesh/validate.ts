@@ -2,34 +2,58 @@ import { checkChoice, checkFiniteArray, checkObject, refuse } from '../checks.ts
 import type { MeshData } from '../types.ts';
 import { extraAttributes } from './extras.ts';
 
+export interface PatchCounts {
+  /** A quad counts as two. */
+  patchCount: number;
+  quadCount: number;
+}
+
+/** The faces and quads that this many corners make. */
+function countFaces({ faceSizes = 3, indices }: MeshData, corners: number): [number, number] {
+  if (typeof faceSizes !== 'object') {
+    if (faceSizes !== 3 && faceSizes !== 4)
+      refuse('mesh.faceSizes', `is ${faceSizes}`, 'Use 3 or 4, or one of them for each face');
+    const each = faceSizes === 3 ? 'three for each triangle' : 'four for each quad';
+    if (corners > 0 && corners % faceSizes === 0)
+      return [corners / faceSizes, faceSizes === 4 ? corners / 4 : 0];
+    return indices
+      ? refuse('mesh.indices', `has ${corners} numbers`, `Pass ${each}`)
+      : refuse('mesh.positions', `has ${corners} vertices`, `Pass ${each}, or pass indices`);
+  }
+  let quads = 0;
+  for (let face = 0; face < faceSizes.length; face++) {
+    if (faceSizes[face] === 4) quads++;
+    else if (faceSizes[face] !== 3)
+      refuse(`mesh.faceSizes[${face}]`, `is ${faceSizes[face]}`, 'Cut the face into triangles or quads');
+  }
+  const sum = 3 * faceSizes.length + quads;
+  if (sum !== corners || sum === 0)
+    refuse(
+      'mesh.faceSizes',
+      `add up to ${sum}`,
+      `Pass the sizes of faces that have ${corners} corners in all`,
+    );
+  return [faceSizes.length, quads];
+}
+
 /** Checks only the lengths, so that a mesh past a limit is refused at once. */
-export function countPatches(mesh: MeshData): number {
+export function countPatches(mesh: MeshData): PatchCounts {
   checkObject('mesh', mesh, '{ positions, normals?, uvs?, indices? }');
-  const { positions, indices } = mesh;
   checkChoice('mesh.frontFace', mesh.frontFace ?? 'ccw', ['ccw', 'cw']);
-  const count = positions?.length ?? 0;
+  const count = mesh.positions?.length ?? 0;
   if (count === 0 || count % 3 !== 0) {
     refuse('mesh.positions', `has ${count} numbers`, 'Pass x, y and z for each vertex');
   }
-  if (!indices && count % 9 !== 0) {
-    refuse('mesh.positions', `has ${count / 3} vertices`, 'Pass three for each triangle, or pass indices');
-  }
-  if (indices && (indices.length === 0 || indices.length % 3 !== 0)) {
-    refuse('mesh.indices', `has ${indices.length} numbers`, 'Pass three for each triangle');
-  }
-  const patchCount = indices ? indices.length / 3 : count / 9;
-  const sizes = mesh.groupSizes ?? [patchCount];
-  if (
-    !sizes.every((size) => size >>> 0 === size) ||
-    sizes.reduce((sum, size) => sum + size, 0) !== patchCount
-  ) {
+  const [faces, quadCount] = countFaces(mesh, mesh.indices?.length ?? count / 3);
+  const sizes = mesh.groupSizes ?? [faces];
+  if (!sizes.every((size) => size >>> 0 === size) || sizes.reduce((sum, size) => sum + size, 0) !== faces) {
     refuse(
       'mesh.groupSizes',
-      'do not count the triangles',
-      `Pass whole numbers that add up to ${patchCount}`,
+      `do not count the ${quadCount > 0 ? 'faces' : 'triangles'}`,
+      `Pass whole numbers that add up to ${faces}`,
     );
   }
-  return patchCount;
+  return { patchCount: faces + quadCount, quadCount };
 }
 
 /** Checks a mesh's values, and returns its indices, made up for an unindexed one. */

@@ -1,6 +1,6 @@
 // One workgroup a block: where level 0 does not fit, sums every other level too.
 #include "sums.wgsl"
-#include "pattern.wgsl"
+#include "agreed.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> agreed: array<vec4u>;
@@ -27,7 +27,7 @@ fn main(invocation: Invocation) {
   let end = select(0, min((block + 1) * WORKGROUP_SIZE, frame.patchCount), level < LEVEL_COUNT);
   var size = vec2u(0);
   for (var index = block * WORKGROUP_SIZE + lane % LANES_PER_LEVEL; index < end; index += LANES_PER_LEVEL) {
-    size += patchSize(cutPatch(agreed[index], frame.partitioning, level));
+    size += patchSize(cutsAt(index, level), requestedKind(agreed[index]));
   }
   partialSums[lane] = size;
   workgroupBarrier();

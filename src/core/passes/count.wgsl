@@ -15,7 +15,7 @@
 var<workgroup> blockSum: GroupSum;
 
 fn isTouched(site: u32) -> bool {
-  return frame.marksSites == 0 || starts[owners[site]] == TOUCHED;
+  return frame.marksSites == 0 || starts[siteOf(owners[site])] >= TOUCHED;
 }
 
 fn emits(site: u32, touched: bool) -> bool {
@@ -25,19 +25,46 @@ fn emits(site: u32, touched: bool) -> bool {
 fn agreeOnSide(index: u32, side: u32) -> u32 {
   let corner = SITES_PER_PATCH * index + side;
   let edge = corner + 3;
-  let owner = owners[edge];
+  let owner = siteOf(owners[edge]);
   let touched = isTouched(edge);
-  let factor = select(ONE, requests[owner / SITES_PER_PATCH][owner % 3], touched);
-  return factor | select(0, EMITS_EDGE, emits(edge, touched)) | select(0, EMITS_CORNER, emits(corner, isTouched(corner)));
+  var factor = requests[owner / SITES_PER_PATCH][owner % 3];
+  if (frame.inPieces != 0) {
+    factor = starts[owner] & FACTOR_MASK;
+  }
+  return select(ONE, factor, touched) | select(0, EMITS_EDGE, emits(edge, touched)) | select(0, EMITS_CORNER, emits(corner, isTouched(corner)));
+}
+
+fn agree(index: u32) -> vec4u {
+  let own = requests[index];
+  let kind = requestedKind(own);
+  var factors = vec4u(agreeOnSide(index, 0), agreeOnSide(index, 1), agreeOnSide(index, 2), own.w);
+  if (isHalf(kind)) {
+    let partner = requests[partnerOf(index, kind)];
+    let inside = max(own.xw & vec2u(FACTOR_MASK), partner.xw & vec2u(FACTOR_MASK));
+    factors.x = inside.x | (factors.x & EMITS_CORNER);
+    factors.w = inside.y | (own.w & partner.w & FLAGS) | (kind << SEGMENTS_SHIFT);
+  }
+  if (frame.isolines != 0) {
+    let lines = factors.w & FACTOR_MASK;
+    let hasNone = kind == KIND_OTHER_HALF || frame.detail <= 0;
+    let flags = (factors.w & FLAGS) | select(0, DROPPED, hasNone) | (KIND_ISOLINES << SEGMENTS_SHIFT);
+    return vec4u(u32(max(frame.detail, 1) * 65536 + 0.5), lines, lines, lines | flags);
+  }
+  return factors;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let index = threadIndex(invocation);
   if (index < frame.patchCount) {
-    let factors = vec4u(agreeOnSide(index, 0), agreeOnSide(index, 1), agreeOnSide(index, 2), requests[index].w);
+    let factors = agree(index);
     agreed[index] = factors;
-    let size = patchSize(cutPatch(factors, frame.partitioning, 0));
+    let kind = requestedKind(factors);
+    var partner = vec4u(ONE);
+    for (var side = 1u; isHalf(kind) && side < 3; side++) {
+      partner[side] = agreeOnSide(partnerOf(index, kind), side);
+    }
+    let size = patchSize(cutPatch(factors, partner, frame.partitioning, 0), kind);
     atomicAdd(&blockSum.triangles, size.x);
     atomicAdd(&blockSum.vertices, size.y);
   }

@@ -1,5 +1,5 @@
 // One thread a vertex: interpolates its colour, tangent and second UV, for a mesh that has any.
-#include "locate.wgsl"
+#include "place-on-patch.wgsl"
 
 @group(0) @binding(0) var<uniform> totals: Totals;
 @group(0) @binding(1) var<storage> chunks: array<u32>;
@@ -8,6 +8,8 @@
 @group(0) @binding(4) var<storage> controlExtras: array<ControlExtras>;
 @group(0) @binding(5) var<storage> vertices: array<Vertex>;
 @group(0) @binding(6) var<storage, read_write> extras: array<Extras>;
+@group(0) @binding(7) var<storage> pieces: array<vec4u>;
+@group(0) @binding(8) var<uniform> frame: Frame;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
@@ -15,15 +17,22 @@ fn main(invocation: Invocation) {
   if (vertex >= totals.size[VERTEX]) {
     return;
   }
-  let index = patchOf(VERTEX, vertex);
-  let weights = weightsOf(pointOf(plans[index], vertex));
-  let a = controlExtras[patches[index].x];
-  let b = controlExtras[patches[index].y];
-  let c = controlExtras[patches[index].z];
+  let place = placeOf(vertex);
+  let record = patches[place.input];
+  var weights = vec4f(place.weights, 0);
+  var far = record.x;
+  if (isHalf(kindOf(record.w))) {
+    far = patches[partnerOf(place.input, kindOf(record.w))].x;
+    weights += weights.y * weights.z * vec4f(1, -1, -1, 1);
+  }
+  let a = controlExtras[record.x];
+  let b = controlExtras[record.y];
+  let c = controlExtras[record.z];
+  let d = controlExtras[far];
   extras[vertex] = packExtras(
-    mat3x4f(a.color, b.color, c.color) * weights,
-    mat3x4f(a.tangent, b.tangent, c.tangent) * weights,
-    mat3x2f(a.uv2, b.uv2, c.uv2) * weights,
+    mat4x4f(a.color, b.color, c.color, d.color) * weights,
+    mat4x4f(a.tangent, b.tangent, c.tangent, d.tangent) * weights,
+    mat4x2f(a.uv2, b.uv2, c.uv2, d.uv2) * weights,
     unpackVertex(vertices[vertex]).normal,
   );
 }

@@ -1,7 +1,5 @@
 // One thread a patch: culls it, works out the factors it asks for, and marks the owners it touches.
-#include "sums.wgsl"
-#include "mesh.wgsl"
-#include "pattern.wgsl"
+#include "clear.wgsl"
 #include "density.wgsl"
 #include "hooks.wgsl"
 
@@ -18,27 +16,23 @@
 @group(0) @binding(10) var heights: texture_2d<f32>;
 @group(0) @binding(11) var heightSampler: sampler;
 
-fn clearSums(block: u32, lane: u32) {
-  if (block % BLOCKS_PER_GROUP == 0 && block < blockCount() && lane < LEVEL_COUNT) {
-    let sum = &groupSums[groupSlot(block / BLOCKS_PER_GROUP, lane)];
-    atomicStore(&sum.triangles, 0);
-    atomicStore(&sum.vertices, 0);
-  }
-  if (block == 0 && lane < arrayLength(&tally)) {
-    tally[lane] = 0;
-  }
-}
-
 fn positionOf(control: u32) -> vec4f {
   return vec4f(controls[control].positionAndU.xyz, 1);
 }
 
-fn isOutside(record: vec3u) -> bool {
+fn isOutside(index: u32) -> bool {
+  let record = patches[index];
   let a = positionOf(record.x);
   let b = positionOf(record.y);
   let c = positionOf(record.z);
-  let bend = frame.bendShare * max(distance(a, b), max(distance(b, c), distance(c, a)));
-  return any(max(a * frame.planes, max(b * frame.planes, c * frame.planes)) < vec4f(-bend));
+  var longest = max(distance(a, b), max(distance(b, c), distance(c, a)));
+  var twist = 0.0;
+  if (isHalf(kindOf(record.w))) {
+    let far = positionOf(patches[partnerOf(index, kindOf(record.w))].x);
+    longest = max(longest, max(distance(far, b), distance(far, c)));
+    twist = length(a - b - c + far) / 4;
+  }
+  return any(max(a * frame.planes, max(b * frame.planes, c * frame.planes)) < vec4f(-frame.bendShare * longest - twist));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -49,7 +43,6 @@ fn main(invocation: Invocation) {
     return;
   }
 
-  let culled = isOutside(patches[index].xyz);
   let record = patches[index].xyz + frame.densityControls;
   let a = positionOf(record.x);
   let b = positionOf(record.y);
@@ -59,20 +52,18 @@ fn main(invocation: Invocation) {
   if (frame.keepsTracks != 0) {
     factors = select(factors, vec4f(frame.factor), tracksUnder(a, b, c));
   }
-  var discarded = false;
   if (frame.density == DENSITY_PERPATCH) {
     factors = givenFactors[index];
-    discarded = any((factors.xyz <= vec3f(0)) | isNan(factors).xyz);
   }
 
-  factors = hookFactors(controls[record.x], controls[record.y], controls[record.z], factors);
-  var request = toFixedPoint(factors);
-  if (culled || discarded) {
-    request.w = ONE | CULLED | select(0, DROPPED, discarded || frame.cull == CULL_DROP);
-  } else if (frame.marksSites != 0) {
-    for (var site = SITES_PER_PATCH * index; site < SITES_PER_PATCH * (index + 1); site++) {
-      starts[owners[site]] = TOUCHED;
+  let kind = kindOf(patches[index].w);
+  let hooked = hookFactors(controls[record.x], controls[record.y], controls[record.z], factors);
+  let request = requestOf(factors, hooked, kind, isOutside(index), isDiscarded(factors));
+  requests[index] = request;
+  if ((request.w & CULLED) == 0 && frame.marksSites != 0) {
+    let sites = sitesOf(index, kind);
+    for (var site = sites.x; site < sites.y; site++) {
+      starts[siteOf(owners[site])] = TOUCHED;
     }
   }
-  requests[index] = request;
 }

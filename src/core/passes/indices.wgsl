@@ -1,4 +1,4 @@
-// One thread a triangle: looks it up in the tables of pattern/tables.ts.
+// One thread a triangle: looks it up in the tables of pattern/tables.ts. `RICH` adds quads and isolines.
 #include "lookup.wgsl"
 #include "mesh.wgsl"
 
@@ -30,6 +30,26 @@ fn edgeVertex(firstSite: u32, side: u32, segments: u32, step: u32) -> u32 {
   return starts[source >> 1] + select(step, segments - step, (source & 1) != 0) - 1;
 }
 
+// The triangle `step` steps along a strip: where it starts on the edge and on the ring, and 1 if it stands on the edge.
+fn walkStrip(edge: u32, ring: u32, step: u32) -> vec3u {
+  let strip = tables.outerStrips[ring * MAX_FACTOR + edge - 1];
+  let word = vec4u(step >> 5);
+  let words = vec4u(0, 1, 2, 3);
+  let current = dot(select(vec4u(0), strip, words == word), vec4u(1));
+  let bit = 1u << (step & 31);
+  let edgeStep = countOneBits(current & (bit - 1)) + dot(countOneBits(select(vec4u(0), strip, words < word)), vec4u(1));
+  return vec3u(edgeStep, step - edgeStep, u32((current & bit) != 0));
+}
+
+// `onRing` is the ring's vertex at the walk's place, and its next.
+fn stripTriangle(firstSite: u32, side: u32, edge: u32, walk: vec3u, onRing: vec2u) -> vec3u {
+  var second = onRing.y;
+  if (walk.z != 0) {
+    second = edgeVertex(firstSite, side, edge, walk.x + 1);
+  }
+  return vec3u(edgeVertex(firstSite, side, edge, walk.x), second, onRing.x);
+}
+
 fn outerTriangle(firstSite: u32, plan: Plan, number: u32) -> vec3u {
   let segments = segmentsOf(plan.cuts);
   let ring = segments.w - 2;
@@ -39,20 +59,10 @@ fn outerTriangle(firstSite: u32, plan: Plan, number: u32) -> vec3u {
   let step = number - dot(vec2u(past), strips);
   let edge = select(select(segments.x, segments.y, past.x), segments.z, past.y);
 
-  let strip = tables.outerStrips[ring * MAX_FACTOR + edge - 1];
-  let word = vec4u(step >> 5);
-  let words = vec4u(0, 1, 2, 3);
-  let current = dot(select(vec4u(0), strip, words == word), vec4u(1));
-  let bit = 1u << (step & 31);
-  let edgeStep = countOneBits(current & (bit - 1)) + dot(countOneBits(select(vec4u(0), strip, words < word)), vec4u(1));
-
-  let around = side * ring + step - edgeStep + vec2u(0, 1);
+  let walk = walkStrip(edge, ring, step);
+  let around = side * ring + walk.y + vec2u(0, 1);
   let onRing = plan.firstInside + pointsInside(ring) + select(around, vec2u(0), around >= vec2u(3 * ring));
-  var second = onRing.y;
-  if ((current & bit) != 0) {
-    second = edgeVertex(firstSite, side, edge, edgeStep + 1);
-  }
-  return vec3u(edgeVertex(firstSite, side, edge, edgeStep), second, onRing.x);
+  return stripTriangle(firstSite, side, edge, walk, onRing);
 }
 
 fn innerTriangle(plan: Plan, number: u32) -> vec3u {
@@ -60,15 +70,45 @@ fn innerTriangle(plan: Plan, number: u32) -> vec3u {
   return plan.firstInside + (packed & 0xfff) + vec3u(OFFSET_BIAS, (packed >> 12) & 0x3ff, packed >> 22) - OFFSET_BIAS;
 }
 
-fn triangleAt(triangle: u32) -> vec3u {
-  let index = patchOf(TRIANGLE, triangle);
-  let plan = plans[index];
+// pattern/quads.ts has the picture.
+fn quadTriangle(index: u32, plan: Plan, number: u32) -> vec3u {
+  let segments = segmentsOf(plan.cuts);
+  let cells = segments.wx - 2;
+  let row = cells.x + 1;
+  let strips = segments.zy + cells;
+  if (number >= strips.x + strips.y) {
+    let inner = number - strips.x - strips.y;
+    let cell = vec2u((inner >> 1) % cells.x, (inner >> 1) / cells.x);
+    let fromMiddle = vec2i(2 * cell + 1) - vec2i(cells);
+    let rises = fromMiddle.y != 0 && fromMiddle.x * fromMiddle.y >= 0;
+    let lower = vec3u(0, 1, row + u32(rises));
+    let upper = vec3u(row + 1, row, u32(!rises));
+    return plan.firstInside + cell.y * row + cell.x + select(lower, upper, (inner & 1) != 0);
+  }
+
+  let alongU = number < strips.x;
+  let edge = select(segments.y, segments.z, alongU);
+  let walk = walkStrip(edge, select(cells.y, cells.x, alongU), select(number - strips.x, number, alongU));
+  let steps = walk.y + vec2u(0, 1);
+  var onRing = select((cells.y - steps) * row, steps, alongU);
+  if (kindOf(plan.firstInnerTriangle) == KIND_QUAD) {
+    onRing += plan.firstInside;
+  } else {
+    // The grid ends where this half begins, and this half sees it upside down.
+    onRing = plan.first[VERTEX] - 1 - onRing;
+  }
+  return stripTriangle(SITES_PER_PATCH * index, select(1u, 2u, alongU), edge, walk, onRing);
+}
+
+fn triangleAt(index: u32, plan: Plan, number: u32) -> vec3u {
   let firstSite = SITES_PER_PATCH * index;
   let segments = segmentsOf(plan.cuts);
   if (segments.w == 1) {
     return vec3u(cornerVertex(firstSite, 0), cornerVertex(firstSite, 1), cornerVertex(firstSite, 2));
   }
-  let number = triangle - plan.first[TRIANGLE];
+  if (RICH && isHalf(kindOf(plan.firstInnerTriangle))) {
+    return quadTriangle(index, plan, number);
+  }
   let outerCount = segments.x + segments.y + segments.z + 3 * (segments.w - 2);
   if (number < outerCount) {
     return outerTriangle(firstSite, plan, number);
@@ -82,8 +122,17 @@ fn main(invocation: Invocation) {
   if (triangle >= totals.size[TRIANGLE]) {
     return;
   }
-  let corners = triangleAt(triangle);
-  let first = 3 * frame.pokeFactor * triangle;
+  let index = patchOf(TRIANGLE, triangle);
+  let plan = plans[index];
+  let number = triangle - plan.first[TRIANGLE];
+  let first = frame.indexStride * triangle;
+  if (RICH && frame.isolines != 0) {
+    let start = plan.firstInside + number + number / segmentsOf(plan.cuts).x;
+    indices[first] = start;
+    indices[first + 1] = start + 1;
+    return;
+  }
+  let corners = triangleAt(index, plan, number);
   indices[first] = corners.x;
   indices[first + 1] = corners.y;
   indices[first + 2] = corners.z;

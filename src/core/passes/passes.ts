@@ -1,7 +1,16 @@
 /** The compute passes of a frame, in order. Each one's WGSL says what it does. */
 import { TRACK_CELLS } from '../cpu/stamp.ts';
-import { SEAM } from '../mesh/seams.ts';
-import { hasRichRelief, keepsTracks, pokeFactor, type ResolvedSettings } from '../settings.ts';
+import type { Variant } from '../gpu/kernel.ts';
+import { SEAM_LANES } from '../mesh/seams.ts';
+import { SITES_PER_PATCH } from '../mesh/sites.ts';
+import {
+  hasRichRelief,
+  inPieces,
+  keepsTracks,
+  pokeFactor,
+  splits,
+  type ResolvedSettings,
+} from '../settings.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
 import deform from './deform.wgsl';
@@ -12,6 +21,12 @@ import indices from './indices.wgsl';
 import place from './place.wgsl';
 import poke from './poke.wgsl';
 import seams from './seams.wgsl';
+import admit from './split/admit.wgsl';
+import choose from './split/choose.wgsl';
+import divide from './split/divide.wgsl';
+import measure from './split/measure.wgsl';
+import seed from './split/seed.wgsl';
+import touch from './split/touch.wgsl';
 import tracks from './tracks.wgsl';
 import vertices from './vertices.wgsl';
 
@@ -19,7 +34,10 @@ import vertices from './vertices.wgsl';
 export interface Workload {
   /** 0 where the mesh has no skin or morphs. */
   posedControls: number;
+  inputPatches: number;
+  /** Or the room for pieces. */
   patches: number;
+  hasQuads: boolean;
   seams: number;
   /** 0 where there is only one. */
   groups: number;
@@ -28,40 +46,77 @@ export interface Workload {
   triangles: number;
 }
 
-export interface Pass {
+export interface Pass extends Variant {
   name: string;
   source: string;
-  /** Compiles it with `RICH` on. */
-  rich?: boolean;
   /** Hooks bring their own compilation of it. */
   hooked?: boolean;
+  /** It is one of those that run again for each level of splitting. */
+  eachLevel?: boolean;
   /** By default, it always runs. */
-  when?(settings: ResolvedSettings): boolean;
+  when?(settings: ResolvedSettings, workload: Workload): boolean;
   threads(workload: Workload, settings: ResolvedSettings): number;
 }
 
-const isRich = (settings: ResolvedSettings): boolean =>
-  settings.stamp !== undefined || hasRichRelief(settings);
-const seamLanes: Pass['threads'] = (work) => SEAM.lanes * work.seams;
+type Condition = NonNullable<Pass['when']>;
+
+const not =
+  (condition: Condition): Condition =>
+  (settings, work) =>
+    !condition(settings, work);
+const hasOtherDomain: Condition = (settings, work) => work.hasQuads || settings.isolines !== undefined;
+const isRich: Condition = (settings, work) =>
+  Boolean(settings.stamp ?? settings.displacement?.prefilter) ||
+  hasRichRelief(settings) ||
+  splits(settings) ||
+  hasOtherDomain(settings, work);
+const readsTracks: Condition = (settings) =>
+  keepsTracks(settings) || (settings.density.mode === 'adaptive' && settings.stamp !== undefined);
+
+const eachPatch: Pass['threads'] = (work) => work.patches;
+const seamLanes: Pass['threads'] = (work, settings) =>
+  work.seams > 0 && inPieces(settings) ? SITES_PER_PATCH * work.patches : SEAM_LANES * work.seams;
 const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / pokeFactor(settings);
 
 export const passes: Pass[] = [
   { name: 'deform', source: deform, threads: (work) => work.posedControls },
-  { name: 'tracks', source: tracks, when: keepsTracks, threads: () => TRACK_CELLS ** 2 },
-  { name: 'factors', source: factors, hooked: true, threads: (work) => work.patches },
-  { name: 'count', source: count, threads: (work) => work.patches },
-  { name: 'budget', source: budget, threads: (work) => work.patches },
-  { name: 'place', source: place, threads: (work) => work.patches },
+  { name: 'tracks', source: tracks, when: readsTracks, threads: () => TRACK_CELLS ** 2 },
+  { name: 'factors', source: factors, hooked: true, when: not(inPieces), threads: eachPatch },
+  { name: 'seed', source: seed, rare: true, when: inPieces, threads: (work) => work.inputPatches },
+  {
+    name: 'measure',
+    source: measure,
+    rare: true,
+    hooked: true,
+    when: inPieces,
+    eachLevel: true,
+    threads: eachPatch,
+  },
+  { name: 'choose', source: choose, rare: true, when: splits, eachLevel: true, threads: eachPatch },
+  { name: 'admit', source: admit, rare: true, when: splits, eachLevel: true, threads: () => 1 },
+  {
+    name: 'divide',
+    source: divide,
+    rare: true,
+    when: splits,
+    eachLevel: true,
+    threads: (work) => 4 * work.patches,
+  },
+  { name: 'touch', source: touch, rare: true, when: inPieces, threads: eachPatch },
+  { name: 'count', source: count, threads: eachPatch },
+  { name: 'budget', source: budget, threads: eachPatch },
+  { name: 'place', source: place, threads: eachPatch },
   {
     name: 'vertices',
     source: vertices,
-    when: (settings) => !isRich(settings),
+    when: not(isRich),
     threads: (work) => work.vertices,
   },
   {
     name: 'vertices',
     source: vertices,
     rich: true,
+    rare: true,
     hooked: true,
     when: isRich,
     threads: (work) => work.vertices,
@@ -70,12 +125,21 @@ export const passes: Pass[] = [
     name: 'masked seams',
     source: seams,
     rich: true,
+    rare: true,
     when: (settings) => settings.displacement?.mask !== undefined,
     threads: seamLanes,
   },
   { name: 'seams', source: seams, threads: seamLanes },
   { name: 'extras', source: extras, threads: (work) => (work.hasExtras ? work.vertices : 0) },
   { name: 'groups', source: groups, threads: (work) => work.groups },
-  { name: 'indices', source: indices, threads: patternTriangles },
+  { name: 'indices', source: indices, when: not(hasOtherDomain), threads: patternTriangles },
+  {
+    name: 'indices',
+    source: indices,
+    rich: true,
+    rare: true,
+    when: hasOtherDomain,
+    threads: patternTriangles,
+  },
   { name: 'poke', source: poke, when: (settings) => settings.poke !== undefined, threads: patternTriangles },
 ];

@@ -1,7 +1,7 @@
 // One thread a patch: picks the first level that fits, and scans the patches' sizes into their plans.
 #include "sums.wgsl"
-#include "mesh.wgsl"
-#include "pattern.wgsl"
+#include "agreed.wgsl"
+#include "scan.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> agreed: array<vec4u>;
@@ -15,12 +15,9 @@
 
 // Smaller chunks would have one large patch among small ones write too many of them.
 const LEAST_CHUNK_SHIFT = 6u;
-const SCAN_WIDTH = 16u;
 
 var<workgroup> levelSizes: array<vec2u, LEVEL_COUNT>;
 var<workgroup> earlier: GroupSum;
-var<workgroup> sizes: array<vec2u, WORKGROUP_SIZE>;
-var<workgroup> rowSizes: array<vec2u, SCAN_WIDTH>;
 var<workgroup> blockTally: Tally;
 
 // Only level 0 has been summed where it fits, and then no other is looked at.
@@ -45,22 +42,7 @@ fn scan(block: u32, lane: u32, level: u32, size: vec2u) -> vec2u {
   } else if (lane == blockInGroup) {
     addToEarlier(sumOfGroups(block / BLOCKS_PER_GROUP, level));
   }
-  sizes[lane] = size;
-  workgroupBarrier();
-
-  let row = lane / SCAN_WIDTH;
-  var sum = vec2u(0);
-  for (var other = row * SCAN_WIDTH; other < lane; other++) {
-    sum += sizes[other];
-  }
-  if (lane % SCAN_WIDTH == SCAN_WIDTH - 1) {
-    rowSizes[row] = sum + size;
-  }
-  workgroupBarrier();
-
-  for (var other = 0u; other < row; other++) {
-    sum += rowSizes[other];
-  }
+  let sum = scanLanes(lane, size);
   return sum + vec2u(atomicLoad(&earlier.triangles), atomicLoad(&earlier.vertices));
 }
 
@@ -78,7 +60,9 @@ fn writePlan(index: u32, cuts: vec4u, first: vec2u) {
   starts[3 * index] = vec2u(first.y, first.y + corners.x);
   starts[3 * index + 1] = vec2u(third, third + corners.z);
   starts[3 * index + 2] = vec2u(fifth, fifth + edges.y);
-  plans[index] = Plan(cuts, first, fifth + edges.y + edges.z, innerTableStart(max(segmentsOf(cuts).w, 2) - 2));
+  let kind = requestedKind(agreed[index]);
+  let inner = select(kind << KIND_SHIFT, innerTableStart(max(segmentsOf(cuts).w, 2) - 2), kind == KIND_TRIANGLE);
+  plans[index] = Plan(cuts, first, fifth + edges.y + edges.z, inner);
 }
 
 // The last patch also closes the list.
@@ -112,10 +96,13 @@ fn publishTally(lane: u32) {
   }
 }
 
+// The builtins come one by one, so that the compiler can tell that a whole workgroup returns early.
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(invocation: Invocation) {
-  let block = workgroupIndex(invocation);
-  let lane = invocation.lane;
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(num_workgroups) workgroups: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let block = workgroup.y * workgroups.x + workgroup.x;
+  if (block >= blockCount()) {
+    return;
+  }
   if (lane < LEVEL_COUNT) {
     levelSizes[lane] = totalAt(lane);
   }
@@ -123,12 +110,12 @@ fn main(invocation: Invocation) {
 
   let level = firstLevelWithin(frame.capacity);
   let total = levelSizes[level];
-  let index = threadIndex(invocation);
+  let index = block * WORKGROUP_SIZE + lane;
   var cuts = vec4u(0);
   var size = vec2u(0);
   if (index < frame.patchCount) {
-    cuts = cutPatch(agreed[index], frame.partitioning, level);
-    size = patchSize(cuts);
+    cuts = cutsAt(index, level);
+    size = patchSize(cuts, requestedKind(agreed[index]));
     tallyPatch(cuts);
   }
   let first = scan(block, lane, level, size);
@@ -144,6 +131,9 @@ fn main(invocation: Invocation) {
   writeChunks(index, 1, first.y, size.y, chunkShift.y);
   if (index == 0) {
     let wanted = afterPoke(levelSizes[firstLevelWithin(frame.budget)]);
-    totals = Totals(3 * afterPoke(total).x, frame.instances, 0, 0, 0, level, total, wanted, chunkShift, afterPoke(levelSizes[0]).x);
+    totals = Totals(
+      frame.indexStride * total.x, frame.instances, 0, 0, 0,
+      level, total, wanted, chunkShift, afterPoke(levelSizes[0]).x, frame.patchCount, frame.wantedPieces,
+    );
   }
 }

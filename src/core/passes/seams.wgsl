@@ -5,45 +5,54 @@
 #include "mesh.wgsl"
 #include "pattern.wgsl"
 
-struct Seam {
-  site: u32,
-  ownerAndFlags: u32,
-}
-
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<storage> seams: array<Seam>;
+@group(0) @binding(1) var<storage> seams: array<u32>;
 @group(0) @binding(2) var<storage> plans: array<Plan>;
 @group(0) @binding(3) var<storage> starts: array<u32>;
 @group(0) @binding(4) var<storage, read_write> vertices: array<Vertex>;
 @group(0) @binding(5) var mask: texture_2d<f32>;
+@group(0) @binding(6) var<storage> owners: array<u32>;
+@group(0) @binding(7) var<storage> sources: array<u32>;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(invocation: Invocation) {
-  let thread = threadIndex(invocation);
-  if (thread / SEAM_LANES >= frame.seamCount) {
-    return;
+fn close(site: u32, lane: u32, lanes: u32) {
+  let flags = owners[site];
+  let cuts = plans[site / SITES_PER_PATCH].cuts;
+  let count = select(edgePoints(cuts), cornerPoints(cuts), site % SITES_PER_PATCH < 3)[site % 3];
+  let start = starts[site];
+  var ownerStart = starts[siteOf(flags)];
+  if ((flags & LINK_COLLAPSED) != 0) {
+    ownerStart = starts[siteOf(owners[site - site % SITES_PER_PATCH + (site + 1) % 3])];
   }
-  let seam = seams[thread / SEAM_LANES];
-  let flags = seam.ownerAndFlags;
-  let cuts = plans[seam.site / SITES_PER_PATCH].cuts;
-  let count = select(edgePoints(cuts), cornerPoints(cuts), seam.site % SITES_PER_PATCH < 3)[seam.site % 3];
-  let start = starts[seam.site];
-  let ownerStart = starts[flags >> SEAM_FLAGBITS];
 
-  for (var point = thread % SEAM_LANES; point < count; point += SEAM_LANES) {
-    let step = select(point, count - 1 - point, (flags & SEAM_REVERSED) != 0);
+  for (var point = lane; point < count; point += lanes) {
+    let step = select(point, count - 1 - point, (flags & LINK_REVERSED) != 0);
     if (RICH) {
       let own = vertices[start + point];
-      if ((flags & SEAM_COLLAPSED) == 0 && maskAt(unpackVertex(own).uv) == 0) {
+      if ((flags & LINK_COLLAPSED) == 0 && maskAt(unpackVertex(own).uv) == 0) {
         vertices[ownerStart + step].positionAndDetail = own.positionAndDetail;
       }
       continue;
     }
-    let owner = vertices[ownerStart + select(step, 0, (flags & SEAM_COLLAPSED) != 0)];
+    let owner = vertices[ownerStart + select(step, 0, (flags & LINK_COLLAPSED) != 0)];
     vertices[start + point].positionAndDetail = owner.positionAndDetail;
-    if ((flags & SEAM_SMOOTH) != 0) {
+    if ((flags & LINK_SMOOTH) != 0) {
       vertices[start + point].normalAndUv.x = owner.normalAndUv.x;
       vertices[start + point].normalAndUv.y = owner.normalAndUv.y;
+    }
+  }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  let thread = threadIndex(invocation);
+  // Pieces have no list of seams, so each of their sites gets a thread.
+  if (frame.inPieces == 0) {
+    if (thread / SEAM_LANES < frame.seamCount) {
+      close(seams[thread / SEAM_LANES], thread % SEAM_LANES, SEAM_LANES);
+    }
+  } else if (thread < SITES_PER_PATCH * frame.patchCount && sources[thread] == 2 * thread) {
+    if (siteOf(owners[thread]) != thread || (owners[thread] & LINK_COLLAPSED) != 0) {
+      close(thread, 0, 1);
     }
   }
 }

@@ -1,4 +1,4 @@
-// One thread a cell of the stamp: notes whether it has a mark, for a local density that keeps tracks.
+// One thread a cell of the stamp: notes how deep its marks are and how sharply they bend, for densities that follow them.
 #include "frame.wgsl"
 #include "stamp.wgsl"
 
@@ -6,8 +6,9 @@
 @group(0) @binding(1) var stamp: texture_2d<f32>;
 @group(0) @binding(2) var<storage, read_write> tracks: array<u32>;
 
-// Above what an 8-bit mid grey gives.
-const LEAST_MARK = 1.0 / 128;
+fn levelAt(column: i32, row: i32) -> f32 {
+  return levelOf(stampTexel(vec2i(column, row)));
+}
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
@@ -15,11 +16,14 @@ fn main(invocation: Invocation) {
   let cell = vec2u(index % TRACK_CELLS, index / TRACK_CELLS);
   let first = vec2i(cell * textureDimensions(stamp) / TRACK_CELLS) - 1;
   let last = vec2i((cell + 1) * textureDimensions(stamp) / TRACK_CELLS) + 1;
-  var deepest = 0.0;
+  var greatest = vec2f(0);
   for (var row = first.y; row <= last.y; row++) {
     for (var column = first.x; column <= last.x; column++) {
-      deepest = max(deepest, abs(levelOf(stampTexel(vec2i(column, row)))));
+      let level = levelAt(column, row);
+      let beside = vec2f(levelAt(column - 1, row) + levelAt(column + 1, row), levelAt(column, row - 1) + levelAt(column, row + 1));
+      let bends = abs(beside - 2 * level);
+      greatest = max(greatest, vec2f(abs(level), max(bends.x, bends.y) / 4));
     }
   }
-  tracks[index] = u32(deepest > LEAST_MARK);
+  tracks[index] = pack2x16unorm(greatest);
 }

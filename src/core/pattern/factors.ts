@@ -2,6 +2,8 @@
  * From factors to segment counts, by Direct3D 11's rules. shaders/pattern.wgsl does the same on the GPU.
  * Factors are 16.16 fixed point, so that every pass, and the CPU, count exactly alike.
  */
+import { isHalf, KIND } from '../mesh/quads.ts';
+import { MAX_FACTOR } from '../setting-specs.ts';
 import type { Partitioning } from '../types.ts';
 
 export const ONE = 1 << 16;
@@ -19,14 +21,17 @@ export interface Cut {
   segments: number;
 }
 
-/** The cuts of the edges opposite corners 0, 1 and 2, then of the inside. */
+/**
+ * The cuts of the edges opposite corners 0, 1 and 2, then of the inside. In half a quad, the diagonal's place holds
+ * the inside along V. For isolines, it holds the detail.
+ */
 export type Cuts = [Cut, Cut, Cut, Cut];
 
 export const levelScale = (level: number): number =>
   level === INPUT_LEVEL ? 0 : (16 - (level & 7)) / (16 << (level >> 3));
 
 export const toFixedPoint = (factor: number, maxFactor: number): number =>
-  Math.round(Math.min(factor >= 1 ? factor : 1, maxFactor) * ONE);
+  Math.round(Math.min(factor >= 1 ? factor : 1, maxFactor, MAX_FACTOR) * ONE);
 
 function cut(requested: number, partitioning: Partitioning, level: number): Cut {
   if (level === INPUT_LEVEL) return { factor: ONE, segments: 1 };
@@ -45,13 +50,25 @@ function cut(requested: number, partitioning: Partitioning, level: number): Cut 
   return { factor: segments * ONE, segments };
 }
 
-export function cutPatch(requested: ArrayLike<number>, partitioning: Partitioning, level: number): Cuts {
-  const cuts = [0, 1, 2, 3].map((k) => cut(requested[k], partitioning, level)) as Cuts;
+const cutAll = (requested: ArrayLike<number>, partitioning: Partitioning, level: number): Cuts =>
+  [0, 1, 2, 3].map((k) => cut(requested[k], partitioning, level)) as Cuts;
+const isCut = (cuts: Cuts): boolean => cuts.some(({ segments }) => segments > 1);
+
+/** `partner` is what the other half of a quad asks for. */
+export function cutPatch(
+  requested: ArrayLike<number>,
+  partitioning: Partitioning,
+  level: number,
+  kind: number = KIND.triangle,
+  partner = requested,
+): Cuts {
+  const cuts = cutAll(requested, partitioning, level);
+  if (kind === KIND.isolines) return cuts.with(3, cut(requested[3], 'integer', level)) as Cuts;
+  if (!isCut(cuts) && !(isHalf(kind) && isCut(cutAll(partner, partitioning, level)))) return cuts;
   // A cut edge needs an inside point to be stitched to.
-  if (cuts[3].segments === 1 && cuts.some(({ segments }) => segments > 1)) {
-    cuts[3] =
-      partitioning === 'fractional_odd' ? { factor: ONE + 1, segments: 3 } : { factor: 2 * ONE, segments: 2 };
-  }
+  const least =
+    partitioning === 'fractional_odd' ? { factor: ONE + 1, segments: 3 } : { factor: 2 * ONE, segments: 2 };
+  for (const k of isHalf(kind) ? [0, 3] : [3]) if (cuts[k].segments === 1) cuts[k] = least;
   return cuts;
 }
 
@@ -61,8 +78,19 @@ export const pointsInside = (segments: number): number =>
 
 export const trianglesInside = (segments: number): number => (3 * segments * segments) >> 1;
 
-export function triangleCount([a, b, c, inside]: Cuts): number {
+/** Under isolines, the segments. */
+export function triangleCount([a, b, c, inside]: Cuts, kind: number = KIND.triangle): number {
+  if (kind === KIND.isolines) return inside.segments * a.segments;
   if (inside.segments === 1) return 1;
   const ring = inside.segments - 2;
-  return a.segments + b.segments + c.segments + 3 * ring + trianglesInside(ring);
+  const edges = a.segments + b.segments + c.segments;
+  if (kind === KIND.triangle) return edges + 3 * ring + trianglesInside(ring);
+  // Each half has the strips along its two edges, and the first has the grid within.
+  return edges + ring - 2 + (kind === KIND.quad ? 2 * ring * (a.segments - 2) : 0);
+}
+
+export function insideCount([a, , , inside]: Cuts, kind: number): number {
+  if (kind === KIND.isolines) return inside.segments * (a.segments + 1);
+  if (kind === KIND.triangle) return pointsInside(inside.segments);
+  return kind === KIND.quad ? (inside.segments - 1) * (a.segments - 1) : 0;
 }

@@ -1,18 +1,19 @@
 // The factors that a patch asks for: cpu/density.ts, on the GPU. Corners are relative to the focus.
+#include "falloff.wgsl"
+#include "mesh.wgsl"
+#include "pattern.wgsl"
 
 fn meanOf(values: vec3f) -> f32 {
   return (values.x + values.y + values.z) / 3;
 }
 
 fn distanceFactors(a: vec3f, b: vec3f, c: vec3f) -> vec4f {
-  let distances = vec3f(length(a), length(b), length(c));
-  let shares = clamp(1 - (distances - frame.near) / (frame.far - frame.near), vec3f(0.01), vec3f(1));
+  let shares = vec3f(distanceShare(length(a)), distanceShare(length(b)), distanceShare(length(c)));
   return vec4f((shares.yzx + shares.zxy) / 2, meanOf(shares)) * frame.factor;
 }
 
 fn edgeFactor(start: vec3f, end: vec3f) -> f32 {
-  let away = select(max(length(start + end) / 2, 1e-12), 1, frame.orthographic != 0);
-  return max(distance(start, end) * frame.edgeScale / away, 1);
+  return max(distance(start, end) * segmentsPerUnit(length(start + end) / 2), 1);
 }
 
 fn edgeFactors(a: vec3f, b: vec3f, c: vec3f) -> vec4f {
@@ -30,29 +31,37 @@ fn localFactors(a: vec2f, b: vec2f, c: vec2f) -> vec4f {
   let turns = cross(vec3f(a.x, b.x, c.x), vec3f(a.y, b.y, c.y));
   let within = all(turns > vec3f(0)) || all(turns < vec3f(0));
   let distances = vec4f(edges, select(min(edges.x, min(edges.y, edges.z)), 0, within));
-  return (1 - smoothstep(vec4f(frame.near), vec4f(frame.far), distances)) * frame.factor;
+  return localShares(distances) * frame.factor;
 }
 
-fn hasTracks(low: vec2f, high: vec2f) -> bool {
+// The greatest depth and bend in any cell of a rectangle.
+fn tracksIn(low: vec2f, high: vec2f) -> vec2f {
+  var greatest = vec2f(0);
   let first = vec2i(max(low, vec2f(0)));
   let last = vec2i(min(high, vec2f(f32(TRACK_CELLS - 1))));
   for (var row = first.y; row <= last.y; row++) {
     for (var column = first.x; column <= last.x; column++) {
       let cell = row * i32(TRACK_CELLS) + column;
-      if (tracks[cell >> 2][cell & 3] != 0) {
-        return true;
-      }
+      greatest = max(greatest, unpack2x16unorm(tracks[cell >> 2][cell & 3]));
     }
   }
-  return false;
+  return greatest;
+}
+
+fn hasTracks(low: vec2f, high: vec2f) -> bool {
+  // Above what an 8-bit mid grey gives.
+  return tracksIn(low, high).x > 1.0 / 128;
+}
+
+fn trackCell(point: vec4f) -> vec2f {
+  return floor(point * mat2x4f(frame.stampU, frame.stampV) * f32(TRACK_CELLS));
 }
 
 // For each edge and the inside, whether its bounding rectangle has a mark. Corners are in object space.
 fn tracksUnder(first: vec4f, second: vec4f, third: vec4f) -> vec4<bool> {
-  let toCells = mat2x4f(frame.stampU, frame.stampV) * f32(TRACK_CELLS);
-  let a = floor(first * toCells);
-  let b = floor(second * toCells);
-  let c = floor(third * toCells);
+  let a = trackCell(first);
+  let b = trackCell(second);
+  let c = trackCell(third);
   return vec4(
     hasTracks(min(b, c), max(b, c)),
     hasTracks(min(c, a), max(c, a)),
@@ -63,7 +72,7 @@ fn tracksUnder(first: vec4f, second: vec4f, third: vec4f) -> vec4<bool> {
 
 fn requestFactors(a: vec3f, b: vec3f, c: vec3f) -> vec4f {
   switch (frame.density) {
-    case DENSITY_FIXED: { return vec4f(vec3f(frame.factor), frame.insideFactor); }
+    case DENSITY_FIXED: { return vec4f(vec3f(frame.factor), frame.insideFactors.x); }
     case DENSITY_DISTANCE: { return distanceFactors(a, b, c); }
     case DENSITY_EDGE: { return edgeFactors(a, b, c); }
     case DENSITY_LOCAL: { return localFactors(a.xz, b.xz, c.xz); }
@@ -77,6 +86,36 @@ fn isNan(values: vec4f) -> vec4<bool> {
 }
 
 fn toFixedPoint(factors: vec4f) -> vec4u {
-  let clamped = select(clamp(factors, vec4f(1), vec4f(frame.maxFactor)), vec4f(1), isNan(factors));
+  let clamped = select(clamp(factors, vec4f(1), vec4f(min(frame.maxFactor, f32(MAX_FACTOR)))), vec4f(1), isNan(factors));
   return vec4u(clamped * 65536 + 0.5);
+}
+
+fn isDiscarded(given: vec4f) -> bool {
+  return frame.density == DENSITY_PERPATCH && any((given.xyz <= vec3f(0)) | isNan(given).xyz);
+}
+
+// What half a quad proposes along U and V.
+fn quadInside(factors: vec4f) -> vec2f {
+  switch (frame.density) {
+    case DENSITY_FIXED: { return frame.insideFactors; }
+    case DENSITY_PERPATCH: { return factors.wx; }
+    case DENSITY_EDGE, DENSITY_ADAPTIVE: { return factors.zy; }
+    default: { return factors.ww; }
+  }
+}
+
+// `factors` are the density's, and `hooked` what the hooks made of them.
+fn requestOf(factors: vec4f, hooked: vec4f, kind: u32, culled: bool, discarded: bool) -> vec4u {
+  var asked = hooked;
+  if (isHalf(kind)) {
+    let inside = select(quadInside(factors), hooked.ww, HOOKS_FACTORS && hooked.w != factors.w);
+    asked = vec4f(inside.y, hooked.yz, inside.x);
+  }
+  var request = toFixedPoint(asked);
+  if (culled || discarded) {
+    request.x = select(request.x, ONE, isHalf(kind));
+    request.w = ONE | CULLED | select(0, DROPPED, discarded || frame.cull == CULL_DROP);
+  }
+  request.w |= kind << SEGMENTS_SHIFT;
+  return request;
 }

@@ -12,8 +12,22 @@ struct Frame {
   stampU: vec4f,
   stampV: vec4f,
   stampLift: vec4f,
+  // A strand's lean, and in W how much strands vary.
+  lean: vec4f,
 
+  // The split passes change these three. From then on, pieces are the patches.
   patchCount: u32,
+  // The pieces of the level before, or 0 once a level has changed nothing.
+  parentCount: u32,
+  // The pieces of a level that found no room.
+  wantedPieces: u32,
+  inputPatchCount: u32,
+  pieceRoom: u32,
+  inPieces: u32,
+  splits: u32,
+  // An edge whose factor is above this is split.
+  splitFactor: f32,
+
   seamCount: u32,
   groupCount: u32,
   hasExtras: u32,
@@ -31,7 +45,8 @@ struct Frame {
   marksSites: u32,
 
   factor: f32,
-  insideFactor: f32,
+  // Along U, and on a quad along V.
+  insideFactors: vec2f,
   maxFactor: f32,
   // The distances, or radii, between which the factor falls.
   near: f32,
@@ -54,6 +69,11 @@ struct Frame {
   // Half the span of a slope's central difference, in texels.
   slopeReach: vec2f,
   mapOffset: vec2f,
+  repeats: u32,
+  prefilters: u32,
+  // The part of the planes' padding that a piece can work out for itself, and the map's share of it.
+  shapePadding: f32,
+  reliefPadding: f32,
 
   richRelief: u32,
   triplanar: u32,
@@ -71,6 +91,12 @@ struct Frame {
   // 3 under poke, else 1.
   pokeFactor: u32,
   pokeLength: f32,
+  // The indices that each triangle or line segment of the pattern takes.
+  indexStride: u32,
+
+  isolines: u32,
+  detail: f32,
+  strandLength: f32,
 }
 
 struct Totals {
@@ -90,6 +116,8 @@ struct Totals {
   chunkShift: vec2u,
   // The triangles at level 0.
   demand: u32,
+  patchCount: u32,
+  wantedPieces: u32,
 }
 
 struct Draw {

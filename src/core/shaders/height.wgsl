@@ -27,7 +27,7 @@ fn blendCell(texels: vec4f, within: vec2f) -> f32 {
 }
 
 // The first channel, and for a map of vectors the next two.
-fn offsetsAt(uv: vec2f) -> vec3f {
+fn sharpOffsetsAt(uv: vec2f) -> vec3f {
   let texel = texelAt(uv);
   let cell = floor(texel);
   var offsets = vec3f(blendCell(gatherCell(cell), texel - cell), 0, 0);
@@ -44,7 +44,7 @@ struct Relief {
   slope: vec2f,
 }
 
-fn reliefAt(uv: vec2f) -> Relief {
+fn sharpReliefAt(uv: vec2f) -> Relief {
   let texel = texelAt(uv);
   let cell = floor(texel);
   let within = texel - cell;

@@ -1,5 +1,7 @@
 // Where there are no hooks. hooks/calls.wgsl takes this module's place.
 
+const HOOKS_FACTORS = false;
+
 fn hookFactors(a: Control, b: Control, c: Control, factors: vec4f) -> vec4f {
   return factors;
 }

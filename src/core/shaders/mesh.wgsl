@@ -20,12 +20,31 @@ struct Vertex {
   normalAndUv: vec4u,
 }
 
-const NO_CREASE = 0xffffffffu;
+// A patch's fourth word is its crease, with its kind above it.
+const NO_CREASE = 0x3fffffffu;
 const SITES_PER_PATCH = 6u;
 // In place of a site's number within its patch, for a point on none.
 const INSIDE = 6u;
-// The factor pass leaves this in the start of each owner that a visible patch touches.
-const TOUCHED = 0xffffffffu;
+// Set in the start of each owner that a visible patch touches.
+const TOUCHED = 0x80000000u;
+
+fn kindOf(word: u32) -> u32 {
+  return word >> KIND_SHIFT;
+}
+
+// The other half of a quad.
+fn partnerOf(index: u32, kind: u32) -> u32 {
+  return select(index - 1, index + 1, kind == KIND_QUAD);
+}
+
+// The range of a patch's sites, or of its whole quad's.
+fn sitesOf(index: u32, kind: u32) -> vec2u {
+  return SITES_PER_PATCH * vec2u(index - u32(kind == KIND_OTHER_HALF), index + 1 + u32(kind == KIND_QUAD));
+}
+
+fn siteOf(link: u32) -> u32 {
+  return link >> LINK_FLAGBITS;
+}
 
 struct SurfacePoint {
   position: vec3f,

@@ -1,5 +1,6 @@
-// Direct3D 11's triangle pattern: pattern/factors.ts and pattern/points.ts, on the GPU.
-// Vectors hold the edges opposite corners 0, 1 and 2, then the inside.
+// Direct3D 11's patterns: pattern/factors.ts and pattern/points.ts, on the GPU.
+// Vectors hold the edges opposite corners 0, 1 and 2, then the inside. In half a quad, the diagonal's place holds the
+// inside along V; for isolines, it holds the detail. Until they are cut, factors have their kind where the segments go.
 
 const ONE = 0x10000u;
 
@@ -18,6 +19,7 @@ struct Plan {
   // The patch's first triangle and first vertex.
   first: vec2u,
   firstInside: u32,
+  // For any other pattern than the triangle's, its kind instead, as in a patch.
   firstInnerTriangle: u32,
 }
 
@@ -29,35 +31,56 @@ fn roundUp(factors: vec4u) -> vec4u {
   return (factors + (ONE - 1)) >> vec4u(16);
 }
 
-// Lowers requested factors to a level and rounds them. Their flags stay.
-fn cutPatch(requested: vec4u, partitioning: u32, level: u32) -> vec4u {
-  var factors = requested & vec4u(FACTOR_MASK);
-  if (partitioning == PARTITIONING_POW2) {
-    factors = vec4u(1) << firstLeadingBit(2 * factors - 1);
-  }
-  factors = max((factors * (16 - (level & 7))) >> vec4u(4 + (level >> 3)), vec4u(ONE));
+fn requestedKind(requested: vec4u) -> u32 {
+  return segmentsOf(requested).w;
+}
 
+fn isHalf(kind: u32) -> bool {
+  return kind == KIND_QUAD || kind == KIND_OTHER_HALF;
+}
+
+fn startingFactors(requested: vec4u, partitioning: u32) -> vec4u {
+  let factors = requested & vec4u(FACTOR_MASK);
+  return select(factors, vec4u(1) << firstLeadingBit(2 * factors - 1), partitioning == PARTITIONING_POW2);
+}
+
+// The last level brings even 64 below 1.
+fn lowered(factors: vec4u, level: u32) -> vec4u {
+  return max((factors * (16 - (level & 7))) >> vec4u(4 + (level >> 3)), vec4u(ONE));
+}
+
+// Lowers requested factors to a level and rounds them.
+fn cutLines(requested: vec4u, partitioning: u32, level: u32) -> vec4u {
+  var factors = lowered(startingFactors(requested, partitioning), level);
   var segments = vec4u(1);
-  if (level == INPUT_LEVEL) {
-    factors = vec4u(ONE);
-  } else if (partitioning == PARTITIONING_FRACTIONAL_ODD) {
+  if (partitioning == PARTITIONING_FRACTIONAL_ODD) {
     factors = min(factors, vec4u(63 * ONE));
     segments = roundUp(factors) | vec4u(1);
-  } else if (partitioning == PARTITIONING_FRACTIONAL_EVEN) {
+  } else if (partitioning == PARTITIONING_FRACTIONAL_EVEN && level != INPUT_LEVEL) {
     factors = max(factors, vec4u(2 * ONE));
     segments = (roundUp(factors) + 1) & vec4u(~1u);
   } else {
     segments = roundUp(factors);
     factors = segments * ONE;
   }
+  return factors | (segments << vec4u(SEGMENTS_SHIFT));
+}
 
+// `partner` is what the other half of a quad asks for. Flags stay.
+fn cutPatch(requested: vec4u, partner: vec4u, partitioning: u32, level: u32) -> vec4u {
+  const UNCUT = ONE | (1u << SEGMENTS_SHIFT);
+  var cuts = cutLines(requested, partitioning, level);
+  let kind = requestedKind(requested);
   // A cut edge needs an inside point to be stitched to.
-  if (segments.w == 1 && any(segments > vec4u(1))) {
-    let odd = partitioning == PARTITIONING_FRACTIONAL_ODD;
-    factors.w = select(2 * ONE, ONE + 1, odd);
-    segments.w = select(2u, 3u, odd);
+  let least = select(2 * UNCUT, (ONE + 1) | (3u << SEGMENTS_SHIFT), partitioning == PARTITIONING_FRACTIONAL_ODD);
+  if (kind == KIND_TRIANGLE) {
+    cuts.w = max(cuts.w, select(0, least, any(cuts != vec4u(UNCUT))));
+  } else if (kind == KIND_ISOLINES) {
+    cuts.w = roundUp(lowered(requested & vec4u(FACTOR_MASK), level)).w * UNCUT;
+  } else if (any(cuts != vec4u(UNCUT)) || any(lowered(startingFactors(partner, partitioning), level) > vec4u(ONE))) {
+    cuts = max(cuts, vec4u(least, 0, 0, least));
   }
-  return factors | (segments << vec4u(SEGMENTS_SHIFT)) | (requested & vec4u(FLAGS));
+  return cuts | (requested & vec4u(FLAGS));
 }
 
 // Points strictly inside a ring whose sides have this many segments.
@@ -74,14 +97,25 @@ fn edgePoints(cuts: vec4u) -> vec3u {
 }
 
 // The triangles and vertices that a patch emits. A dropped one may still emit its neighbours' vertices.
-fn patchSize(cuts: vec4u) -> vec2u {
+fn patchSize(cuts: vec4u, kind: u32) -> vec2u {
   let border = dot(cornerPoints(cuts) + edgePoints(cuts), vec3u(1));
   if ((cuts.w & DROPPED) != 0) {
     return vec2u(0, border);
   }
   let segments = segmentsOf(cuts);
-  let inside = pointsInside(segments.w);
-  return vec2u(2 * inside + dot(segments.xyz, vec3u(1)) - 2, border + inside);
+  if (kind == KIND_TRIANGLE) {
+    let inside = pointsInside(segments.w);
+    return vec2u(2 * inside + dot(segments.xyz, vec3u(1)) - 2, border + inside);
+  }
+  if (kind == KIND_ISOLINES) {
+    return segments.w * vec2u(segments.x, segments.x + 1);
+  }
+  if (segments.w == 1) {
+    return vec2u(1, border);
+  }
+  // Each half has the strips along its two edges, and the first has the grid within.
+  let grid = vec2u(2 * (segments.w - 2) * (segments.x - 2), (segments.w - 1) * (segments.x - 1));
+  return vec2u(dot(segments, vec4u(1)) - 4, border) + select(vec2u(0), grid, kind == KIND_QUAD);
 }
 
 // A line from 0 to 1. With a fractional factor, its points slide between those of two whole ones.

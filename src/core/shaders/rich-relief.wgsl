@@ -3,10 +3,6 @@
 #include "mask.wgsl"
 #include "hooks.wgsl"
 
-fn linearPart(matrix: mat4x4f) -> mat3x3f {
-  return mat3x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
-}
-
 // Towards corners 1 and 2, across the normal, in relief space.
 fn reliefTangents(partials: mat3x3f, normal: vec3f) -> mat2x3f {
   let tangents = linearPart(frame.reliefFromObject) * mat2x3f(partials[1] - partials[0], partials[2] - partials[0]);
@@ -14,11 +10,20 @@ fn reliefTangents(partials: mat3x3f, normal: vec3f) -> mat2x3f {
   return tangents - mat2x3f(normal * along.x, normal * along.y);
 }
 
-fn triplanar(point: vec3f, normal: vec3f) -> f32 {
+// At the UV, or blended from three projections.
+fn mappedOffsets(uv: vec2f, point: vec3f, normal: vec3f) -> vec3f {
   let fourth = normal * normal * normal * normal;
-  let shares = fourth * fourth;
-  let offsets = vec3f(offsetsAt(point.zy).x, offsetsAt(point.xz).x, offsetsAt(point.xy).x);
-  return dot(shares, offsets) / dot(shares, vec3f(1));
+  var shares = vec3f(1, 0, 0);
+  var uvs = mat3x2f(uv, point.xz, point.xy);
+  if (frame.triplanar != 0) {
+    shares = fourth * fourth / dot(fourth, fourth);
+    uvs[0] = point.zy;
+  }
+  var offsets = vec3f(0);
+  for (var axis = 0u; axis <= 2 * frame.triplanar; axis++) {
+    offsets += shares[axis] * offsetsAt(uvs[axis]);
+  }
+  return offsets;
 }
 
 fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
@@ -31,16 +36,10 @@ fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
 }
 
 // In relief space.
-fn moveAt(corners: Corners, weights: vec3f, site: u32) -> vec3f {
-  let base = smoothed(corners, weights);
-  let uv = corners.uvs * weights;
-  let normal = unitOr(corners.normals * weights, corners.normals[0]);
-  let direction = unitOrZero(displacementDirection(corners.crease, site, weights, normal) * linearPart(frame.objectFromRelief));
+fn moveAt(corners: Corners, base: Moving, uv: vec2f, outward: vec3f) -> vec3f {
+  let direction = unitOrZero(outward * linearPart(frame.objectFromRelief));
   let share = maskAt(uv) * saturate(min(base.position.y - frame.flatBelow, frame.baseFade) / frame.baseFade);
-  if (frame.triplanar != 0) {
-    return direction * share * triplanar(linearPart(frame.reliefFromObject) * base.position, direction);
-  }
-  let offsets = share * offsetsAt(uv);
+  let offsets = share * mappedOffsets(uv, linearPart(frame.reliefFromObject) * base.position, direction);
   switch (frame.vectors) {
     case VECTORS_TANGENT: { return tangentFrame(corners, base.partials, direction) * offsets; }
     case VECTORS_OBJECT: { return offsets; }
@@ -48,39 +47,36 @@ fn moveAt(corners: Corners, weights: vec3f, site: u32) -> vec3f {
   }
 }
 
-fn hookMoveAt(corners: Corners, weights: vec3f, site: u32) -> vec3f {
-  let normal = displacementDirection(corners.crease, site, weights, unitOr(corners.normals * weights, corners.normals[0]));
-  return linearPart(frame.reliefFromObject) * hookOffset(smoothed(corners, weights).position, normal, corners.uvs * weights);
-}
-
 // Normals come from differences over half a segment of `factor`.
 fn richSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> SurfacePoint {
-  let base = smoothed(corners, weights);
-  let baseNormal = unitOr(corners.normals * weights, corners.normals[0]);
-  let normal = unitOrZero(baseNormal * linearPart(frame.objectFromRelief));
-  let flat = reliefTangents(base.partials, normal);
   let step = 0.25 / factor;
-
   let tilts = frame.tiltsNormals != 0 || frame.hookReach > 0;
 
-  // One loop for the point and its four neighbours keeps the shader small.
+  // Compilers inline every call, so one loop for the point and its four neighbours keeps the shader small.
+  var base: Moving;
   var moved = vec3f(0);
-  var tangents = flat;
+  var changes = mat2x3f();
   for (var probe = 0u; probe < select(1u, 5u, tilts); probe++) {
-    let towards = select(vec3f(-1, 1, 0), vec3f(-1, 0, 1), probe > 2);
     let by = select(select(-step, step, probe % 2 == 1), 0, probe == 0);
-    let probeSite = select(INSIDE, site, probe == 0);
-    var offset = hookMoveAt(corners, weights + towards * by, probeSite);
+    let at = weights + select(vec3f(-1, 1, 0), vec3f(-1, 0, 1), probe > 2) * by;
+    let smoothAt = smoothed(corners, at);
+    let outward = displacementDirection(corners.crease, select(INSIDE, site, probe == 0), at, unitOr(corners.normals * at, corners.normals[0]));
+    var offset = linearPart(frame.reliefFromObject) * hookOffset(smoothAt.position, outward, corners.uvs * at);
     if (frame.displaces != 0 && (probe == 0 || frame.tiltsNormals != 0)) {
-      offset += moveAt(corners, weights + towards * by, probeSite);
+      offset += moveAt(corners, smoothAt, corners.uvs * at, outward);
     }
     if (probe == 0) {
+      base = smoothAt;
       moved = offset;
     } else {
-      tangents[u32(probe > 2)] += offset * (0.5 / by);
+      changes[u32(probe > 2)] += offset * (0.5 / by);
     }
   }
 
+  let baseNormal = unitOr(corners.normals * weights, corners.normals[0]);
+  let normal = unitOrZero(baseNormal * linearPart(frame.objectFromRelief));
+  let flat = reliefTangents(base.partials, normal);
+  let tangents = flat + changes;
   var point = SurfacePoint(base.position + linearPart(frame.objectFromRelief) * moved, baseNormal, corners.uvs * weights);
   let perUnit = 1 / max(length(flat[0]) + length(flat[1]), 1e-30);
   let area = dot(cross(flat[0] * perUnit, flat[1] * perUnit), normal);

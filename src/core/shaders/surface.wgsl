@@ -1,12 +1,14 @@
 // A patch's smoothed, displaced surface: cpu/surface.ts, on the GPU. Needs `controls` and `creases`.
 #include "mesh.wgsl"
-#include "height.wgsl"
+#include "filtered.wgsl"
 
 struct Corners {
   positions: mat3x3f,
   normals: mat3x3f,
   uvs: mat3x2f,
   crease: u32,
+  // Smoothing is part of the positions already.
+  isBent: bool,
 }
 
 // A point, and how it moves as each of its three weights grows.
@@ -23,8 +25,35 @@ fn loadCorners(record: vec4u) -> Corners {
     mat3x3f(a.positionAndU.xyz, b.positionAndU.xyz, c.positionAndU.xyz),
     mat3x3f(a.normalAndV.xyz, b.normalAndV.xyz, c.normalAndV.xyz),
     mat3x2f(a.positionAndU.w, a.normalAndV.w, b.positionAndU.w, b.normalAndV.w, c.positionAndU.w, c.normalAndV.w),
-    record.w,
+    record.w & NO_CREASE,
+    false,
   );
+}
+
+// For the first corner, the edge that is opposite it, and so on.
+fn edgesOf(points: mat3x3f) -> mat3x3f {
+  return mat3x3f(points[2] - points[1], points[0] - points[2], points[1] - points[0]);
+}
+
+fn lengthsOf(vectors: mat3x3f) -> vec3f {
+  return vec3f(length(vectors[0]), length(vectors[1]), length(vectors[2]));
+}
+
+fn linearPart(matrix: mat4x4f) -> mat3x3f {
+  return mat3x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
+}
+
+// The lengths of a triangle's edges in the height map's texels.
+fn texelLengths(positions: mat3x3f, uvs: mat3x2f) -> vec3f {
+  let texelsFromUv = mat2x2f(mapFromUv()[0] * frame.mapSize, mapFromUv()[1] * frame.mapSize);
+  if (frame.triplanar != 0) {
+    return lengthsOf(linearPart(frame.reliefFromObject) * edgesOf(positions)) * max(length(texelsFromUv[0]), length(texelsFromUv[1]));
+  }
+  return flatLengths(texelsFromUv * uvs);
+}
+
+fn flatLengths(points: mat3x2f) -> vec3f {
+  return vec3f(distance(points[1], points[2]), distance(points[2], points[0]), distance(points[0], points[1]));
 }
 
 fn normalOf(control: u32) -> vec3f {
@@ -57,7 +86,7 @@ fn edgeBend(span: vec3f, ownStart: vec3f, ownEnd: vec3f, crease: u32, edge: u32,
 
 fn smoothed(corners: Corners, weights: vec3f) -> Moving {
   let p = corners.positions;
-  if (frame.smoothingStrength == 0) {
+  if (frame.smoothingStrength == 0 || corners.isBent) {
     return Moving(p * weights, p);
   }
   let n = corners.normals;

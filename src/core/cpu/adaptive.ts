@@ -1,0 +1,85 @@
+/** The least factors that keep a piece within the allowed error. shaders/adaptive.wgsl is the GPU's form. */
+import { length, multiply, transformDirection, vec3At, type Vec3 } from '../vector.ts';
+import { edgeLengths, segmentsPerUnit } from './density.ts';
+import type { Job } from './job.ts';
+import { errorAt, greatestOver } from './pyramid.ts';
+import { carryNormal } from './rich-relief.ts';
+import { distanceToTriangle, inFocus, mapPoints, texelLengths, type Shape } from './shape.ts';
+
+/** The pattern's diagonals are this much longer than an edge's segments. */
+export const LONGEST_SEGMENT = 1.15;
+/** The estimate adds up worst cases that never meet at one point. On a bowl, where it is tightest, it is 1.4 times too high. */
+export const ERROR_SLACK = 1.3;
+
+/** The world distance between the triangles and the surface, when a segment is this share of an edge. */
+type ErrorSource = (segment: number) => number;
+
+/** The world length of an offset of 1. */
+function reliefStretch({ settings, view }: Job, normals: Vec3[]): number {
+  const toWorld = multiply(view.focusFromObject, view.space.objectFromRelief);
+  if ((settings.displacement?.vectors ?? 'none') !== 'none')
+    return Math.hypot(...[0, 4, 8].flatMap((column) => vec3At(toWorld, column)));
+  return Math.max(
+    ...normals.map((normal) =>
+      length(transformDirection(toWorld, carryNormal(view.space.objectFromRelief, normal))),
+    ),
+  );
+}
+
+const longest = (lengths: number[]): number => LONGEST_SEGMENT * Math.max(...lengths);
+
+function mapErrors(job: Job, shape: Shape, stretch: number): ErrorSource[] {
+  const { displacement } = job.settings;
+  if (!displacement) return [];
+  const source =
+    (errors: number[], lengths: number[], height: number): ErrorSource =>
+    (segment) =>
+      height * stretch * errorAt(errors, longest(lengths) * segment);
+  const { map, wrap, scale, mask } = displacement;
+  const heights = source(
+    greatestOver(map, wrap, mapPoints(displacement, shape.uvs)),
+    texelLengths(job, shape),
+    Math.abs(scale),
+  );
+  if (!mask) return [heights];
+  const lengths = edgeLengths(shape.uvs.map(([u, v]) => [u * mask.width, v * mask.height, 0]));
+  return [heights, source(greatestOver(mask, 'clamp', shape.uvs), lengths, job.view.reliefPadding)];
+}
+
+function trackErrors({ stamp, view }: Job, { lifted }: Shape): ErrorSource[] {
+  if (!stamp) return [];
+  const height = length(transformDirection(view.focusFromObject, view.stampLift));
+  const [depth, bend] = stamp.tracksUnder(lifted);
+  const texels = longest(edgeLengths(lifted.map((point) => stamp.texelOf(point))));
+  return [
+    (segment) => height * Math.min(2 * depth, bend * texels * segment * Math.max((texels * segment) / 2, 1)),
+  ];
+}
+
+export function adaptiveFactors(job: Job, shape: Shape): number[] {
+  const corners = inFocus(job, shape.lifted);
+  const stretch = reliefStretch(job, shape.normals);
+  const nearest = distanceToTriangle(corners);
+  const allowed =
+    ERROR_SLACK / segmentsPerUnit(job.view, Math.max(nearest - shape.radius * stretch, nearest / 4));
+  const sources = [...mapErrors(job, shape, stretch), ...trackErrors(job, shape)];
+
+  // The error falls as the factor rises, so halving finds the factor's logarithm.
+  let exponent = 0;
+  for (let step = 8; step > 1 / 2048; step /= 2) {
+    const segment = 2 ** (-exponent - step);
+    if (
+      sources.reduce((sum, source) => sum + source(segment), (shape.curvature * segment * segment) / 6) >
+      allowed
+    )
+      exponent += step;
+  }
+  // Just above 1, a fractional pattern's segments are longer than their share.
+  const factor = 2 ** exponent + Math.min(2 ** exponent - 1, 0.5);
+
+  const [inWorld, inMap] = [
+    edgeLengths(corners),
+    job.settings.displacement ? texelLengths(job, shape) : [0, 0, 0],
+  ].map((lengths) => lengths.map((edge) => edge / Math.max(...lengths, 1e-30)));
+  return [...inWorld.map((share, k) => Math.max(Math.max(share, inMap[k]) * factor, 1)), factor];
+}

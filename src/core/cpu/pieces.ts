@@ -1,0 +1,25 @@
+/** A piece's place in its patch. shaders/pieces.wgsl is the GPU's form. */
+import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
+import { subtract, type Vec3 } from '../vector.ts';
+import { perEdge } from './density.ts';
+import { INSIDE } from './surface.ts';
+
+export const weightsOfPiece = (pieces: Uint32Array, index: number): Vec3[] =>
+  [0, 1, 2].map((k) => {
+    const packed = pieces[4 * index + k];
+    const [second, third] = [(packed & 0xffff) / WHOLE_WEIGHT, (packed >>> 16) / WHOLE_WEIGHT];
+    return [1 - second - third, second, third];
+  });
+
+/** The share of its patch that each edge of a piece spans, and the greatest of them. */
+export function spansOf(weights: Vec3[]): number[] {
+  const spans = perEdge(weights, (start, end) => Math.max(...subtract(end, start).map(Math.abs)));
+  return [...spans, Math.max(...spans)];
+}
+
+/** A patch's site at these weights, which are exactly 0 on its border. */
+export function siteAt(weights: Vec3): number {
+  const first = weights.indexOf(0);
+  if (first < 0) return INSIDE;
+  return first === weights.lastIndexOf(0) ? 3 + first : weights.findIndex(Boolean);
+}

@@ -1,0 +1,67 @@
+/** What each patch asks for, as the factor pass works it out. */
+import { isHalf, kindOf } from '../mesh/quads.ts';
+import type { Links } from '../mesh/seams.ts';
+import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
+import { ONE, toFixedPoint } from '../pattern/factors.ts';
+import { insideFactors } from '../settings.ts';
+import { extraReach, outsideView, requestFactors } from './density.ts';
+import { cornersOf, type Job } from './job.ts';
+
+/** The mesh's patches, or pieces of them. */
+export interface Patches extends Links {
+  count: number;
+  /** Four words each: its corners' packed weights, then its patch. */
+  pieces?: Uint32Array;
+}
+
+export interface Request {
+  /** In fixed point. */
+  factors: number[];
+  kind: number;
+  culled: boolean;
+  dropped: boolean;
+}
+
+export const inputOf = ({ pieces }: Patches, index: number): number =>
+  pieces ? pieces[4 * index + 3] : index;
+
+export const wholePieces = (patches: number[]): Uint32Array =>
+  new Uint32Array(4 * patches.length).map(
+    (_, i) => [0, WHOLE_WEIGHT, WHOLE_WEIGHT << 16][i % 4] ?? patches[i >> 2],
+  );
+
+/** What half a quad proposes along U and V. */
+function quadInside({ settings: { density } }: Job, [diagonal, alongV, alongU, inside]: number[]): number[] {
+  if (density.mode === 'fixed') return insideFactors(density);
+  if (density.mode === 'perPatch') return [inside, diagonal];
+  return density.mode === 'edge' || density.mode === 'adaptive' ? [alongU, alongV] : [inside, inside];
+}
+
+export function requestOf(job: Job, patch: number, asked: number[], kind: number, outside: boolean): Request {
+  const { cull, maxFactor } = job.settings;
+  const discarded = Boolean(
+    job.givenFactors?.subarray(4 * patch, 4 * patch + 3).some((factor) => !(factor > 0)),
+  );
+  const culled = outside || discarded;
+  const factors = [...asked];
+  if (isHalf(kind)) [factors[3], factors[0]] = quadInside(job, asked);
+  return {
+    factors: factors.map((factor, k) =>
+      culled && (k === 3 || (k === 0 && isHalf(kind))) ? ONE : toFixedPoint(factor, maxFactor),
+    ),
+    kind,
+    culled,
+    dropped: discarded || (outside && cull === 'drop'),
+  };
+}
+
+export function requestOfPatch(job: Job, patch: number): Request {
+  const outside = outsideView(job.view, cornersOf(job.mesh, patch), extraReach(job, patch));
+  return requestOf(
+    job,
+    patch,
+    requestFactors(job, patch, cornersOf(job.measured, patch)),
+    kindOf(job.mesh.patches, patch),
+    outside,
+  );
+}

@@ -1,0 +1,123 @@
+/** Where a piece of the smoothed, displaced surface lies, and how it curves. shaders/shape.wgsl is the GPU's form. */
+import { SPACING_COUNT } from '../maps/error-pyramid.ts';
+import { NO_CREASE } from '../mesh/creases.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import { mapFromUv } from '../relief-space.ts';
+import { hasRichRelief, type ResolvedDisplacement } from '../settings.ts';
+import {
+  addScaled,
+  cross,
+  dot,
+  length,
+  scale,
+  subtract,
+  transformDirection,
+  transformPoint,
+  type Vec3,
+} from '../vector.ts';
+import { distanceToSegment, edgeLengths, perEdge } from './density.ts';
+import type { Job } from './job.ts';
+import { greatestOver } from './pyramid.ts';
+import { surfaceOf } from './quad.ts';
+import { INSIDE, type Corners } from './surface.ts';
+
+/** Its corners are those before displacement, in object space. */
+export interface Shape extends Corners {
+  /** The corners at the middle of the piece's heights. All of it lies within `radius` of their triangle. */
+  lifted: Vec3[];
+  radius: number;
+  /** The greatest second derivative along an edge, in the world. */
+  curvature: number;
+}
+
+export function mapPoints(displacement: ResolvedDisplacement, uvs: Vec3[]): Vec3[] {
+  // Three projections can reach any part of the map.
+  if (displacement.mapping === 'triplanar')
+    return [
+      [0, 0, 0],
+      [2, 0, 0],
+      [0, 2, 0],
+    ];
+  const [a, b, c, d] = mapFromUv(displacement);
+  const [s, t] = displacement.offset;
+  return uvs.map(([u, v]) => [a * u + c * v + s, b * u + d * v + t, 0]);
+}
+
+/** The lengths of a triangle's edges in the height map's texels. */
+export function texelLengths({ settings, view }: Job, { positions, uvs }: Corners): number[] {
+  const displacement = settings.displacement!;
+  const { width, height } = displacement.map;
+  if (displacement.mapping === 'uv')
+    return edgeLengths(mapPoints(displacement, uvs).map(([s, t]) => [s * width, t * height, 0]));
+  const [a, b, c, d] = mapFromUv(displacement);
+  const perUnit = Math.max(Math.hypot(a * width, b * height), Math.hypot(c * width, d * height));
+  return edgeLengths(
+    positions.map((position) => transformPoint(view.space.reliefFromObject, scale(position, perUnit))),
+  );
+}
+
+/** The middle of the offsets along the normal, and how far a point can be from that. */
+function offsetRange({ settings, view }: Job, uvs: Vec3[], isCreased: boolean): [number, number] {
+  const { displacement } = settings;
+  if (!displacement || hasRichRelief(settings)) return [0, view.reliefPadding];
+  const points = mapPoints(displacement, uvs);
+  const margin = displacement.prefilter ? Math.max(...edgeLengths(points)) / 2 : 0;
+  const [depth, top] = greatestOver(displacement.map, displacement.wrap, points, margin).slice(SPACING_COUNT);
+  const [low, high] = [-depth, top].map((height) => (height - displacement.midLevel) * displacement.scale);
+  return isCreased
+    ? [0, Math.max(Math.abs(low), Math.abs(high))]
+    : [(low + high) / 2, Math.abs(high - low) / 2];
+}
+
+/** A cubic's second derivative at its first point, from four that are evenly spaced. */
+const secondDerivative = (points: Vec3[]): Vec3 =>
+  points.reduce((sum, point, i) => addScaled(sum, point, [18, -45, 36, -9][i]), [0, 0, 0]);
+
+export function shapeOf(job: Job, mesh: PreparedMesh, patch: number, weights: Vec3[]): Shape {
+  const surface = surfaceOf(mesh, patch, job.settings);
+  const samples = weights.flatMap((start, k) =>
+    [0, 1, 2].map((step) => {
+      const at = addScaled(start, subtract(weights[(k + 1) % 3], start), step / 3);
+      return surface(at).at(at, INSIDE);
+    }),
+  );
+  const corners = [samples[0], samples[3], samples[6]];
+  const uvs = corners.map(({ u, v }): Vec3 => [u, v, 0]);
+  const [middle, reach] = offsetRange(job, uvs, (mesh.patches[4 * patch + 3] & NO_CREASE) !== NO_CREASE);
+
+  // A cubic curves most at one of its ends. Differences within the positions' rounding are no curve.
+  let [bow, curvature] = [0, 0];
+  for (let end = 0; end < 6; end++) {
+    const along = [0, 1, 2, 3].map((step) => samples[(3 * (end >> 1) + (end & 1 ? 3 - step : step)) % 9]);
+    const curve = secondDerivative(along.map(({ position }) => position)).map((bend, axis) => {
+      const noise = 3e-5 * (Math.abs(along[0].position[axis]) + Math.abs(along[3].position[axis]));
+      return Math.sign(bend) * Math.max(Math.abs(bend) - noise, 0);
+    }) as Vec3;
+    const turn = scale(secondDerivative(along.map(({ normal }) => normal)), Math.abs(middle) + reach);
+    const [curved, turned] = [curve, turn].map((part) =>
+      length(transformDirection(job.view.focusFromObject, part)),
+    );
+    bow = Math.max(bow, length(curve) + length(turn));
+    curvature = Math.max(curvature, curved + turned);
+  }
+  return {
+    positions: corners.map(({ position }) => position),
+    normals: corners.map(({ normal }) => normal),
+    uvs,
+    lifted: corners.map(({ position, normal }) => addScaled(position, normal, middle)),
+    radius: reach + bow / 4,
+    curvature,
+  };
+}
+
+export const inFocus = ({ view }: Job, points: Vec3[]): Vec3[] =>
+  points.map((point) => transformPoint(view.focusFromObject, point));
+
+/** From the origin. */
+export function distanceToTriangle(corners: Vec3[]): number {
+  const normal = cross(subtract(corners[1], corners[0]), subtract(corners[2], corners[0]));
+  const within = perEdge(corners, (start, end) => dot(cross(start, end), normal)).every((turn) => turn > 0);
+  return within
+    ? Math.abs(dot(corners[0], normal)) / length(normal)
+    : Math.min(...perEdge(corners, distanceToSegment));
+}

@@ -1,0 +1,59 @@
+/**
+ * The mip level for a vertex. It follows the density at the point itself, and not the pattern or the piece, so that it
+ * changes smoothly as the camera moves. shaders/spacing.wgsl is the GPU's form.
+ */
+import { levelScale } from '../pattern/factors.ts';
+import { hasRichRelief, inPieces, insideFactors, keepsTracks } from '../settings.ts';
+import { addScaled, blend, length, transformPoint, unitOr } from '../vector.ts';
+import { distanceShare, edgeLengths, localShare, segmentsPerUnit } from './density.ts';
+import type { Heights } from './height.ts';
+import type { Job } from './job.ts';
+import type { Place } from './places.ts';
+import { inFocus, texelLengths } from './shape.ts';
+import { INSIDE, type Corners } from './surface.ts';
+
+/** A texel of the level that is read, in spacings of the vertices. */
+export const FILTER_WIDTH = 1.5;
+
+const mean = ([a, b, c]: number[]): number => (a + b + c) / 3;
+
+/** The factor that the patch would have if all of it were like this point. */
+function factorNear(
+  job: Job,
+  sharp: Heights,
+  { positions, normals, uvs }: Corners,
+  { weights, site, factor, span }: Place,
+  level: number,
+): number {
+  const { settings, view } = job;
+  const { density } = settings;
+  if (density.mode === 'none' || density.mode === 'perPatch') return factor / span;
+  const [u, v] = blend(uvs, weights);
+  const lift = inPieces(settings) && !hasRichRelief(settings) ? sharp.offsetAt(u, v) : 0;
+  const [x, y, z] = transformPoint(
+    view.focusFromObject,
+    addScaled(blend(positions, weights), unitOr(blend(normals, weights), [0, 0, 0]), lift),
+  );
+  const away = length([x, y, z]);
+
+  let near: number;
+  if (density.mode === 'fixed') near = site === INSIDE ? insideFactors(density)[0] : density.factor;
+  else if (density.mode === 'distance') near = density.factor * distanceShare(density, away);
+  else if (density.mode === 'local')
+    near = density.factor * (keepsTracks(settings) ? 1 : localShare(density, Math.hypot(x, z)));
+  else near = mean(edgeLengths(inFocus(job, positions))) * segmentsPerUnit(view, away);
+  return Math.max(Math.min(near, settings.maxFactor) * levelScale(level), 1);
+}
+
+/** `level` is how far the budget has lowered the factors. */
+export function chooseMipLevel(
+  job: Job,
+  heights: Heights,
+  corners: Corners,
+  place: Place,
+  level: number,
+): void {
+  heights.mipLevel = 0;
+  const spacing = mean(texelLengths(job, corners)) / factorNear(job, heights, corners, place, level);
+  heights.mipLevel = Math.log2(Math.max(spacing * FILTER_WIDTH, 1));
+}

@@ -1,0 +1,41 @@
+// One workgroup: turns each block's children into where they start, and ends the splitting unless they are more and fit.
+#include "scan.wgsl"
+
+@group(0) @binding(0) var<storage, read_write> frame: Frame;
+@group(0) @binding(1) var<storage, read_write> blockChildren: array<u32>;
+
+var<workgroup> parentCount: u32;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  let lane = invocation.lane;
+  if (lane == 0) {
+    parentCount = select(frame.patchCount, 0, frame.parentCount == 0);
+  }
+  let count = workgroupUniformLoad(&parentCount);
+  if (count == 0) {
+    return;
+  }
+  storageBarrier();
+
+  let blocks = (count + WORKGROUP_SIZE - 1) / WORKGROUP_SIZE;
+  let share = (blocks + WORKGROUP_SIZE - 1) / WORKGROUP_SIZE;
+  let end = min((lane + 1) * share, blocks);
+  var own = 0u;
+  for (var block = lane * share; block < end; block++) {
+    own += blockChildren[block];
+  }
+  var total = scanLanes(lane, vec2u(own, 0)).x;
+  for (var block = lane * share; block < end; block++) {
+    let children = blockChildren[block];
+    blockChildren[block] = total;
+    total += children;
+  }
+
+  if (lane == WORKGROUP_SIZE - 1) {
+    let goesOn = total > count && total <= frame.pieceRoom;
+    frame.parentCount = select(0, count, goesOn);
+    frame.patchCount = select(count, total, goesOn);
+    frame.wantedPieces = select(0, total, total > frame.pieceRoom);
+  }
+}

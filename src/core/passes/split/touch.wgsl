@@ -1,0 +1,24 @@
+// One thread a piece: if it is visible, marks the owners that it touches, and raises each edge's factor to its own.
+#include "clear.wgsl"
+#include "mesh.wgsl"
+#include "pattern.wgsl"
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> owners: array<u32>;
+@group(0) @binding(2) var<storage> requests: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> starts: array<atomic<u32>>;
+@group(0) @binding(4) var<storage, read_write> groupSums: array<GroupSum>;
+@group(0) @binding(5) var<storage, read_write> tally: array<u32>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  clearSums(workgroupIndex(invocation), invocation.lane);
+  let index = threadIndex(invocation);
+  if (index >= frame.patchCount || (requests[index].w & CULLED) != 0) {
+    return;
+  }
+  let sites = sitesOf(index, requestedKind(requests[index]));
+  for (var site = sites.x; site < sites.y; site++) {
+    atomicMax(&starts[siteOf(owners[site])], TOUCHED | requests[site / SITES_PER_PATCH][site % 3]);
+  }
+}

@@ -1,0 +1,67 @@
+// The least factors that keep a piece within the allowed error: cpu/adaptive.ts, on the GPU.
+// Needs `errors`, `maskErrors`, `mask` and `stamp`.
+#include "density.wgsl"
+#include "shape.wgsl"
+
+// A hook's displacement cannot be measured, so it is taken to depart from an edge by this share of its length.
+const HOOK_ROUGHNESS = ERROR_SLACK / 6;
+
+// The world length of an offset of 1.
+fn reliefStretch(normals: mat3x3f) -> f32 {
+  let fromRelief = linearPart(frame.objectFromRelief);
+  let toWorld = linearPart(frame.focusFromObject) * fromRelief;
+  if (frame.vectors != VECTORS_NONE) {
+    return length(lengthsOf(toWorld));
+  }
+  let directions = transpose(fromRelief) * normals;
+  return greatestOf(lengthsOf(toWorld * directions) / lengthsOf(directions));
+}
+
+fn adaptiveFactors(shape: Shape) -> vec4f {
+  let corners = inFocus(shape.lifted);
+  let stretch = reliefStretch(shape.normals);
+  let nearest = distanceToTriangle(corners);
+  let allowed = ERROR_SLACK / segmentsPerUnit(max(nearest - shape.radius * stretch, nearest / 4));
+
+  // Each source of error, and the length of each edge in its texels.
+  var heightErrors = mat4x4f();
+  var maskedErrors = mat4x4f();
+  var trackErrors = vec2f(0);
+  var texels = mat3x3f();
+  if (frame.displaces != 0) {
+    heightErrors = errorsOver(errors, mapPoints(shape.uvs), frame.repeats != 0) * (abs(frame.heightScale) * stretch);
+    texels[0] = texelLengths(shape.positions, shape.uvs);
+  }
+  if (frame.masks != 0) {
+    let size = vec2f(textureDimensions(mask));
+    maskedErrors = errorsOver(maskErrors, shape.uvs, false) * (frame.reliefPadding * stretch);
+    texels[1] = flatLengths(mat2x2f(size.x, 0, 0, size.y) * shape.uvs);
+  }
+  if (frame.stamps != 0) {
+    let points = mat3x4f(vec4f(shape.lifted[0], 1), vec4f(shape.lifted[1], 1), vec4f(shape.lifted[2], 1));
+    let cells = mat3x2f(trackCell(points[0]), trackCell(points[1]), trackCell(points[2]));
+    let height = length(linearPart(frame.focusFromObject) * frame.stampLift.xyz);
+    trackErrors = height * tracksIn(min(cells[0], min(cells[1], cells[2])), max(cells[0], max(cells[1], cells[2])));
+    let size = vec2f(textureDimensions(stamp));
+    texels[2] = flatLengths(transpose(mat2x4f(frame.stampU * size.x, frame.stampV * size.y)) * points);
+  }
+
+  let lengths = lengthsOf(edgesOf(corners));
+  let hookError = select(0, greatestOf(lengths) * HOOK_ROUGHNESS, frame.hookReach > 0);
+
+  // The error falls as the factor rises, so halving finds the factor's logarithm.
+  let longest = LONGEST_SEGMENT * vec3f(greatestOf(texels[0]), greatestOf(texels[1]), greatestOf(texels[2]));
+  var exponent = 0.0;
+  for (var step = 8.0; step > 1.0 / 2048; step /= 2) {
+    let segment = exp2(-exponent - step);
+    let spacing = longest * segment;
+    let error = shape.curvature * segment * segment / 6 + hookError * segment + errorAt(heightErrors, spacing.x) + errorAt(maskedErrors, spacing.y)
+      + min(2 * trackErrors.x, trackErrors.y * spacing.z * max(spacing.z / 2, 1));
+    exponent += select(0, step, error > allowed);
+  }
+  // Just above 1, a fractional pattern's segments are longer than their share.
+  let factor = exp2(exponent) + min(exp2(exponent) - 1, 0.5);
+
+  let shares = max(lengths / max(greatestOf(lengths), 1e-30), LONGEST_SEGMENT * texels[0] / max(longest.x, 1e-30));
+  return max(vec4f(shares, 1) * factor, vec4f(1));
+}

@@ -1,0 +1,44 @@
+// Prefiltered heights: cpu/mips.ts, on the GPU. Needs `frame` and `mips`, whose first level is the map's second.
+
+// The level at which this thread reads the map.
+var<private> mipLevel: f32;
+
+struct Filtered {
+  values: vec3f,
+  // The first value's change across the whole map.
+  slope: vec2f,
+}
+
+// A quadratic B-spline has no creases, for sliding vertices to show.
+fn splineAt(point: vec2f, level: u32) -> Filtered {
+  let size = vec2f(textureDimensions(mips, level - 1));
+  let texel = select(point, fract(point), frame.repeats != 0) * size;
+  let t = fract(texel);
+  let shares = mat3x2f((1 - t) * (1 - t) / 2, 0.5 + t * (1 - t), t * t / 2);
+  let changes = mat3x2f(t - 1, 1 - 2 * t, t);
+  var sum = Filtered();
+  for (var row = 0; row < 3; row++) {
+    for (var column = 0; column < 3; column++) {
+      var cell = floor(texel) + vec2f(f32(column - 1), f32(row - 1));
+      if (frame.repeats != 0) {
+        cell += size * (vec2f(cell < vec2f(0)) - vec2f(cell >= size));
+      }
+      let values = textureLoad(mips, vec2i(clamp(cell, vec2f(0), size - 1)), level - 1).xyz;
+      sum.values += values * (shares[column].x * shares[row].y);
+      sum.slope += values.x * vec2f(changes[column].x * shares[row].y, shares[column].x * changes[row].y);
+    }
+  }
+  return Filtered(sum.values, sum.slope * size);
+}
+
+// The part of the result that comes from the mips. Below level 1, the map itself makes up the rest.
+fn fromMips(point: vec2f) -> Filtered {
+  let level = min(mipLevel, f32(textureNumLevels(mips)));
+  var sum = Filtered();
+  for (var near = max(floor(level), 1); near < level + 1; near += 1) {
+    let share = 1 - abs(level - near);
+    let spline = splineAt(point, u32(near));
+    sum = Filtered(sum.values + share * spline.values, sum.slope + share * spline.slope);
+  }
+  return sum;
+}

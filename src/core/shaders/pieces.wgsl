@@ -1,0 +1,35 @@
+// A piece is a triangle within a patch: its corners' weights, then the patch. See pattern/divisions.ts.
+
+fn unpackWeights(packed: u32) -> vec3f {
+  let weights = vec2f(vec2u(packed & 0xffff, packed >> 16)) / f32(WHOLE_WEIGHT);
+  return vec3f(1 - weights.x - weights.y, weights);
+}
+
+fn weightsOfPiece(piece: vec4u) -> mat3x3f {
+  return mat3x3f(unpackWeights(piece.x), unpackWeights(piece.y), unpackWeights(piece.z));
+}
+
+fn greatestOf(values: vec3f) -> f32 {
+  return max(values.x, max(values.y, values.z));
+}
+
+// The share of its patch that each edge of a piece spans, and the greatest of them.
+fn spansOf(weights: mat3x3f) -> vec4f {
+  let spans = vec3f(
+    greatestOf(abs(weights[2] - weights[1])),
+    greatestOf(abs(weights[0] - weights[2])),
+    greatestOf(abs(weights[1] - weights[0])),
+  );
+  return vec4f(spans, greatestOf(spans));
+}
+
+// A patch's site at these weights, which are exactly 0 on its border.
+fn siteAt(weights: vec3f) -> u32 {
+  let zeros = vec3u(weights == vec3f(0));
+  let sum = zeros.y + 2 * zeros.z;
+  switch (zeros.x + zeros.y + zeros.z) {
+    case 1: { return 3 + sum; }
+    case 2: { return 3 - sum; }
+    default: { return INSIDE; }
+  }
+}

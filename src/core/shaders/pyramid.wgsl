@@ -1,0 +1,54 @@
+// Reads an error pyramid: see error-pyramid.ts.
+
+// Cells are tested against the triangle's edges, so that a thin one across the map sees little of it.
+fn touches(points: mat3x2f, center: vec2f, reach: f32) -> bool {
+  let turn = sign(determinant(mat2x2f(points[1] - points[0], points[2] - points[0])));
+  for (var side = 0; side < 3; side++) {
+    let edge = points[(side + 1) % 3] - points[side];
+    if (turn * determinant(mat2x2f(edge, center - points[side])) < -reach * (abs(edge.x) + abs(edge.y))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The greatest values in one of a cell's four texels, over a triangle of the map and a margin around it.
+fn greatestOver(pyramid: texture_2d<f32>, corners: mat3x2f, margin: f32, repeats: bool, part: i32) -> vec4f {
+  let low = min(corners[0], min(corners[1], corners[2])) - margin;
+  let high = max(corners[0], max(corners[1], corners[2])) + margin;
+  let cells = max(high.x - low.x, high.y - low.y) * f32(textureDimensions(pyramid).y);
+  let level = min(u32(ceil(log2(max(cells / PYRAMID_REACH, 1)))), textureNumLevels(pyramid) - 1);
+  let side = f32(textureDimensions(pyramid, level).y);
+  let first = floor(low * side);
+  let counts = vec2i(min(floor(high * side) - first, vec2f(PYRAMID_REACH)));
+
+  var greatest = vec4f(-3e38);
+  for (var row = 0; row <= counts.y; row++) {
+    for (var column = 0; column <= counts.x; column++) {
+      let cell = first + vec2f(f32(column), f32(row));
+      if (side == 1 || touches(corners * side, cell + 0.5, 0.51 + margin * side)) {
+        let texel = vec2i(select(clamp(cell, vec2f(0), vec2f(side - 1)), fract(cell / side) * side, repeats));
+        greatest = max(greatest, textureLoad(pyramid, vec2i(4 * texel.x + part, texel.y), level));
+      }
+    }
+  }
+  return greatest;
+}
+
+// For each spacing from 1 texel, doubling, the greatest error over a triangle.
+fn errorsOver(pyramid: texture_2d<f32>, corners: mat3x2f, repeats: bool) -> mat4x4f {
+  var spaced = mat4x4f();
+  for (var part = 0; part < 4; part++) {
+    spaced[part] = greatestOver(pyramid, corners, 0, repeats, part);
+  }
+  return spaced;
+}
+
+fn errorAt(spaced: mat4x4f, texels: f32) -> f32 {
+  if (texels <= 1) {
+    return spaced[0].x * texels;
+  }
+  let step = min(u32(log2(texels)), SPACING_COUNT - 2);
+  let share = saturate(texels / f32(1u << step) - 1);
+  return mix(spaced[step / 4][step % 4], spaced[(step + 1) / 4][(step + 1) % 4], share);
+}

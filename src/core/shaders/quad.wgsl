@@ -1,0 +1,56 @@
+// A quad's surface: cpu/quad.ts, on the GPU. Needs `patches`.
+#include "surface.wgsl"
+#include "pattern.wgsl"
+
+// What the four edges add, each fading out towards the side opposite, and its change along U and V.
+fn quadBend(own: vec4u, other: vec4u, uv: vec2f) -> mat3x3f {
+  var sum = mat3x3f();
+  for (var side = 0u; side < 4; side++) {
+    // The other half is turned, and each half's edge along V runs backwards.
+    let record = select(own, other, side >= 2);
+    let at = select(uv, 1 - uv, side >= 2);
+    let alongV = side % 2 == 1;
+    let start = controls[select(record.x, record.z, alongV)];
+    let end = controls[select(record.y, record.x, alongV)];
+    let t = select(at.x, 1 - at.y, alongV);
+    let fade = 1 - select(at.y, at.x, alongV);
+    let span = end.positionAndU.xyz - start.positionAndU.xyz;
+    let bend = edgeBend(span, start.normalAndV.xyz, end.normalAndV.xyz, record.w & NO_CREASE, 2 - side % 2, vec3f(0, 1 - t, t));
+    let along = (bend.partials[2] - bend.partials[1]) * fade;
+    let turn = select(1.0, -1.0, side >= 2);
+    sum += mat3x3f(bend.position * fade, turn * select(along, -bend.position, alongV), -turn * select(bend.position, along, alongV));
+  }
+  return sum;
+}
+
+fn twisted(own: mat3x3f, far: vec3f, shares: vec3f) -> mat3x3f {
+  let twist = own[0] - own[1] - own[2] + far;
+  return own + mat3x3f(twist * shares.x, twist * shares.y, twist * shares.z);
+}
+
+// A patch's corners. For half a quad, those of the triangle that touches its surface at these weights.
+fn cornersAt(index: u32, firstControl: u32, weights: vec3f) -> Corners {
+  let shift = vec4u(vec3u(firstControl), 0);
+  let own = loadCorners(patches[index] + shift);
+  let kind = kindOf(patches[index].w);
+  if (!isHalf(kind)) {
+    return own;
+  }
+  let other = patches[partnerOf(index, kind)] + shift;
+  let far = controls[other.x];
+  let u = weights.y;
+  let v = weights.z;
+  var bent = mat3x3f();
+  if (frame.smoothingStrength != 0) {
+    bent = quadBend(patches[index] + shift, other, weights.yz) * mat3x3f(1, -u, -v, 1, 1 - u, -v, 1, -u, 1 - v);
+  }
+  let shares = vec3f(0, v, u) - u * v;
+  let uvTwist = own.uvs[0] - own.uvs[1] - own.uvs[2] + vec2f(far.positionAndU.w, far.normalAndV.w);
+  return Corners(
+    twisted(own.positions, far.positionAndU.xyz, shares) + bent,
+    twisted(own.normals, far.normalAndV.xyz, shares),
+    own.uvs + mat3x2f(uvTwist * shares.x, uvTwist * shares.y, uvTwist * shares.z),
+    own.crease,
+    true,
+  );
+}

@@ -1,0 +1,35 @@
+// The mip level for a vertex: cpu/spacing.ts, on the GPU. It follows the density at the point itself, and not the
+// pattern or the piece, so that it changes smoothly as the camera moves.
+#include "falloff.wgsl"
+#include "hooks.wgsl"
+#include "place-on-patch.wgsl"
+#include "surface.wgsl"
+
+// The factor that the patch would have if all of it were like this point.
+fn factorNear(corners: Corners, place: Place) -> f32 {
+  let own = place.factor / place.span;
+  if (HOOKS_FACTORS || frame.density == DENSITY_PERPATCH || frame.density == DENSITY_NONE) {
+    return own;
+  }
+  var point = corners.positions * place.weights;
+  if (frame.inPieces != 0 && frame.richRelief == 0) {
+    point += unitOrZero(corners.normals * place.weights) * sharpOffsetsAt(corners.uvs * place.weights).x;
+  }
+  let fromFocus = (frame.focusFromObject * vec4f(point, 1)).xyz;
+  var factor = select(frame.factor, frame.insideFactors.x, frame.density == DENSITY_FIXED && place.site == INSIDE);
+  if (frame.density == DENSITY_DISTANCE) {
+    factor *= distanceShare(length(fromFocus));
+  } else if (frame.density == DENSITY_LOCAL && frame.keepsTracks == 0) {
+    factor *= localShares(vec4f(length(fromFocus.xz))).x;
+  } else if (frame.density == DENSITY_EDGE || frame.density == DENSITY_ADAPTIVE) {
+    let lengths = lengthsOf(linearPart(frame.focusFromObject) * edgesOf(corners.positions));
+    factor = dot(lengths, vec3f(1.0 / 3)) * segmentsPerUnit(length(fromFocus));
+  }
+  let lowered = f32(16 - (totals.level & 7)) / f32(16u << (totals.level >> 3));
+  return max(min(factor, frame.maxFactor) * select(lowered, 0, totals.level == INPUT_LEVEL), 1);
+}
+
+fn mipLevelAt(corners: Corners, place: Place) -> f32 {
+  let spacing = dot(texelLengths(corners.positions, corners.uvs), vec3f(1.0 / 3)) / factorNear(corners, place);
+  return log2(max(spacing * FILTER_WIDTH, 1));
+}
