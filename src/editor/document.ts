@@ -1,5 +1,6 @@
-import type { DebugView, HookProgram, ParallaxSettings } from '../babylon/index.ts';
+import type { DebugView, HookProgram, ParallaxSettings, SourceOptions } from '../babylon/index.ts';
 import { beyondParallax, layersSpec } from '../babylon/parallax/settings.ts';
+import { numberSpecs } from '../core/setting-specs.ts';
 import type { Displacement, HeightMap, Settings } from '../core/types.ts';
 import type { Code } from './code/code.ts';
 import type { ModeDefaults, Vec3 } from './examples/example.ts';
@@ -50,6 +51,7 @@ export interface EditorDocument {
   maps: MapChoices;
   /** For the whole subject. */
   maxTriangles: number;
+  maxFactor: number;
   /** Whether hooks' time and the script's movements run. */
   playing: boolean;
   /** Which of an opened model's animations plays, from 1. 0 is its rest pose. */
@@ -68,11 +70,21 @@ export const defaultViewChoices: ViewChoices = {
   debugView: 'shaded',
 };
 
+/** Edges of this many pixels look about as good as an error of one. */
+const EDGE_PER_ERROR = 4;
+
 export function startingSettings(
   defaults: ModeDefaults,
 ): Pick<
   EditorDocument,
-  'densities' | 'smoothingStrength' | 'parallaxLayers' | 'poke' | 'freezeCamera' | 'playing' | 'refillSeconds'
+  | 'densities'
+  | 'smoothingStrength'
+  | 'parallaxLayers'
+  | 'poke'
+  | 'maxFactor'
+  | 'freezeCamera'
+  | 'playing'
+  | 'refillSeconds'
 > {
   // Coarsened patches still cast shadows into the view; dropped ones would not.
   const viewDependent = { partitioning: 'fractional_odd', cull: 'coarsen' } as const;
@@ -83,12 +95,17 @@ export function startingSettings(
       fixed: { density: { mode: 'fixed', ...defaults.fixed }, partitioning: 'integer', cull: 'none' },
       distance: { density: { mode: 'distance', ...defaults.distance }, ...viewDependent },
       edge: { density: { mode: 'edge', ...defaults.edge }, ...viewDependent },
+      adaptive: {
+        density: { mode: 'adaptive', errorPixels: defaults.edge.pixels / EDGE_PER_ERROR },
+        ...viewDependent,
+      },
       local: { density: { mode: 'local', ...defaults.local }, partitioning: 'fractional_odd', cull: 'none' },
       poke: { density: { mode: 'fixed', factor }, partitioning: 'integer', cull: 'none' },
     },
     smoothingStrength: defaults.phong.strength,
     parallaxLayers: defaults.parallax?.layers ?? layersSpec.default,
     poke,
+    maxFactor: defaults.maxFactor ?? numberSpecs.maxFactor.default,
     freezeCamera: false,
     playing: true,
     refillSeconds: 0,
@@ -96,7 +113,7 @@ export function startingSettings(
 }
 
 /** What displaces one mesh. */
-export interface MeshRelief extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'> {
+export interface MeshRelief extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'>, SourceOptions {
   map?: HeightMap;
   /** Makes the mapping triplanar: the world length that the map covers at a tiling of 1. */
   triplanarTile?: number;
@@ -149,11 +166,15 @@ export function settingsFor(
 ): Settings {
   const { smoothing, displaces, parallax, pokes } = modes[name];
   const movesVertices = displaces && !parallax;
+  // Strands stay strands in every mode.
+  const isolines = part.scripted?.isolines;
   return {
     restDensity: undefined,
     ...document.densities[densityOf(document, name)],
     smoothing: smoothing && { method: smoothing, strength: document.smoothingStrength },
-    poke: pokes ? { length: document.poke.length / part.unit } : undefined,
+    isolines,
+    maxFactor: document.maxFactor,
+    poke: pokes && !isolines ? { length: document.poke.length / part.unit } : undefined,
     hooks: program && movesVertices ? { program, parameters: parametersFor(document, program) } : undefined,
     maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
     // Other modes are there to be compared with the script's.
@@ -179,6 +200,6 @@ export function parallaxFor(
 ): ParallaxSettings | undefined {
   const method = modes[name].parallax;
   const displacement = displacementFor(document, part);
-  if (!method || !displacement || beyondParallax(displacement)) return undefined;
+  if (!method || !displacement || part.scripted?.isolines || beyondParallax(displacement)) return undefined;
   return { method, layers: document.parallaxLayers, displacement };
 }

@@ -1,7 +1,7 @@
 import type { ParallaxSettings } from '../babylon/index.ts';
 import type { Smoothing } from '../core/types.ts';
 
-export type DensityName = 'none' | 'fixed' | 'distance' | 'edge' | 'local' | 'poke';
+export type DensityName = 'none' | 'fixed' | 'distance' | 'edge' | 'adaptive' | 'local' | 'poke';
 
 export interface Mode {
   label: string;
@@ -31,6 +31,7 @@ const table = {
   fixed: { label: 'Fixed', key: '2', density: 'fixed', displaces: true },
   distance: { label: 'Distance', key: '3', density: 'distance', displaces: true },
   edge: { label: 'Edge length', key: '4', density: 'edge', displaces: true },
+  adaptive: { label: 'Adaptive', key: '0', density: 'adaptive', displaces: true },
   phong: { label: 'Phong', key: '5', density: 'edge', smoothing: 'phong', displaces: true },
   pn: { label: 'PN triangles', key: '6', density: 'edge', smoothing: 'pn', displaces: true },
   local: { label: 'Local', key: '7', density: 'local', displaces: true },

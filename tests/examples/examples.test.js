@@ -24,7 +24,7 @@ function lengthPerUv(mesh) {
   return Math.sqrt(inSpace / inUv);
 }
 
-test.each(examples.filter(({ hooks }) => !hooks))(
+test.each(examples.filter(({ script }) => script.includes('maps.heights')))(
   '$name: the normal map is as steep as the displacement, so the baseline is fair',
   async (example) => {
     const { parts, relief } = await runExample(context.scene, example.name);
@@ -53,17 +53,20 @@ test.each(examples.filter(({ hooks }) => !hooks))(
   },
 );
 
-test.each(examples.filter(({ hooks }) => hooks))('$name: its hooks move the surface, within their reach', async ({ name }) => {
-  const [surface] = (await runExample(context.scene, name)).surfaces;
-  const positionsWith = async (settings) => {
-    surface.update(settings);
-    await context.render();
-    return (await surface.read()).positions;
-  };
-  const { hooks } = surface.settings;
-  const moved = await positionsWith({ density: { mode: 'none' }, cull: 'none', maxFactor: 1 });
-  const plain = await positionsWith({ hooks: undefined });
-  const reach = plain.reduce((most, value, i) => Math.max(most, Math.abs(value - moved[i])), 0);
-  expect(reach).toBeGreaterThan(0.1 * hooks.parameters.maxDisplacement);
-  expect(reach).toBeLessThan(0.9 * hooks.parameters.maxDisplacement);
-});
+test.each(examples.filter(({ hooks }) => hooks))(
+  '$name: its hooks move the surface, within their reach',
+  async ({ name }) => {
+    const [surface] = (await runExample(context.scene, name)).surfaces;
+    const positionsWith = async (settings) => {
+      surface.update(settings);
+      await context.render();
+      return (await surface.read()).positions;
+    };
+    const { hooks } = surface.settings;
+    const moved = await positionsWith({ density: { mode: 'none' }, cull: 'none', maxFactor: 1 });
+    const plain = await positionsWith({ hooks: undefined });
+    const reach = plain.reduce((most, value, i) => Math.max(most, Math.abs(value - moved[i])), 0);
+    expect(reach).toBeGreaterThan(0.1 * hooks.parameters.maxDisplacement);
+    expect(reach).toBeLessThan(0.9 * hooks.parameters.maxDisplacement);
+  },
+);

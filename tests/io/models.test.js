@@ -74,6 +74,12 @@ test('a concave face keeps its winding either way round, and OBJ indices may be 
   expect([sum(areas), Math.max(...areas) < 0]).toEqual([-3, true]);
 });
 
+test("an OBJ's convex quads are known by their first triangles, in the order of the groups", async () => {
+  const points = 'v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nv 0.5 0.5 0\n';
+  const faces = 'usemtl a\nf 1 2 3\nusemtl b\nf 1 2 5 4\nf 4 3 2 1\nusemtl a\nf 1 2 3 4\n';
+  expect([...(await parse('a.obj', points, faces)).quads]).toEqual([1, 5]);
+});
+
 test('an OBJ has a group for each material, and v runs down', async () => {
   const text = 'mtllib my é.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\n';
   const faces = ['red', 'dark blue', 'red'].map((name) => `usemtl ${name}\nf 1/1 2/1 3/1\n`);

@@ -13,18 +13,21 @@ const inputs: Record<string, [variable: string, meaning: string]> = {
   'displacement.map': ['heightMap', '{ width, height, data }, with data a Float32Array'],
   'displacement.mask': ['mask', 'such a map, from 0 to 1'],
   'stamp.map': ['stampMap', 'an RGBA map or a GPUTexture'],
-  'density.factors': ['factors', 'a Float32Array, with four for each triangle'],
+  'density.factors': ['factors', 'a Float32Array, with four for each triangle and six for each quad'],
 };
 const LINE_LENGTH = 76;
 
 /** Drops each field whose absence changes nothing. */
 function withoutDefaults(given: Settings): Settings {
   const settings = copied(given);
-  const patchCount = 'factors' in given.density ? given.density.factors.length / 4 : 1;
-  const wanted = resolveSettings(given, patchCount);
+  // Any mesh with this many factors will do: a quad has six, and a triangle four.
+  const factors = 'factors' in given.density ? given.density.factors.length : 4;
+  const quadCount = (factors % 4) / 2;
+  const counts = { patchCount: (factors + 2 * quadCount) / 4, quadCount };
+  const wanted = resolveSettings(given, counts);
   const isSame = (): boolean => {
     try {
-      return sameSettings(resolveSettings(settings, patchCount), wanted);
+      return sameSettings(resolveSettings(settings, counts), wanted);
     } catch {
       return false;
     }
@@ -68,7 +71,7 @@ export function asCode(document: EditorDocument, part: MeshRelief, program?: Hoo
   const used = new Set<string>();
   const call = parallax
     ? `setParallax(mesh, ${literal({ ...parallax, displacement: withoutDefaults({ ...settings, displacement: { ...parallax.displacement, normals: undefined } }).displacement }, used)});`
-    : `const surface = await TessellatedMesh.create(mesh, ${literal({ ...settings, hooks: hooks && { program: hooks.program } }, used)});`;
+    : `const surface = await TessellatedMesh.create(mesh, ${literal({ ...settings, hooks: hooks && { program: hooks.program } }, used)}${part.quads ? ', { quads: true }' : ''});`;
   const wgsl =
     hooks && withParameters(hooks.program.source, hooks.parameters ?? {}).replace(/[\\`]|\$(?=\{)/g, '\\$&');
   const names = parallax ? 'setParallax' : hooks ? 'compileHooks, TessellatedMesh' : 'TessellatedMesh';

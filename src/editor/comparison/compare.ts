@@ -1,5 +1,6 @@
 import { deviceOf } from '../../babylon/internals.ts';
-import { adapterName, isSoftware, SOFTWARE_NOTICE } from '../../bench/adapter.ts';
+import { adapterName, SOFTWARE_NOTICE } from '../../bench/adapter.ts';
+import { isSoftware } from '../../core/gpu/software.ts';
 import type { EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import { modeNames, modes } from '../modes.ts';

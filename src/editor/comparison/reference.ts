@@ -47,7 +47,9 @@ export function seatReference<Result>(
     }
     const displaced = sitter.meshes.some((mesh) => mesh.settings.displacement) ? ', displaced,' : '';
     const budget = pixels === LENGTHS[0] ? '' : ' A higher budget would make it finer.';
-    const cut = fits ? `to ${pixels}-pixel edges, up to a factor of 64` : 'as far as the budget allows';
+    const cut = fits
+      ? `to ${pixels}-pixel edges, up to a factor of ${document.maxFactor}`
+      : 'as far as the budget allows';
     return use(sitter, `${surfaceLabels[surface]}${displaced} cut ${cut}, with nothing culled.${budget}`);
   });
 }

@@ -26,10 +26,12 @@ export interface Example {
   defaults(highQuality: boolean): ModeDefaults;
 }
 
-/** Where each mode's settings start. Phong and PN take their density from `edge`, and share a strength. */
+/** Where each mode's settings start. Phong, PN and adaptive take their density from `edge`. */
 export interface ModeDefaults {
   /** For a relief too deep for the usual number of layers. */
   parallax?: { layers: number };
+  /** For patches so large that they must be split. */
+  maxFactor?: number;
   fixed: { factor: number };
   distance: { factor: number; minDistance: number; maxDistance: number };
   edge: { pixels: number };

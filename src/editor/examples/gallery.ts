@@ -43,6 +43,7 @@ const techniques: Record<ModeName, [example: string, description?: string]> = {
   fixed: ['rock'],
   distance: ['terrain'],
   edge: ['cobblestones'],
+  adaptive: ['mountains'],
   phong: ['low-poly'],
   pn: [
     'star',

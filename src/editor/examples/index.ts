@@ -1,7 +1,9 @@
 import type { Example } from './example.ts';
 import { TERRAIN_DEPTH } from './maps/terrain-maps.ts';
 import cobblestones from './scripts/cobblestones.scene.js';
+import fur from './scripts/fur.scene.js';
 import lowPoly from './scripts/low-poly.scene.js';
+import mountains from './scripts/mountains.scene.js';
 import ocean from './scripts/ocean.scene.js';
 import oceanHooks from './scripts/ocean.wgsl';
 import planet from './scripts/planet.scene.js';
@@ -71,6 +73,26 @@ export const examples: Example[] = [
       phong: { strength: 0.75 },
       local: { factor: high ? 56 : 32, center: [0, 0.9, -1], innerRadius: 1, outerRadius: 2.5 },
       poke: { length: 0.1, target: 'tessellated', factor: 4 },
+    }),
+  },
+  {
+    name: 'mountains',
+    title: 'Mountain flight',
+    description:
+      'All of this is two triangles, split and then cut only where the shape needs it. ' +
+      'Turn on the wireframe: the lake stays coarse all the way down to its shore.',
+    mode: 'adaptive',
+    script: mountains,
+    relief: { scale: 10 * TERRAIN_DEPTH, midLevel: 0, wrap: 'repeat', normals: 'base', prefilter: true },
+    defaults: (high) => ({
+      parallax: { layers: 100 },
+      maxFactor: 16_384,
+      fixed: { factor: high ? 768 : 256 },
+      distance: { factor: high ? 1536 : 400, minDistance: 2, maxDistance: 24 },
+      edge: { pixels: high ? 5 : 12 },
+      phong: { strength: 0.75 },
+      local: { factor: high ? 2048 : 1024, center: [0, 0.9, 0], innerRadius: 1.5, outerRadius: 4 },
+      poke: { length: 0.1, target: 'tessellated', factor: 128 },
     }),
   },
   {
@@ -149,6 +171,24 @@ export const examples: Example[] = [
       phong: { strength: 1 },
       local: { factor: high ? 56 : 24, center: [0, 0, 0], innerRadius: 0.3, outerRadius: 1 },
       poke: { length: 0.1, target: 'tessellated', factor: 2 },
+    }),
+  },
+  {
+    name: 'fur',
+    title: 'Fur',
+    description:
+      'Isolines turn each patch into lines, and the factor says how many. ' +
+      'Zoom out to see the coat thin, or change its length and lean in the Scene tab.',
+    mode: 'distance',
+    script: fur,
+    relief: { scale: 0.05, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
+    defaults: (high) => ({
+      fixed: { factor: high ? 48 : 12 },
+      distance: { factor: high ? 64 : 16, minDistance: 5, maxDistance: 14 },
+      edge: { pixels: high ? 0.25 : 1 },
+      phong: { strength: 0.75 },
+      local: { factor: high ? 64 : 24, center: [0.4, 0, -0.9], innerRadius: 0.2, outerRadius: 0.8 },
+      poke: { length: 0.1, target: 'tessellated', factor: 8 },
     }),
   },
   {

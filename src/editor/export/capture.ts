@@ -22,7 +22,7 @@ type Source = Pick<Subject, 'title' | 'parts' | 'fileFromWorld' | 'gltfFromWorld
 function shownMeshes({ parts }: Source): TessellatedMesh[] {
   return parts
     .flatMap(({ mesh }) => mesh.getChildren((child) => child instanceof TessellatedMesh) as TessellatedMesh[])
-    .filter((mesh) => mesh.isEnabled() && mesh.isVisible);
+    .filter((mesh) => mesh.isEnabled() && mesh.isVisible && !mesh.settings.isolines);
 }
 
 /** Whether a GLB's normal maps can shade the relief. glTF neither projects a map nor fades it. */
@@ -52,6 +52,7 @@ export async function capture(
   const { holds } = formats[format];
   const fileFromWorld = format === 'glb' ? subject.gltfFromWorld : subject.fileFromWorld;
   const [shown, table] = [shownMeshes(subject), new MaterialTable()];
+  if (shown.length === 0) throw new Error('No surface is shown, and the formats hold no isolines.');
   const meshes: CapturedMesh[] = [];
   let coarsened = false;
 

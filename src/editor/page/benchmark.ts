@@ -1,4 +1,5 @@
-import { adapterName, isSoftware, requestBenchDevice, SOFTWARE_NOTICE } from '../../bench/adapter.ts';
+import { adapterName, requestBenchDevice, SOFTWARE_NOTICE } from '../../bench/adapter.ts';
+import { isSoftware } from '../../core/gpu/software.ts';
 import { measure, type Measurement } from '../../bench/measure.ts';
 import { drawTable, FLOOR_NOTE, passTable, pipelineTable } from '../../bench/report.ts';
 import { Stopwatch } from '../../bench/stopwatch.ts';

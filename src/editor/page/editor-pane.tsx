@@ -4,7 +4,12 @@ import { Fragment, useCallback, useSyncExternalStore, type ReactElement } from '
 import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { numberSpecs, type ChoiceSpec } from '../../core/setting-specs.ts';
 import { DensityLines, isDeformed } from '../../inspector/density-lines.tsx';
-import { BudgetLine, DisplacementLines, SmoothingLines } from '../../inspector/setting-lines.tsx';
+import {
+  BudgetLine,
+  DisplacementLines,
+  MaxFactorLine,
+  SmoothingLines,
+} from '../../inspector/setting-lines.tsx';
 import { ChoiceLine, NumberLine, SwitchLine } from '../../inspector/spec-lines.tsx';
 import { SceneStatistics } from '../../inspector/statistics-lines.tsx';
 import { ViewLines } from '../../inspector/view-lines.tsx';
@@ -134,6 +139,7 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
           followsNode={followsNode(subject)}
           deforms={subject.parts.some(({ mesh }) => isDeformed(mesh))}
           value={document.densities[density]}
+          maxFactor={document.maxFactor}
           sliderScale={stretchFor(subject.defaults.distance.maxDistance, numberSpecs.maxDistance)}
           onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
         />
@@ -145,10 +151,13 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
         />
       )}
       {density !== 'none' && (
-        <BudgetLine
-          value={document.maxTriangles}
-          onChange={(maxTriangles) => editor.edit({ maxTriangles })}
-        />
+        <>
+          <MaxFactorLine value={document.maxFactor} onChange={(maxFactor) => editor.edit({ maxFactor })} />
+          <BudgetLine
+            value={document.maxTriangles}
+            onChange={(maxTriangles) => editor.edit({ maxTriangles })}
+          />
+        </>
       )}
     </>
   );

@@ -8,8 +8,13 @@ import { element, setText } from './elements.ts';
 
 const count = (triangles?: number): string => triangles?.toLocaleString('en') ?? '';
 
-const sideLabel = (mode: ModeName, triangles?: number): string =>
-  modes[mode].label + (triangles === undefined ? '' : `\n${count(triangles)} triangles`);
+function sideLabel(mode: ModeName, triangles?: number, lines?: number): string {
+  const counts = [
+    (lines ? triangles : triangles !== undefined) && `${count(triangles)} triangles`,
+    lines && `${count(lines)} line segments`,
+  ];
+  return [modes[mode].label, ...counts.filter(Boolean)].join('\n');
+}
 
 /** What to look at, for as long as the scene is the built-in one. */
 function captionOf({ document, subject }: Editor): string {
@@ -47,9 +52,10 @@ export function showStatus(editor: Editor): void {
 
     const { mode, comparedMode, debugView, freezeCamera } = editor.document;
     const { current, compared } = editor.viewport.triangles;
+    const { lines } = editor.viewport;
     setText(triangles, count(current));
-    setText(leftLabel, sideLabel(comparedMode, compared));
-    setText(rightLabel, sideLabel(mode, current) + (freezeCamera ? '\nCamera frozen' : ''));
+    setText(leftLabel, sideLabel(comparedMode, compared, lines.compared));
+    setText(rightLabel, sideLabel(mode, current, lines.current) + (freezeCamera ? '\nCamera frozen' : ''));
     setText(caption, captionOf(editor));
     legend.hidden = debugView !== 'factors';
 

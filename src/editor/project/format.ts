@@ -108,7 +108,7 @@ const documentChecks: Record<keyof EditorDocument, Check> = {
   freezeCamera: flag,
   densities: each(
     densityNames,
-    judgedBy((group: Settings) => resolveSettings(group, 1)),
+    judgedBy((group: Settings) => resolveSettings(group, { patchCount: 1, quadCount: 0 })),
   ),
   smoothingStrength: number(numberSpecs.strength),
   parallaxLayers: number(layersSpec),
@@ -125,6 +125,7 @@ const documentChecks: Record<keyof EditorDocument, Check> = {
     flatBase: flag,
   } satisfies Record<keyof MapChoices, Check>),
   maxTriangles: number(numberSpecs.maxTriangles),
+  maxFactor: number(numberSpecs.maxFactor),
   playing: flag,
   animation: number({ min: 0, max: Infinity }),
   refillSeconds: number({ min: 0, max: Infinity }),

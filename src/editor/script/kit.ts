@@ -1,4 +1,5 @@
 /** The shapes, maps and actors that the examples are made of. Scripts find them in `kit`. */
+export { Flight } from '../examples/flight.ts';
 export { colorByHeight } from '../examples/height-colors.ts';
 export { cobblestoneMaps } from '../examples/maps/cobblestone-maps.ts';
 export { inlayMaps, TILE_SIDE, tileCorners } from '../examples/maps/inlay-maps.ts';

@@ -1,7 +1,7 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import * as library from '../../babylon/index.ts';
-import { TessellatedMesh, Trail, type Settings } from '../../babylon/index.ts';
+import { TessellatedMesh, Trail, type Settings, type SourceOptions } from '../../babylon/index.ts';
 import { tessellatableUnder } from '../../babylon/source-data.ts';
 import { checkObject, refuse } from '../../core/checks.ts';
 import type { Part } from '../subject/subject.ts';
@@ -39,8 +39,8 @@ export class ScriptLibrary {
   readonly module: typeof library = {
     ...library,
     TessellatedMesh: withStatics(TessellatedMesh, {
-      create: (source, settings) => this.create(source, settings),
-      createAll: (root, settings) => this.createAll(root, settings),
+      create: (...input) => this.create(...input),
+      createAll: (...input) => this.createAll(...input),
     }),
     Trail: withStatics(Trail, {
       create: async (...input) => {
@@ -84,9 +84,9 @@ export class ScriptLibrary {
     return copied(this.ownShares.get(settings) ?? Object.assign({}, ...shares));
   }
 
-  private create(source: Mesh, settings: Settings): Promise<TessellatedMesh> {
+  private create(source: Mesh, settings: Settings, options?: SourceOptions): Promise<TessellatedMesh> {
     const call = new Error();
-    const creation = this.tessellate(source, settings).catch((error: unknown) => {
+    const creation = this.tessellate(source, settings, options).catch((error: unknown) => {
       throw this.host.locate(error, call);
     });
     // A script that does not await it gets the error from `finish`.
@@ -98,16 +98,21 @@ export class ScriptLibrary {
   private async createAll(
     root: Node,
     settings: Parameters<typeof TessellatedMesh.createAll>[1],
+    options?: SourceOptions,
   ): Promise<TessellatedMesh[]> {
     return Promise.all(
       tessellatableUnder(root).flatMap((source) => {
         const own = typeof settings === 'function' ? settings(source) : settings;
-        return own ? this.create(source, own) : [];
+        return own ? this.create(source, own, options) : [];
       }),
     );
   }
 
-  private async tessellate(mesh: Mesh, settings: Settings): Promise<TessellatedMesh> {
+  private async tessellate(
+    mesh: Mesh,
+    settings: Settings,
+    options?: SourceOptions,
+  ): Promise<TessellatedMesh> {
     const { host } = this;
     if (!this.isOpen)
       refuse('TessellatedMesh.create', 'was called after the script had ended', 'Await it at the top level');
@@ -115,11 +120,12 @@ export class ScriptLibrary {
     const part: Part = {
       unit: 1,
       ...host.parts.find((own) => own.mesh === mesh),
+      ...options,
       mesh,
       scripted,
       map: scripted.displacement?.map,
     };
-    const surface = await TessellatedMesh.create(mesh, host.settingsFor(part));
+    const surface = await TessellatedMesh.create(mesh, host.settingsFor(part), { quads: part.quads });
     host.belongings.add(surface);
     this.made.push({ part, surface });
 

@@ -80,6 +80,7 @@ export function withScripted(document: EditorDocument, parts: MeshRelief[]): Edi
   next.densities = { ...document.densities, [name]: { ...group, ...changes } };
   next.smoothingStrength = own.smoothing?.strength ?? document.smoothingStrength;
   next.maxTriangles = own.maxTriangles ?? document.maxTriangles;
+  next.maxFactor = own.maxFactor ?? document.maxFactor;
   next.relief = {
     ...document.relief,
     ...filtered(own.displacement, (key) => !BEYOND_RELIEF.includes(key)),

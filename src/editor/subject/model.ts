@@ -43,7 +43,7 @@ function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): 
 
 /** Puts a loaded model into the scene, in its rest pose. The subject owns the container. */
 export function adoptModel(
-  { container, uprightFromFile, used }: LoadedModel,
+  { container, uprightFromFile, quads, used }: LoadedModel,
   file: File,
   quality: Quality,
 ): Model {
@@ -81,6 +81,7 @@ export function adoptModel(
     caption: 'Drop a height image to displace this model.',
     parts: meshes.map((mesh) => ({
       mesh,
+      quads,
       share: patchesOf([mesh]) / patches,
       unit: Math.cbrt(Math.abs(mesh.getWorldMatrix().determinant())) || 1,
     })),

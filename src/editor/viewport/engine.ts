@@ -2,7 +2,7 @@ import '@babylonjs/core/Culling/ray.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import '@babylonjs/core/Engines/AbstractEngine/abstractEngine.query.js';
 import { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
-import { isSoftware } from '../../bench/adapter.ts';
+import { isSoftware } from '../../core/gpu/software.ts';
 import type { Quality } from '../examples/example.ts';
 
 /** There is no WebGL 2 to fall back on either. Its message says what the browser lacks. */

@@ -22,7 +22,8 @@ export class Side {
     try {
       for (const part of subject.parts) {
         const mesh =
-          made.shift() ?? (await TessellatedMesh.create(part.mesh, settingsFor(document, mode, part)));
+          made.shift() ??
+          (await TessellatedMesh.create(part.mesh, settingsFor(document, mode, part), { quads: part.quads }));
         side.meshes.push(mesh);
         mesh.densityCenter = part.densityCenter;
         mesh.hookTime = subject.time;
@@ -42,6 +43,13 @@ export class Side {
       mesh.isDisposed() ? 0 : (mesh.statistics?.triangles ?? []),
     );
     return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
+  }
+
+  get lines(): number {
+    return this.meshes.reduce(
+      (sum, mesh) => sum + (mesh.isDisposed() ? 0 : (mesh.statistics?.lines ?? 0)),
+      0,
+    );
   }
 
   get isSettled(): boolean {

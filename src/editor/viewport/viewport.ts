@@ -59,6 +59,10 @@ export class Viewport implements FrameSource {
     return { current: this.current?.triangles, compared: this.compared?.triangles };
   }
 
+  get lines(): { current?: number; compared?: number } {
+    return { current: this.current?.lines, compared: this.compared?.lines };
+  }
+
   get pose(): CameraPose {
     const { target, alpha, beta, radius } = this.camera;
     return { target: target.asArray(), alpha, beta, radius };

@@ -13,6 +13,8 @@ export interface Geometry {
   indices: Uint32Array;
   /** The triangles of each material, which lie end to end. */
   groupSizes: number[];
+  /** The first triangle of each pair that was a convex quad. */
+  quads?: Uint32Array;
 }
 
 /** What an OBJ, STL or PLY holds. */

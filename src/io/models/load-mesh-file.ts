@@ -48,6 +48,7 @@ export async function loadMeshFile(
     return {
       container,
       uprightFromFile: Matrix.RotationX(mesh.rotation.x),
+      quads: geometry.quads,
       remarks: remarksOn(parsed),
       ...sideFiles,
     };

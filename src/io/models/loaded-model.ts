@@ -6,6 +6,8 @@ export interface LoadedModel {
   container: AssetContainer;
   /** How the file was turned to put Y up, if it was. */
   uprightFromFile?: Matrix;
+  /** As in the `Geometry` of its only mesh. */
+  quads?: Uint32Array;
   /** The side files that the model refers to. */
   used: File[];
   /** The names of side files that it was loaded without. */

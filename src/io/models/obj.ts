@@ -3,7 +3,7 @@ import { checkTriangles } from '../limits.ts';
 import { attribute, linearFromSrgb, pickVertices, type Geometry, type ParsedModel } from './geometry.ts';
 import { nearOrigin } from './origin.ts';
 import { countMatches, statements } from './text.ts';
-import { triangulate } from './triangulate.ts';
+import { isConvex, triangulate } from './triangulate.ts';
 
 /** Up to this many vertices in no face are taken for strays. */
 const STRAY_VERTICES = 16;
@@ -51,7 +51,7 @@ export function parseObj(text: string): ParsedModel {
   checkTriangles(countMatches(text, /^[ \t]*f[ \t]/gm));
   const [positions, colors, uvs, normals]: number[][] = [[], [], [], []];
   const vertices = new Vertices();
-  const groups = new Map<string, number[]>();
+  const groups = new Map<string, { indices: number[]; quads: number[] }>();
   const materialLibraries: string[] = [];
   let material = '';
   let hasColors = false;
@@ -67,10 +67,12 @@ export function parseObj(text: string): ParsedModel {
         resolve(normal, normals.length / 3),
       );
     });
-    if (!groups.has(material)) groups.set(material, []);
-    const group = groups.get(material)!;
+    if (!groups.has(material)) groups.set(material, { indices: [], quads: [] });
+    const { indices, quads } = groups.get(material)!;
     const polygon = corners.map((vertex) => vertices.positions[vertex]);
-    for (const corner of triangulate(positions, polygon)) group.push(corners[corner]);
+    // A concave quad's pattern would fold over itself.
+    if (polygon.length === 4 && isConvex(positions, polygon)) quads.push(indices.length / 3);
+    for (const corner of triangulate(positions, polygon)) indices.push(corners[corner]);
   };
 
   for (const { keyword, rest, line } of statements(text)) {
@@ -122,9 +124,20 @@ export function parseObj(text: string): ParsedModel {
     add('color', 3, linear, vertices.positions);
   }
   const lists = [...groups.values()];
-  const groupSizes = lists.map(({ length }) => length / 3);
+  const groupSizes = lists.map(({ indices }) => indices.length / 3);
+  let end = 0;
+  const quads = lists.flatMap((list, group) => {
+    const start = end;
+    end += groupSizes[group];
+    return list.quads.map((triangle) => start + triangle);
+  });
   return {
-    geometry: { attributes, indices: new Uint32Array(lists.flat()), groupSizes },
+    geometry: {
+      attributes,
+      indices: new Uint32Array(lists.flatMap(({ indices }) => indices)),
+      groupSizes,
+      quads: quads.length > 0 ? Uint32Array.from(quads) : undefined,
+    },
     materialNames: [...groups.keys()],
     materialLibraries,
     origin,

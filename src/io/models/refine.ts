@@ -74,7 +74,7 @@ export function refine(geometry: Geometry, maxEdge: number): Geometry {
   if (geometry.indices.length > 3 * ENOUGH) return geometry;
   let length = lengthToRefine(geometry, maxEdge);
   if (length === 0) return geometry;
-  let refined: Geometry = { ...geometry, indices: geometry.indices.slice() };
+  let refined: Geometry = { ...geometry, indices: geometry.indices.slice(), quads: undefined };
   flipEdges(refined);
   // Flipping between the rounds keeps thin triangles from multiplying.
   while (length > maxEdge && refined.indices.length <= 3 * ENOUGH) {

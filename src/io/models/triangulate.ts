@@ -28,3 +28,11 @@ export function triangulate(positions: ArrayLike<number>, polygon: number[]): nu
   // Earcut leaves out the corners of a degenerate polygon, which would open the mesh.
   return polygon.slice(2).flatMap((_, i) => [0, i + 1, i + 2]);
 }
+
+/** Whether it turns the same way at every corner. */
+export function isConvex(positions: ArrayLike<number>, polygon: number[]): boolean {
+  const flat = flatten(positions, polygon);
+  const edge = (corner: number, axis: number): number =>
+    flat[(2 * corner + 2 + axis) % flat.length] - flat[(2 * corner + axis) % flat.length];
+  return polygon.every((_, i) => edge(i, 0) * edge(i + 1, 1) > edge(i, 1) * edge(i + 1, 0));
+}
