@@ -12,7 +12,7 @@ import type { MapFile, MapFiles } from './maps/map-files.ts';
 import { Mapper } from './maps/mapper.ts';
 import { reliefForNewHeights, startingMapping } from './maps/starting.ts';
 import { modes, type ModeName } from './modes.ts';
-import { obstacleIn, withoutObstacles } from './needs-webgpu.ts';
+import { obstacleIn, withoutBlockedModes } from './needs-webgpu.ts';
 import { Assets } from './project/assets.ts';
 import { completed, type Project, type StoredDocument } from './project/format.ts';
 import { isProjectFile, readProjectFile } from './project/project-file.ts';
@@ -306,12 +306,13 @@ export class Editor {
     opened?: Basis,
   ): Promise<void> {
     const before = this.document;
-    const obstacle = this.withoutWebGpu && obstacleIn(stored);
-    if (obstacle && before && obstacleIn({ example: stored.example })) throw new Error(obstacle);
-    if (obstacle) stored = withoutObstacles(stored);
+    const view = before ?? this.firstView;
+    const obstacle = this.withoutWebGpu && obstacleIn({ comparedMode: view.comparedMode, ...stored });
+    if (obstacle && obstacleIn({ example: stored.example })) throw new Error(obstacle);
+    if (obstacle) stored = withoutBlockedModes({ comparedMode: view.comparedMode, ...stored });
     const basis = opened ?? (await this.assets.basisOf(stored));
     const wanted = (): EditorDocument => {
-      const document = completed(stored, startingDocument(basis, before ?? this.firstView, this.quality));
+      const document = completed(stored, startingDocument(basis, view, this.quality));
       return withheld ? withCodeWithheld(document, withheld) : document;
     };
     this.message = this.codeError = this.awaited = undefined;

@@ -20,6 +20,8 @@ export class CpuRunner implements Runner {
   onStatistics?: (statistics: Stats) => void;
   private stale = true;
   private busy = false;
+  /** A surface has arrived since the last frame. */
+  private unseen = false;
   private ran = { view: [] as number[], rest: [] as number[], allowance: Infinity };
   private seen = { view: [] as number[], since: 0 };
   private disposed = false;
@@ -58,10 +60,13 @@ export class CpuRunner implements Runner {
   }
 
   isSettled(view: View): boolean {
-    return !this.busy && !this.hasChanged(view) && sameNumbers(numbersOf(view), this.ran.view);
+    return (
+      !this.busy && !this.unseen && !this.hasChanged(view) && sameNumbers(numbersOf(view), this.ran.view)
+    );
   }
 
   refresh(view: View): void {
+    this.unseen = false;
     const numbers = numbersOf(view);
     if (!sameNumbers(numbers, this.seen.view)) this.seen = { view: numbers, since: performance.now() };
     const rests = performance.now() - this.seen.since >= REST_MILLISECONDS;
@@ -72,7 +77,7 @@ export class CpuRunner implements Runner {
     const maxTriangles = Math.min(this.resolved.maxTriangles, this.allowance);
     void runInWorker(this, this.mesh, { ...this.resolved, maxTriangles }, view)
       .then((output) => {
-        this.drawable = output;
+        [this.drawable, this.unseen] = [output, true];
         if (!this.disposed) this.onStatistics?.(output.stats);
       })
       .catch((error: Error) => this.disposed || Logger.Error(error.message))

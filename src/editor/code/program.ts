@@ -14,6 +14,7 @@ export async function programFor(
   if (source === undefined) return undefined;
   if (source === last?.source) return last;
   try {
+    if (!scene.getEngine().isWebGPU) throw new Error('Hooks need WebGPU: they run in compute shaders.');
     return await compileHooks(scene, source);
   } catch (error) {
     const problems = error instanceof HookError ? error.problems : [{ message: (error as Error).message }];

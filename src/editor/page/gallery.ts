@@ -1,5 +1,6 @@
 import type { Editor } from '../editor.ts';
 import { gallery, type GalleryEntry } from '../examples/gallery.ts';
+import { MARK, obstacleIn } from '../needs-webgpu.ts';
 import type { Autosave } from '../project/autosave.ts';
 import { deleteDraft, listDrafts, type Draft } from '../project/draft-store.ts';
 import { openDialog } from './dialog.ts';
@@ -34,7 +35,7 @@ export async function showGallery(editor: Editor, autosave: Autosave): Promise<v
       create(
         'strong',
         {},
-        title,
+        title + (editor.withoutWebGpu && obstacleIn({ example: example.name, mode }) ? MARK : ''),
         ...(title === example.title ? [] : [' ', create('small', {}, example.title)]),
       ),
       create('span', {}, description),

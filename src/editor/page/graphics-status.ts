@@ -4,7 +4,7 @@ import { create, element } from './elements.ts';
 
 const FALLBACK =
   'The editor runs on WebGL 2, and tessellates on the CPU, once the camera has come to rest. Shader hooks, tracks ' +
-  'in snow, parallax, the comparison and the benchmark are off.';
+  'in snow, parallax, Compare all and the benchmark are off.';
 
 function explain(reason: string): void {
   const advice = [...element('no-webgpu').querySelectorAll('[data-advice]')].map((node) =>
@@ -31,7 +31,7 @@ export function showGraphicsStatus(editor: Editor, computing: HTMLButtonElement[
   const badge = create(
     'button',
     { id: 'fallback', title: `${reason} ${FALLBACK}`, onclick: () => explain(reason) },
-    'WebGL 2 · CPU',
+    'WebGL 2',
   );
   element('count').after(badge);
 }

@@ -3,6 +3,7 @@ import { listNames } from '../../io/file-roles.ts';
 import { opening } from '../../io/opening.ts';
 import type { Editor } from '../editor.ts';
 import { examples } from '../examples/index.ts';
+import { obstacleIn } from '../needs-webgpu.ts';
 import type { UrlChoices } from '../url.ts';
 import type { Autosave } from './autosave.ts';
 import { isLink, readLink } from './link.ts';
@@ -47,7 +48,12 @@ export function openFirstProject(editor: Editor, autosave: Autosave, url: UrlCho
       failure = error;
     }
     if (!editor.document) {
-      const document = { example: url.example ?? examples[0].name, ...(url.mode && { mode: url.mode }) };
+      const obstacle = editor.withoutWebGpu && obstacleIn({ example: url.example });
+      if (obstacle) notes.push(obstacle);
+      const document = {
+        example: (!obstacle && url.example) || examples[0].name,
+        ...(url.mode && { mode: url.mode }),
+      };
       await editor.load({ document, model: [], images: new Map() });
     }
     if (failure) throw failure;

@@ -1,5 +1,6 @@
 import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import { Constants } from '@babylonjs/core/Engines/constants.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { Scene } from '@babylonjs/core/scene.js';
@@ -35,6 +36,7 @@ export class Viewport implements FrameSource {
   private subject?: Subject;
   private readonly player = new Player();
   private playing = false;
+  private hadTable = true;
   /** What `fitLens` last set. */
   private lens?: number;
   /** The last frame had a material that was not ready, or a camera on the move. */
@@ -188,9 +190,17 @@ export class Viewport implements FrameSource {
   }
 
   private render(advanceTime: boolean): void {
-    const readyBefore = this.scene.isReady();
+    const readyBefore = this.isReady();
     this.scene.render(advanceTime, !advanceTime);
-    this.unfinished ||= !readyBefore || !this.scene.isReady();
+    this.unfinished ||= !readyBefore || !this.isReady();
+  }
+
+  /** After a lost device Babylon decodes its BRDF table again, and neither waits for that nor tells the materials. */
+  private isReady(): boolean {
+    const hasTable = this.scene.environmentBRDFTexture?.isReady() ?? true;
+    if (hasTable && !this.hadTable) this.scene.markAllMaterialsAsDirty(Constants.MATERIAL_TextureDirtyFlag);
+    this.hadTable = hasTable;
+    return this.scene.isReady() && hasTable;
   }
 
   private copyToSplitCanvas(): void {

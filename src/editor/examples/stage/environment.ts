@@ -50,7 +50,7 @@ export function createEnvironment(scene: Scene, look: Look): RawCubeTexture {
   );
   texture.name = 'Sky light';
   texture.gammaSpace = false;
-  // After a lost device Babylon rebuilds the textures in this list, from which on WebGPU it leaves a raw cube out.
+  // After a lost device Babylon rebuilds the textures in this list, from which it leaves raw cubes out.
   const [rebuilt, internal] = [scene.getEngine().getLoadedTexturesCache(), texture.getInternalTexture()!];
   if (!rebuilt.includes(internal)) rebuilt.push(internal);
 

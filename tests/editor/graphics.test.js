@@ -1,0 +1,94 @@
+import { buildEditor } from '../support/build-editor.js';
+import { dataPath, testWithData } from '../support/data.js';
+import { launchEditor, WEBGL_FLAGS, WEBGPU_FLAGS } from '../support/editor.js';
+import { changedShare } from '../support/use-editor.js';
+
+const size = { width: 760, height: 400 };
+const apps = [];
+let gpu, gl;
+
+beforeAll(async () => {
+  buildEditor();
+  for (const flags of [WEBGPU_FLAGS, WEBGL_FLAGS]) apps.push(await launchEditor('dist/editor', flags));
+  [gpu, gl] = await Promise.all(
+    apps.map((app) => app.open('?example=low-poly&mode=fixed&code=hidden', size)),
+  );
+}, 400_000);
+afterEach(() => {
+  const expected = /No available adapters|context (lost|successfully restored)/;
+  expect([gpu, gl].flatMap(({ faults }) => faults.splice(0).filter((it) => !expected.test(it)))).toEqual([]);
+});
+afterAll(() => Promise.all(apps.map((app) => app.close())));
+
+test('without WebGPU, fixed mode shows the same triangles, and a badge', async () => {
+  expect(await gl.triangles()).toBe(await gpu.triangles());
+  for (const editor of [gpu, gl]) {
+    await editor.type('Factor', 3);
+    expect(await editor.triangles()).toBe(210 * 13);
+  }
+  expect(changedShare(await gpu.picture(), await gl.picture())).toBeLessThan(0.01);
+  const badges = [gpu, gl].map(({ page }) => page.getByRole('button', { name: 'WebGL 2' }).count());
+  expect(await Promise.all(badges)).toEqual([0, 1]);
+});
+
+test('without WebGPU, what needs it gives its reason and changes nothing', async () => {
+  for (const name of ['Compare all…', 'Benchmark']) {
+    const button = gl.page.getByRole('button', { name });
+    expect(await button.isDisabled()).toBe(true);
+    expect(await button.getAttribute('title')).toContain('needs WebGPU');
+  }
+  const triangles = await gl.triangles();
+  for (const [label, option] of [
+    ['Example', 'Snow'],
+    ['Example', 'Ocean'],
+    ['Mode', 'Parallax'],
+  ]) {
+    await gl.choose(label, `${option} (needs WebGPU)`);
+    expect([await gl.message(), await gl.triangles()]).toEqual([
+      expect.stringContaining(`${option} needs WebGPU: `),
+      triangles,
+    ]);
+  }
+  await gl.page.getByRole('button', { name: 'Dismiss the message' }).click();
+});
+
+/** The page's next frame gives its device away. */
+function destroyDevice() {
+  const { createCommandEncoder } = GPUDevice.prototype;
+  GPUDevice.prototype.createCommandEncoder = function (...input) {
+    GPUDevice.prototype.createCommandEncoder = createCommandEncoder;
+    setTimeout(() => this.destroy());
+    return createCommandEncoder.apply(this, input);
+  };
+  document.body.click();
+}
+
+function loseContext() {
+  const canvas = document.querySelector('#scene');
+  const extension = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+  canvas.addEventListener('webglcontextlost', () => setTimeout(() => extension.restoreContext()));
+  extension.loseContext();
+}
+
+test('after a lost device or context, the editor says so and shows the same picture', async () => {
+  for (const [editor, lose] of [
+    [gpu, destroyDevice],
+    [gl, loseContext],
+  ]) {
+    const before = await editor.picture();
+    await editor.page.evaluate(lose);
+    await editor.page.getByText('the scene has been restored').waitFor();
+    expect(await editor.settled()).toBe('ready');
+    expect(changedShare(before, await editor.picture())).toBe(0);
+  }
+});
+
+testWithData('a model plays its own animation, and goes back to its rest pose', async () => {
+  await gpu.openFiles(dataPath('meshes/Fox.glb'));
+  await gpu.toggle('Play');
+  const rest = await gpu.picture();
+  await gpu.choose('Animation', 'Run');
+  expect(changedShare(rest, await gpu.picture())).toBeGreaterThan(0.01);
+  await gpu.choose('Animation', 'Rest pose');
+  expect(changedShare(rest, await gpu.picture())).toBe(0);
+});
