@@ -2,6 +2,9 @@
 import type { ResolvedDisplacement } from './settings.ts';
 import { dot, vec3At } from './vector.ts';
 
+/** Half a texel, in UV. A small map gets less, so that its ramps stay exact. */
+export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);
+
 /** The two columns of the matrix that, with `offset`, takes a mesh's UV to the map's. */
 export function mapFromUv({
   tiling: [u, v],

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { WEBGL_FLAGS, WEBGPU_FLAGS } from '../support/editor.js';
@@ -42,26 +42,35 @@ test('the package needs nothing at run time but its peers', async () => {
   expect(await importsOf('babylon-tessellation/inspector')).toContain('@babylonjs/inspector');
 });
 
+// Vite also cuts Babylon into more chunks, which compress less well.
+const BUNDLER_OVERHEAD = 4000;
+
 // Debug views and picking load when an application uses them.
-test.each(['gpu-runner', 'cpu-runner'])(
-  'with its %s, a page downloads at most 60 KB of it',
-  async (runner) => {
-    const { outputFiles } = await bundle("export { TessellatedMesh } from 'babylon-tessellation'", {
-      external: [
-        '@babylonjs/core',
-        './debug-materials.js',
-        './cpu-surface.js',
-        runner === 'gpu-runner' ? './cpu-runner.js' : './gpu-runner.js',
-      ],
-      minify: true,
-      write: false,
-    });
-    expect(outputFiles.some(({ path }) => path.includes(runner))).toBe(true);
-    expect(outputFiles.reduce((sum, { contents }) => sum + gzippedSize(contents), 0)).toBeLessThan(
-      MAX_ADDED_BYTES,
-    );
-  },
-);
+test.each([
+  ['gpu-runner', /core\/cpu\/|inline/],
+  ['cpu-runner', /\.wgsl|core\/cpu\/(?!resolve)/],
+])('with its %s, a page downloads at most 60 KB of it', async (runner, unneeded) => {
+  const { outputFiles, metafile } = await bundle("export { TessellatedMesh } from 'babylon-tessellation'", {
+    external: ['@babylonjs/core'],
+    minify: true,
+    write: false,
+    metafile: true,
+  });
+  const { outputs } = metafile;
+  const chunks = new Set(
+    ['stdin', runner].map((name) => Object.keys(outputs).find((path) => basename(path).startsWith(name))),
+  );
+  for (const chunk of chunks) {
+    for (const { path, kind, external } of outputs[chunk].imports)
+      if (kind === 'import-statement' && !external) chunks.add(path);
+  }
+  const modules = [...chunks].flatMap((chunk) => Object.keys(outputs[chunk].inputs));
+  expect(modules.filter((path) => unneeded.test(path))).toEqual([]);
+  const sizes = [...chunks].map((chunk) =>
+    gzippedSize(outputFiles.find(({ path }) => path === resolve(chunk)).contents),
+  );
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(MAX_ADDED_BYTES - BUNDLER_OVERHEAD);
+});
 
 test('the minified shaders make the same surface as their sources, and hooks’ errors keep their place', async () => {
   const built = await import('../../dist/lib/core/index.js');

@@ -1,6 +1,6 @@
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import type { CpuRun } from '../../core/cpu/report.ts';
-import { resolveForCpu } from '../../core/cpu/tessellate-on-cpu.ts';
+import { resolveForCpu } from '../../core/cpu/resolve-for-cpu.ts';
 import { prepareMesh, type PreparedMesh } from '../../core/mesh/prepare.ts';
 import { countPatches } from '../../core/mesh/validate.ts';
 import type { ResolvedSettings } from '../../core/settings.ts';

@@ -1,4 +1,4 @@
-import { mapFromUv } from '../relief-space.ts';
+import { mapFromUv, slopeReach } from '../relief-space.ts';
 import type { ResolvedDisplacement } from '../settings.ts';
 import type { HeightMap } from '../types.ts';
 import { fromMips } from './mips.ts';
@@ -26,9 +26,6 @@ export function bilinear(
   const lower = alongRow(row);
   return lower + (alongRow(row + 1) - lower) * (y - row);
 }
-
-/** Half a texel, in UV. A small map gets less, so that its ramps stay exact. */
-export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);
 
 /** A displacement's map, by the mesh's UVs. */
 export class Heights {

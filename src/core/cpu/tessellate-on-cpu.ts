@@ -1,21 +1,13 @@
-import { refuse } from '../checks.ts';
 import { prepareMesh } from '../mesh/prepare.ts';
-import { countPatches, type PatchCounts } from '../mesh/validate.ts';
-import { isTexture, resolveSettings, withFreshMaps, type ResolvedSettings } from '../settings.ts';
+import { countPatches } from '../mesh/validate.ts';
+import { withFreshMaps } from '../settings.ts';
 import type { MeshData, Result, Settings, View } from '../types.ts';
 import { emitIndices, emitLines } from './emit-indices.ts';
 import { emitVertices, layOutVertices } from './emit-vertices.ts';
 import { createJob, type Job } from './job.ts';
 import { countGroups, planPatches, type Plan } from './plan.ts';
 import { poke } from './poke.ts';
-
-export function resolveForCpu(settings: Settings, counts: PatchCounts): ResolvedSettings {
-  const resolved = resolveSettings(settings, counts);
-  if (resolved.hooks) refuse('hooks', 'are WGSL, which only a GPU runs', 'Leave them out, or use WebGPU');
-  if (resolved.stamp && isTexture(resolved.stamp.map))
-    refuse('stamp.map', 'is a GPUTexture', 'On the CPU, pass { width, height, data }');
-  return resolved;
-}
+import { resolveForCpu } from './resolve-for-cpu.ts';
 
 export function emit(job: Job, plan: Plan, layout = layOutVertices(plan), details?: Float32Array): Result {
   const { mesh, settings } = job;

@@ -16,9 +16,8 @@ import {
   type ResolvedDisplacement,
   type ResolvedSettings,
 } from '../settings.ts';
-import { mapFromUv } from '../relief-space.ts';
+import { mapFromUv, slopeReach } from '../relief-space.ts';
 import { splitFactor } from '../pattern/divisions.ts';
-import { slopeReach } from '../cpu/height.ts';
 import type { Density } from '../types.ts';
 import type { ResolvedView } from '../view.ts';
 import { countGroups, frameLayout } from './buffers.ts';
