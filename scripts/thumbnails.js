@@ -5,8 +5,8 @@ import { launchEditor } from '../tests/support/editor.js';
 import { ensureChromium } from './chromium.js';
 
 const [WIDTH, HEIGHT] = [400, 225];
-// Below a width of 700 the Inspector starts collapsed.
-const size = { width: 690, height: 460 };
+// Less the header and the Inspector, this leaves the scene their shape.
+const size = { width: 1030, height: 424 };
 
 process.env.CHROME_PATH = ensureChromium();
 buildEditor();
@@ -21,7 +21,7 @@ await index.page.close();
 for (const [query, thumbnail] of entries) {
   const path = `public/${thumbnail}`;
   if (existsSync(path) && !process.argv.includes('--all')) continue;
-  const { page } = await app.open(`${query}&quality=high`, size);
+  const { page } = await app.open(`${query}&quality=high&code=hidden`, size);
   const style = 'body * { visibility: hidden !important } body #scene { visibility: visible !important }';
   const png = await page.screenshot({ style, clip: await page.locator('#scene').boundingBox() });
   const jpeg = await page.evaluate(

@@ -83,9 +83,36 @@ export class EditorPage {
     return this.settled();
   }
 
+  async press(keys) {
+    await this.page.keyboard.press(keys);
+    return this.settled();
+  }
+
+  async click(name) {
+    await this.page.getByRole('button', { name, exact: true }).click();
+    return this.settled();
+  }
+
+  /** Pastes over the whole of a tab of the code pane, and leaves the focus there. */
+  async write(tab, text) {
+    await this.page.getByRole('tab', { name: tab }).click();
+    await this.page.locator('.view-lines').click();
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press('Control+A');
+    await this.page.keyboard.press('Control+V');
+  }
+
+  /** The whole text of a tab, of which the page holds only the visible lines. */
+  async read(tab) {
+    await this.page.getByRole('tab', { name: tab }).click();
+    await this.page.locator('.view-lines').click();
+    for (const keys of ['Control+A', 'Control+C', 'Escape']) await this.page.keyboard.press(keys);
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
   /** A PNG of the scene, without the labels over it. */
   picture() {
-    return this.page.locator('#scene').screenshot({ style: '.chip, #notice { visibility: hidden }' });
+    return this.page.locator('#scene').screenshot({ style: '.chip, #notice, #toast { visibility: hidden }' });
   }
 }
 
@@ -95,8 +122,12 @@ export async function launchEditor(folder = 'dist/editor', args = WEBGPU_FLAGS) 
   const origin = `http://127.0.0.1:${server.address().port}`;
   const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
   return {
-    async open(query = '', viewport = { width: 900, height: 640 }) {
-      const editor = new EditorPage(await browser.newPage({ viewport, colorScheme: 'dark' }), origin);
+    /** In a fresh profile, or as another tab of `profile`. The function `before` runs ahead of the page's scripts. */
+    async open(query = '', viewport = { width: 900, height: 640 }, { profile, before } = {}) {
+      const permissions = ['clipboard-read', 'clipboard-write'];
+      profile ??= await browser.newContext({ viewport, colorScheme: 'dark', permissions });
+      const editor = new EditorPage(await profile.newPage(), origin);
+      if (before) await editor.page.addInitScript(before);
       await editor.page.goto(origin + BASE + query);
       await editor.settled();
       return editor;

@@ -12,7 +12,7 @@ export function useEditor() {
   });
   afterEach(async () => {
     const opened = pages.splice(0);
-    for (const { page } of opened) await page.close();
+    for (const { page } of opened) await page.context().close();
     expect(opened.flatMap(({ faults }) => faults)).toEqual([]);
   });
   afterAll(() => app?.close());

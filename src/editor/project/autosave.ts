@@ -1,4 +1,5 @@
 import { opening } from '../../io/opening.ts';
+import { hasCode } from '../code/code.ts';
 import type { Editor, Step } from '../editor.ts';
 import { DraftHold, hasHung } from './draft-hold.ts';
 import { findDraft, listDrafts, pruneDrafts, readDraft, writeDraft, type Draft } from './draft-store.ts';
@@ -25,6 +26,10 @@ export class Autosave {
 
   constructor(private readonly editor: Editor) {
     editor.onStep.add((step) => this.follow(step));
+    // Code that hangs the GPU leaves the page alive.
+    editor.viewport.scene.getEngine().onContextLostObservable.add(() => {
+      if (this.hold) this.hold.isToBlame = true;
+    });
   }
 
   get id(): string | undefined {
@@ -50,14 +55,14 @@ export class Autosave {
       const hung = await hasHung(draft.id);
       const hold = await DraftHold.take(draft.id);
       try {
-        if (project.document.code?.script !== undefined) hold?.mark(true);
+        if (hasCode(project.document.code ?? {})) hold?.mark(true);
         await this.editor.load(project, hung ? 'hang' : undefined);
       } catch (error) {
         hold?.release();
         throw error;
       }
       remember(draft.id);
-      if (!hold || this.editor.message?.severity === 'error') return hold?.release();
+      if (!hold || this.editor.message) return hold?.release();
       [this.hold, this.isEdited] = [hold, draft.holds !== 'view'];
       if (hung) this.follow('look');
     });
@@ -99,7 +104,7 @@ export class Autosave {
         })
         .catch((error: unknown) => this.report(error));
     }
-    hold.mark(document!.code.script !== undefined);
+    hold.mark(hasCode(document!.code));
   }
 
   private report(error: unknown): void {

@@ -1,4 +1,4 @@
-/** Which tab may write a draft, and whether its script hung the tab that last ran it. */
+/** Which tab may write a draft, and whether its code hung the tab that last ran it. */
 
 const NAME = 'babylon-tessellation';
 /** For a page that is being reloaded to let go, and for a live one to answer. */
@@ -8,6 +8,8 @@ const markOf = (id: string): string => `${NAME}: running ${id}`;
 
 /** One tab's hold on one draft. */
 export class DraftHold {
+  /** Keeps the mark, although the page closes in order. */
+  isToBlame = false;
   private readonly ended = new AbortController();
 
   private constructor(readonly id: string) {
@@ -16,7 +18,7 @@ export class DraftHold {
     channel.onmessage = ({ data }) => data === 'question' && channel.postMessage('alive');
     signal.addEventListener('abort', () => channel.close());
     // A page that hangs never gets this event, and so leaves its mark behind.
-    addEventListener('pagehide', () => this.mark(false), { signal });
+    addEventListener('pagehide', () => this.isToBlame || this.mark(false), { signal });
   }
 
   /** For a new draft, which no other tab can know of yet. */
@@ -34,7 +36,7 @@ export class DraftHold {
     hold.ended.abort();
   }
 
-  /** Notes whether the user's own script is running. */
+  /** Notes whether the user's own code is running. */
   mark(isRunning: boolean): void {
     if (isRunning) localStorage.setItem(markOf(this.id), '');
     else localStorage.removeItem(markOf(this.id));
@@ -58,7 +60,7 @@ export class DraftHold {
   }
 }
 
-/** Whether a tab ran the draft's script, did not close in order, and does not answer. Ask before taking the draft. */
+/** Whether a tab ran the draft's code, did not close in order, and does not answer. Ask before taking the draft. */
 export async function hasHung(id: string): Promise<boolean> {
   if (localStorage.getItem(markOf(id)) === null) return false;
   const channel = new BroadcastChannel(`${NAME}: ${id}`);

@@ -1,0 +1,72 @@
+import * as library from '../../src/babylon/index.ts';
+import { asCode } from '../../src/editor/code/as-code.ts';
+import { evaluate } from '../../src/editor/script/compile.ts';
+import { withScripted } from '../../src/editor/script/scripted-settings.ts';
+import { useScene } from '../support/babylon.js';
+import { documentOf, runExample } from '../support/scripts.js';
+
+const context = useScene();
+
+const HEAD = `import { MeshBuilder, StandardMaterial } from '@babylonjs/core';
+import { TessellatedMesh } from 'babylon-tessellation';
+import { onFrame, scene, settings } from 'playground';
+const box = MeshBuilder.CreateBox('Box', {}, scene);
+box.material = new StandardMaterial('Paint', scene);
+`;
+const CREATE = 'await TessellatedMesh.create(box, settings());\n';
+const run = (body, listeners) => runExample(context.scene, 'rock', { code: { script: HEAD + body } }, listeners);
+
+test.each([
+  ['let a = ;', 'line 6, column 9: Unexpected token'],
+  ["import { Nope } from '@babylonjs/core';", 'line 6, column 10: “@babylonjs/core” has no Nope'],
+  ["import a from 'left-pad';", 'line 6, column 15: There is no module “left-pad”'],
+  ['export const a = 1;', 'line 6, column 1: A script exports nothing'],
+  [`${CREATE}\r\n\tbox.nope();`, 'line 8, column 6: box.nope is not a function'],
+  ['\nTessellatedMesh.create(box, settings({ maxFactor: -1 }));', /line 7, column 17: .*maxFactor/],
+  ["throw 'text';", 'Scene: text'],
+  ['', 'The script tessellates nothing'],
+])('%j fails at its own line, and leaves nothing in the scene', async (body, message) => {
+  await expect(run(body)).rejects.toThrow(message);
+  const { meshes, geometries, materials, defaultMaterial } = context.scene;
+  const left = [...meshes, ...geometries, ...materials].filter((thing) => thing !== defaultMaterial);
+  expect(left.map(({ id }) => id)).toEqual([]);
+});
+
+test('a frame callback that throws is reported once, at its line', async () => {
+  const errors = [];
+  const subject = await run(`${CREATE}onFrame(() => box.nope());`, { onError: ({ message }) => errors.push(message) });
+  subject.advance(0.1);
+  subject.advance(0.1);
+  expect(errors).toEqual(['Scene, line 7, column 19: box.nope is not a function']);
+});
+
+test('the document takes on the mode and the values that the script sets', async () => {
+  const own = "{ density: { mode: 'edge', pixels: 33 }, smoothing: { method: 'pn', strength: 0.4 } }";
+  const { parts } = await run(CREATE.replace('()', `(${own})`));
+  expect(withScripted(documentOf('rock'), parts)).toMatchObject({
+    mode: 'pn',
+    smoothingStrength: 0.4,
+    densities: { edge: { density: { pixels: 33 } } },
+  });
+});
+
+test.each([
+  ['rock', { mode: 'distance', maxTriangles: 20_000 }],
+  ['star', { mode: 'poke' }],
+  ['planet', { parameters: { seaLevel: 0.1 }, maxTriangles: 20_000 }],
+])('%s: Copy as code makes the same surface', async (name, changes) => {
+  const { scene } = context;
+  const { parts, surfaces, hooks } = await runExample(scene, name, changes);
+  const code = asCode(documentOf(name, changes), parts[0], hooks);
+  const app = { scene, mesh: parts[0].mesh, heightMap: parts[0].map, surfaces };
+  await evaluate(`import { scene, mesh, heightMap, surfaces } from 'app';\n${code}surfaces.push(surface);`, {
+    'babylon-tessellation': () => library,
+    app: () => app,
+  });
+  for (const surface of surfaces) Object.assign(surface, { hookTime: 0, material: context.whiteMaterial() });
+  await context.render();
+  const [original, copy] = await Promise.all(surfaces.map((surface) => surface.read()));
+  expect(original.indices.length).toBeGreaterThan(parts[0].mesh.getTotalIndices());
+  expect(copy.indices.length).toBe(original.indices.length);
+  expect(copy.positions.filter((value, i) => value !== original.positions[i])).toHaveLength(0);
+});

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { strToU8, zipSync } from 'fflate';
+import { builtInCode, shownText, withCodeWithheld } from '../../src/editor/code/code.ts';
+import { examples } from '../../src/editor/examples/index.ts';
+import { completed, FORMAT_VERSION, readDocument, writeDocument } from '../../src/editor/project/format.ts';
+import { readLink, writeLink } from '../../src/editor/project/link.ts';
+import { readProjectFile, writeProjectFile } from '../../src/editor/project/project-file.ts';
+import { tasks } from '../../src/io/models/tasks.ts';
+import { documentOf } from '../support/scripts.js';
+
+const readFile = (contents) => readProjectFile(new File([contents], 'a.tessellation'), tasks.unzip);
+const stored = (document, version = FORMAT_VERSION) =>
+  JSON.stringify({ format: 'babylon-tessellation', version, document });
+const linkTo = (json) => `#project=${deflateSync(json).toString('base64url')}`;
+const plain = (value) => JSON.parse(JSON.stringify(value));
+
+test.each(Array.from({ length: FORMAT_VERSION }, (_, i) => i + 1))('format %i still opens', async (version) => {
+  const { document, model, images } = await readFile(readFileSync(`tests/fixtures/format-${version}.tessellation`));
+  expect(document).toMatchObject({
+    model: 'tetrahedron.obj',
+    mode: 'fixed',
+    densities: { fixed: { density: { mode: 'fixed', factor: 3 } } },
+    maps: { slots: { height: 'ribs.png' } },
+    code: { hooks: expect.stringContaining('factor + extra') },
+    parameters: { extra: 1 },
+  });
+  expect(await model[0].text()).toContain('f 1 3 2');
+  expect([...images.keys()]).toEqual(['ribs.png']);
+
+  const link = readFileSync(`tests/fixtures/format-${version}.link`, 'utf8').trim();
+  const { project, missing } = await readLink(link);
+  expect(project.document).toMatchObject({ code: document.code, densities: document.densities });
+  expect(missing).toEqual([{ name: 'tetrahedron.obj' }, { name: 'ribs.png' }]);
+});
+
+test.each(examples)('$name: its document is stored whole', ({ name }) => {
+  const document = documentOf(name);
+  expect(plain(readDocument(writeDocument(document)))).toEqual(plain(document));
+});
+
+test('a link and a file carry any text', async () => {
+  const property = fc.asyncProperty(fc.string({ unit: 'binary' }), async (script) => {
+    const document = documentOf('star', { code: { script } });
+    expect((await readLink(writeLink(document))).project.document.code).toEqual({ script });
+    const file = await writeProjectFile({ document, model: [], images: new Map() });
+    expect((await readFile(file)).document.code).toEqual({ script });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+test.each([
+  ['cut short', stored({ example: 'star' }).slice(0, -3), /damaged or cut short/],
+  ['other JSON', '{ "asset": {} }', /not a project/],
+  ['null', 'null', /not a project/],
+  ['newer', stored({ example: 'star' }, FORMAT_VERSION + 1), /newer editor, in format/],
+  ['too long', stored({ example: 'star', code: { script: ' '.repeat(1e6) } }), /limit of 1,000,000/],
+  ['of nothing', stored({}), /Name an example or a model/],
+  ['of an unknown example', stored({ example: 'constructor' }), /document\.example/],
+  ['with code that is no text', stored({ example: 'star', code: { script: [] } }), /document\.code\.script/],
+  ['with half a camera', stored({ example: 'star', camera: { target: [0, 0, 0] } }), /camera\.alpha/],
+  ['with a bad density', stored({ example: 'star', densities: { edge: { density: { mode: 'edge', pixels: -1 } } } }), /pixels/],
+])('a document that is %s is refused, as a link and as a file', async (_, json, message) => {
+  await expect(readLink(linkTo(json))).rejects.toThrow(message);
+  await expect(readFile(zipSync({ 'project.json': strToU8(json) }))).rejects.toThrow(message);
+});
+
+test('a link that unpacks to far more than the limit is refused', async () => {
+  await expect(readLink(linkTo(Buffer.alloc(5e7, ' ')))).rejects.toThrow(/limit/);
+});
+
+test('a file that lacks one of its assets is refused', async () => {
+  const json = stored({ example: 'star', maps: { slots: { height: 'gone.png' } } });
+  await expect(readFile(zipSync({ 'project.json': strToU8(json) }))).rejects.toThrow('gone.png is missing');
+});
+
+test('what a document lacks comes from its example', () => {
+  const starting = documentOf('rock');
+  const document = completed(readDocument(stored({ example: 'rock', relief: { scale: 2 }, later: 1 })), starting);
+  expect(document).toEqual({ ...starting, relief: { ...starting.relief, scale: 2 } });
+});
+
+describe('code from outside', () => {
+  test.each(['code', 'edits'])('is shown and does not run, from a document’s %s', (field) => {
+    const own = { script: 'alert(1)', hooks: 'override a = 1;' };
+    const document = withCodeWithheld(documentOf('ocean', { [field]: own }), 'link');
+    expect([document.code, document.withheld]).toEqual([{}, 'link']);
+    expect([shownText(document, 'script'), shownText(document, 'hooks')]).toEqual([own.script, own.hooks]);
+  });
+
+  test('is trusted if it is the example’s, whatever the sliders say', () => {
+    const changes = { code: builtInCode('ocean'), parameters: { speed: 1.5 } };
+    const document = withCodeWithheld(documentOf('ocean', changes), 'link');
+    expect([document.edits, document.withheld]).toEqual([{}, undefined]);
+    expect(shownText(document, 'hooks')).toContain('override speed = 1.5; // 0 to 2');
+  });
+});
