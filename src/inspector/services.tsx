@@ -27,13 +27,6 @@ function PaneIcon(): ReactElement {
   );
 }
 
-/** Selecting a pane also expands its side, which the application may have wanted collapsed. */
-function selectPane({ sidePanes, rightSidePaneContainer: side }: IShellService): void {
-  const wasCollapsed = side?.isCollapsed;
-  sidePanes.find(({ key }) => key === TITLE)?.select();
-  if (wasCollapsed) side.collapse();
-}
-
 /** Adds a Tessellation side pane with the given content. It starts open. */
 export function createSidePaneService(
   Content: ComponentType<{ scene: Scene }>,
@@ -55,7 +48,10 @@ export function createSidePaneService(
           const currentScene = useCallback(() => context.currentScene, []);
           const scene = useObservableState(currentScene, context.currentSceneObservable);
           // The shell settles on a stock pane, and starts listening, in effects that run after this one.
-          useEffect(() => void setTimeout(selectPane, 0, shell), []);
+          useEffect(
+            () => void setTimeout(() => shell.sidePanes.find(({ key }) => key === TITLE)?.select()),
+            [],
+          );
           return scene && <Content scene={scene} />;
         },
       }),

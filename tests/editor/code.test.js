@@ -43,7 +43,9 @@ function instrument() {
 
 const gpuMemory = (page) =>
   page.evaluate(() => {
-    const sizes = [...globalThis.live].map((one) => one.size ?? 4 * one.width * one.height * one.depthOrArrayLayers);
+    const sizes = [...globalThis.live].map(
+      (one) => one.size ?? 4 * one.width * one.height * one.depthOrArrayLayers,
+    );
     return { objects: sizes.length, bytes: sizes.reduce((sum, size) => sum + size) };
   });
 

@@ -14,7 +14,11 @@ await TessellatedMesh.create(MeshBuilder.CreateBox('Box', {}, scene), settings()
 `;
 const HOOKS = 'fn edgeFactor(a: Point, b: Point, factor: f32) -> f32 { return 2 * factor; }';
 
-const file = (name, contents) => ({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(contents) });
+const file = (name, contents) => ({
+  name,
+  mimeType: 'application/octet-stream',
+  buffer: Buffer.from(contents),
+});
 const flagOf = ({ page }) => page.evaluate(() => globalThis.flag);
 const bannerOf = ({ page }) => page.locator('#code-banner').textContent();
 
@@ -39,7 +43,10 @@ async function share(editor) {
 /** As if it were pasted over the address. */
 async function follow(editor, fragment) {
   await editor.page.evaluate(
-    (hash) => new Promise((onhashchange) => Object.assign(globalThis, { onhashchange, location: hash })).then(() => {}),
+    (hash) =>
+      new Promise((onhashchange) => Object.assign(globalThis, { onhashchange, location: hash })).then(
+        () => {},
+      ),
     fragment,
   );
   return editor.settled();
@@ -52,7 +59,11 @@ test('a project survives a reload, a link and a file, and code from outside wait
   await author.page.mouse.wheel(0, -200);
   await author.page.waitForSelector('[data-state=loading]');
   await author.settled();
-  const [starLink, starTriangles, star] = [await share(author), await author.triangles(), await author.picture()];
+  const [starLink, starTriangles, star] = [
+    await share(author),
+    await author.triangles(),
+    await author.picture(),
+  ];
 
   await author.write('Shader', HOOKS);
   await author.write('Scene', SCRIPT);
@@ -75,9 +86,16 @@ test('a project survives a reload, a link and a file, and code from outside wait
   await reader.click('Undo');
   await reader.page.reload();
   await reader.settled();
-  expect([await flagOf(reader), await bannerOf(reader)]).toEqual([undefined, expect.stringContaining('link')]);
+  expect([await flagOf(reader), await bannerOf(reader)]).toEqual([
+    undefined,
+    expect.stringContaining('link'),
+  ]);
   expect(await reader.click('Run')).toBe('ready');
-  expect([await flagOf(reader), await bannerOf(reader), await reader.triangles()]).toEqual(['é ✓', '', triangles]);
+  expect([await flagOf(reader), await bannerOf(reader), await reader.triangles()]).toEqual([
+    'é ✓',
+    '',
+    triangles,
+  ]);
   expect(changedShare(picture, await reader.picture())).toBe(0);
 
   // Neither what is refused nor another link touches the draft.
@@ -110,7 +128,10 @@ test('a project survives a reload, a link and a file, and code from outside wait
   await reader.page.evaluate(() => delete globalThis.flag);
   const saved = file(download.suggestedFilename(), readFileSync(await download.path()));
   expect(await reader.openFiles(saved)).toBe('ready');
-  expect([await flagOf(reader), await bannerOf(reader)]).toEqual([undefined, expect.stringContaining('file')]);
+  expect([await flagOf(reader), await bannerOf(reader)]).toEqual([
+    undefined,
+    expect.stringContaining('file'),
+  ]);
   await reader.click('Run');
   expect(changedShare(ribbed, await reader.picture())).toBe(0);
 }, 400_000);
@@ -120,7 +141,11 @@ test('a draft keeps its files, and outlasts a second tab, a hang and full storag
   const profile = first.page.context();
   expect(await first.openFiles('tests/fixtures/format-1.tessellation')).toBe('ready');
   expect(await first.click('Run')).toBe('ready');
-  const [triangles, picture, drafts] = [await first.triangles(), await first.picture(), await draftsOf(first)];
+  const [triangles, picture, drafts] = [
+    await first.triangles(),
+    await first.picture(),
+    await draftsOf(first),
+  ];
   // The file's tetrahedron has a factor of 3, which its hook raises to 4.
   expect(triangles).toBe(4 * 24);
 
@@ -147,7 +172,10 @@ test('a draft keeps its files, and outlasts a second tab, a hang and full storag
   expect(await third.read('Scene')).toBe(script);
 
   const session = await profile.newCDPSession(third.page);
-  await session.send('Storage.overrideQuotaForOrigin', { origin: new URL(third.page.url()).origin, quotaSize: 1 });
+  await session.send('Storage.overrideQuotaForOrigin', {
+    origin: new URL(third.page.url()).origin,
+    quotaSize: 1,
+  });
   await third.type('Factor', 2);
   await third.page.getByText('The browser’s storage is full').waitFor();
 }, 400_000);
@@ -163,8 +191,9 @@ test('blocked storage is reported, and the editor works without it', async () =>
     }
   };
   const editor = await open('?example=star', { width: 720, height: 360 }, { before });
-  expect(await editor.message()).toContain('The browser blocks this page’s storage');
+  // The Inspector's list of extensions does not catch it.
+  expect(editor.faults.splice(0)).toHaveLength(1);
   expect(await editor.choose('Mode', 'Vertices only')).toBe('ready');
   expect(await editor.triangles()).toBe(20);
-  expect(await editor.message()).toContain('Your work will not survive a reload');
+  expect(await editor.message()).toMatch(/will not survive a reload.* blocks this page’s storage/);
 });

@@ -12,7 +12,9 @@ test('the gallery shows every mode and every example, each with two sentences', 
 });
 
 test('each entry has its picture: node scripts/thumbnails.js makes those that are missing', () => {
-  expect(readdirSync('public/thumbnails').map((name) => `thumbnails/${name}`).sort()).toEqual(
-    entries.map(({ thumbnail }) => thumbnail).sort(),
-  );
+  expect(
+    readdirSync('public/thumbnails')
+      .map((name) => `thumbnails/${name}`)
+      .sort(),
+  ).toEqual(entries.map(({ thumbnail }) => thumbnail).sort());
 });

@@ -14,7 +14,8 @@ const box = MeshBuilder.CreateBox('Box', {}, scene);
 box.material = new StandardMaterial('Paint', scene);
 `;
 const CREATE = 'await TessellatedMesh.create(box, settings());\n';
-const run = (body, listeners) => runExample(context.scene, 'rock', { code: { script: HEAD + body } }, listeners);
+const run = (body, listeners) =>
+  runExample(context.scene, 'rock', { code: { script: HEAD + body } }, listeners);
 
 test.each([
   ['let a = ;', 'line 6, column 9: Unexpected token'],
@@ -34,7 +35,9 @@ test.each([
 
 test('a frame callback that throws is reported once, at its line', async () => {
   const errors = [];
-  const subject = await run(`${CREATE}onFrame(() => box.nope());`, { onError: ({ message }) => errors.push(message) });
+  const subject = await run(`${CREATE}onFrame(() => box.nope());`, {
+    onError: ({ message }) => errors.push(message),
+  });
   subject.advance(0.1);
   subject.advance(0.1);
   expect(errors).toEqual(['Scene, line 7, column 19: box.nope is not a function']);

@@ -16,24 +16,29 @@ const stored = (document, version = FORMAT_VERSION) =>
 const linkTo = (json) => `#project=${deflateSync(json).toString('base64url')}`;
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
-test.each(Array.from({ length: FORMAT_VERSION }, (_, i) => i + 1))('format %i still opens', async (version) => {
-  const { document, model, images } = await readFile(readFileSync(`tests/fixtures/format-${version}.tessellation`));
-  expect(document).toMatchObject({
-    model: 'tetrahedron.obj',
-    mode: 'fixed',
-    densities: { fixed: { density: { mode: 'fixed', factor: 3 } } },
-    maps: { slots: { height: 'ribs.png' } },
-    code: { hooks: expect.stringContaining('factor + extra') },
-    parameters: { extra: 1 },
-  });
-  expect(await model[0].text()).toContain('f 1 3 2');
-  expect([...images.keys()]).toEqual(['ribs.png']);
+test.each(Array.from({ length: FORMAT_VERSION }, (_, i) => i + 1))(
+  'format %i still opens',
+  async (version) => {
+    const { document, model, images } = await readFile(
+      readFileSync(`tests/fixtures/format-${version}.tessellation`),
+    );
+    expect(document).toMatchObject({
+      model: 'tetrahedron.obj',
+      mode: 'fixed',
+      densities: { fixed: { density: { mode: 'fixed', factor: 3 } } },
+      maps: { slots: { height: 'ribs.png' } },
+      code: { hooks: expect.stringContaining('factor + extra') },
+      parameters: { extra: 1 },
+    });
+    expect(await model[0].text()).toContain('f 1 3 2');
+    expect([...images.keys()]).toEqual(['ribs.png']);
 
-  const link = readFileSync(`tests/fixtures/format-${version}.link`, 'utf8').trim();
-  const { project, missing } = await readLink(link);
-  expect(project.document).toMatchObject({ code: document.code, densities: document.densities });
-  expect(missing).toEqual([{ name: 'tetrahedron.obj' }, { name: 'ribs.png' }]);
-});
+    const link = readFileSync(`tests/fixtures/format-${version}.link`, 'utf8').trim();
+    const { project, missing } = await readLink(link);
+    expect(project.document).toMatchObject({ code: document.code, densities: document.densities });
+    expect(missing).toEqual([{ name: 'tetrahedron.obj' }, { name: 'ribs.png' }]);
+  },
+);
 
 test.each(examples)('$name: its document is stored whole', ({ name }) => {
   const document = documentOf(name);
@@ -60,7 +65,11 @@ test.each([
   ['of an unknown example', stored({ example: 'constructor' }), /document\.example/],
   ['with code that is no text', stored({ example: 'star', code: { script: [] } }), /document\.code\.script/],
   ['with half a camera', stored({ example: 'star', camera: { target: [0, 0, 0] } }), /camera\.alpha/],
-  ['with a bad density', stored({ example: 'star', densities: { edge: { density: { mode: 'edge', pixels: -1 } } } }), /pixels/],
+  [
+    'with a bad density',
+    stored({ example: 'star', densities: { edge: { density: { mode: 'edge', pixels: -1 } } } }),
+    /pixels/,
+  ],
 ])('a document that is %s is refused, as a link and as a file', async (_, json, message) => {
   await expect(readLink(linkTo(json))).rejects.toThrow(message);
   await expect(readFile(zipSync({ 'project.json': strToU8(json) }))).rejects.toThrow(message);
@@ -77,7 +86,10 @@ test('a file that lacks one of its assets is refused', async () => {
 
 test('what a document lacks comes from its example', () => {
   const starting = documentOf('rock');
-  const document = completed(readDocument(stored({ example: 'rock', relief: { scale: 2 }, later: 1 })), starting);
+  const document = completed(
+    readDocument(stored({ example: 'rock', relief: { scale: 2 }, later: 1 })),
+    starting,
+  );
   expect(document).toEqual({ ...starting, relief: { ...starting.relief, scale: 2 } });
 });
 

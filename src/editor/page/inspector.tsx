@@ -13,8 +13,6 @@ import type { Editor } from '../editor.ts';
 import { EditorPane } from './editor-pane.tsx';
 import { onThemeChanged, type Theme } from './theme.ts';
 
-const NARROW_WINDOW = 700;
-
 const themeService: ServiceDefinition<[], [IThemeService]> = {
   friendlyName: 'Follow the page’s theme',
   consumes: [ThemeServiceIdentity],
@@ -43,8 +41,6 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
   };
 
   return new Promise((resolve) => {
-    // A collapsed pane is not mounted.
-    if (innerWidth < NARROW_WINDOW) resolve();
     const paneService = createSidePaneService(function Pane({ scene }): ReactElement {
       useEffect(() => resolve(), []);
       return <EditorPane editor={editor} scene={scene} />;
@@ -58,7 +54,6 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
       disableTeachingMoments: true,
       // The code is on the left.
       leftPaneDefaultCollapsed: true,
-      rightPaneDefaultCollapsed: innerWidth < NARROW_WINDOW,
       serviceDefinitions: [paneService, tessellationSectionsService, redrawService, themeService],
     });
   });
