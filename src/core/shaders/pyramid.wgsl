@@ -3,13 +3,10 @@
 // Cells are tested against the triangle's edges, so that a thin one across the map sees little of it.
 fn touches(points: mat3x2f, center: vec2f, reach: f32) -> bool {
   let turn = sign(determinant(mat2x2f(points[1] - points[0], points[2] - points[0])));
-  for (var side = 0; side < 3; side++) {
-    let edge = points[(side + 1) % 3] - points[side];
-    if (turn * determinant(mat2x2f(edge, center - points[side])) < -reach * (abs(edge.x) + abs(edge.y))) {
-      return false;
-    }
-  }
-  return true;
+  let starts = transpose(points);
+  let x = starts[0].yzx - starts[0];
+  let y = starts[1].yzx - starts[1];
+  return all(turn * (x * (center.y - starts[1]) - y * (center.x - starts[0])) >= -reach * (abs(x) + abs(y)));
 }
 
 // The greatest values in one of a cell's four texels, over a triangle of the map and a margin around it.
@@ -24,12 +21,12 @@ fn greatestOver(pyramid: texture_2d<f32>, corners: mat3x2f, margin: f32, repeats
 
   var greatest = vec4f(-3e38);
   for (var row = 0; row <= counts.y; row++) {
-    for (var column = 0; column <= counts.x; column++) {
-      let cell = first + vec2f(f32(column), f32(row));
-      if (side == 1 || touches(corners * side, cell + 0.5, 0.51 + margin * side)) {
-        let texel = vec2i(select(clamp(cell, vec2f(0), vec2f(side - 1)), fract(cell / side) * side, repeats));
-        greatest = max(greatest, textureLoad(pyramid, vec2i(4 * texel.x + part, texel.y), level));
-      }
+    // With a fixed count and no branch, a row's loads are under way together.
+    for (var column = 0; column <= i32(PYRAMID_REACH); column++) {
+      let cell = first + vec2f(f32(min(column, counts.x)), f32(row));
+      let texel = vec2i(select(clamp(cell, vec2f(0), vec2f(side - 1)), fract(cell / side) * side, repeats));
+      let values = textureLoad(pyramid, vec2i(4 * texel.x + part, texel.y), level);
+      greatest = select(greatest, max(greatest, values), (side == 1) | touches(corners * side, cell + 0.5, 0.51 + margin * side));
     }
   }
   return greatest;

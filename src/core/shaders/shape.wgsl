@@ -36,7 +36,20 @@ fn offsetRange(uvs: mat3x2f, isCreased: bool) -> vec2f {
   return select(range, vec2f(0, abs(range.x) + range.y), isCreased);
 }
 
+fn flatShape(corners: Corners, weights: mat3x3f) -> Shape {
+  let positions = corners.positions * weights;
+  let normals = mat3x3f(corners.normals[0], corners.normals[0], corners.normals[0]);
+  let range = offsetRange(corners.uvs * weights, corners.crease != NO_CREASE);
+  return Shape(positions, normals, corners.uvs * weights, positions + normals * range.x, range.y, 0);
+}
+
 fn shapeOf(input: u32, firstControl: u32, weights: mat3x3f) -> Shape {
+  let own = loadCorners(patches[input] + vec4u(vec3u(firstControl), 0));
+  let isLevel = all(own.normals[0] == own.normals[1]) && all(own.normals[0] == own.normals[2]);
+  if (isLevel && frame.smoothingStrength == 0 && kindOf(patches[input].w) == KIND_TRIANGLE) {
+    return flatShape(own, weights);
+  }
+
   // Three points along each edge, from its start.
   var points: array<vec3f, 9>;
   var normals: array<vec3f, 9>;
