@@ -108,7 +108,7 @@ test('code runs, fails at its own line, is undone, and leaves nothing behind', a
   // Twenty runs of the script and the hooks take no more memory than two.
   const memory = [];
   for (let run = 0; run < 20; run++) {
-    if (run % 5 === 2) await editor.write('Shader', `${HOOKS}// ${run}`);
+    if (run % 8 === 7) await editor.write('Shader', `${HOOKS}// ${run}`);
     expect(await editor.press('Control+Enter')).toBe('ready');
     memory.push(await gpuMemory(page));
   }

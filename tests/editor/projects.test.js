@@ -12,6 +12,7 @@ import { scene, settings } from 'playground';
 globalThis.flag = 'é ✓';
 await TessellatedMesh.create(MeshBuilder.CreateBox('Box', {}, scene), settings());
 `;
+const HANG = "console.log('hanging'); for (;;);";
 const HOOKS = 'fn edgeFactor(a: Point, b: Point, factor: f32) -> f32 { return 2 * factor; }';
 
 const file = (name, contents) => ({
@@ -38,6 +39,14 @@ async function share(editor) {
   const link = await editor.page.evaluate(() => navigator.clipboard.readText());
   expect(link).toBe(editor.page.url());
   return new URL(link);
+}
+
+/** Presses keys that hang the page, and closes it. */
+async function hangBy({ page }, keys) {
+  const hanging = page.waitForEvent('console', (message) => message.text() === 'hanging');
+  page.keyboard.press(keys).catch(() => {});
+  await hanging;
+  await page.close();
 }
 
 /** As if it were pasted over the address. */
@@ -136,9 +145,16 @@ test('a project survives a reload, a link and a file, and code from outside wait
   expect(changedShare(ribbed, await reader.picture())).toBe(0);
 }, 400_000);
 
-test('a draft keeps its files, and outlasts a second tab, a hang and full storage', async () => {
+test('a draft keeps its files, and outlasts full storage, a second tab and a hang', async () => {
   const first = await open('?example=star', size);
   const profile = first.page.context();
+  // Before any write, since the browser then goes by the quota that it last saw.
+  const [session, { origin }] = [await profile.newCDPSession(first.page), new URL(first.page.url())];
+  await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
+  await first.type('Poke length', 0.5);
+  await first.page.getByText('The browser’s storage is full').waitFor();
+  await session.send('Storage.overrideQuotaForOrigin', { origin });
+
   expect(await first.openFiles('tests/fixtures/format-1.tessellation')).toBe('ready');
   expect(await first.click('Run')).toBe('ready');
   const [triangles, picture, drafts] = [
@@ -155,29 +171,29 @@ test('a draft keeps its files, and outlasts a second tab, a hang and full storag
   await second.type('Factor', 1);
   expect(await second.triangles()).toBe(4 * 6);
   expect(await draftsOf(second)).toMatchObject(drafts);
-  await first.page.close();
+
+  // The first tab hangs as its script runs, and the second opens that draft.
+  const working = await second.read('Scene');
+  await first.write('Scene', HANG);
+  await hangBy(first, 'Control+Enter');
+  await second.click('Examples');
+  await second.page.getByRole('button', { name: /^tetrahedron.obj, / }).click();
+  await second.settled();
+  expect([await second.read('Scene'), await bannerOf(second)]).toEqual([
+    HANG,
+    expect.stringContaining('hung'),
+  ]);
 
   // This script runs well, and hangs the page later.
-  const script = `${await second.read('Scene')}\nglobalThis.flag = true;\naddEventListener('keyup', ({ key }) => { if (key === 'F2') { console.log('hanging'); for (;;); } });`;
+  const script = `${working}globalThis.flag = true;\naddEventListener('keyup', ({ key }) => { if (key === 'F2') { ${HANG} } });`;
   await second.write('Scene', script);
   expect(await second.press('Control+Enter')).toBe('ready');
   await draftsOf(second);
-  const hanging = second.page.waitForEvent('console', (message) => message.text() === 'hanging');
-  second.page.keyboard.press('F2').catch(() => {});
-  await hanging;
-  await second.page.close();
+  await hangBy(second, 'F2');
 
   const third = await open('', size, { profile });
   expect([await flagOf(third), await bannerOf(third)]).toEqual([undefined, expect.stringContaining('hung')]);
   expect(await third.read('Scene')).toBe(script);
-
-  const session = await profile.newCDPSession(third.page);
-  await session.send('Storage.overrideQuotaForOrigin', {
-    origin: new URL(third.page.url()).origin,
-    quotaSize: 1,
-  });
-  await third.type('Factor', 2);
-  await third.page.getByText('The browser’s storage is full').waitFor();
 }, 400_000);
 
 test('blocked storage is reported, and the editor works without it', async () => {

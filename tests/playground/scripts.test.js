@@ -33,6 +33,13 @@ test.each([
   expect(left.map(({ id }) => id)).toEqual([]);
 });
 
+test('an error in a hook is one line long, and its marker has the rest', async () => {
+  const hooks = 'fn edgeFactor(a: Point, b: Point, factor: f32) -> f32 {\n  return factor * 2u;\n}';
+  const error = await runExample(context.scene, 'rock', { code: { hooks } }).catch((error) => error);
+  expect(error.message).toMatch(/^Shader, line 2, column \d+: no matching overload.*$/);
+  expect(error.problems[0].message).toContain('candidate');
+});
+
 test('a frame callback that throws is reported once, at its line', async () => {
   const errors = [];
   const subject = await run(`${CREATE}onFrame(() => box.nope());`, {

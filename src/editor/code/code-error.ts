@@ -16,6 +16,8 @@ export class CodeError extends Error {
     readonly problems: Problem[],
   ) {
     const [{ line, column, message }] = problems;
-    super(`${tabLabels[tab]}${line ? `, line ${line}, column ${column}` : ''}: ${message}`);
+    // A compiler goes on to list every overload. The marker has the whole of it.
+    const [summary] = message.split('\n\n');
+    super(`${tabLabels[tab]}${line ? `, line ${line}, column ${column}` : ''}: ${summary}`);
   }
 }

@@ -81,8 +81,7 @@ export class CodePane {
   }
 
   private run(): void {
-    // The text must be safe before it gets the chance to hang the page.
-    void this.editor.run(() => this.autosave.saved);
+    void this.editor.run(() => this.autosave.prepareRun());
     void this.editor.runCode();
   }
 

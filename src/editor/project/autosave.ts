@@ -36,9 +36,14 @@ export class Autosave {
     return this.hold?.id;
   }
 
-  /** Resolves once every step so far is stored, or has been reported. */
-  get saved(): Promise<void> {
-    return this.writing;
+  /** Code must be stored, and marked as running, before it gets the chance to hang the page. */
+  async prepareRun(): Promise<void> {
+    await this.writing;
+    try {
+      if (hasCode(this.editor.document?.edits ?? {})) this.hold?.mark(true);
+    } catch (error) {
+      this.report(error);
+    }
   }
 
   /** The draft that this tab had before a reload. Failing that, and if `orLatest`, the one last worked on. */

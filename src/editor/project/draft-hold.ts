@@ -11,14 +11,13 @@ export class DraftHold {
   /** Keeps the mark, although the page closes in order. */
   isToBlame = false;
   private readonly ended = new AbortController();
+  private readonly onClose = (): void => void (this.isToBlame || this.mark(false));
 
   private constructor(readonly id: string) {
     const { signal } = this.ended;
     const channel = new BroadcastChannel(`${NAME}: ${id}`);
     channel.onmessage = ({ data }) => data === 'question' && channel.postMessage('alive');
     signal.addEventListener('abort', () => channel.close());
-    // A page that hangs never gets this event, and so leaves its mark behind.
-    addEventListener('pagehide', () => this.isToBlame || this.mark(false), { signal });
   }
 
   /** For a new draft, which no other tab can know of yet. */
@@ -38,8 +37,10 @@ export class DraftHold {
 
   /** Notes whether the user's own code is running. */
   mark(isRunning: boolean): void {
-    if (isRunning) localStorage.setItem(markOf(this.id), '');
-    else localStorage.removeItem(markOf(this.id));
+    if (!isRunning) return localStorage.removeItem(markOf(this.id));
+    localStorage.setItem(markOf(this.id), '');
+    // A page that hangs never gets this event, and so leaves its mark behind.
+    addEventListener('pagehide', this.onClose, { signal: this.ended.signal });
   }
 
   release(): void {
