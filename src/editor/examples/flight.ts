@@ -57,8 +57,8 @@ export class Flight {
     this.time += seconds;
     const share = (1 - Math.cos((Math.PI * this.time) / this.plan.seconds)) / 2;
     // The nearer the ground, the slower, so that it passes at an even pace.
-    const altitude = from[1] * (to[1] / from[1]) ** share;
-    const place = Vector3.Lerp(Vector3.FromArray(from), Vector3.FromArray(to), 1 - (1 - share) ** 3);
+    const altitude = to[1] + (from[1] - to[1]) * (1 - share) ** 2;
+    const place = Vector3.Lerp(Vector3.FromArray(from), Vector3.FromArray(to), share);
     place.y = altitude + this.heightAt(place) * share;
     const camera = this.ground.getScene().activeCamera as ArcRotateCamera;
     camera.minZ = Math.min(altitude / 4, 0.1);

@@ -87,8 +87,8 @@ export const examples: Example[] = [
     defaults: (high) => ({
       parallax: { layers: 100 },
       maxFactor: 16_384,
-      fixed: { factor: high ? 768 : 256 },
-      distance: { factor: high ? 1536 : 400, minDistance: 2, maxDistance: 24 },
+      fixed: { factor: high ? 1024 : 400 },
+      distance: { factor: high ? 2048 : 600, minDistance: 2, maxDistance: 24 },
       edge: { pixels: high ? 5 : 12 },
       phong: { strength: 0.75 },
       local: { factor: high ? 2048 : 1024, center: [0, 0.9, 0], innerRadius: 1.5, outerRadius: 4 },

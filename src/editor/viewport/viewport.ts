@@ -151,7 +151,8 @@ export class Viewport implements FrameSource {
     // The current side comes last, so that the Inspector's counters describe it.
     this.render(!compared);
     if (camera.getViewMatrix().equals(viewBefore)) this.onCameraRest.notifyObservers();
-    else this.unfinished = true;
+    // A script may move the camera without end.
+    else this.unfinished ||= !this.playing;
   }
 
   isSettled(): boolean {

@@ -2,7 +2,7 @@ import { MeshBuilder, PBRMaterial } from '@babylonjs/core';
 import { TessellatedMesh } from 'babylon-tessellation';
 import { kit, scene, settings } from 'playground';
 
-const shape = { subdivisions: 20, flat: false };
+const shape = { subdivisions: 16, flat: false };
 const skin = MeshBuilder.CreateIcoSphere('Skin', shape, scene);
 skin.material = new PBRMaterial('Coat', scene);
 skin.material.metallic = 0;
