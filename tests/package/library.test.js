@@ -100,6 +100,11 @@ test('the quick start draws hills with and without WebGPU, and fixed density the
   const inFixedMode = async () => {
     const { scene } = window;
     const mesh = scene.meshes.find(({ statistics }) => statistics);
+    // A camera that never rests is followed too.
+    const near = mesh.statistics.triangles;
+    const retreat = scene.onBeforeRenderObservable.add(() => (scene.activeCamera.radius += 0.01));
+    while (mesh.statistics.triangles >= near) await new Promise(requestAnimationFrame);
+    retreat.remove();
     mesh.update({ density: { mode: 'fixed', factor: 9 } });
     mesh.debugView = 'wireframe';
     while (!mesh.isSettled || !scene.isReady()) await new Promise(requestAnimationFrame);

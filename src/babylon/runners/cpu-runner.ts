@@ -10,6 +10,8 @@ import { release, runInWorker } from './worker.ts';
 
 /** How long the camera must rest before the surface follows it. */
 const REST_MILLISECONDS = 150;
+/** How old the surface may get under a camera that never rests. */
+const OLDEST_MILLISECONDS = 1000;
 
 const withoutCamera = ({ world, pose }: View): number[] => numbersOf({ world, pose });
 
@@ -24,6 +26,7 @@ export class CpuRunner implements Runner {
   private unseen = false;
   private ran = { view: [] as number[], rest: [] as number[], allowance: Infinity };
   private seen = { view: [] as number[], since: 0 };
+  private currentAt = 0;
   private disposed = false;
 
   private constructor(
@@ -69,8 +72,10 @@ export class CpuRunner implements Runner {
     this.unseen = false;
     const numbers = numbersOf(view);
     if (!sameNumbers(numbers, this.seen.view)) this.seen = { view: numbers, since: performance.now() };
+    if (this.busy || this.isSettled(view)) return void (this.currentAt = performance.now());
     const rests = performance.now() - this.seen.since >= REST_MILLISECONDS;
-    if (this.busy || this.isSettled(view) || !(rests || this.hasChanged(view))) return;
+    const isOld = performance.now() - this.currentAt >= OLDEST_MILLISECONDS;
+    if (!(rests || isOld || this.hasChanged(view))) return;
 
     this.ran = { view: numbers, rest: withoutCamera(view), allowance: this.allowance };
     [this.stale, this.busy] = [false, true];
