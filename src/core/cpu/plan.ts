@@ -38,6 +38,8 @@ export interface Excerpt {
   level: number;
   /** Patches and pieces that fail this are dropped. */
   matters: (patch: number, piece?: Shape) => boolean;
+  /** The patches that give triangles. Others that matter only have their say on shared edges. */
+  drawn: number[];
 }
 
 /** For each owner that a visible patch touches, the greatest factor asked of it. Otherwise 0. */
@@ -109,6 +111,9 @@ export function planPatches(job: Job, excerpt?: Excerpt): Plan {
       };
   const agreed = agree(job, patches, requests);
   const { factors, kinds, dropped } = agreed;
+  for (let index = 0; excerpt && index < patches.count; index++) {
+    if (!excerpt.drawn.includes(inputOf(patches, index))) dropped[index] = 1;
+  }
 
   const room = excerpt ? Infinity : settings.maxTriangles / pokeFactor(settings);
   for (let level = excerpt?.level ?? 0, demand = 0; ; level++) {

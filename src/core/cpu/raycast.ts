@@ -5,6 +5,7 @@ import { KIND, kindOf, partnerOf } from '../mesh/quads.ts';
 import { LINK, siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { surfacePadding } from '../padding.ts';
+import { inPieces } from '../settings.ts';
 import type { Result } from '../types.ts';
 import { addScaled, blend, cross, dot, length, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
 import { extraReach } from './density.ts';
@@ -112,14 +113,21 @@ function passesNear({ origin, direction }: Ray, { lifted, radius }: Shape, paddi
 }
 
 /** The owners of its sites come along as dropped patches, which give their positions and no triangles. */
-function tessellateFace(job: Job, face: number[], level: number, ray: Ray): Result {
+function tessellateFace(job: Job, face: number[], level: number, ray: Ray, along: number[]): Result {
   const { mesh, settings, view } = job;
   const linksOf = (patch: number): number[] => [
     ...mesh.owners.subarray(SITES_PER_PATCH * patch, SITES_PER_PATCH * (patch + 1)),
   ];
   const patchOf = (link: number): number => Math.floor(siteOf(link) / SITES_PER_PATCH);
+  // Where patches are split, both sides of an edge decide how it is cut.
+  const sites = face.flatMap(linksOf).map(siteOf);
+  const touches = (patch: number): boolean => linksOf(patch).some((link) => sites.includes(siteOf(link)));
+  const voters = [
+    ...face,
+    ...(inPieces(settings) ? along.filter(touches) : []).flatMap((patch) => faceOf(mesh, patch)),
+  ];
   const members = [
-    ...new Set([...face, ...face.flatMap(linksOf).flatMap((link) => faceOf(mesh, patchOf(link)))]),
+    ...new Set([...voters, ...voters.flatMap(linksOf).flatMap((link) => faceOf(mesh, patchOf(link)))]),
   ];
   const owners = Uint32Array.from(members.flatMap(linksOf), (link, site) => {
     const moved = SITES_PER_PATCH * (members.indexOf(patchOf(link)) - patchOf(link));
@@ -134,7 +142,8 @@ function tessellateFace(job: Job, face: number[], level: number, ray: Ray): Resu
       sources: owners.map((_, site) => 2 * site),
     },
     level,
-    matters: (patch, piece) => face.includes(patch) && (!piece || passesNear(ray, piece, padding)),
+    drawn: face,
+    matters: (patch, piece) => voters.includes(patch) && (!piece || passesNear(ray, piece, padding)),
   };
   const unculled: Job = {
     ...job,
@@ -148,9 +157,11 @@ function tessellateFace(job: Job, face: number[], level: number, ray: Ray): Resu
 /** `level` is how far the budget has lowered the factors. Culling plays no part. */
 export function raycast(job: Job, level: number, ray: Ray): (Hit & { patch: number }) | undefined {
   let nearest: (Hit & { patch: number }) | undefined;
-  for (const { patch, entry } of patchesAlong(job, ray)) {
+  const entered = patchesAlong(job, ray);
+  const along = entered.map(({ patch }) => patch);
+  for (const { patch, entry } of entered) {
     if (nearest && entry > nearest.distance) break;
-    const hit = hitMesh(tessellateFace(job, faceOf(job.mesh, patch), level, ray), {
+    const hit = hitMesh(tessellateFace(job, faceOf(job.mesh, patch), level, ray, along), {
       ...ray,
       length: nearest?.distance ?? ray.length,
     });
