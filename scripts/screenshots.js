@@ -11,6 +11,8 @@ const pictures = {
   pn: { query: 'example=star&mode=pn&compare=fixed' },
   local: { query: 'mode=local&view=wireframe' },
   snow: { query: 'example=snow', size: { width: 1250, height: 600 } },
+  mountains: { query: 'example=mountains' },
+  fur: { query: 'example=fur' },
   poke: { query: 'example=star&mode=poke' },
 };
 

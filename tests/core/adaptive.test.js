@@ -1,6 +1,6 @@
 import { tessellate } from '../../src/core/index.ts';
 import { onBoth, useDevice } from '../support/gpu.js';
-import { colorMapOf, lookAt, mapOf, plane, sphere, triangleCount, tuples } from '../support/meshes.js';
+import { colorMapOf, lookAt, mapOf, plane, randomMap, sphere, triangleCount, tuples } from '../support/meshes.js';
 import { cracksIn, fractal, heightFrom, heightsAt, measuredError, probeGrid } from '../support/terrain.js';
 
 const context = useDevice();
@@ -61,6 +61,16 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
     expect(Math.max(...heightsAt(result, grid))).toBeGreaterThan(0.27);
     expect(errorOf(result, displacement, grid)).toBeLessThanOrEqual(1);
     expect(triangleCount(result)).toBeLessThan(40_000);
+  });
+
+  test('a prefiltered map is cut no finer than the error, however rough it is', async () => {
+    const displacement = { ...relief(randomMap(512, 512), 0.2), prefilter: true };
+    const density = { mode: 'adaptive', errorPixels: 12 };
+    const [rough, even] = [
+      await run(ground, { ...adaptive, density, displacement }, view),
+      await run(ground, { ...adaptive, density: { mode: 'edge', pixels: 12 }, displacement }, view),
+    ].map(triangleCount);
+    expect([rough > even / 2, rough < 1.5 * even]).toEqual([true, true]);
   });
 
   test('smoothing alone is cut until it is within the error', async () => {

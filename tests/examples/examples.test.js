@@ -1,6 +1,8 @@
+import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { examples } from '../../src/editor/examples/index.ts';
 import { useScene } from '../support/babylon.js';
+import { mapOf, tuples } from '../support/meshes.js';
 import { runExample } from '../support/scripts.js';
 
 const context = useScene();
@@ -70,3 +72,28 @@ test.each(examples.filter(({ hooks }) => hooks))(
     expect(reach).toBeLessThan(0.9 * hooks.parameters.maxDisplacement);
   },
 );
+
+test('mountains: the flight ends at eye level above the displaced ground of two triangles', async () => {
+  const camera = new ArcRotateCamera('orbit', 0, 1, 1, Vector3.Zero(), context.scene);
+  context.scene.activeCamera = camera;
+  const subject = await runExample(context.scene, 'mountains');
+  const [surface] = subject.surfaces;
+  // A map that is not 0 where the flight lands.
+  surface.update({ displacement: { map: mapOf(4, 4, (u, v) => u + 2 * v), scale: 1, wrap: 'clamp' } });
+  subject.advance(16);
+  camera.getViewMatrix(true);
+  const { x, y, z } = camera.position;
+  expect(surface.sourceMesh.getTotalIndices()).toBe(6);
+  expect(y - (x / 10 + 0.5 + 2 * (z / 10 + 0.5))).toBeCloseTo(0.03, 3);
+});
+
+test('fur: its strands start on the skin, one for each patch at a factor of 1', async () => {
+  const { parts, surfaces } = await runExample(context.scene, 'fur');
+  surfaces[0].update({ density: { mode: 'none' }, cull: 'none' });
+  await context.render();
+  const { positions, lines } = await surfaces[0].read();
+  const radii = tuples(positions).map((point) => Math.hypot(...point));
+  expect(lines).toHaveLength((2 * 3 * parts[0].mesh.getTotalIndices()) / 3);
+  expect(radii.filter((radius, i) => i % 4 === 0 && Math.abs(radius - 1) > 0.01)).toEqual([]);
+  expect(Math.max(...radii)).toBeGreaterThan(1.2);
+});

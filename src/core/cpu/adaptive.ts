@@ -63,16 +63,15 @@ export function adaptiveFactors(job: Job, shape: Shape): number[] {
   const allowed =
     ERROR_SLACK / segmentsPerUnit(job.view, Math.max(nearest - shape.radius * stretch, nearest / 4));
   const sources = [...mapErrors(job, shape, stretch), ...trackErrors(job, shape)];
+  // A prefiltered map has nothing finer than the allowed error, so shorter segments would show no more.
+  const span = job.settings.displacement?.prefilter ? Math.max(...edgeLengths(corners)) : Infinity;
 
   // The error falls as the factor rises, so halving finds the factor's logarithm.
   let exponent = 0;
   for (let step = 8; step > 1 / 2048; step /= 2) {
     const segment = 2 ** (-exponent - step);
-    if (
-      sources.reduce((sum, source) => sum + source(segment), (shape.curvature * segment * segment) / 6) >
-      allowed
-    )
-      exponent += step;
+    const error = sources.reduce((sum, source) => sum + source(segment), (shape.curvature * segment * segment) / 6);
+    if (Math.min(error, span * segment) > allowed) exponent += step;
   }
   // Just above 1, a fractional pattern's segments are longer than their share.
   const factor = 2 ** exponent + Math.min(2 ** exponent - 1, 0.5);

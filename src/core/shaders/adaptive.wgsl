@@ -49,7 +49,8 @@ fn adaptiveFactors(shape: Shape) -> vec4f {
   let lengths = lengthsOf(edgesOf(corners));
   let hookError = select(0, greatestOf(lengths) * HOOK_ROUGHNESS, frame.hookReach > 0);
 
-  // The error falls as the factor rises, so halving finds the factor's logarithm.
+  // The error falls as the factor rises, so halving finds the factor's logarithm. A prefiltered map has nothing finer
+  // than the allowed error, so shorter segments would show no more.
   let longest = LONGEST_SEGMENT * vec3f(greatestOf(texels[0]), greatestOf(texels[1]), greatestOf(texels[2]));
   var exponent = 0.0;
   for (var step = 8.0; step > 1.0 / 2048; step /= 2) {
@@ -57,7 +58,7 @@ fn adaptiveFactors(shape: Shape) -> vec4f {
     let spacing = longest * segment;
     let error = shape.curvature * segment * segment / 6 + hookError * segment + errorAt(heightErrors, spacing.x) + errorAt(maskedErrors, spacing.y)
       + min(2 * trackErrors.x, trackErrors.y * spacing.z * max(spacing.z / 2, 1));
-    exponent += select(0, step, error > allowed);
+    exponent += select(0, step, min(error, select(error, greatestOf(lengths) * segment, frame.prefilters != 0)) > allowed);
   }
   // Just above 1, a fractional pattern's segments are longer than their share.
   let factor = exp2(exponent) + min(exp2(exponent) - 1, 0.5);
