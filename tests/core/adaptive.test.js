@@ -1,6 +1,15 @@
 import { tessellate } from '../../src/core/index.ts';
 import { onBoth, useDevice } from '../support/gpu.js';
-import { colorMapOf, lookAt, mapOf, plane, randomMap, sphere, triangleCount, tuples } from '../support/meshes.js';
+import {
+  colorMapOf,
+  lookAt,
+  mapOf,
+  plane,
+  randomMap,
+  sphere,
+  triangleCount,
+  tuples,
+} from '../support/meshes.js';
 import { cracksIn, fractal, heightFrom, heightsAt, measuredError, probeGrid } from '../support/terrain.js';
 
 const context = useDevice();

@@ -9,7 +9,15 @@ test("the panel's controls switch every mode, and picture and statistics follow"
   let [picture, triangles] = [await editor.picture(), await editor.triangles()];
   expect(triangles).toBe(210);
 
-  for (const mode of ['Distance', 'Adaptive', 'Fixed', 'Phong', 'PN triangles', 'Edge length', 'Normal map only']) {
+  for (const mode of [
+    'Distance',
+    'Adaptive',
+    'Fixed',
+    'Phong',
+    'PN triangles',
+    'Edge length',
+    'Normal map only',
+  ]) {
     expect(await editor.choose('Mode', mode)).toBe('ready');
     const [before, countBefore] = [picture, triangles];
     [picture, triangles] = [await editor.picture(), await editor.triangles()];

@@ -70,7 +70,10 @@ export function adaptiveFactors(job: Job, shape: Shape): number[] {
   let exponent = 0;
   for (let step = 8; step > 1 / 2048; step /= 2) {
     const segment = 2 ** (-exponent - step);
-    const error = sources.reduce((sum, source) => sum + source(segment), (shape.curvature * segment * segment) / 6);
+    const error = sources.reduce(
+      (sum, source) => sum + source(segment),
+      (shape.curvature * segment * segment) / 6,
+    );
     if (Math.min(error, span * segment) > allowed) exponent += step;
   }
   // Just above 1, a fractional pattern's segments are longer than their share.
