@@ -46,6 +46,7 @@ test('a vertical ray at a ground of constant height 1 hits at 1, even before the
 test.each([
   ['edge density', { density: { mode: 'edge', pixels: 6 }, smoothing: { method: 'pn', strength: 1 } }],
   ['a budget that binds', { density: fixed(64), maxTriangles: 2000 }],
+  ['splitting', { density: { mode: 'edge', pixels: 2 }, maxFactor: 256 }],
   ['poke', { density: fixed(3), poke: { length: 0.1 } }],
 ])('with %s, rays hit where they hit the GPU’s own triangles', async (_, settings) => {
   const { scene } = context;
@@ -141,19 +142,4 @@ test('bake gives a whole, ordinary mesh, which outlives the tessellated one', as
   expect(openEdges({ positions: baked.getVerticesData('position'), indices: baked.getIndices() })).toBe(0);
   baked.position.x = 0;
   expect((await context.render()).at([0, 0, 0])).toEqual([255, 255, 255]);
-});
-
-test('a ray hits a split surface within a fraction of a segment', async () => {
-  const settings = { density: { mode: 'edge', pixels: 2 }, maxFactor: 256, displacement: rough };
-  const mesh = await TessellatedMesh.create(ground(2, 1), settings);
-  await context.render();
-  expect(mesh.statistics.patches.total).toBeGreaterThan(8);
-  const baked = await mesh.bake();
-  const random = seededRandom(5);
-  for (let count = 0; count < 30; count++) {
-    const ray = down(1.8 * random() - 0.9, 1.8 * random() - 0.9);
-    const [ours, theirs] = [mesh, baked].map((wanted) => ray.intersectsMesh(wanted).distance);
-    // A segment is about 0.05 long.
-    expect(Math.abs(ours - theirs)).toBeLessThan(0.03);
-  }
 });
