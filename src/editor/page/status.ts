@@ -53,7 +53,9 @@ export function showStatus(editor: Editor): void {
     const { mode, comparedMode, debugView, freezeCamera } = editor.document;
     const { current, compared } = editor.viewport.triangles;
     const { lines } = editor.viewport;
-    setText(triangles, count(current));
+    const countsLines = !current && !!lines.current;
+    setText(triangles, count(countsLines ? lines.current : current));
+    setText(element('counted'), countsLines ? 'segments' : 'triangles');
     setText(leftLabel, sideLabel(comparedMode, compared, lines.compared));
     setText(rightLabel, sideLabel(mode, current, lines.current) + (freezeCamera ? '\nCamera frozen' : ''));
     setText(caption, captionOf(editor));
