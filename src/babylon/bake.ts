@@ -7,6 +7,8 @@ import { vertexDataOf } from './vertex-data.ts';
 /** An ordinary mesh with this geometry, and the looks and world transform of `like`. */
 export function meshFrom(result: Result, like: Mesh, name: string, flat: boolean): Mesh {
   const mesh = new Mesh(name, like.getScene());
+  // Babylon takes no empty arrays.
+  if (result.positions.length === 0) return mesh;
   vertexDataOf(result).applyToMesh(mesh);
   mesh.releaseSubMeshes();
   let first = 0;

@@ -4,7 +4,7 @@ import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
 import type { Node } from '@babylonjs/core/node.js';
-import { refuse } from '../core/checks.ts';
+import { checkKeys, checkObject, refuse } from '../core/checks.ts';
 import type { Deformation } from '../core/mesh/deformation.ts';
 import type { MeshData, Pose } from '../core/types.ts';
 import { IndirectMesh } from './indirect-mesh.ts';
@@ -12,8 +12,8 @@ import { joinQuads, type Triangles } from './join-quads.ts';
 
 export interface SourceOptions {
   /**
-   * Babylon cuts quads in two. `true` joins each triangle with the next where they share an edge; a list names the
-   * triangles that may be so joined.
+   * Babylon cuts quads in two. `true` joins each triangle with the next where the two make a convex and
+   * nearly flat quad; a list names the triangles to join with the next, whatever their shape.
    */
   quads?: boolean | ArrayLike<number>;
 }
@@ -83,7 +83,10 @@ export function poseOf(source: Mesh, { jointBounds, morphReach }: Deformation): 
 }
 
 /** A Babylon mesh's geometry, as the core takes it. */
-export function meshDataOf(source: Mesh, { quads }: SourceOptions = {}): MeshData {
+export function meshDataOf(source: Mesh, options: SourceOptions = {}): MeshData {
+  checkObject('options', options, '{ quads }, or nothing');
+  checkKeys('options.', options, ['quads']);
+  const { quads } = options;
   const field = `Mesh "${source.name}"`;
   const positions = attribute(source, VertexBuffer.PositionKind, 3);
   if (!positions)
@@ -106,7 +109,7 @@ export function meshDataOf(source: Mesh, { quads }: SourceOptions = {}): MeshDat
     uvs2: attribute(source, VertexBuffer.UV2Kind, 2),
     skin: skinOf(source),
     morphs: morphsOf(source, positions),
-    ...(quads ? joinQuads(groupsOf(source), quads) : groupsOf(source)),
+    ...(quads ? joinQuads(positions, groupsOf(source), quads) : groupsOf(source)),
     frontFace: counterClockwise ? 'ccw' : 'cw',
   };
 }

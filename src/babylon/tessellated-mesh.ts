@@ -184,7 +184,7 @@ export class TessellatedMesh extends IndirectMesh {
     const view =
       this.viewEvenIfHidden() ?? refuse('The scene', 'has no camera, which this density needs', 'Add one');
     const result = await this.runner.runOnce({ ...this.settings, cull: 'none' }, view);
-    return meshFrom(result, this, name, this.settings.poke !== undefined);
+    return meshFrom(result, this, name, Boolean(this.settings.poke));
   }
 
   /** The copy draws this mesh's surface, and is disposed with it. */
@@ -233,13 +233,13 @@ export class TessellatedMesh extends IndirectMesh {
     if (drawers.length === 0) return undefined;
     this.followCenter();
     this.followTrail();
-    const { settings, mesh } = this.runner;
+    const { settings, resolved, mesh } = this.runner;
     if (!this.freezeCamera || this.cameraViews.length === 0) {
       this.cameraViews = (this.densityCamera ? [this.densityCamera] : camerasFor(this)).map(viewOf);
     }
     const view: View = {
       instances: (thinInstanceMatrices(this)?.length ?? 16) / 16,
-      time: settings.hooks?.program.usesTime ? (this.hookTime ?? sceneTime(this.getScene())) : 0,
+      time: resolved.hooks?.program.usesTime ? (this.hookTime ?? sceneTime(this.getScene())) : 0,
       pose: mesh.deformation && poseOf(this.original, mesh.deformation),
     };
     if (!needsWorld(settings)) return view;

@@ -17,7 +17,11 @@ export function checkNumber(field: string, value: unknown, range: { min: number;
   return refuse(field, `is ${shown(value)}`, `Use ${wanted}`);
 }
 
-export function checkChoice<Value extends string>(field: string, value: unknown, choices: Value[]): Value {
+export function checkChoice<Value extends string | boolean>(
+  field: string,
+  value: unknown,
+  choices: Value[],
+): Value {
   if (choices.includes(value as Value)) return value as Value;
   return refuse(field, `is ${shown(value)}`, `Use one of ${choices.map(shown).join(', ')}`);
 }
@@ -34,7 +38,9 @@ export function checkKeys(path: string, value: object, known: string[]): void {
 
 export function checkFiniteArray(field: string, values: ArrayLike<number> | undefined, length: number): void {
   if (values?.length !== length) {
-    refuse(field, values ? `has ${values.length} numbers` : 'is missing', `Pass ${length} numbers`);
+    const problem =
+      values?.length === undefined ? `is ${values ?? 'missing'}` : `has ${values.length} numbers`;
+    refuse(field, problem, `Pass ${length} numbers`);
   }
   for (let i = 0; i < length; i++) {
     if (!Number.isFinite(values[i]))

@@ -55,6 +55,12 @@ const choice = <Name extends ChoiceName>(path: string, name: Name, value: unknow
     Object.keys(choiceSpecs[name].options),
   ) as Choice<Name>;
 
+const flag = (field: string, value: unknown): boolean => checkChoice(field, value ?? false, [true, false]);
+
+/** Those of any mode, so that a density can be spread into one of another mode. */
+const densityKeys =
+  'mode factor inside minDistance maxDistance pixels ignoreLens errorPixels center innerRadius outerRadius keepTracks factors';
+
 function checkInterval<Name extends NumberName>(density: Record<Name, number>, low: Name, high: Name): void {
   if (number('density.', low, density[low]) >= number('density.', high, density[high])) {
     refuse(`density.${high}`, `is ${density[high]}`, `Make it greater than ${low} (${density[low]})`);
@@ -64,10 +70,12 @@ function checkInterval<Name extends NumberName>(density: Record<Name, number>, l
 function resolveDensity(density: Density, { patchCount, quadCount }: PatchCounts): Density {
   checkObject('density', density, "a mode, such as { mode: 'fixed', factor: 8 }");
   checkChoice('density.mode', density.mode, densityModes);
+  checkKeys('density.', density, densityKeys.split(' '));
   switch (density.mode) {
     case 'fixed': {
       const inside = density.inside ?? density.factor;
       number('density.', 'factor', density.factor);
+      if (Array.isArray(inside)) checkFiniteArray('density.inside', inside, 2);
       const [alongU, alongV] = Array.isArray(inside) ? inside : [inside, inside];
       return {
         ...density,
@@ -120,13 +128,13 @@ export function resolveDisplacement(displacement: Displacement): ResolvedDisplac
   heightRange(displacement.map, 'displacement.map', vectors === 'none' ? 1 : 4);
   if (mask) heightRange(mask, 'displacement.mask');
   if (flatBelow !== undefined) checkNumber('displacement.flatBelow', flatBelow, numberSpecs.scale);
-  return {
+  const resolved = {
     map: displacement.map,
     scale: number('displacement.', 'scale', displacement.scale),
     midLevel: number('displacement.', 'midLevel', displacement.midLevel ?? numberSpecs.midLevel.default),
     wrap: choice('displacement.', 'wrap', displacement.wrap),
     normals: choice('displacement.', 'normals', displacement.normals),
-    prefilter: Boolean(displacement.prefilter),
+    prefilter: flag('displacement.prefilter', displacement.prefilter),
     tiling: pair('tiling', displacement.tiling),
     rotation: number('displacement.', 'rotation', displacement.rotation ?? numberSpecs.rotation.default),
     offset: pair('offset', displacement.offset),
@@ -136,6 +144,8 @@ export function resolveDisplacement(displacement: Displacement): ResolvedDisplac
     mask,
     flatBelow,
   };
+  checkKeys('displacement.', displacement, Object.keys(resolved));
+  return resolved;
 }
 
 function resolveHooks({
@@ -194,7 +204,11 @@ function resolveIsolines(isolines: Isolines): Required<Isolines> {
 
 export function resolveSettings(settings: Settings, counts: PatchCounts): ResolvedSettings {
   checkObject('settings', settings, "at least { density: { mode: 'fixed', factor: 8 } }");
-  const { smoothing, displacement, stamp, poke, isolines } = settings;
+  // `null`, and the `false` of `wanted && { … }`, leave a part out too.
+  const part = <Name extends keyof Settings>(name: Name): Settings[Name] | undefined =>
+    settings[name] || undefined;
+  const [smoothing, displacement, hooks] = [part('smoothing'), part('displacement'), part('hooks')];
+  const [stamp, poke, isolines] = [part('stamp'), part('poke'), part('isolines')];
   const { patchCount } = counts;
   const density = resolveDensity(settings.density, counts);
   if (poke && isolines) refuse('poke', 'needs triangles, and isolines make lines', 'Leave one of them out');
@@ -215,7 +229,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
   }
   const resolved = {
     density,
-    restDensity: Boolean(settings.restDensity),
+    restDensity: flag('restDensity', settings.restDensity),
     // Fractional even would cut even a factor of 1.
     partitioning: density.mode === 'none' ? 'integer' : partitioning,
     smoothing: smoothing && {
@@ -223,7 +237,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
       strength: number('smoothing.', 'strength', smoothing.strength),
     },
     displacement: displacement && resolveDisplacement(displacement),
-    hooks: settings.hooks && resolveHooks(settings.hooks),
+    hooks: hooks && resolveHooks(hooks),
     stamp: stamp && resolveStamp(stamp),
     poke: poke && { length: number('poke.', 'length', poke.length) },
     isolines: isolines && resolveIsolines(isolines),
@@ -275,7 +289,7 @@ export function needsCamera({ density, cull = 'none', hooks }: Settings): boolea
     density.mode === 'edge' ||
     density.mode === 'adaptive' ||
     cull !== 'none' ||
-    Boolean(hooks?.program.usesCamera)
+    Boolean(hooks && hooks.program.usesCamera)
   );
 }
 
@@ -285,6 +299,6 @@ export function needsWorld(settings: Settings): boolean {
     needsCamera(settings) ||
     density.mode === 'local' ||
     displacement?.units === 'world' ||
-    (stamp ?? hooks) !== undefined
+    Boolean(stamp || hooks)
   );
 }

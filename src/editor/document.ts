@@ -168,9 +168,13 @@ export function settingsFor(
   const movesVertices = displaces && !parallax;
   // Strands stay strands in every mode.
   const isolines = part.scripted?.isolines;
+  const { density, ...densityOptions } = document.densities[densityOf(document, name)];
+  // The surface's error says nothing of how many strands it needs.
+  const isBald = density.mode === 'adaptive' && isolines?.length;
   return {
     restDensity: undefined,
-    ...document.densities[densityOf(document, name)],
+    density: isBald ? { mode: 'edge', pixels: EDGE_PER_ERROR * density.errorPixels } : density,
+    ...densityOptions,
     smoothing: smoothing && { method: smoothing, strength: document.smoothingStrength },
     isolines,
     maxFactor: document.maxFactor,

@@ -4,11 +4,16 @@ import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Viewport } from '@babylonjs/core/Maths/math.viewport.js';
 import { CreateLines } from '@babylonjs/core/Meshes/Builders/linesBuilder.js';
+import { CreateDisc } from '@babylonjs/core/Meshes/Builders/discBuilder.js';
+import { CreatePolyhedron } from '@babylonjs/core/Meshes/Builders/polyhedronBuilder.js';
+import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
+import { CreateTorusKnot } from '@babylonjs/core/Meshes/Builders/torusKnotBuilder.js';
 import '@babylonjs/core/Meshes/instancedMesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { TessellatedMesh, TriangleBudget } from '../../src/babylon/index.ts';
+import { meshDataOf } from '../../src/babylon/source-data.ts';
 import { useScene } from '../support/babylon.js';
 import { fixed, raised } from '../support/meshes.js';
 
@@ -225,4 +230,33 @@ test('pairs of triangles become quads, all of them or those that are named', asy
   for (const quads of [false, true, [2]])
     counts.push(await trianglesOf(await TessellatedMesh.create(ground(), { density: fixed(4) }, { quads })));
   expect(counts).toEqual([8 * 24, 4 * 32, 6 * 24 + 32]);
+});
+
+test('pairs that would change their shape as quads stay triangles', () => {
+  const quadsOf = (create, options, quads = true) =>
+    meshDataOf(create('', options, context.scene), { quads }).faceSizes.filter((size) => size === 4).length;
+  for (const type of [0, 1, 3]) expect(quadsOf(CreatePolyhedron, { type, flat: false })).toBe(0);
+  expect(quadsOf(CreateDisc, { tessellation: 3 })).toBe(0);
+  expect(quadsOf(CreatePolyhedron, { type: 0, flat: false }, [0])).toBe(1);
+  expect(quadsOf(CreateSphere, { segments: 4 })).toBe(72);
+  expect(quadsOf(CreateTorusKnot, { radialSegments: 32, tubularSegments: 6 })).toBe(192);
+});
+
+test('bad options are refused', async () => {
+  const create = (options) => TessellatedMesh.create(ground(), lifted, options);
+  for (const quads of [4, 'yes', {}, [-1], [8], [0.5], ['0']])
+    await expect(create({ quads })).rejects.toThrow(/^quads is not a list of triangles.*from 0 to 7/);
+  await expect(create({ quad: true })).rejects.toThrow('options.quad is not a setting');
+});
+
+test.each([null, false])('%s leaves a part of the settings out', async (off) => {
+  const parts = { smoothing: off, displacement: off, hooks: off, stamp: off, poke: off, isolines: off };
+  const mesh = await TessellatedMesh.create(ground(), { density: fixed(4), ...parts });
+  expect(await trianglesOf(mesh)).toBe(8 * 24);
+  expect((await mesh.bake()).getVerticesData('normal')).toHaveLength(3 * mesh.statistics.vertices);
+});
+
+test('a surface with nothing in it bakes to an empty mesh', async () => {
+  const mesh = await TessellatedMesh.create(ground(), { density: fixed(4), isolines: { detail: 0 } });
+  expect((await mesh.bake()).getTotalVertices()).toBe(0);
 });

@@ -140,6 +140,19 @@ describe.each(onBoth(context))('bad input on the %s', (_, run) => {
       [/mesh\.uvs has 2 numbers\. Pass 8/, { ...mesh, uvs: new Float32Array(2) }, fixed(2)],
       [/mesh\.indices\[1\] is 4.*Use 0 to 3/, { ...mesh, indices: mesh.indices.with(1, 4) }, fixed(2)],
       [/displacment is not a setting/, mesh, { ...fixed(2), displacment: { map, scale: 1 } }],
+      [
+        /displacement\.prefiltered is not a/,
+        mesh,
+        { ...fixed(2), displacement: { map, scale: 1, prefiltered: true } },
+      ],
+      [
+        /prefilter is "false"\. Use one of true/,
+        mesh,
+        { ...fixed(2), displacement: { map, scale: 1, prefilter: 'false' } },
+      ],
+      [/density\.insde is not a setting/, mesh, { density: { mode: 'fixed', factor: 2, insde: 3 } }],
+      [/density\.inside has 3 numbers/, mesh, { density: { mode: 'fixed', factor: 2, inside: [1, 2, 3] } }],
+      [/isolines\.lean is 1\. Pass 3/, mesh, { ...fixed(2), isolines: { detail: 2, lean: 1 } }],
       [/mesh\.frontFace is "CW"/, { ...mesh, frontFace: 'CW' }, fixed(2)],
       [/mesh\.positions has 0 numbers/, { positions: new Float32Array(0) }, fixed(2)],
       [
