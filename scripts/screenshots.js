@@ -4,7 +4,7 @@ import { launchEditor } from '../tests/support/editor.js';
 import { ensureChromium } from './chromium.js';
 
 const pictures = {
-  editor: { query: 'compare=normal-map', size: { width: 1440, height: 900 }, wholePage: true },
+  editor: { query: 'compare=normal-map', size: { width: 1680, height: 900 }, wholePage: true },
   parallax: { query: 'mode=parallax-occlusion&compare=parallax' },
   outline: { query: 'example=rock&mode=fixed&compare=parallax-occlusion' },
   'vertex-only': { query: 'example=terrain&mode=distance&compare=vertex-only' },
@@ -23,7 +23,9 @@ const chosen = process.argv.slice(2);
 for (const [name, { query, size = { width: 1070, height: 520 }, wholePage }] of Object.entries(pictures)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
   const { page } = await app.open(`?quality=high&${query}${wholePage ? '' : '&code=hidden'}`, size);
-  const style = wholePage ? '' : '#caption { visibility: hidden }';
+  // Monaco loads after the scene, and colours its text later still.
+  if (wholePage) await page.locator('.view-line span[class^=mtk]:not(.mtk1)').first().waitFor();
+  const style = wholePage ? '' : '#caption, #workspace :has(> button) { visibility: hidden !important }';
   await (wholePage ? page : page.locator('#scene')).screenshot({
     path: `docs/images/${name}.jpg`,
     quality: 85,
