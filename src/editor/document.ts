@@ -70,8 +70,8 @@ export const defaultViewChoices: ViewChoices = {
   debugView: 'shaded',
 };
 
-/** Edges of this many pixels look about as good as an error of one. */
-const EDGE_PER_ERROR = 4;
+/** On rough relief, edges of this many pixels look about as good as an error of one. */
+const EDGE_PER_ERROR = 2;
 
 export function startingSettings(
   defaults: ModeDefaults,
@@ -96,7 +96,11 @@ export function startingSettings(
       distance: { density: { mode: 'distance', ...defaults.distance }, ...viewDependent },
       edge: { density: { mode: 'edge', ...defaults.edge }, ...viewDependent },
       adaptive: {
-        density: { mode: 'adaptive', errorPixels: defaults.edge.pixels / EDGE_PER_ERROR },
+        density: {
+          mode: 'adaptive',
+          errorPixels: defaults.edge.pixels / EDGE_PER_ERROR,
+          ...defaults.adaptive,
+        },
         ...viewDependent,
       },
       local: { density: { mode: 'local', ...defaults.local }, partitioning: 'fractional_odd', cull: 'none' },
@@ -130,7 +134,11 @@ export function densityOf({ poke }: EditorDocument, name: ModeName): DensityName
   return modes[name].pokes && poke.target === 'input' ? 'none' : modes[name].density;
 }
 
-function displacementFor({ relief }: EditorDocument, part: MeshRelief): Displacement | undefined {
+/** Until the user chooses, adaptive density prefilters: it would cut a sharp cliff far finer than a pixel. */
+export const reliefFor = ({ relief }: EditorDocument, name: ModeName): Relief =>
+  modes[name].density === 'adaptive' ? { ...relief, prefilter: relief.prefilter ?? true } : relief;
+
+function displacementFor(relief: Relief, part: MeshRelief): Displacement | undefined {
   const { map, mask, vectors = 'none', flatBelow, triplanarTile } = part;
   if (!map) return undefined;
   const unit = relief.units === 'world' ? 1 : part.unit;
@@ -153,7 +161,7 @@ function displacementFor({ relief }: EditorDocument, part: MeshRelief): Displace
 
 /** The setting that keeps parallax off a mesh, which is then drawn with its normal map only. */
 export function parallaxObstacle(document: EditorDocument, part: MeshRelief): string | undefined {
-  const displacement = displacementFor(document, part);
+  const displacement = displacementFor(document.relief, part);
   return displacement && beyondParallax(displacement);
 }
 
@@ -183,7 +191,7 @@ export function settingsFor(
     maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
     // Other modes are there to be compared with the script's.
     ...(name === document.mode && part.scripted),
-    displacement: movesVertices ? displacementFor(document, part) : undefined,
+    displacement: movesVertices ? displacementFor(reliefFor(document, name), part) : undefined,
   };
 }
 
@@ -203,7 +211,7 @@ export function parallaxFor(
   part: MeshRelief,
 ): ParallaxSettings | undefined {
   const method = modes[name].parallax;
-  const displacement = displacementFor(document, part);
+  const displacement = displacementFor(document.relief, part);
   if (!method || !displacement || part.scripted?.isolines || beyondParallax(displacement)) return undefined;
   return { method, layers: document.parallaxLayers, displacement };
 }

@@ -143,3 +143,14 @@ test('bake gives a whole, ordinary mesh, which outlives the tessellated one', as
   baked.position.x = 0;
   expect((await context.render()).at([0, 0, 0])).toEqual([255, 255, 255]);
 });
+
+test('a ray at a quad names the triangle that it would hit on the source', async () => {
+  const source = ground();
+  const rays = [down(0.2, 0.3), down(0.9, 0.8), down(-0.2, -0.9), down(-0.1, -0.2), down(-0.9, -0.6)];
+  const faces = () => rays.map((ray) => context.scene.pickWithRay(ray).faceId);
+  source.computeWorldMatrix();
+  const wanted = faces();
+  expect(new Set(wanted).size).toBe(4);
+  await TessellatedMesh.create(source, { density: fixed(5), displacement: rough }, { quads: true });
+  expect(faces()).toEqual(wanted);
+});

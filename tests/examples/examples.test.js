@@ -1,6 +1,7 @@
 import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { examples } from '../../src/editor/examples/index.ts';
+import { settingsFor, startingSettings } from '../../src/editor/document.ts';
+import { exampleNamed, examples } from '../../src/editor/examples/index.ts';
 import { useScene } from '../support/babylon.js';
 import { mapOf, tuples } from '../support/meshes.js';
 import { runExample } from '../support/scripts.js';
@@ -96,4 +97,17 @@ test('fur: its strands start on the skin, one for each patch at a factor of 1', 
   expect(lines).toHaveLength((2 * 3 * parts[0].mesh.getTotalIndices()) / 3);
   expect(radii.filter((radius, i) => i % 4 === 0 && Math.abs(radius - 1) > 0.01)).toEqual([]);
   expect(Math.max(...radii)).toBeGreaterThan(1.2);
+});
+
+test('the Adaptive mode prefilters until the user chooses, and thins strands by their size on screen', () => {
+  const { relief, defaults } = exampleNamed('rock');
+  const settingsIn = (mode, choice, scripted) => {
+    const document = { ...startingSettings(defaults(false)), mode, relief: { ...relief, ...choice } };
+    return settingsFor(document, mode, { map: mapOf(1, 1, () => 0), unit: 1, scripted });
+  };
+  expect(settingsIn('adaptive').displacement.prefilter).toBe(true);
+  expect(settingsIn('adaptive', { prefilter: false }).displacement.prefilter).toBe(false);
+  expect(settingsIn('edge').displacement.prefilter).toBeUndefined();
+  const fur = { isolines: { detail: 2, length: 1 } };
+  expect(settingsIn('adaptive', {}, fur).density).toEqual(settingsIn('edge').density);
 });

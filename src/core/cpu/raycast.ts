@@ -9,7 +9,7 @@ import { inPieces } from '../settings.ts';
 import type { Result } from '../types.ts';
 import { addScaled, blend, cross, dot, length, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
 import { extraReach } from './density.ts';
-import type { Job } from './job.ts';
+import { cornersOf, type Job } from './job.ts';
 import { planPatches, type Excerpt } from './plan.ts';
 import { wholePieces } from './requests.ts';
 import { distanceToTriangle, type Shape } from './shape.ts';
@@ -154,6 +154,14 @@ function tessellateFace(job: Job, face: number[], level: number, ray: Ray, along
   return emit(unculled, planPatches(unculled, excerpt));
 }
 
+/** A quad's pattern has no halves, so a point belongs to the one that it is nearer to. */
+function patchNearest(mesh: PreparedMesh, face: number[], point: Vec3): number {
+  const away = face.map((patch) =>
+    distanceToTriangle(cornersOf(mesh, patch).map((corner) => subtract(corner, point))),
+  );
+  return face[Number(away[1] < away[0])];
+}
+
 /** `level` is how far the budget has lowered the factors. Culling plays no part. */
 export function raycast(job: Job, level: number, ray: Ray): (Hit & { patch: number }) | undefined {
   let nearest: (Hit & { patch: number }) | undefined;
@@ -161,11 +169,16 @@ export function raycast(job: Job, level: number, ray: Ray): (Hit & { patch: numb
   const along = entered.map(({ patch }) => patch);
   for (const { patch, entry } of entered) {
     if (nearest && entry > nearest.distance) break;
-    const hit = hitMesh(tessellateFace(job, faceOf(job.mesh, patch), level, ray, along), {
+    const face = faceOf(job.mesh, patch);
+    const hit = hitMesh(tessellateFace(job, face, level, ray, along), {
       ...ray,
       length: nearest?.distance ?? ray.length,
     });
-    if (hit) nearest = { ...hit, patch };
+    if (hit)
+      nearest = {
+        ...hit,
+        patch: patchNearest(job.mesh, face, addScaled(ray.origin, ray.direction, hit.distance)),
+      };
   }
   return nearest;
 }

@@ -26,7 +26,7 @@ export interface Example {
   defaults(highQuality: boolean): ModeDefaults;
 }
 
-/** Where each mode's settings start. Phong, PN and adaptive take their density from `edge`. */
+/** Where each mode's settings start. Phong and PN take their density from `edge`, and so by default does adaptive. */
 export interface ModeDefaults {
   /** For a relief too deep for the usual number of layers. */
   parallax?: { layers: number };
@@ -35,6 +35,7 @@ export interface ModeDefaults {
   fixed: { factor: number };
   distance: { factor: number; minDistance: number; maxDistance: number };
   edge: { pixels: number };
+  adaptive?: { errorPixels: number };
   phong: { strength: number };
   local: Omit<Extract<Density, { mode: 'local' }>, 'mode'>;
   /** `factor` cuts the patches first, if the target is `tessellated`. */

@@ -52,7 +52,8 @@ export async function capture(
   const { holds } = formats[format];
   const fileFromWorld = format === 'glb' ? subject.gltfFromWorld : subject.fileFromWorld;
   const [shown, table] = [shownMeshes(subject), new MaterialTable()];
-  if (shown.length === 0) throw new Error('No surface is shown, and the formats hold no isolines.');
+  if (shown.length === 0)
+    throw new Error('No tessellated triangles are shown. Isolines and plain meshes are not exported.');
   const meshes: CapturedMesh[] = [];
   let coarsened = false;
 

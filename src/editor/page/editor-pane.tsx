@@ -13,7 +13,7 @@ import {
 import { ChoiceLine, NumberLine, SwitchLine } from '../../inspector/spec-lines.tsx';
 import { SceneStatistics } from '../../inspector/statistics-lines.tsx';
 import { ViewLines } from '../../inspector/view-lines.tsx';
-import { densityOf, type EditorDocument } from '../document.ts';
+import { densityOf, reliefFor, type EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import { examples } from '../examples/index.ts';
 import { modeNames, modes, type ModeName } from '../modes.ts';
@@ -180,6 +180,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   const { subject } = editor;
   useCenterGizmo(editor, document?.mode === 'local' && !followsNode(subject));
   if (!document || !subject) return null;
+  const relief = reliefFor(document, document.mode);
 
   return (
     <div data-editor-pane style={{ display: 'contents' }}>
@@ -215,10 +216,14 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
               <Fragment key={key}>
                 <ParallaxNote document={document} subject={subject} />
                 <DisplacementLines
-                  value={document.relief}
+                  value={relief}
                   movesVertices={!modes[document.mode].parallax}
                   sliderScale={stretchFor(subject.relief.scale, numberSpecs.scale)}
-                  onChange={(relief) => editor.edit({ relief })}
+                  onChange={(next) => {
+                    // A prefilter that only the mode has turned on is no choice of the user's.
+                    const { prefilter } = next.prefilter === relief.prefilter ? document.relief : next;
+                    editor.edit({ relief: { ...next, prefilter } });
+                  }}
                 />
                 <MappingLines editor={editor} document={document} />
               </Fragment>
