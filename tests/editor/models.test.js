@@ -3,6 +3,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { zipSync } from 'fflate';
 import { encode } from 'fast-png';
 import { meshDataOf } from '../../src/babylon/source-data.ts';
+import { remappedMesh } from '../../src/editor/maps/remapped-mesh.ts';
 import { readFilesWith } from '../../src/editor/subject/open-files.ts';
 import { tasks } from '../../src/io/models/tasks.ts';
 import { useScene } from '../support/babylon.js';
@@ -173,4 +174,15 @@ test("an OBJ's quads reach the tessellator, beside its triangles", async () => {
   const faces = 'f 2/1 5/1 6/1\nf 2/1 6/1 3/1\nf 1/1 2/1 3/1 4/1\n';
   const [part] = (await open(new File([points, faces], 'a.obj'))).model.parts;
   expect(meshDataOf(part.mesh, part).faceSizes).toEqual([3, 3, 4]);
+});
+
+testWithData('the copy of a mesh that maps make keeps its skin, and follows its morph targets', async () => {
+  const [{ mesh: fox }] = (await open(untextured('Fox.glb'))).model.parts;
+  expect(meshDataOf(await remappedMesh(fox)).skin).toEqual(meshDataOf(fox).skin);
+
+  const [{ mesh }] = (await open(untextured('MorphStressTest.gltf'))).model.parts;
+  const copy = await remappedMesh(mesh);
+  expect(meshDataOf(copy).morphs[7].positions).toEqual(meshDataOf(mesh).morphs[7].positions);
+  mesh.morphTargetManager.getTarget(7).influence = 0.25;
+  expect(copy.morphTargetManager.getTarget(7).influence).toBe(0.25);
 });
