@@ -15,6 +15,9 @@ export class StandIns {
     private readonly owner: TessellatedMesh,
   ) {
     this.add(source, owner);
+    // A clone that gets a tessellation of its own no longer draws its original's.
+    for (const mesh of [...this.bySource.get(source)!.hidden.standIns])
+      if (mesh instanceof Replica) mesh.dispose();
   }
 
   follow(): void {

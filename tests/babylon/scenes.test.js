@@ -260,3 +260,14 @@ test('a surface with nothing in it bakes to an empty mesh', async () => {
   const mesh = await TessellatedMesh.create(ground(), { density: fixed(4), isolines: { detail: 0 } });
   expect((await mesh.bake()).getTotalVertices()).toBe(0);
 });
+
+test('a clone with a tessellation of its own no longer draws its original’s', async () => {
+  const source = ground(0.4);
+  await TessellatedMesh.create(source, lifted);
+  const clone = source.clone('clone');
+  clone.position.x = 0.8;
+  const own = await TessellatedMesh.create(clone, { density: fixed(2) });
+  expect(await shownAt(0, 0.8)).toEqual(['lifted', 'flat']);
+  own.dispose();
+  expect(await shownAt(0, 0.8)).toEqual(['lifted', 'flat']);
+});

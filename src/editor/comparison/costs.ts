@@ -89,7 +89,7 @@ export async function measureCosts(studio: Studio, sitter: Sitter): Promise<Cost
   // Each mesh counts the pattern's tables, but they share one copy.
   const recounted = (sitter.meshes.length - 1) * patternTables().byteLength;
   return {
-    triangles: total(sitter, ({ triangles }) => triangles),
+    triangles: total(sitter, ({ triangles, lines = 0 }) => triangles + lines),
     megabytes: (total(sitter, ({ memory }) => memory.bufferBytes) - recounted + mapBytes(sitter)) / 1e6,
     ...(hasTimestamps(studio) && {
       drawMilliseconds: await timeDrawing(studio, sitter),

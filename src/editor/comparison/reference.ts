@@ -1,4 +1,5 @@
-import { TriangleBudget, type Smoothing } from '../../babylon/index.ts';
+import { TriangleBudget, type Density, type Smoothing } from '../../babylon/index.ts';
+import { MAX_FACTOR } from '../../core/setting-specs.ts';
 import type { EditorDocument } from '../document.ts';
 import { statisticsOf } from './costs.ts';
 import type { Sitter, Studio } from './studio.ts';
@@ -39,17 +40,28 @@ export function seatReference<Result>(
     let [pixels, fits] = [0, false];
     for (pixels of LENGTHS) {
       // Nothing is culled, since patches outside the view cast shadows into it.
-      for (const mesh of sitter.meshes)
-        mesh.update({ density: { mode: 'edge', pixels }, partitioning: 'integer', cull: 'none', smoothing });
+      for (const mesh of sitter.meshes) {
+        // Lines are thinner than any edge, so more of them always show.
+        const density: Density = mesh.settings.isolines
+          ? { mode: 'fixed', factor: MAX_FACTOR / pixels }
+          : { mode: 'edge', pixels };
+        mesh.update({ density, partitioning: 'integer', cull: 'none', smoothing });
+      }
       await studio.generate(sitter);
       fits = statisticsOf(sitter).every(({ budget }) => budget.factorScale === 1);
       if (fits) break;
     }
     const displaced = sitter.meshes.some((mesh) => mesh.settings.displacement) ? ', displaced,' : '';
     const budget = pixels === LENGTHS[0] ? '' : ' A higher budget would make it finer.';
+    const lines = sitter.meshes.some((mesh) => mesh.settings.isolines)
+      ? ' Isolines are as dense as fits, and their segments count as triangles.'
+      : '';
     const cut = fits
       ? `to ${pixels}-pixel edges, up to a factor of ${document.maxFactor}`
       : 'as far as the budget allows';
-    return use(sitter, `${surfaceLabels[surface]}${displaced} cut ${cut}, with nothing culled.${budget}`);
+    return use(
+      sitter,
+      `${surfaceLabels[surface]}${displaced} cut ${cut}, with nothing culled.${lines}${budget}`,
+    );
   });
 }
