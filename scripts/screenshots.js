@@ -11,8 +11,7 @@ const pictures = {
   pn: { query: 'example=star&mode=pn&compare=fixed' },
   local: { query: 'mode=local&view=wireframe' },
   snow: { query: 'example=snow', size: { width: 1250, height: 600 } },
-  mountains: { query: 'example=mountains' },
-  fur: { query: 'example=fur' },
+  mountains: { query: 'example=mountains', paused: true },
   poke: { query: 'example=star&mode=poke' },
 };
 
@@ -20,9 +19,13 @@ process.env.CHROME_PATH = ensureChromium();
 buildEditor();
 const app = await launchEditor();
 const chosen = process.argv.slice(2);
-for (const [name, { query, size = { width: 1070, height: 520 }, wholePage }] of Object.entries(pictures)) {
+for (const [name, { query, size = { width: 1070, height: 520 }, wholePage, paused }] of Object.entries(
+  pictures,
+)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
-  const { page } = await app.open(`?quality=high&${query}${wholePage ? '' : '&code=hidden'}`, size);
+  const editor = await app.open(`?quality=high&${query}${wholePage ? '' : '&code=hidden'}`, size);
+  const { page } = editor;
+  if (paused) await page.keyboard.press('p').then(() => editor.settled());
   // Monaco loads after the scene, and colours its text later still.
   if (wholePage) await page.locator('.view-line span[class^=mtk]:not(.mtk1)').first().waitFor();
   const style = wholePage ? '' : '#caption, #workspace :has(> button) { visibility: hidden !important }';
