@@ -30,7 +30,9 @@ export function seatReference<Result>(
   const maxTriangles = BUDGET_MULTIPLE * document.maxTriangles;
   const smoothing =
     surface === 'flat' ? undefined : { method: surface, strength: document.smoothingStrength };
-  return studio.seat({ ...document, maxTriangles }, 'edge', async (sitter) => {
+  // Blurred, it would count a technique's true detail as error.
+  const relief = { ...document.relief, prefilter: false };
+  return studio.seat({ ...document, maxTriangles, relief }, 'edge', async (sitter) => {
     // A part's need depends on its size in the picture, so none is held to a fixed share.
     const shared = sitter.meshes.length > 1 ? new TriangleBudget(maxTriangles) : undefined;
     for (const mesh of sitter.meshes) {

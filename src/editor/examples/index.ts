@@ -70,7 +70,6 @@ export const examples: Example[] = [
       fixed: { factor: high ? 26 : 12 },
       distance: { factor: high ? 48 : 22, minDistance: 4, maxDistance: 20 },
       edge: { pixels: high ? 5 : 9 },
-      adaptive: { errorPixels: high ? 1.25 : 2.25 },
       phong: { strength: 0.75 },
       local: { factor: high ? 56 : 32, center: [0, 0.9, -1], innerRadius: 1, outerRadius: 2.5 },
       poke: { length: 0.1, target: 'tessellated', factor: 4 },
