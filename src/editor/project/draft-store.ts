@@ -1,5 +1,5 @@
 /** Drafts in IndexedDB. Each has an id of its own, so that no project is ever saved over another. */
-import { createStore, delMany, get, getMany, keys, setMany } from 'idb-keyval';
+import { createStore, delMany, get, getMany, keys, promisifyRequest } from 'idb-keyval';
 import { hasCode } from '../code/code.ts';
 import { writeDocument, type Project } from './format.ts';
 import { entriesOf, projectFrom, type Entries } from './project-file.ts';
@@ -65,7 +65,13 @@ export async function writeDraft(
   const summary = (files: Entries = []): string =>
     JSON.stringify(files.map(([path, { size }]) => [path, size]));
   const hasFiles = entries.length > 0 && summary(await get(id + FILES, store)) === summary(entries);
-  await setMany([[id, draft], ...(hasFiles ? [] : [[id + FILES, entries] as [string, Entries]])], store);
+  await store('readwrite', (drafts) => {
+    drafts.put(draft, id);
+    if (!hasFiles) drafts.put(entries, id + FILES);
+    // Left to commit by itself, it would be aborted by a reload that follows at once.
+    drafts.transaction.commit();
+    return promisifyRequest(drafts.transaction);
+  });
 }
 
 export async function pruneDrafts(): Promise<void> {
