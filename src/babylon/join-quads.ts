@@ -1,6 +1,6 @@
 import { refuse } from '../core/checks.ts';
 import type { MeshData } from '../core/types.ts';
-import { cross, dot, length, subtract, vec3At } from '../core/vector.ts';
+import { cross, dot, length, subtract, vec3At, type Vec3 } from '../core/vector.ts';
 
 /** The cosine of 40 degrees, which an icosahedron's faces just pass. */
 const SHARPEST_FOLD = 0.766;
@@ -24,7 +24,7 @@ function quadAt(indices: Uint32Array, triangle: number): number[] | undefined {
 
 /** Whether it is convex and nearly flat. Any other pair of triangles would change its shape as a quad. */
 function looksLikeQuad(positions: Float32Array, quad: number[]): boolean {
-  const point = (k: number) => vec3At(positions, 3 * quad[k % 4]);
+  const point = (k: number): Vec3 => vec3At(positions, 3 * quad[k % 4]);
   const turns = quad.map((_, k) => cross(subtract(point(k + 1), point(k)), subtract(point(k + 3), point(k))));
   // A corner may be straight or have no area, as at a sphere's pole.
   const noise = 1e-5 * Math.max(...turns.map(length)) ** 2;

@@ -180,7 +180,7 @@ test.each([
   [{ faceSizes: [3] }, {}, /mesh\.faceSizes add up to 3\. .* 4 corners/],
   [{ indices: new Uint16Array([0, 1, 2]) }, {}, /mesh\.indices has 3 numbers\. Pass four for each quad/],
   [{}, { density: perPatch(1, 1, 1, 1) }, /six for each quad, 6 in all/],
-  [{}, { density: fixed(2, [3]) }, /density\.inside is undefined/],
+  [{}, { density: fixed(2, [3]) }, /density\.inside has 1 numbers\. Pass 2/],
   [{}, { isolines: { detail: 65 } }, /isolines\.detail is 65/],
   [{}, { isolines: { detail: 2 }, poke: { length: 1 } }, /poke needs triangles/],
 ])('%j with %j is refused', (mesh, settings, message) => {
