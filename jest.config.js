@@ -4,7 +4,7 @@ export default {
   moduleFileExtensions: ['js', 'mjs', 'json', 'ts', 'tsx', 'wgsl', 'glsl'],
   transform: { '\\.(tsx?|js|wgsl|glsl)$': '<rootDir>/tests/support/transform.js' },
   modulePathIgnorePatterns: ['<rootDir>/.gpu', '<rootDir>/dist'],
-  // A software adapter is slow, and already uses every core.
-  testTimeout: 180_000,
+  // A software adapter is slow.
+  testTimeout: 360_000,
   maxWorkers: 1,
 };

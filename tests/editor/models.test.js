@@ -173,7 +173,7 @@ test("an OBJ's quads reach the tessellator, beside its triangles", async () => {
   const points = 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 2 0 0\nv 2 1 0\nvt 0 0\n';
   const faces = 'f 2/1 5/1 6/1\nf 2/1 6/1 3/1\nf 1/1 2/1 3/1 4/1\n';
   const [part] = (await open(new File([points, faces], 'a.obj'))).model.parts;
-  expect(meshDataOf(part.mesh, part).faceSizes).toEqual([3, 3, 4]);
+  expect(meshDataOf(part.mesh, { quads: part.quads }).faceSizes).toEqual([3, 3, 4]);
 });
 
 testWithData('the copy of a mesh that maps make keeps its skin, and follows its morph targets', async () => {

@@ -1,12 +1,14 @@
 import { chromium } from 'playwright-core';
 import { serveFolder } from '../../bin/serve-folder.js';
 
-export const WEBGL_FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+// The page's own text and boxes are painted faster by the CPU than through a software adapter.
+const SOFTWARE_FLAGS = ['--use-angle=swiftshader', '--disable-gpu-rasterization'];
+export const WEBGL_FLAGS = [...SOFTWARE_FLAGS, '--enable-unsafe-swiftshader'];
 export const WEBGPU_FLAGS = [
   '--enable-unsafe-webgpu',
   '--enable-features=Vulkan',
   '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
+  ...SOFTWARE_FLAGS,
 ];
 // The site must work under any path.
 const BASE = '/some/path/';
