@@ -1,6 +1,7 @@
 import type { DebugView, HookProgram, ParallaxSettings, SourceOptions } from '../babylon/index.ts';
 import { beyondParallax, layersSpec } from '../babylon/parallax/settings.ts';
 import { numberSpecs } from '../core/setting-specs.ts';
+import { resolveDisplacement } from '../core/settings.ts';
 import type { Displacement, HeightMap, Settings } from '../core/types.ts';
 import type { Code } from './code/code.ts';
 import type { ModeDefaults, Vec3 } from './examples/example.ts';
@@ -10,6 +11,13 @@ import type { ScriptSettings } from './script/playground.ts';
 
 /** The part of a displacement that applies at once. Its scale is in world units. */
 export type Relief = Omit<Displacement, 'map' | 'mask' | 'mapping' | 'vectors' | 'flatBelow'>;
+
+const flatMap = { width: 1, height: 1, data: new Float32Array(1) };
+
+/** Throws what the library would, once there is a map. */
+export function checkRelief(relief: Partial<Relief>): void {
+  resolveDisplacement({ scale: 0, ...relief, map: flatMap });
+}
 
 /** An `ArcRotateCamera`'s place. */
 export interface CameraPose {

@@ -1,5 +1,6 @@
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { sameSettings } from '../babylon/same-settings.ts';
+import { keptCopy } from '../io/models/side-files.ts';
 import { opening } from '../io/opening.ts';
 import { CodeError } from './code/code-error.ts';
 import { editsWith, hasCode, tabs, withCodeWithheld, withEditsRun, type Tab } from './code/code.ts';
@@ -33,6 +34,19 @@ export interface Message {
 /** What the user has done: begun another project, changed this one, or only moved the camera. */
 export type Step = 'begin' | 'edit' | 'look';
 
+/** Two projects may start from the same example, so each has a symbol of its own. */
+interface Moment {
+  document: EditorDocument;
+  project: symbol;
+}
+
+/** What `become` does besides. */
+interface Arrival {
+  isNew?: boolean;
+  /** Called as the document is replaced, before any edit can reach the new one. */
+  onShown?(replaced?: EditorDocument): void;
+}
+
 /** Changes to one number that follow each other this closely are one drag, and are undone together. */
 const DRAG_MILLISECONDS = 1000;
 
@@ -47,7 +61,7 @@ export class Editor {
   subject?: Subject;
   mapper?: Mapper;
   readonly assets: Assets;
-  readonly history = new History<EditorDocument>();
+  readonly history = new History<Moment>();
   message?: Message;
   /** From the last run. It outlasts its message. */
   codeError?: CodeError;
@@ -59,6 +73,7 @@ export class Editor {
   readonly withoutWebGpu?: string;
   private readonly frames: FrameLoop;
   private queue: Promise<void> = Promise.resolve();
+  private project = Symbol();
   private tasks = 0;
   private held = false;
   /** A link's document, which waits for the user to open its model. */
@@ -153,9 +168,11 @@ export class Editor {
 
   /** Runs what the tabs hold. If that fails, the scene stays as it is. */
   runCode(): Promise<void> {
+    const { project } = this;
     return this.run(async () => {
       const before = this.document;
-      if (!before) return;
+      // A project that was still opening has code that the user had not seen.
+      if (!before || project !== this.project) return;
       this.message = this.codeError = undefined;
       const { edits } = before;
       // The user may go on typing and sliding meanwhile.
@@ -172,19 +189,24 @@ export class Editor {
 
   travel(direction: 'undo' | 'redo'): Promise<void> {
     return this.run(async () => {
-      const [before, target] = [this.document, this.history.peek(direction)];
-      if (!before || !target) return;
+      const [before, moment] = [this.document, this.history.peek(direction)];
+      if (!before || !moment) return;
       this.message = this.codeError = undefined;
-      const isSameProject = target.example === before.example && target.model === before.model;
+      const { document: target, project } = moment;
+      const isSameProject = project === this.project;
       const isSameScene = isSameProject && target.code.script === before.code.script;
       const { camera, splitPosition } = isSameProject ? before : target;
+      const onShown = (replaced = before): void => {
+        this.history.step(direction, this.momentOf(replaced));
+        if (!isSameProject) this.enter(project);
+        // Another project comes back as it was left, and so has its draft already.
+        this.onStep.notifyObservers(isSameProject ? 'edit' : 'look');
+      };
       await this.become(
         () => ({ ...target, camera, splitPosition }),
         isSameScene ? undefined : await this.assets.basisOf(target),
+        { isNew: !isSameProject, onShown },
       );
-      this.history.step(direction, before);
-      if (!isSameProject) this.onStep.notifyObservers('begin');
-      this.onStep.notifyObservers('edit');
     });
   }
 
@@ -226,12 +248,19 @@ export class Editor {
       const { model, images, warnings } = await readFiles(this.viewport.scene, list, this.quality);
       if (model) {
         const awaited = this.awaited?.model === model.title ? this.awaited : undefined;
-        const stored = { ...awaited, model: this.assets.addModel(model.files!) };
-        await opening(model.title, () => this.begin(stored, awaited?.withheld, model));
+        await opening(model.title, async () => {
+          const kept = await Promise.all(model.files!.map(keptCopy)).catch((error: unknown) => {
+            model.dispose();
+            throw error;
+          });
+          await this.begin({ ...awaited, model: this.assets.addModel(kept) }, awaited?.withheld, model);
+        });
+        // Whether or not it can wear the images.
+        this.onStep.notifyObservers('edit');
       }
       const before = this.document;
       if (images.length > 0) warnings.push(...(await this.wear(images)));
-      if (!model) this.history.record(before!);
+      if (!model) this.history.record(this.momentOf(before!));
       this.onStep.notifyObservers('edit');
       this.warn(warnings);
     });
@@ -280,8 +309,17 @@ export class Editor {
   }
 
   private record(before: EditorDocument, gesture?: string, milliseconds?: number): void {
-    this.history.record(before, gesture, milliseconds);
+    this.history.record(this.momentOf(before), gesture, milliseconds);
     this.note(this.document!, 'edit');
+  }
+
+  private momentOf(document: EditorDocument): Moment {
+    return { document, project: this.project };
+  }
+
+  private enter(project: symbol): void {
+    this.project = project;
+    this.onStep.notifyObservers('begin');
   }
 
   private followCamera(): void {
@@ -305,8 +343,7 @@ export class Editor {
     withheld?: EditorDocument['withheld'],
     opened?: Basis,
   ): Promise<void> {
-    const before = this.document;
-    const view = before ?? this.firstView;
+    const view = this.document ?? this.firstView;
     const obstacle = this.withoutWebGpu && obstacleIn({ comparedMode: view.comparedMode, ...stored });
     if (obstacle && obstacleIn({ example: stored.example })) throw new Error(obstacle);
     if (obstacle) stored = withoutBlockedModes({ comparedMode: view.comparedMode, ...stored });
@@ -316,14 +353,20 @@ export class Editor {
       return withheld ? withCodeWithheld(document, withheld) : document;
     };
     this.message = this.codeError = this.awaited = undefined;
-    await this.become(wanted, basis, true);
-    if (before) this.history.record(before);
-    this.onStep.notifyObservers('begin');
+    const onShown = (replaced?: EditorDocument): void => {
+      if (replaced) this.history.record(this.momentOf(replaced));
+      this.enter(Symbol());
+    };
+    await this.become(wanted, basis, { isNew: true, onShown });
     if (obstacle) this.warn([obstacle]);
   }
 
   /** Makes the scene that of another document. Given a basis, which it takes over, it runs the script anew. */
-  private async become(wanted: () => EditorDocument, basis?: Basis, isNew = false): Promise<void> {
+  private async become(
+    wanted: () => EditorDocument,
+    basis?: Basis,
+    { isNew, onShown }: Arrival = {},
+  ): Promise<void> {
     const { viewport, quality, subject: shown, document: before } = this;
     let hooks;
     try {
@@ -336,6 +379,7 @@ export class Editor {
       shown!.hooks = hooks;
       this.commit(withScripted(wanted(), shown!.parts));
       await this.matchMaps(before!);
+      onShown?.(before);
       return this.matchSplit();
     }
 
@@ -346,14 +390,13 @@ export class Editor {
     });
     const document = { ...withScripted(wanted(), subject.parts) };
     // A script that has a new framing, or picks a view, wants it seen.
-    if (!isNew && document.example === before?.example && !sameSettings(subject.framing, shown?.framing))
-      document.camera = undefined;
+    if (!isNew && !sameSettings(subject.framing, shown?.framing)) document.camera = undefined;
     document.debugView =
       subject.surfaces.find(({ debugView }) => debugView !== 'shaded')?.debugView ?? document.debugView;
-    await this.show(subject, document);
+    await this.show(subject, document, onShown);
   }
 
-  private async show(subject: Subject, document: EditorDocument): Promise<void> {
+  private async show(subject: Subject, document: EditorDocument, onShown: Arrival['onShown']): Promise<void> {
     try {
       await this.viewport.show(subject, document);
     } catch (error) {
@@ -365,7 +408,9 @@ export class Editor {
     this.subject = subject;
     const { maps } = startingMapping(subject);
     this.mapper = new Mapper(subject, this.files, sameSettings(maps, document.maps) ? document.maps : maps);
+    const replaced = this.document;
     this.commit({ ...document, camera: this.viewport.pose });
+    onShown?.(replaced);
     // The scene is the new one by now, whether or not it can wear the maps.
     await this.matchMaps(this.document!).catch((error: unknown) => this.fail(error));
     await this.matchSplit();

@@ -124,6 +124,15 @@ test('a project survives a reload, a link and a file, and code from outside wait
   await reader.type('Edge length', 30);
   expect(await draftsOf(reader)).toMatchObject(drafts);
 
+  // Nor does an undo into another project of the same example.
+  const both = await draftsOf(reader);
+  await reader.click('Undo');
+  const undone = await draftsOf(reader);
+  expect(undone).not.toEqual(both);
+  await reader.click('Undo');
+  expect(await reader.triangles()).toBe(triangles);
+  expect(await draftsOf(reader)).toMatchObject(undone);
+
   // A link says what it cannot carry, and a file carries it.
   const data = new Uint8Array(8 * 8).map((_, i) => 255 * (i % 2));
   await author.click('Run');

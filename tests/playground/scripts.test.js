@@ -24,6 +24,10 @@ test.each([
   ['export const a = 1;', 'line 6, column 1: A script exports nothing'],
   [`${CREATE}\r\n\tbox.nope();`, 'line 8, column 6: box.nope is not a function'],
   ['\nTessellatedMesh.create(box, settings({ maxFactor: -1 }));', /line 7, column 17: .*maxFactor/],
+  [
+    CREATE.replace('()', '({ displacement: { scael: 2 } })'),
+    /line 6, column 35: displacement.scael is not a setting/,
+  ],
   ["throw 'text';", 'Scene: text'],
   ['', 'The script tessellates nothing'],
 ])('%j fails at its own line, and leaves nothing in the scene', async (body, message) => {

@@ -1,12 +1,16 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, openAsBlob, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
+import { asCode } from '../../src/editor/code/as-code.ts';
 import { builtInCode, shownText, withCodeWithheld } from '../../src/editor/code/code.ts';
 import { examples } from '../../src/editor/examples/index.ts';
 import { completed, FORMAT_VERSION, readDocument, writeDocument } from '../../src/editor/project/format.ts';
 import { readLink, writeLink } from '../../src/editor/project/link.ts';
 import { readProjectFile, writeProjectFile } from '../../src/editor/project/project-file.ts';
+import { keptCopy, pathOf, withPath } from '../../src/io/models/side-files.ts';
 import { tasks } from '../../src/io/models/tasks.ts';
 import { documentOf } from '../support/scripts.js';
 
@@ -43,6 +47,26 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, i) => i + 1))(
 test.each(examples)('$name: its document is stored whole', ({ name }) => {
   const document = documentOf(name);
   expect(plain(readDocument(writeDocument(document)))).toEqual(plain(document));
+});
+
+test.each([
+  ['camera', { target: [0, 0, 0], alpha: 0, beta: 1, radius: NaN }],
+  ['relief', { scale: 1, tiling: Float32Array.of(2, 2) }],
+  ['densities', { fixed: { density: { mode: 'fixed', factor: Infinity } } }],
+])('a script’s %s that JSON cannot hold does not cost the rest', (key, value) => {
+  const document = documentOf('star', { code: { script: '// Mine' }, [key]: value });
+  expect(readDocument(writeDocument(document))).toEqual({ ...document, [key]: undefined });
+});
+
+test('a file that is kept can be read after it has changed on disk', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'kept-'));
+  const path = join(folder, 'a.obj');
+  writeFileSync(path, 'first');
+  const chosen = withPath(new File([await openAsBlob(path)], 'a.obj'), 'parts/a.obj');
+  const kept = await keptCopy(chosen);
+  rmSync(folder, { recursive: true });
+  await expect(chosen.text()).rejects.toThrow();
+  expect([await kept.text(), pathOf(kept)]).toEqual(['first', 'parts/a.obj']);
 });
 
 test('a link and a file carry any text', async () => {
@@ -101,8 +125,19 @@ describe('code from outside', () => {
     expect([shownText(document, 'script'), shownText(document, 'hooks')]).toEqual([own.script, own.hooks]);
   });
 
+  test.each([["' + ran() + '"], [['ran()']], [{ 'a: ran(), b': 1 }]])(
+    'cannot hide in the setting %j, for Copy as code',
+    async (ignoreLens) => {
+      const density = { mode: 'edge', pixels: 9, ignoreLens };
+      const link = linkTo(stored({ example: 'star', mode: 'edge', densities: { edge: { density } } }));
+      const document = completed((await readLink(link)).project.document, documentOf('star'));
+      const [, settings] = /create\(mesh, (.*)\);/s.exec(asCode(document, { unit: 1 }));
+      expect(new Function(`return ${settings}`)().density).toEqual(density);
+    },
+  );
+
   test('is trusted if it is the example’s, whatever the sliders say', () => {
-    const changes = { code: builtInCode('ocean'), parameters: { speed: 1.5 } };
+    const changes = { code: builtInCode('ocean'), parameters: { speed: 1.5 }, withheld: 'hang' };
     const document = withCodeWithheld(documentOf('ocean', changes), 'link');
     expect([document.edits, document.withheld]).toEqual([{}, undefined]);
     expect(shownText(document, 'hooks')).toContain('override speed = 1.5; // 0 to 2');

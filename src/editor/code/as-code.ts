@@ -41,19 +41,22 @@ function withoutDefaults(given: Settings): Settings {
   return settings;
 }
 
+/** Settings can come from a link, and their text must not become code. */
+const quoted = (text: string): string => (/^\w*$/.test(text) ? `'${text}'` : JSON.stringify(text));
+
 function literal(value: unknown, used: Set<string>, path = '', indent = ''): string {
   if (Object.hasOwn(inputs, path)) {
     used.add(path);
     return inputs[path][0];
   }
   if (path === 'hooks.program') return 'await compileHooks(scene, wgsl)';
-  if (typeof value === 'string') return `'${value}'`;
-  if (Array.isArray(value)) return `[${value.join(', ')}]`;
+  if (typeof value === 'string') return quoted(value);
+  if (Array.isArray(value)) return `[${value.map((item) => literal(item, used, `${path}[]`)).join(', ')}]`;
   if (typeof value !== 'object' || value === null) return String(value);
   const fields = Object.entries(value).flatMap(([key, field]) =>
     field === undefined
       ? []
-      : `${key}: ${literal(field, used, path ? `${path}.${key}` : key, `${indent}  `)}`,
+      : `${/^[a-z]+$/i.test(key) ? key : quoted(key)}: ${literal(field, used, path ? `${path}.${key}` : key, `${indent}  `)}`,
   );
   const line = `{ ${fields.join(', ')} }`;
   if (path && path.length + line.length < LINE_LENGTH) return line;

@@ -89,7 +89,7 @@ export function withCodeWithheld(
   withheld: EditorDocument['withheld'],
 ): EditorDocument {
   const { code, parameters } = withEditsRun(document);
-  if (!hasCode(code)) return { ...document, code, edits: {}, parameters };
+  if (!hasCode(code)) return { ...document, code, edits: {}, parameters, withheld: undefined };
   if (code.hooks === undefined) return { ...document, code: {}, edits: code, parameters, withheld };
   const edits = { ...code, hooks: withParameters(code.hooks, parameters) };
   return { ...document, code: {}, edits, parameters: {}, withheld };

@@ -84,7 +84,7 @@ export class TextEditor {
   /** Replaces only what differs, so that the cursor stays. In a new project, undo must not bring the old text back. */
   setText(tab: Tab, given: string, isNewProject: boolean): void {
     const [model, old, text] = [this.models[tab], this.textOf(tab), given.replace(/\r\n?/g, '\n')];
-    if (text === old) return;
+    if (text === old && !isNewProject) return;
     this.isSetting = true;
     if (isNewProject) {
       model.setValue(text);

@@ -1,3 +1,4 @@
+import { keptCopy } from '../../io/models/side-files.ts';
 import { inWorker } from './in-worker.ts';
 import type { ImageSource, ImageSummary } from './jobs.ts';
 
@@ -8,7 +9,7 @@ let nextId = 0;
 /** Throws, with the file's name, unless it is an image that the device can hold. */
 export async function readMapFile(file: File, maxSide: number): Promise<MapFile> {
   const source = { id: nextId++, file, maxSide };
-  return { ...source, ...(await inWorker('summarise', source)) };
+  return { ...source, ...(await inWorker('summarise', source)), file: await keptCopy(file) };
 }
 
 /** Every image that has been opened, by the name that documents know it by. A name never changes its meaning. */

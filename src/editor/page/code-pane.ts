@@ -107,15 +107,7 @@ export class CodePane {
     const { editor } = this;
     const { TextEditor } = await import('../code/text-editor.ts');
     const text = await TextEditor.create(this.host, {
-      onType: (tab, typed) => {
-        editor.type(tab, typed);
-        if (tab !== 'script') return;
-        clearTimeout(this.typingTimer);
-        this.typingTimer = setTimeout(() => {
-          if (this.shown.marked?.tab !== tab)
-            text.mark(tab, syntaxProblems(shownText(editor.document!, tab)));
-        }, TYPING_PAUSE_MILLISECONDS);
-      },
+      onType: (tab, typed) => editor.type(tab, typed),
       onLeave: () => this.buttons[this.tab].focus(),
       onError: () => editor.warn(['Completion did not load. Reload the page to try again.']),
     });
@@ -149,8 +141,17 @@ export class CodePane {
       this.buttons[tab].title = edits[tab] === undefined ? '' : 'It has changes that have not run.';
     }
     this.isNewProject = false;
+    this.markSyntaxSoon();
     const names = tabs.flatMap((tab) => (edits[tab] === undefined ? [] : tabLabels[tab]));
     setText(this.banner, withheld ? `The code in ${names.join(' and ')} ${reasons[withheld]}` : '');
+  }
+
+  private markSyntaxSoon(): void {
+    clearTimeout(this.typingTimer);
+    this.typingTimer = setTimeout(() => {
+      if (this.shown.marked?.tab !== 'script')
+        this.text?.mark('script', syntaxProblems(shownText(this.editor.document!, 'script')));
+    }, TYPING_PAUSE_MILLISECONDS);
   }
 
   private showError(document: EditorDocument, error?: CodeError): void {

@@ -40,7 +40,9 @@ export class Autosave {
   async prepareRun(): Promise<void> {
     await this.writing;
     try {
-      if (hasCode(this.editor.document?.edits ?? {})) this.hold?.mark(true);
+      if (!this.hold || !hasCode(this.editor.document!.edits)) return;
+      this.hold.isToBlame = false;
+      this.hold.mark(true);
     } catch (error) {
       this.report(error);
     }
@@ -54,22 +56,27 @@ export class Autosave {
   }
 
   /** Call it within the editor's `run`. A draft that does not open whole is never written to. */
-  restore(draft: Draft): Promise<void> {
+  restore({ id }: Draft): Promise<void> {
     return opening('the saved draft', async () => {
-      const project = await readDraft(draft);
-      const hung = await hasHung(draft.id);
-      const hold = await DraftHold.take(draft.id);
+      const hung = await hasHung(id);
+      const hold = await DraftHold.take(id);
+      if (hold) hold.isToBlame = hung;
       try {
+        // Another tab may have written it since it was listed.
+        const draft = await findDraft(id);
+        if (!draft) throw new Error('it has been deleted.');
+        const project = await readDraft(draft);
         if (hasCode(project.document.code ?? {})) hold?.mark(true);
         await this.editor.load(project, hung ? 'hang' : undefined);
-      } catch (error) {
-        hold?.release();
-        throw error;
+        // An edit while its maps were loading has begun a draft already.
+        if (this.hold) return;
+        remember(id);
+        if (!hold || this.editor.message) return;
+        [this.hold, this.isEdited, hold.isToBlame] = [hold, draft.holds !== 'view', false];
+        if (hung) this.follow('look');
+      } finally {
+        if (hold !== this.hold) hold?.release();
       }
-      remember(draft.id);
-      if (!hold || this.editor.message) return hold?.release();
-      [this.hold, this.isEdited] = [hold, draft.holds !== 'view'];
-      if (hung) this.follow('look');
     });
   }
 
@@ -94,7 +101,8 @@ export class Autosave {
     const isNew = !this.hold;
     const hold = (this.hold ??= DraftHold.create());
     const isEdited = (this.isEdited ||= step === 'edit');
-    if (isNew) remember(hold.id);
+    // A link that did not open, and the Back button, lead to other history entries.
+    remember(hold.id);
     const project = assets.projectOf(document!);
     const write = (): Promise<void> => writeDraft(hold.id, subject!.title, project, isEdited);
 

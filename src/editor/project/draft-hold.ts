@@ -8,7 +8,7 @@ const markOf = (id: string): string => `${NAME}: running ${id}`;
 
 /** One tab's hold on one draft. */
 export class DraftHold {
-  /** Keeps the mark, although the page closes in order. */
+  /** Keeps the mark, although the page closes in order or lets the draft go. */
   isToBlame = false;
   private readonly ended = new AbortController();
   private readonly onClose = (): void => void (this.isToBlame || this.mark(false));
@@ -45,7 +45,7 @@ export class DraftHold {
 
   release(): void {
     this.ended.abort();
-    this.mark(false);
+    this.onClose();
   }
 
   private lock(): Promise<boolean> {

@@ -47,7 +47,7 @@ export async function readDraft({ id, json }: Draft): Promise<Project> {
   return projectFrom(String(json), (await get<Entries>(id + FILES, store)) ?? []);
 }
 
-/** Files are large, and so are written only if their names have changed. */
+/** Files are large, and so are written only if they have changed. */
 export async function writeDraft(
   id: string,
   title: string,
@@ -63,7 +63,7 @@ export async function writeDraft(
       : 'settings';
   const draft: Draft = { id, title, savedAt: Date.now(), holds, json: writeDocument(project.document) };
   const summary = (files: Entries = []): string =>
-    JSON.stringify(files.map(([path, { size }]) => [path, size]));
+    JSON.stringify(files.map(([path, file]) => [path, file.size, (file as File).lastModified]));
   const hasFiles = entries.length > 0 && summary(await get(id + FILES, store)) === summary(entries);
   await store('readwrite', (drafts) => {
     drafts.put(draft, id);

@@ -3,11 +3,11 @@ import { debugViews } from '../../babylon/debug-views.ts';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { checkChoice, checkFiniteArray, checkNumber, refuse } from '../../core/checks.ts';
 import { choiceSpecs, numberSpecs } from '../../core/setting-specs.ts';
-import { resolveDisplacement, resolveSettings } from '../../core/settings.ts';
+import { resolveSettings } from '../../core/settings.ts';
 import type { Settings } from '../../core/types.ts';
 import { slotNames } from '../../io/maps/slots.ts';
 import { tabs } from '../code/code.ts';
-import type { CameraPose, EditorDocument, Relief } from '../document.ts';
+import { checkRelief, type CameraPose, type EditorDocument } from '../document.ts';
 import { examples } from '../examples/index.ts';
 import type { MapChoices } from '../maps/choices.ts';
 import { modeNames, modes, type DensityName } from '../modes.ts';
@@ -77,7 +77,6 @@ const judgedBy =
     return value;
   };
 
-const flatMap = { width: 1, height: 1, data: new Float32Array(1) };
 const densityNames: DensityName[] = Object.values(modes).map(({ density }) => density);
 
 const documentChecks: Record<keyof EditorDocument, Check> = {
@@ -113,7 +112,7 @@ const documentChecks: Record<keyof EditorDocument, Check> = {
   smoothingStrength: number(numberSpecs.strength),
   parallaxLayers: number(layersSpec),
   poke: fields({ length: number(numberSpecs.length), target: oneOf(['input', 'tessellated']) }),
-  relief: judgedBy((relief: Partial<Relief>) => resolveDisplacement({ scale: 0, ...relief, map: flatMap })),
+  relief: judgedBy(checkRelief),
   maps: fields({
     slots: each(slotNames, text),
     channel: keyOf<MapChoices['channel']>({ red: 1, green: 1, blue: 1, alpha: 1, luminance: 1 }),
@@ -140,7 +139,18 @@ export function checkDocumentLength(length: number): void {
     );
 }
 
-export function writeDocument(document: StoredDocument): string {
+function readsBack([key, value]: [string, unknown]): boolean {
+  try {
+    documentChecks[key as keyof EditorDocument](key, JSON.parse(JSON.stringify(value)));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A script can set what JSON cannot hold, such as a camera at NaN. That is left out, or nothing would open again. */
+export function writeDocument(whole: StoredDocument): string {
+  const document = Object.fromEntries(Object.entries(whole).filter(readsBack));
   const json = JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, document });
   checkDocumentLength(json.length);
   return json;

@@ -28,10 +28,20 @@ export function projectFrom(json: string, entries: Entries): Project {
     entries.flatMap(([path, contents]) =>
       path.startsWith(folder) ? [[path.slice(folder.length), contents]] : [],
     );
-  const model = under(MODEL).map(([path, contents]) => withPath(new File([contents], baseName(path)), path));
+  // Files of one name and size are told apart by their times, which a zip's entries lack.
+  const fileOf = (contents: Blob, name: string, index: number): File =>
+    new File([contents], name, {
+      lastModified: (contents as File).lastModified ?? Date.now() - 1000 * index,
+    });
+  const model = under(MODEL).map(([path, contents], index) =>
+    withPath(fileOf(contents, baseName(path), index), path),
+  );
   // A second image of one name has a number after its extension.
   const images = new Map(
-    under(MAPS).map(([name, contents]) => [name, new File([contents], name.replace(/ \(\d+\)$/, ''))]),
+    under(MAPS).map(([name, contents], index) => [
+      name,
+      fileOf(contents, name.replace(/ \(\d+\)$/, ''), index),
+    ]),
   );
   const first = model.findIndex(({ name }) => name === document.model);
   const lost =

@@ -1,6 +1,6 @@
 /** Keeps the panel true to the script. A setting is either the script's or the panel's, and the panel shows both. */
 import { sameSettings } from '../../babylon/same-settings.ts';
-import { densityOf, type EditorDocument, type MeshRelief, type Relief } from '../document.ts';
+import { checkRelief, densityOf, type EditorDocument, type MeshRelief, type Relief } from '../document.ts';
 import { modeNames, modes, type ModeName } from '../modes.ts';
 import type { ScriptSettings } from './playground.ts';
 
@@ -85,5 +85,7 @@ export function withScripted(document: EditorDocument, parts: MeshRelief[]): Edi
     ...document.relief,
     ...filtered(own.displacement, (key) => !BEYOND_RELIEF.includes(key)),
   } as Relief;
+  // The library sees it only with a map and in some modes, and the document would keep a fault for good.
+  checkRelief(next.relief);
   return sameSettings(next, document) ? document : next;
 }

@@ -8,6 +8,12 @@ export function withPath(file: File, path: string): File {
 
 export const pathOf = (file: File): string => paths.get(file) ?? file.name;
 
+/** A file that the user chose can no longer be read once it changes on disk. This copy can. */
+export async function keptCopy(file: File): Promise<File> {
+  const { name, type, lastModified } = file;
+  return withPath(new File([await file.arrayBuffer()], name, { type, lastModified }), pathOf(file));
+}
+
 export const baseName = (path: string): string => path.split(/[/\\]/).at(-1)!;
 
 // macOS stores an accent apart from its letter.
