@@ -6,6 +6,7 @@ import type { Channel } from '../../io/maps/pixels.ts';
 import { parallaxObstacle, type EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import { modes } from '../modes.ts';
+import { commonSettings } from '../script/scripted-settings.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { MapChoices, Mapping } from './choices.ts';
 
@@ -78,22 +79,26 @@ export function MappingLines({
   const toggle = (name: keyof typeof switchSpecs): ReactElement => (
     <SwitchLine spec={switchSpecs[name]} value={maps[name]} onChange={(value) => change({ [name]: value })} />
   );
+  // A control whose value the script overrides would show the wrong one.
+  const { displacement: scripted = {} } = commonSettings(editor.subject!.parts);
   const isOpened = maps.slots.height !== undefined;
   const takesVectors = isOpened && maps.mapping !== 'triplanar';
   return (
     <>
-      <ChoiceLine
-        spec={mappingSpec(editor.mapper!.hasOwnUvs)}
-        value={maps.mapping}
-        onChange={(mapping) =>
-          editor.edit({
-            maps: { ...maps, mapping: mapping as Mapping },
-            // Generated coordinates run past 0 and 1.
-            relief: mapping === 'uv' ? relief : { ...relief, wrap: 'repeat' },
-          })
-        }
-      />
-      {takesVectors && (
+      {!scripted.mapping && (
+        <ChoiceLine
+          spec={mappingSpec(editor.mapper!.hasOwnUvs)}
+          value={maps.mapping}
+          onChange={(mapping) =>
+            editor.edit({
+              maps: { ...maps, mapping: mapping as Mapping },
+              // Generated coordinates run past 0 and 1.
+              relief: mapping === 'uv' ? relief : { ...relief, wrap: 'repeat' },
+            })
+          }
+        />
+      )}
+      {takesVectors && !scripted.vectors && (
         <ChoiceLine
           spec={{ ...choiceSpecs.vectors, label: 'Vectors' }}
           value={maps.vectors}
@@ -107,7 +112,7 @@ export function MappingLines({
           {toggle('normalise')}
         </>
       )}
-      {toggle('flatBase')}
+      {scripted.flatBelow === undefined && toggle('flatBase')}
       {editor.mapper!.notes.map((note) => (
         <MessageBar key={note} intent="warning" message={note} />
       ))}
