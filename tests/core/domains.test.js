@@ -5,6 +5,7 @@ import { runToFullSize } from '../../src/core/tessellate.ts';
 import { cross, subtract } from '../../src/core/vector.ts';
 import { onBoth, useDevice } from '../support/gpu.js';
 import {
+  fixed,
   largestDifference,
   lookAt,
   mapOf,
@@ -24,7 +25,6 @@ const cases = readFileSync('tests/fixtures/quad-isoline-patterns.jsonl', 'utf8')
   .map((line) => JSON.parse(line));
 
 const perPatch = (...factors) => ({ mode: 'perPatch', factors: new Float32Array(factors) });
-const fixed = (factor, inside) => ({ mode: 'fixed', factor, inside });
 
 describe.each(onBoth(context))('on the %s', (_, run) => {
   test("every quad pattern matches the hardware's, triangle for triangle", async () => {

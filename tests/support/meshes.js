@@ -24,7 +24,7 @@ export const mapOf = (width, height, at) => ({
   ),
 });
 
-export const fixed = (factor) => ({ mode: 'fixed', factor });
+export const fixed = (factor, inside) => ({ mode: 'fixed', factor, ...(inside && { inside }) });
 /** Displacements: of everything alike, and of one point in the middle. */
 export const raised = (scale) => ({ map: mapOf(1, 1, () => 1), scale });
 export const spiked = (scale) => ({

@@ -58,13 +58,14 @@ function trackErrors({ stamp, view }: Job, { lifted }: Shape): ErrorSource[] {
 
 export function adaptiveFactors(job: Job, shape: Shape): number[] {
   const corners = inFocus(job, shape.lifted);
+  const worldLengths = edgeLengths(corners);
   const stretch = reliefStretch(job, shape.normals);
   const nearest = distanceToTriangle(corners);
   const allowed =
     ERROR_SLACK / segmentsPerUnit(job.view, Math.max(nearest - shape.radius * stretch, nearest / 4));
   const sources = [...mapErrors(job, shape, stretch), ...trackErrors(job, shape)];
   // A prefiltered map has nothing finer than the allowed error, so shorter segments would show no more.
-  const span = job.settings.displacement?.prefilter ? Math.max(...edgeLengths(corners)) : Infinity;
+  const span = job.settings.displacement?.prefilter ? Math.max(...worldLengths) : Infinity;
 
   // The error falls as the factor rises, so halving finds the factor's logarithm.
   let exponent = 0;
@@ -80,7 +81,7 @@ export function adaptiveFactors(job: Job, shape: Shape): number[] {
   const factor = 2 ** exponent + Math.min(2 ** exponent - 1, 0.5);
 
   const [inWorld, inMap] = [
-    edgeLengths(corners),
+    worldLengths,
     job.settings.displacement ? texelLengths(job, shape) : [0, 0, 0],
   ].map((lengths) => lengths.map((edge) => edge / Math.max(...lengths, 1e-30)));
   return [...inWorld.map((share, k) => Math.max(Math.max(share, inMap[k]) * factor, 1)), factor];

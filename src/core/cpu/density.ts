@@ -16,7 +16,7 @@ import {
 import type { ResolvedView } from '../view.ts';
 import { cornersOf, type Job } from './job.ts';
 
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
+export const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
 export const perEdge = <Corner>(

@@ -1,3 +1,4 @@
+import { wrapTexel, type Wrap } from '../maps/wrap.ts';
 import { mapFromUv, slopeReach } from '../relief-space.ts';
 import type { ResolvedDisplacement } from '../settings.ts';
 import type { HeightMap } from '../types.ts';
@@ -6,22 +7,22 @@ import { fromMips } from './mips.ts';
 /** One channel of a map, between its texel centres. */
 export function bilinear(
   { width, height, data }: HeightMap,
-  wrap: 'repeat' | 'clamp',
+  wrap: Wrap,
   u: number,
   v: number,
   channel = 0,
 ): number {
   const channels = data.length / (width * height);
-  const wrapped = (index: number, size: number): number =>
-    wrap === 'clamp' ? Math.min(Math.max(index, 0), size - 1) : ((index % size) + size) % size;
   const x = u * width - 0.5;
   const y = v * height - 0.5;
   const column = Math.floor(x);
   const row = Math.floor(y);
   const alongRow = (index: number): number => {
-    const first = wrapped(index, height) * width;
-    const left = data[channels * (first + wrapped(column, width)) + channel];
-    return left + (data[channels * (first + wrapped(column + 1, width)) + channel] - left) * (x - column);
+    const first = wrapTexel(index, height, wrap) * width;
+    const left = data[channels * (first + wrapTexel(column, width, wrap)) + channel];
+    return (
+      left + (data[channels * (first + wrapTexel(column + 1, width, wrap)) + channel] - left) * (x - column)
+    );
   };
   const lower = alongRow(row);
   return lower + (alongRow(row + 1) - lower) * (y - row);

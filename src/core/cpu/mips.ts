@@ -1,17 +1,16 @@
 /** Prefiltered heights. shaders/mips.wgsl is the GPU's form. */
+import { wrapTexel, type Wrap } from '../maps/wrap.ts';
 import { mipsOf } from '../maps/mips.ts';
 import type { HeightMap } from '../types.ts';
 
 /** A quadratic B-spline has no creases, for sliding vertices to show. */
 function splineAt(
   { width, height, data }: HeightMap,
-  wrap: 'repeat' | 'clamp',
+  wrap: Wrap,
   u: number,
   v: number,
   channel: number,
 ): number {
-  const wrapped = (index: number, size: number): number =>
-    wrap === 'clamp' ? Math.min(Math.max(index, 0), size - 1) : ((index % size) + size) % size;
   const share = (t: number, k: number): number =>
     k === 0 ? 0.5 + t * (1 - t) : (k < 0 ? 1 - t : t) ** 2 / 2;
   const channels = data.length / (width * height);
@@ -20,7 +19,7 @@ function splineAt(
   let sum = 0;
   for (let j = -1; j <= 1; j++) {
     for (let i = -1; i <= 1; i++) {
-      const texel = wrapped(row + j, height) * width + wrapped(column + i, width);
+      const texel = wrapTexel(row + j, height, wrap) * width + wrapTexel(column + i, width, wrap);
       sum += share(u * width - column, i) * share(v * height - row, j) * data[channels * texel + channel];
     }
   }
@@ -30,7 +29,7 @@ function splineAt(
 /** The part of the result that comes from the mips. Below level 1, the map itself makes up the rest. */
 export function fromMips(
   map: HeightMap,
-  wrap: 'repeat' | 'clamp',
+  wrap: Wrap,
   mipLevel: number,
   u: number,
   v: number,

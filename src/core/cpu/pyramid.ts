@@ -1,4 +1,5 @@
 /** Reads an error pyramid. shaders/pyramid.wgsl is the GPU's form. */
+import { wrapTexel, type Wrap } from '../maps/wrap.ts';
 import { CELL_SIZE, errorPyramidOf, PYRAMID_REACH, SPACING_COUNT } from '../maps/error-pyramid.ts';
 import type { HeightMap } from '../types.ts';
 import { cross, scale, subtract, type Vec3 } from '../vector.ts';
@@ -12,12 +13,7 @@ function touches(points: Vec3[], center: Vec3, reach: number): boolean {
 }
 
 /** The greatest of each of a cell's entries, over a triangle of the map and a margin around it. */
-export function greatestOver(
-  map: HeightMap,
-  wrap: 'repeat' | 'clamp',
-  corners: Vec3[],
-  margin = 0,
-): number[] {
+export function greatestOver(map: HeightMap, wrap: Wrap, corners: Vec3[], margin = 0): number[] {
   const pyramid = errorPyramidOf(map, wrap);
   const low = [0, 1].map((axis) => Math.min(...corners.map((corner) => corner[axis])) - margin);
   const high = [0, 1].map((axis) => Math.max(...corners.map((corner) => corner[axis])) + margin);
@@ -26,15 +22,13 @@ export function greatestOver(
   const { height: side, data } = pyramid.coarser[level - 1] ?? pyramid;
   const first = low.map((value) => Math.floor(value * side));
   const last = high.map((value, axis) => Math.min(Math.floor(value * side), first[axis] + PYRAMID_REACH));
-  const wrapped = (cell: number): number =>
-    wrap === 'repeat' ? cell & (side - 1) : Math.min(Math.max(cell, 0), side - 1);
   const scaled = corners.map((corner) => scale(corner, side));
 
   const greatest = new Array<number>(CELL_SIZE).fill(-Infinity);
   for (let row = first[1]; row <= last[1]; row++) {
     for (let column = first[0]; column <= last[0]; column++) {
       if (side > 1 && !touches(scaled, [column + 0.5, row + 0.5, 0], 0.51 + margin * side)) continue;
-      const at = CELL_SIZE * (wrapped(row) * side + wrapped(column));
+      const at = CELL_SIZE * (wrapTexel(row, side, wrap) * side + wrapTexel(column, side, wrap));
       for (let k = 0; k < CELL_SIZE; k++) greatest[k] = Math.max(greatest[k], data[at + k]);
     }
   }

@@ -5,7 +5,7 @@
 import { levelScale } from '../pattern/factors.ts';
 import { hasRichRelief, inPieces, insideFactors, keepsTracks } from '../settings.ts';
 import { addScaled, blend, length, transformPoint, unitOr } from '../vector.ts';
-import { distanceShare, edgeLengths, localShare, segmentsPerUnit } from './density.ts';
+import { distanceShare, edgeLengths, localShare, mean, segmentsPerUnit } from './density.ts';
 import type { Heights } from './height.ts';
 import type { Job } from './job.ts';
 import type { Place } from './places.ts';
@@ -14,8 +14,6 @@ import { INSIDE, type Corners } from './surface.ts';
 
 /** A texel of the level that is read, in spacings of the vertices. */
 export const FILTER_WIDTH = 1.5;
-
-const mean = ([a, b, c]: number[]): number => (a + b + c) / 3;
 
 /** The factor that the patch would have if all of it were like this point. */
 function factorNear(

@@ -7,6 +7,7 @@
  */
 import type { HeightMap } from '../types.ts';
 import type { Pyramid } from './mips.ts';
+import { wrapTexel, type Wrap } from './wrap.ts';
 
 export const SPACING_COUNT = 14;
 /** The errors, then the lowest value negated, then the highest: so the greatest of each is all that is ever needed. */
@@ -16,8 +17,6 @@ export const PYRAMID_REACH = 4;
 const MOST_CELLS = 256;
 // A diagonal step is longer, and its difference is up to twice as great for that alone.
 const DIAGONAL = 0.6;
-
-type Wrap = 'repeat' | 'clamp';
 
 /** Samples along one axis, `stride` apart, each with the texels `step` before and after it. */
 interface Axis {
@@ -41,7 +40,7 @@ function sampleAxis(size: number, cells: number, step: number, stride: number, w
     new Int32Array(lasts[cells - 1] + 1).map((_, sample) => {
       const center = (sample - 1) * stride;
       const texel = (keepsInside ? Math.min(Math.max(center, reach), size - 1 - reach) : center) + offset;
-      return wrap === 'clamp' ? Math.min(Math.max(texel, 0), size - 1) : ((texel % size) + size) % size;
+      return wrapTexel(texel, size, wrap);
     });
   return { before: texels(-reach), at: texels(0), after: texels(reach), firsts, lasts };
 }
