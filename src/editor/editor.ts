@@ -1,12 +1,10 @@
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { sameSettings } from '../babylon/same-settings.ts';
-import { keptCopy } from '../io/models/side-files.ts';
-import { opening } from '../io/opening.ts';
 import { CodeError } from './code/code-error.ts';
 import { editsWith, hasCode, tabs, withCodeWithheld, withEditsRun, type Tab } from './code/code.ts';
 import { programFor } from './code/program.ts';
 import type { EditorDocument, ViewChoices } from './document.ts';
-import { examples, type Example, type Quality } from './examples/index.ts';
+import type { Example, Quality } from './examples/index.ts';
 import { changedNumbers, History } from './history.ts';
 import { placeImages } from './maps/dropped-set.ts';
 import type { MapFile, MapFiles } from './maps/map-files.ts';
@@ -15,12 +13,10 @@ import { reliefForNewHeights, startingMapping } from './maps/starting.ts';
 import { modes, type ModeName } from './modes.ts';
 import { obstacleIn, withoutBlockedModes } from './needs-webgpu.ts';
 import { Assets } from './project/assets.ts';
-import { completed, type Project, type StoredDocument } from './project/format.ts';
-import { isProjectFile, readProjectFile } from './project/project-file.ts';
+import { completed, type StoredDocument } from './project/format.ts';
 import { runScript } from './script/run-script.ts';
 import { scriptedNames, withScripted } from './script/scripted-settings.ts';
 import { startingDocument } from './subject/basis.ts';
-import { readFiles } from './subject/open-files.ts';
 import type { Basis, Subject } from './subject/subject.ts';
 import type { Graphics } from './viewport/engine.ts';
 import { FrameLoop } from './viewport/frame-loop.ts';
@@ -67,6 +63,8 @@ export class Editor {
   codeError?: CodeError;
   /** Counts refused changes, after which controls must show the document's values again. */
   refusals = 0;
+  /** A link's document, which waits for the user to open its model. */
+  awaited?: StoredDocument;
 
   readonly quality: Quality;
   /** Why it runs on WebGL 2, if it does. */
@@ -76,8 +74,6 @@ export class Editor {
   private project = Symbol();
   private tasks = 0;
   private held = false;
-  /** A link's document, which waits for the user to open its model. */
-  private awaited?: StoredDocument;
 
   constructor(
     { engine, quality, withoutWebGpu }: Graphics,
@@ -214,56 +210,33 @@ export class Editor {
     return this.run(() => this.begin({ example: example.name, mode }));
   }
 
-  /** Call it within `run`. Code from a link or a file, and code that hung the page, is only shown. */
-  async load(project: Project, withheld?: EditorDocument['withheld']): Promise<void> {
-    const { model } = project.document;
-    if (model !== undefined && project.model.length === 0) {
-      if (!this.document) await this.begin({ example: examples[0].name });
-      this.awaited = { ...project.document, withheld };
-      return;
-    }
-    const stored = await this.assets.add(project);
-    try {
-      await this.begin(stored, withheld);
-    } catch (error) {
-      if (!(error instanceof CodeError)) throw error;
-      // The user needs to see the code to mend it.
-      await this.begin(stored, 'failure');
-      this.fail(error);
-    }
+  /** Starts another project. Call it within `run`. */
+  async begin(stored: StoredDocument, withheld?: EditorDocument['withheld'], opened?: Basis): Promise<void> {
+    const view = this.document ?? this.firstView;
+    const obstacle = this.withoutWebGpu && obstacleIn({ comparedMode: view.comparedMode, ...stored });
+    if (obstacle && obstacleIn({ example: stored.example })) throw new Error(obstacle);
+    if (obstacle) stored = withoutBlockedModes({ comparedMode: view.comparedMode, ...stored });
+    const basis = opened ?? (await this.assets.basisOf(stored));
+    const wanted = (): EditorDocument => {
+      const document = completed(stored, startingDocument(basis, view, this.quality));
+      return withheld ? withCodeWithheld(document, withheld) : document;
+    };
+    this.message = this.codeError = this.awaited = undefined;
+    const onShown = (replaced?: EditorDocument): void => {
+      if (replaced) this.history.record(this.momentOf(replaced));
+      this.enter(Symbol());
+    };
+    await this.become(wanted, basis, { isNew: true, onShown });
+    if (obstacle) this.warn([obstacle]);
   }
 
-  open(files: File[] | Promise<File[]>): Promise<void> {
-    return this.run(async () => {
-      const list = await files;
-      if (list.length === 0) return;
-      this.message = undefined;
-      const saved = list.find(isProjectFile);
-      if (saved) {
-        await opening(saved.name, async () => this.load(await readProjectFile(saved), 'file'));
-        if (list.length > 1) this.warn([`A project opens by itself: ${saved.name}, and no other file.`]);
-        this.onStep.notifyObservers('edit');
-        return;
-      }
-      const { model, images, warnings } = await readFiles(this.viewport.scene, list, this.quality);
-      if (model) {
-        const awaited = this.awaited?.model === model.title ? this.awaited : undefined;
-        await opening(model.title, async () => {
-          const kept = await Promise.all(model.files!.map(keptCopy)).catch((error: unknown) => {
-            model.dispose();
-            throw error;
-          });
-          await this.begin({ ...awaited, model: this.assets.addModel(kept) }, awaited?.withheld, model);
-        });
-        // Whether or not it can wear the images.
-        this.onStep.notifyObservers('edit');
-      }
-      const before = this.document;
-      if (images.length > 0) warnings.push(...(await this.wear(images)));
-      if (!model) this.history.record(this.momentOf(before!));
-      this.onStep.notifyObservers('edit');
-      this.warn(warnings);
-    });
+  /** Lays images on the subject, and returns warnings. Unless they came with its model, that is a step to undo. */
+  async addImages(images: MapFile[], withModel: boolean): Promise<string[]> {
+    const before = this.document;
+    const warnings = images.length > 0 ? await this.wear(images) : [];
+    if (!withModel) this.history.record(this.momentOf(before!));
+    this.onStep.notifyObservers('edit');
+    return warnings;
   }
 
   /** Runs tasks one after another. No frame is drawn meanwhile, since the scene may be half built. */
@@ -336,29 +309,6 @@ export class Editor {
     this.viewport.apply(next);
     if (next !== document) this.note(next);
     if (!this.viewport.isAnimating()) this.redraw();
-  }
-
-  private async begin(
-    stored: StoredDocument,
-    withheld?: EditorDocument['withheld'],
-    opened?: Basis,
-  ): Promise<void> {
-    const view = this.document ?? this.firstView;
-    const obstacle = this.withoutWebGpu && obstacleIn({ comparedMode: view.comparedMode, ...stored });
-    if (obstacle && obstacleIn({ example: stored.example })) throw new Error(obstacle);
-    if (obstacle) stored = withoutBlockedModes({ comparedMode: view.comparedMode, ...stored });
-    const basis = opened ?? (await this.assets.basisOf(stored));
-    const wanted = (): EditorDocument => {
-      const document = completed(stored, startingDocument(basis, view, this.quality));
-      return withheld ? withCodeWithheld(document, withheld) : document;
-    };
-    this.message = this.codeError = this.awaited = undefined;
-    const onShown = (replaced?: EditorDocument): void => {
-      if (replaced) this.history.record(this.momentOf(replaced));
-      this.enter(Symbol());
-    };
-    await this.become(wanted, basis, { isNew: true, onShown });
-    if (obstacle) this.warn([obstacle]);
   }
 
   /** Makes the scene that of another document. Given a basis, which it takes over, it runs the script anew. */

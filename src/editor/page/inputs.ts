@@ -1,12 +1,13 @@
 import { droppedFiles } from '../../io/dropped-files.ts';
 import type { Editor } from '../editor.ts';
 import { element } from './elements.ts';
+import { openFiles } from '../project/open.ts';
 
 export function connectFiles(editor: Editor): void {
   const input = element<HTMLInputElement>('open-files');
   element('open').addEventListener('click', () => input.click());
   input.addEventListener('change', () => {
-    void editor.open([...(input.files ?? [])]);
+    void openFiles(editor, [...(input.files ?? [])]);
     // Otherwise choosing the same file again would fire no event.
     input.value = '';
   });
@@ -24,7 +25,7 @@ export function connectFiles(editor: Editor): void {
     highlight(false);
     if (!hasFiles(event)) return;
     event.preventDefault();
-    void editor.open(droppedFiles(event.dataTransfer!));
+    void openFiles(editor, droppedFiles(event.dataTransfer!));
   });
 }
 

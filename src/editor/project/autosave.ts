@@ -3,6 +3,7 @@ import { hasCode } from '../code/code.ts';
 import type { Editor, Step } from '../editor.ts';
 import { DraftHold, hasHung } from './draft-hold.ts';
 import { findDraft, listDrafts, pruneDrafts, readDraft, writeDraft, type Draft } from './draft-store.ts';
+import { openProject } from './open.ts';
 
 function storageProblem(error: unknown): string {
   const { name, message } = error as Error;
@@ -67,7 +68,7 @@ export class Autosave {
         if (!draft) throw new Error('it has been deleted.');
         const project = await readDraft(draft);
         if (hasCode(project.document.code ?? {})) hold?.mark(true);
-        await this.editor.load(project, hung ? 'hang' : undefined);
+        await openProject(this.editor, project, hung ? 'hang' : undefined);
         // An edit while its maps were loading has begun a draft already.
         if (this.hold) return;
         remember(id);

@@ -7,10 +7,11 @@ import { obstacleIn } from '../needs-webgpu.ts';
 import type { UrlChoices } from '../url.ts';
 import type { Autosave } from './autosave.ts';
 import { isLink, readLink } from './link.ts';
+import { openProject } from './open.ts';
 
 async function openLink(editor: Editor, fragment: string): Promise<void> {
   const { project, missing } = await opening('the link', () => readLink(fragment));
-  await opening('the link', () => editor.load(project, 'link'));
+  await opening('the link', () => openProject(editor, project, 'link'));
   history.replaceState(history.state, '', fragment);
   if (missing.length > 0)
     editor.warn([
@@ -54,7 +55,7 @@ export function openFirstProject(editor: Editor, autosave: Autosave, url: UrlCho
         example: (!obstacle && url.example) || examples[0].name,
         ...(url.mode && { mode: url.mode }),
       };
-      await editor.load({ document, model: [], images: new Map() });
+      await openProject(editor, { document, model: [], images: new Map() });
     }
     if (failure) throw failure;
     if (!editor.message) editor.warn(notes);
