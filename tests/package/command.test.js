@@ -20,7 +20,15 @@ test('it serves the built editor and nothing else, and says when its port is tak
     const page = await fetch(`${url}?mode=fixed`);
     expect(page.headers.get('content-type')).toContain('text/html');
     expect(await page.text()).toContain('<canvas');
-    for (const path of ['absent.js', 'vendor', '%', '..%2f..%2fpackage.json'])
+    for (const path of [
+      'absent.js',
+      'vendor',
+      'vendor/',
+      '%',
+      '%00',
+      '..%2f..%2fpackage.json',
+      '/..%5c..%5cpackage.json',
+    ])
       expect((await fetch(url + path)).status).toBe(404);
     expect(run('--port', url.port)).toMatchObject({
       status: 1,

@@ -25,7 +25,7 @@ const bundle = (contents, options) =>
     ...options,
   });
 
-test('the package needs nothing at run time but its peers', async () => {
+test('the library needs nothing at run time but its peers', async () => {
   const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const importsOf = async (entry) => {
     const external = Object.keys(peerDependencies);
@@ -36,7 +36,8 @@ test('the package needs nothing at run time but its peers', async () => {
     );
     return external.filter((name) => imports.some(({ path }) => path.startsWith(name)));
   };
-  expect(dependencies).toBeUndefined();
+  // The command alone imports this.
+  expect(Object.keys(dependencies)).toEqual(['serve-static']);
   expect(await importsOf('babylon-tessellation/core')).toEqual([]);
   expect(await importsOf('babylon-tessellation')).toEqual(['@babylonjs/core']);
   expect(await importsOf('babylon-tessellation/inspector')).toContain('@babylonjs/inspector');
