@@ -71,7 +71,7 @@ test('code runs, fails at its own line, is undone, and leaves nothing behind', a
 
   // A hook changes the surface.
   await editor.write('Shader', HOOKS);
-  expect(await editor.press('Control+Enter')).toBe('ready');
+  expect(await editor.press('ControlOrMeta+Enter')).toBe('ready');
   const swollen = await editor.picture();
   expect(changedShare(plain, swollen)).toBeGreaterThan(0.1);
 
@@ -97,7 +97,7 @@ test('code runs, fails at its own line, is undone, and leaves nothing behind', a
 
   // Undo goes back over the broken text, the slider and the hook.
   for (const picture of [slid, swollen, plain]) {
-    expect(await editor.press('Control+Z')).toBe('ready');
+    expect(await editor.press('ControlOrMeta+Z')).toBe('ready');
     expect(changedShare(picture, await editor.picture())).toBe(0);
   }
   expect(await page.locator('.squiggly-error').count()).toBe(0);
@@ -109,7 +109,7 @@ test('code runs, fails at its own line, is undone, and leaves nothing behind', a
   const memory = [];
   for (let run = 0; run < 20; run++) {
     if (run % 8 === 7) await editor.write('Shader', `${HOOKS}// ${run}`);
-    expect(await editor.press('Control+Enter')).toBe('ready');
+    expect(await editor.press('ControlOrMeta+Enter')).toBe('ready');
     memory.push(await gpuMemory(page));
   }
   expect(memory[1].bytes).toBeGreaterThan(1e6);
@@ -118,14 +118,14 @@ test('code runs, fails at its own line, is undone, and leaves nothing behind', a
 
   // A script that fails half way is marked too, and its box is not left in the scene.
   await editor.write('Scene', scriptWith('{ density: nothing }'));
-  expect(await editor.press('Control+Enter')).toBe('error');
+  expect(await editor.press('ControlOrMeta+Enter')).toBe('error');
   expect(await editor.message()).toBe('Scene, line 5, column 55: nothing is not defined');
   expect(await markedText(page)).toBe('nothing');
   expect(changedShare(swollen, await editor.picture())).toBe(0);
 
   // The panel shows what the script sets, and does not overrule it.
   await editor.write('Scene', scriptWith("{ density: { mode: 'fixed', factor: 4 } }"));
-  expect(await editor.press('Control+Enter')).toBe('ready');
+  expect(await editor.press('ControlOrMeta+Enter')).toBe('ready');
   expect([await editor.triangles(), await field('Factor').inputValue()]).toEqual([12 * 24, '4']);
   expect(await editor.type('Factor', 2)).toBe('error');
   expect(await editor.message()).toContain('The script sets density');
@@ -170,9 +170,9 @@ test('the page works by keyboard, in either theme, and its controls have names',
   const { width } = await pane.boundingBox();
   await page.getByRole('separator', { name: 'Width of the code' }).press('ArrowRight');
   expect((await pane.boundingBox()).width).toBeCloseTo(width + 24, 0);
-  await page.keyboard.press('Control+B');
+  await page.keyboard.press('ControlOrMeta+B');
   expect([await pane.isVisible(), await focused()]).toEqual([false, 'code-toggle']);
-  await page.keyboard.press('Control+B');
+  await page.keyboard.press('ControlOrMeta+B');
 
   await page.keyboard.press('?');
   expect(await page.getByRole('dialog').textContent()).toContain('Run the codeCtrl+Enter');

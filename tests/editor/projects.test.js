@@ -76,7 +76,7 @@ test('a project survives a reload, a link and a file, and code from outside wait
 
   await author.write('Shader', HOOKS);
   await author.write('Scene', SCRIPT);
-  expect(await author.press('Control+Enter')).toBe('ready');
+  expect(await author.press('ControlOrMeta+Enter')).toBe('ready');
   const [link, triangles, picture] = [await share(author), await author.triangles(), await author.picture()];
   expect(triangles).not.toBe(starTriangles);
 
@@ -184,7 +184,7 @@ test('a draft keeps its files, and outlasts full storage, a second tab and a han
   // The first tab hangs as its script runs, and the second opens that draft.
   const working = await second.read('Scene');
   await first.write('Scene', HANG);
-  await hangBy(first, 'Control+Enter');
+  await hangBy(first, 'ControlOrMeta+Enter');
   await second.click('Examples');
   await second.page.getByRole('button', { name: /^tetrahedron.obj, / }).click();
   await second.settled();
@@ -196,7 +196,7 @@ test('a draft keeps its files, and outlasts full storage, a second tab and a han
   // This script runs well, and hangs the page later.
   const script = `${working}globalThis.flag = true;\naddEventListener('keyup', ({ key }) => { if (key === 'F2') { ${HANG} } });`;
   await second.write('Scene', script);
-  expect(await second.press('Control+Enter')).toBe('ready');
+  expect(await second.press('ControlOrMeta+Enter')).toBe('ready');
   await draftsOf(second);
   await hangBy(second, 'F2');
 

@@ -10,6 +10,8 @@ export const WEBGPU_FLAGS = [
   '--use-vulkan=swiftshader',
   ...SOFTWARE_FLAGS,
 ];
+// A browser would otherwise take these from the machine.
+const MACHINE = { colorScheme: 'dark', locale: 'en-US', timezoneId: 'UTC' };
 // The site must work under any path.
 const BASE = '/some/path/';
 
@@ -100,15 +102,15 @@ export class EditorPage {
     await this.page.getByRole('tab', { name: tab }).click();
     await this.page.locator('.view-lines').click();
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
-    await this.page.keyboard.press('Control+A');
-    await this.page.keyboard.press('Control+V');
+    await this.page.keyboard.press('ControlOrMeta+A');
+    await this.page.keyboard.press('ControlOrMeta+V');
   }
 
   /** The whole text of a tab, of which the page holds only the visible lines. */
   async read(tab) {
     await this.page.getByRole('tab', { name: tab }).click();
     await this.page.locator('.view-lines').click();
-    for (const keys of ['Control+A', 'Control+C', 'Escape']) await this.page.keyboard.press(keys);
+    for (const keys of ['ControlOrMeta+A', 'ControlOrMeta+C', 'Escape']) await this.page.keyboard.press(keys);
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
@@ -127,7 +129,7 @@ export async function launchEditor(folder = 'dist/editor', args = WEBGPU_FLAGS) 
     /** In a fresh profile, or as another tab of `profile`. The function `before` runs ahead of the page's scripts. */
     async open(query = '', viewport = { width: 900, height: 640 }, { profile, before } = {}) {
       const permissions = ['clipboard-read', 'clipboard-write'];
-      profile ??= await browser.newContext({ viewport, colorScheme: 'dark', permissions });
+      profile ??= await browser.newContext({ viewport, permissions, ...MACHINE });
       const editor = new EditorPage(await profile.newPage(), origin);
       if (before) await editor.page.addInitScript(before);
       await editor.page.goto(origin + BASE + query);
