@@ -31,6 +31,11 @@ export default (_environment, { mode }) => ({
     clean: true,
     compareBeforeEmit: false,
   },
+  cache: {
+    type: 'filesystem',
+    cacheDirectory: `${root}.cache/webpack`,
+    buildDependencies: { config: [import.meta.filename] },
+  },
   devtool: mode === 'development' && 'cheap-module-source-map',
   resolve: {
     extensions: ['.ts', '.tsx', '.js'],
