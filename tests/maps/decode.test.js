@@ -3,8 +3,8 @@ import { encode } from 'fast-png';
 import { writeArrayBuffer } from 'geotiff';
 import { PNG } from 'pngjs';
 import { tessellateOnCpu } from '../../src/core/index.ts';
-import { decodeImage } from '../../src/io/maps/decode.ts';
-import { finiteRange, plainLevels, toHeights, toVectors } from '../../src/io/maps/heights.ts';
+import { decodeImage } from '../../src/io/images/decode.ts';
+import { finiteRange, plainLevels, toHeights, toVectors } from '../../src/io/images/heights.ts';
 import { dataPath, testWithData } from '../support/data.js';
 
 const decode = (bytes) => decodeImage(new Blob([bytes]), 8192);

@@ -1,4 +1,4 @@
-import { isDirectX, sortIntoSlots } from '../../src/io/maps/slots.ts';
+import { isDirectX, sortIntoSlots } from '../../src/io/images/slots.ts';
 
 const named = (prefix, ends) =>
   Object.fromEntries(Object.entries(ends).map(([slot, end]) => [slot, prefix + end]));

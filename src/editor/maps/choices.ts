@@ -1,6 +1,6 @@
 import type { Displacement } from '../../core/types.ts';
-import { plainLevels, type Levels } from '../../io/maps/heights.ts';
-import type { Slot } from '../../io/maps/slots.ts';
+import { plainLevels, type Levels } from '../../io/images/heights.ts';
+import type { Slot } from '../../io/images/slots.ts';
 
 export type Mapping = 'uv' | 'triplanar' | 'planar' | 'cylindrical' | 'spherical';
 

@@ -1,6 +1,6 @@
 import { listNames } from '../../io/file-roles.ts';
-import { plainLevels } from '../../io/maps/heights.ts';
-import { isDirectX, sortIntoSlots, type Slot } from '../../io/maps/slots.ts';
+import { plainLevels } from '../../io/images/heights.ts';
+import { isDirectX, sortIntoSlots, type Slot } from '../../io/images/slots.ts';
 import type { MapChoices } from './choices.ts';
 import type { MapFile, MapFiles } from './map-files.ts';
 

@@ -1,9 +1,9 @@
 /** The slow work on maps. It runs in a worker: call it through `inWorker`. */
 import { encode } from 'fast-png';
 import type { HeightMap } from '../../core/types.ts';
-import { decodeImage } from '../../io/maps/decode.ts';
-import { finiteRange, plainLevels, toHeights, toVectors, type Levels } from '../../io/maps/heights.ts';
-import type { Pixels, Rgba } from '../../io/maps/pixels.ts';
+import { decodeImage } from '../../io/images/decode.ts';
+import { finiteRange, plainLevels, toHeights, toVectors, type Levels } from '../../io/images/heights.ts';
+import type { Pixels, Rgba } from '../../io/images/pixels.ts';
 import { opening } from '../../io/opening.ts';
 import { project, type Projected, type Projection } from './projection.ts';
 import * as textures from './textures.ts';

@@ -2,9 +2,9 @@ import type { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.j
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { HeightMap } from '../../core/types.ts';
-import { plainLevels } from '../../io/maps/heights.ts';
-import type { Rgba } from '../../io/maps/pixels.ts';
-import type { Slot } from '../../io/maps/slots.ts';
+import { plainLevels } from '../../io/images/heights.ts';
+import type { Rgba } from '../../io/images/pixels.ts';
+import type { Slot } from '../../io/images/slots.ts';
 import { createTexture } from '../examples/material.ts';
 import type { MapChoices } from './choices.ts';
 import { inWorker } from './in-worker.ts';

@@ -2,7 +2,7 @@ import { MessageBar } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
 import { choiceSpecs, type ChoiceSpec } from '../../core/setting-specs.ts';
 import { ChoiceLine, SwitchLine } from '../../inspector/spec-lines.tsx';
-import type { Channel } from '../../io/maps/pixels.ts';
+import type { Channel } from '../../io/images/pixels.ts';
 import { parallaxObstacle, type EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import { modes } from '../modes.ts';

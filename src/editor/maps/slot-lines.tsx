@@ -2,7 +2,7 @@ import { TextPropertyLine } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
 import type { ChoiceSpec } from '../../core/setting-specs.ts';
 import { ChoiceLine } from '../../inspector/spec-lines.tsx';
-import { isDirectX, slotNames, type Slot } from '../../io/maps/slots.ts';
+import { isDirectX, slotNames, type Slot } from '../../io/images/slots.ts';
 import type { EditorDocument } from '../document.ts';
 import type { Editor } from '../editor.ts';
 import type { MapChoices } from './choices.ts';

@@ -1,6 +1,6 @@
 /** Turns decoded images into the bytes of a glTF material's textures. */
 import type { HeightMap } from '../../core/types.ts';
-import { channelReader, rgbReaders, type Channel, type Pixels, type Rgba } from '../../io/maps/pixels.ts';
+import { channelReader, rgbReaders, type Channel, type Pixels, type Rgba } from '../../io/images/pixels.ts';
 import { srgbFromLinear } from '../../io/models/geometry.ts';
 import { deriveNormals } from '../examples/maps/normal-map.ts';
 

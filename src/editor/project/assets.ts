@@ -1,5 +1,5 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { Slot } from '../../io/maps/slots.ts';
+import type { Slot } from '../../io/images/slots.ts';
 import type { EditorDocument } from '../document.ts';
 import { exampleNamed, type Quality } from '../examples/index.ts';
 import { MapFiles, readMapFile } from '../maps/map-files.ts';

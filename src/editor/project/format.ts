@@ -5,7 +5,7 @@ import { checkChoice, checkFiniteArray, checkNumber, refuse } from '../../core/c
 import { choiceSpecs, numberSpecs } from '../../core/setting-specs.ts';
 import { resolveSettings } from '../../core/settings.ts';
 import type { Settings } from '../../core/types.ts';
-import { slotNames } from '../../io/maps/slots.ts';
+import { slotNames } from '../../io/images/slots.ts';
 import { tabs } from '../code/code.ts';
 import { checkRelief, type CameraPose, type EditorDocument } from '../document.ts';
 import { examples } from '../examples/index.ts';

@@ -1,5 +1,5 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import { isImage } from '../../io/maps/slots.ts';
+import { isImage } from '../../io/images/slots.ts';
 import { readMapFile, type MapFile } from '../maps/map-files.ts';
 
 /** Reads the images among `files`. A bad one refuses them all, before anything has changed. */
