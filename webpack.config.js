@@ -8,7 +8,7 @@ import { codePaneAssets } from './scripts/code-pane-assets.js';
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';
 
-// Babylon and its Inspector would fetch these from a CDN. src/editor/local-assets.ts points them here.
+// Babylon and its Inspector would fetch these from a CDN. src/editor/scene/local-assets.ts points them here.
 const vendorFiles = [
   '@babylonjs/core/assets/Draco/draco.license',
   '@babylonjs/core/assets/Draco/draco_decoder_gltf.js',
@@ -55,6 +55,7 @@ export default (_environment, { mode }) => ({
     new CopyPlugin({
       patterns: [
         { from: 'public', globOptions: { ignore: ['**/index.html'] } },
+        { from: 'assets/thumbnails', to: 'thumbnails' },
         ...vendorFiles.map((file) => ({
           from: createRequire(import.meta.url).resolve(file),
           to: 'vendor',

@@ -12,9 +12,9 @@ const BABYLON = 'node_modules/@babylonjs/core';
 /** The modules that a script can import. */
 const modules = {
   'node_modules/babylon-tessellation/index.d.ts': "export * from '../../src/babylon/index.ts';",
-  [`${BABYLON}/index.d.ts`]: "export * from '../../../src/editor/script/babylon.ts';",
+  [`${BABYLON}/index.d.ts`]: "export * from '../../../src/editor/scripting/babylon.ts';",
   'node_modules/playground/index.d.ts':
-    "import type { Playground } from '../../src/editor/script/playground.ts';\n" +
+    "import type { Playground } from '../../src/editor/scripting/playground.ts';\n" +
     'declare const playground: Playground;\nexport = playground;',
 };
 
@@ -47,7 +47,7 @@ async function bundleMonaco() {
   const { outputFiles } = await build({
     absWorkingDir: root,
     entryPoints: {
-      monaco: './src/editor/code/monaco.ts',
+      monaco: './src/editor/ui/code/monaco.ts',
       'editor.worker': 'monaco-editor/editor/editor.worker.js',
       'ts.worker': 'monaco-editor/languages/features/typescript/ts.worker.js',
     },

@@ -19,7 +19,7 @@ const entries = await index.page
 await index.page.close();
 
 for (const [query, thumbnail] of entries) {
-  const path = `public/${thumbnail}`;
+  const path = `assets/${thumbnail}`;
   if (existsSync(path) && !process.argv.includes('--all')) continue;
   const { page } = await app.open(`${query}&quality=high&code=hidden`, size);
   const style = 'body * { visibility: hidden !important } body #scene { visibility: visible !important }';

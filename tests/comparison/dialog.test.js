@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { decode } from 'fast-png';
-import { modes } from '../../src/editor/modes.ts';
+import { modes } from '../../src/editor/state/modes.ts';
 import { changedShare, useEditor } from '../support/use-editor.js';
 
 const open = useEditor();

@@ -1,9 +1,9 @@
-import { cobblestoneMaps } from '../../src/editor/examples/maps/cobblestone-maps.ts';
-import { rockMaps } from '../../src/editor/examples/maps/rock-maps.ts';
-import { sampleHeight } from '../../src/editor/examples/maps/sample.ts';
-import { scaleMaps } from '../../src/editor/examples/maps/scale-maps.ts';
-import { terrainMaps } from '../../src/editor/examples/maps/terrain-maps.ts';
-import { faceDirection, faceUv } from '../../src/editor/examples/shapes/cube-atlas.ts';
+import { cobblestoneMaps } from '../../src/editor/scripting/kit/maps/cobblestone-maps.ts';
+import { rockMaps } from '../../src/editor/scripting/kit/maps/rock-maps.ts';
+import { sampleHeight } from '../../src/editor/scripting/kit/maps/sample.ts';
+import { scaleMaps } from '../../src/editor/scripting/kit/maps/scale-maps.ts';
+import { terrainMaps } from '../../src/editor/scripting/kit/maps/terrain-maps.ts';
+import { faceDirection, faceUv } from '../../src/editor/scripting/kit/shapes/cube-atlas.ts';
 
 const SIZE = 256;
 

@@ -3,7 +3,7 @@ import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateIcoSphere } from '@babylonjs/core/Meshes/Builders/icoSphereBuilder.js';
 import { decode } from 'fast-png';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
-import { createMaterial } from '../../src/editor/examples/material.ts';
+import { createMaterial } from '../../src/editor/scripting/kit/material.ts';
 import { capture } from '../../src/editor/export/capture.ts';
 import { write } from '../../src/io/export/jobs.ts';
 import { useScene } from '../support/babylon.js';

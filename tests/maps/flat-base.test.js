@@ -4,8 +4,8 @@ import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { meshDataOf } from '../../src/babylon/source-data.ts';
 import { tessellateOnCpu } from '../../src/core/index.ts';
-import { objectLevel, uprightTurn, worldBounds } from '../../src/editor/maps/measures.ts';
-import { remappedMesh } from '../../src/editor/maps/remapped-mesh.ts';
+import { objectLevel, uprightTurn, worldBounds } from '../../src/editor/scene/maps/measures.ts';
+import { remappedMesh } from '../../src/editor/scene/maps/remapped-mesh.ts';
 
 test.each([-Math.PI / 2, Math.PI])(
   'a mirrored box that its node turns by %d keeps its base flat',

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { gallery } from '../../src/editor/examples/gallery.ts';
-import { examples } from '../../src/editor/examples/index.ts';
-import { modeNames } from '../../src/editor/modes.ts';
+import { gallery } from '../../src/editor/ui/gallery-entries.ts';
+import { examples } from '../../src/editor/state/examples.ts';
+import { modeNames } from '../../src/editor/state/modes.ts';
 
 const entries = Object.values(gallery).flat();
 
@@ -13,7 +13,7 @@ test('the gallery shows every mode and every example, each with two sentences', 
 
 test('each entry has its picture: node scripts/thumbnails.js makes those that are missing', () => {
   expect(
-    readdirSync('public/thumbnails')
+    readdirSync('assets/thumbnails')
       .map((name) => `thumbnails/${name}`)
       .sort(),
   ).toEqual(entries.map(({ thumbnail }) => thumbnail).sort());

@@ -1,7 +1,7 @@
 import * as library from '../../src/babylon/index.ts';
-import { asCode } from '../../src/editor/code/as-code.ts';
-import { evaluate } from '../../src/editor/script/compile.ts';
-import { withScripted } from '../../src/editor/script/scripted-settings.ts';
+import { asCode } from '../../src/editor/scripting/as-code.ts';
+import { evaluate } from '../../src/editor/scripting/compile.ts';
+import { withScripted } from '../../src/editor/scripting/scripted-settings.ts';
 import { useScene } from '../support/babylon.js';
 import { documentOf, runExample } from '../support/scripts.js';
 

@@ -1,8 +1,8 @@
-import { programFor } from '../../src/editor/code/program.ts';
-import { defaultViewChoices } from '../../src/editor/document.ts';
-import { exampleNamed } from '../../src/editor/examples/index.ts';
-import { runScript } from '../../src/editor/script/run-script.ts';
-import { exampleBasis, startingDocument } from '../../src/editor/subject/basis.ts';
+import { programFor } from '../../src/editor/scripting/hook-program.ts';
+import { defaultViewChoices } from '../../src/editor/state/document.ts';
+import { exampleNamed } from '../../src/editor/state/examples.ts';
+import { runScript } from '../../src/editor/scripting/run-script.ts';
+import { exampleBasis, startingDocument } from '../../src/editor/scene/source.ts';
 
 const basisOf = (name) => exampleBasis(exampleNamed(name), 'low');
 

@@ -1,9 +1,9 @@
 import { deviceOf } from '../../babylon/internals.ts';
 import { adapterName, SOFTWARE_NOTICE } from '../../bench/adapter.ts';
 import { isSoftware } from '../../core/gpu/software.ts';
-import type { EditorDocument } from '../document.ts';
+import type { EditorDocument } from '../state/document.ts';
 import type { Editor } from '../editor.ts';
-import { modeNames, modes } from '../modes.ts';
+import { modeNames, modes } from '../state/modes.ts';
 import { hasTimestamps, measureCosts } from './costs.ts';
 import { imageDifference, shapeDifference } from './difference.ts';
 import { coverage, measureErrors, type Shot } from './errors.ts';

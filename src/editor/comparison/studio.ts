@@ -4,11 +4,11 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import { deviceOf } from '../../babylon/internals.ts';
-import type { EditorDocument } from '../document.ts';
-import type { ModeName } from '../modes.ts';
-import type { Subject } from '../subject/subject.ts';
-import { tessellateOnly } from '../viewport/tessellate-only.ts';
-import type { Viewport } from '../viewport/viewport.ts';
+import type { EditorDocument } from '../state/document.ts';
+import type { ModeName } from '../state/modes.ts';
+import type { Subject } from '../scene/content.ts';
+import { tessellateOnly } from '../scene/tessellate-only.ts';
+import type { Viewport } from '../scene/viewport.ts';
 import type { Shot } from './errors.ts';
 
 const POLL_MILLISECONDS = 2;

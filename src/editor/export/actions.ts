@@ -3,9 +3,9 @@ import { inWorker } from '../../io/export/in-worker.ts';
 import type { OnStep } from '../../io/export/jobs.ts';
 import type { Simplification } from '../../io/export/simplify.ts';
 import type { Editor } from '../editor.ts';
-import { modes } from '../modes.ts';
-import { openDialog } from '../page/dialog.ts';
-import { create, download } from '../page/elements.ts';
+import { modes } from '../state/modes.ts';
+import { openDialog } from '../ui/dialog.ts';
+import { create, download } from '../ui/elements.ts';
 import { capture, type Capture } from './capture.ts';
 import { showFaults } from './fault-view.ts';
 

@@ -5,7 +5,7 @@ import { multiply } from '../../core/vector.ts';
 import { formats, type Format } from '../../io/export/formats.ts';
 import type { OnStep } from '../../io/export/jobs.ts';
 import type { CapturedMesh, CapturedModel } from '../../io/export/types.ts';
-import type { Subject } from '../subject/subject.ts';
+import type { Subject } from '../scene/content.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
 import { readUnculled, settle } from './surfaces.ts';
 

@@ -3,7 +3,7 @@ import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { LinesMesh } from '@babylonjs/core/Meshes/linesMesh.js';
 import type { Checked } from '../../io/export/jobs.ts';
 import type { Editor } from '../editor.ts';
-import { create, element } from '../page/elements.ts';
+import { create, element } from '../ui/elements.ts';
 
 const kinds = [
   { key: 'open', label: 'open', color: '#ff3b47' },

@@ -1,6 +1,6 @@
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import type { Result } from '../../core/types.ts';
-import { tessellateOnly } from '../viewport/tessellate-only.ts';
+import { tessellateOnly } from '../scene/tessellate-only.ts';
 
 const POLL_MILLISECONDS = 4;
 /** More than any device holds, so that only its own limit binds. */

@@ -1,11 +1,11 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Slot } from '../../io/images/slots.ts';
-import type { EditorDocument } from '../document.ts';
-import { exampleNamed, type Quality } from '../examples/index.ts';
-import { MapFiles, readMapFile } from '../maps/map-files.ts';
-import { exampleBasis } from '../subject/basis.ts';
-import { readFiles } from '../subject/open-files.ts';
-import type { Basis } from '../subject/subject.ts';
+import type { EditorDocument } from '../state/document.ts';
+import { exampleNamed, type Quality } from '../state/examples.ts';
+import { MapFiles, readMapFile } from '../scene/maps/map-files.ts';
+import { exampleBasis } from '../scene/source.ts';
+import { readFiles } from './open-files.ts';
+import type { Basis } from '../scene/content.ts';
 import type { Project, StoredDocument } from './format.ts';
 
 /** The files that documents name. None is forgotten, since an undo may bring its document back. */

@@ -1,5 +1,5 @@
 import { opening } from '../../io/opening.ts';
-import { hasCode } from '../code/code.ts';
+import { hasCode } from '../state/code.ts';
 import type { Editor, Step } from '../editor.ts';
 import { DraftHold, hasHung } from './draft-hold.ts';
 import { findDraft, listDrafts, pruneDrafts, readDraft, writeDraft, type Draft } from './draft-store.ts';

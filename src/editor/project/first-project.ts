@@ -2,9 +2,9 @@
 import { listNames } from '../../io/file-roles.ts';
 import { opening } from '../../io/opening.ts';
 import type { Editor } from '../editor.ts';
-import { examples } from '../examples/index.ts';
-import { obstacleIn } from '../needs-webgpu.ts';
-import type { UrlChoices } from '../url.ts';
+import { examples } from '../state/examples.ts';
+import { obstacleIn } from '../state/needs-webgpu.ts';
+import type { UrlChoices } from './url.ts';
 import type { Autosave } from './autosave.ts';
 import { isLink, readLink } from './link.ts';
 import { openProject } from './open.ts';

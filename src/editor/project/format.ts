@@ -6,11 +6,11 @@ import { choiceSpecs, numberSpecs } from '../../core/setting-specs.ts';
 import { resolveSettings } from '../../core/settings.ts';
 import type { Settings } from '../../core/types.ts';
 import { slotNames } from '../../io/images/slots.ts';
-import { tabs } from '../code/code.ts';
-import { checkRelief, type CameraPose, type EditorDocument } from '../document.ts';
-import { examples } from '../examples/index.ts';
-import type { MapChoices } from '../maps/choices.ts';
-import { modeNames, modes, type DensityName } from '../modes.ts';
+import { tabs } from '../state/code.ts';
+import { checkRelief, type CameraPose, type EditorDocument } from '../state/document.ts';
+import { examples } from '../state/examples.ts';
+import type { MapChoices } from '../state/map-choices.ts';
+import { modeNames, modes, type DensityName } from '../state/modes.ts';
 
 /** A new mode or an optional setting keeps it. Raise it only when a stored value changes its meaning. */
 export const FORMAT_VERSION = 1;

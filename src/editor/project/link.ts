@@ -1,7 +1,7 @@
 /** A document in a URL's fragment, which no server sees: zlib, in URL-safe base 64. */
 import { zlibSync } from 'fflate';
-import { withEditsRun } from '../code/code.ts';
-import type { EditorDocument } from '../document.ts';
+import { withEditsRun } from '../state/code.ts';
+import type { EditorDocument } from '../state/document.ts';
 import {
   checkDocumentLength,
   MAX_DOCUMENT_LENGTH,

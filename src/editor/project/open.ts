@@ -1,12 +1,12 @@
 /** Brings projects, models and images into the editor. */
 import { keptCopy } from '../../io/models/side-files.ts';
 import { opening } from '../../io/opening.ts';
-import { CodeError } from '../code/code-error.ts';
-import type { EditorDocument } from '../document.ts';
+import { CodeError } from '../scripting/code-error.ts';
+import type { EditorDocument } from '../state/document.ts';
 import type { Editor } from '../editor.ts';
-import { examples } from '../examples/index.ts';
-import { readFiles } from '../subject/open-files.ts';
-import type { Model } from '../subject/subject.ts';
+import { examples } from '../state/examples.ts';
+import { readFiles } from './open-files.ts';
+import type { Model } from '../scene/content.ts';
 import type { Project } from './format.ts';
 import { isProjectFile, readProjectFile } from './project-file.ts';
 

@@ -1,0 +1,62 @@
+import type { AnimationGroup } from '@babylonjs/core/Animations/animationGroup.js';
+import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import type { HookProgram, TessellatedMesh, Trail } from '../../babylon/index.ts';
+import type { MeshRelief, Relief } from '../state/document.ts';
+import type { Framing, Look, ModeDefaults } from '../state/example.ts';
+import type { ModeName } from '../state/modes.ts';
+
+export interface Part extends MeshRelief {
+  mesh: Mesh;
+  trail?: Trail;
+  /** Local density follows this node. */
+  densityCenter?: TransformNode;
+}
+
+/** What a script starts from: an example's settings, or an opened model and settings that suit it. */
+export interface Basis {
+  example?: string;
+  title: string;
+  caption: string;
+  /** The model's meshes. */
+  parts: Part[];
+  mode: ModeName;
+  defaults: ModeDefaults;
+  /** The normal maps of displaced parts hold this relief. */
+  relief: Relief;
+  framing?: Framing;
+  look?: Look;
+  /** A dense model needs a larger budget than the usual one. */
+  leastBudget?: number;
+  /** An opened model's, at rest. */
+  animations?: AnimationGroup[];
+  /** From the editor's left-handed world to the opened file's own units and axes, right-handed. It mirrors. */
+  fileFromWorld: Matrix;
+  /** The same, but with Y up whatever the file had, as glTF requires. */
+  gltfFromWorld: Matrix;
+  /** What an opened model was read from, unzipped, the model itself first. */
+  files?: File[];
+  dispose(): void;
+}
+
+export interface Model extends Basis {
+  framing: Framing;
+  look: Look;
+}
+
+/** What a script has made of its basis. Its parts are the meshes that the script tessellated. */
+export interface Subject extends Model {
+  /** What the script made of the parts, until a side takes them over. */
+  surfaces: TessellatedMesh[];
+  /** The script's meshes that are not tessellated. */
+  props: AbstractMesh[];
+  /** The Shader tab's. */
+  hooks?: HookProgram;
+  /** In seconds, as hooks see it. */
+  time: number;
+  /** Whether the script wants frames without end. */
+  moves(): boolean;
+  advance(seconds: number): void;
+}

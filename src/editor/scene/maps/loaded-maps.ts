@@ -1,0 +1,105 @@
+import type { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
+import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { HeightMap } from '../../../core/types.ts';
+import { plainLevels } from '../../../io/images/heights.ts';
+import type { Rgba } from '../../../io/images/pixels.ts';
+import type { Slot } from '../../../io/images/slots.ts';
+import { createTexture } from '../../scripting/kit/material.ts';
+import type { MapChoices } from '../../state/map-choices.ts';
+import { inWorker } from './in-worker.ts';
+import type { ImageSource, Jobs } from './jobs.ts';
+import type { MapFiles } from './map-files.ts';
+
+/** The images in the slots, as the tessellator and materials take them. */
+export interface LoadedMaps {
+  heights?: HeightMap;
+  mask?: HeightMap;
+  maskTexture?: RawTexture;
+  color?: RawTexture;
+  finish?: RawTexture;
+  normals?: RawTexture;
+  /** If `normals` is derived from the heights: the depth, in map widths, for which it is true. */
+  derivedDepth?: number;
+}
+
+type TextureJob = 'color' | 'normals' | 'derivedNormals' | 'grey' | 'finish';
+type Made = { map?: HeightMap; texture?: RawTexture; depth?: number };
+
+/** Loads maps, and makes again only those whose choices have changed. */
+export class MapLoader {
+  private readonly made = new Map<string, Made>();
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly files: MapFiles,
+  ) {}
+
+  async load({ slots, channel, invert, normalise, normalFormat, vectors }: MapChoices): Promise<LoadedMaps> {
+    const source = (slot: Slot): ImageSource | undefined => {
+      if (slots[slot] === undefined) return undefined;
+      const { id, file, maxSide } = this.files.get(slots[slot]);
+      return { id, file, maxSide };
+    };
+    const [height, normal, color, mask] = (['height', 'normal', 'color', 'mask'] as const).map(source);
+    const finishSlots = ['occlusion', 'roughness', 'metalness', 'packed'] as const;
+    const finish = Object.fromEntries(finishSlots.map((slot) => [slot, source(slot)]));
+    const levels = { channel, invert, normalise };
+
+    const maps: LoadedMaps = {};
+    if (height && vectors !== 'none') maps.heights = await this.map('vectors', height);
+    else if (height) {
+      maps.heights = await this.map('heights', height, levels);
+      if (!normal) {
+        const derived = await this.texture('Normals', 'derivedNormals', height, levels);
+        [maps.normals, maps.derivedDepth] = [derived.texture, derived.depth];
+      }
+    }
+    if (normal)
+      maps.normals = (await this.texture('Normals', 'normals', normal, normalFormat === 'directx')).texture;
+    if (color) maps.color = (await this.texture('Colour', 'color', color)).texture;
+    if (Object.values(finish).some(Boolean))
+      maps.finish = (await this.texture('Finish', 'finish', finish)).texture;
+    if (mask) {
+      maps.mask = await this.map('heights', mask, plainLevels);
+      maps.maskTexture = (await this.texture('Mask', 'grey', mask)).texture!;
+      maps.maskTexture.wrapU = maps.maskTexture.wrapV = Texture.CLAMP_ADDRESSMODE;
+    }
+    return maps;
+  }
+
+  /** Frees everything but what `maps` holds. */
+  keepOnly(maps: LoadedMaps): void {
+    for (const [key, { map, texture }] of this.made) {
+      if (Object.values(maps).includes(map ?? texture)) continue;
+      texture?.dispose();
+      this.made.delete(key);
+    }
+  }
+
+  private async once(inputs: unknown[], make: () => Promise<Made>): Promise<Made> {
+    const key = JSON.stringify(inputs);
+    if (!this.made.has(key)) this.made.set(key, await make());
+    return this.made.get(key)!;
+  }
+
+  private async map<Job extends 'heights' | 'vectors'>(
+    job: Job,
+    ...input: Parameters<Jobs[Job]>
+  ): Promise<HeightMap> {
+    return (await this.once([job, input], async () => ({ map: await inWorker(job, ...input) }))).map!;
+  }
+
+  private texture<Job extends TextureJob>(
+    name: string,
+    job: Job,
+    ...input: Parameters<Jobs[Job]>
+  ): Promise<Made> {
+    return this.once([job, input], async () => {
+      const image: Rgba & { depth?: number } = await inWorker(job, ...input);
+      const texture = createTexture(name, image.data, image, this.scene);
+      texture.gammaSpace = job === 'color';
+      return { texture, depth: image.depth };
+    });
+  }
+}

@@ -1,0 +1,185 @@
+import { Material } from '@babylonjs/core/Materials/material.js';
+import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { heightRange } from '../../../core/height-range.ts';
+import type { Bounds } from '../../../core/types.ts';
+import type { Relief } from '../../state/document.ts';
+import type { Part, Subject } from '../content.ts';
+import type { MapChoices, Mapping } from '../../state/map-choices.ts';
+import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
+import type { MapFiles } from './map-files.ts';
+import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
+import { hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds } from './measures.ts';
+import { materialsOf, override, paintFor, placeTexture } from './paintwork.ts';
+import { tileLength } from './projection.ts';
+import { hasTangents, remappedMesh } from './remapped-mesh.ts';
+
+/** Keeps a subject's parts and materials true to the document's maps. The same choices always give the same result. */
+export class Mapper {
+  /** What the choices ask for that this subject cannot have. */
+  notes: string[] = [];
+
+  private readonly own: Part[];
+  private readonly bounds: Bounds;
+  private readonly materials: PBRMaterial[];
+  private readonly loader: MapLoader;
+  private readonly ownCaption: string;
+  /** The copy that stands in for each part's own mesh, and the mapping that made its UVs. */
+  private readonly copies = new Map<Mesh, { mesh: Mesh; uvs: Mapping; isTurned: boolean }>();
+  private maps: LoadedMaps = {};
+  private following: BaseTexture[];
+  private undo: (() => void)[] = [];
+  /** The world length of one unit of UV: as the subject came, and as it is mapped now. */
+  private lengths?: { own: number; now: number };
+
+  constructor(
+    private readonly subject: Subject,
+    files: MapFiles,
+    /** Those last applied. At first, their slots must be empty. */
+    public choices: MapChoices,
+  ) {
+    this.own = subject.parts.map((part) => ({ ...part }));
+    const meshes = this.own.map(({ mesh }) => mesh);
+    this.ownCaption = subject.caption;
+    this.bounds = worldBounds(meshes);
+    this.materials = materialsOf(meshes);
+    this.loader = new MapLoader(meshes[0].getScene(), files);
+    this.following = this.findFollowing();
+  }
+
+  /** Whether any of the subject's meshes came with UVs. */
+  get hasOwnUvs(): boolean {
+    return this.own.some(({ mesh }) => hasUvs(mesh));
+  }
+
+  /** `rebuild` is called if parts get other meshes. If this throws, apply the last choices again. */
+  async apply(choices: MapChoices, rebuild: () => Promise<void>): Promise<void> {
+    const vectors = choices.slots.height && this.own.every(({ mesh }) => !this.isTriplanar(mesh, choices));
+    const usable = { ...choices, vectors: vectors ? choices.vectors : 'none' } as const;
+    const maps = await this.loader.load(usable);
+    const notes = new Set<string>();
+    const meshesBefore = this.subject.parts.map(({ mesh }) => mesh);
+    const parts: Part[] = [];
+    for (const own of this.own) parts.push(await this.partFor(own, usable, maps, notes));
+    this.subject.parts = parts;
+    this.maps = maps;
+    this.paint();
+    const meshes = this.subject.parts.map(({ mesh }) => mesh);
+    this.lengths = {
+      own: this.lengths?.own ?? lengthPerUv(this.own.map(({ mesh }) => mesh)),
+      now: choices.mapping === 'triplanar' ? tileLength(this.bounds) : lengthPerUv(meshes),
+    };
+
+    const replaced = meshesBefore.filter((mesh) => !meshes.includes(mesh));
+    if (replaced.length > 0) {
+      // A tessellated mesh takes its source's visibility, and gives it back when it goes.
+      for (const mesh of meshes) if (!meshesBefore.includes(mesh)) mesh.isVisible = true;
+      await rebuild();
+      for (const mesh of replaced) {
+        if (this.own.some((own) => own.mesh === mesh)) mesh.isVisible = false;
+        else mesh.dispose();
+      }
+    }
+    this.loader.keepOnly(maps);
+    this.subject.caption = maps.heights
+      ? `Displaced by ${choices.slots.height}, ${maps.heights.width} × ${maps.heights.height}.`
+      : this.ownCaption;
+    [this.choices, this.notes] = [choices, [...notes]];
+  }
+
+  /** Moves textures with the relief, and steepens normal maps with it, so that the baseline stays a fair one. */
+  follow(relief: Relief): void {
+    const { maps, following, subject } = this;
+    for (const texture of following) placeTexture(texture, relief);
+    const [u, v] = relief.tiling ?? [1, 1];
+    const steepness = relief.scale * Math.sqrt(Math.abs(u * v));
+    for (const { bumpTexture } of this.materials) {
+      if (bumpTexture && following.includes(bumpTexture)) bumpTexture.level = this.normalLevel(steepness);
+    }
+    for (const { mesh, unit, triplanarTile, mask, flatBelow } of subject.parts) {
+      const base = flatBelow === undefined ? undefined : this.bounds.min[1];
+      shadingOf.set(mesh, { relief, unit, triplanarTile, following, mask: mask && maps.maskTexture, base });
+    }
+  }
+
+  /** How much further than the subject's starting relief this one can move the surface. */
+  extraReach({ scale, midLevel = 0 }: Relief): number {
+    const { heights } = this.maps;
+    if (!heights || this.choices.flatBase) return 0;
+    const { min, max } = heightRange(heights, 'map', heights.data.length / (heights.width * heights.height));
+    const reach = Math.abs(scale) * Math.max(max - midLevel, midLevel - min);
+    return Math.max(reach - Math.abs(this.subject.relief.scale) / 2, 0);
+  }
+
+  /** Gives the materials their own textures back, to be disposed with the subject. */
+  dispose(): void {
+    for (const undo of this.undo.splice(0)) undo();
+    this.loader.keepOnly({});
+    for (const { mesh } of this.copies.values()) mesh.dispose();
+  }
+
+  private normalLevel(steepness: number): number {
+    const { maps, choices, lengths = { own: 1, now: 1 } } = this;
+    if (maps.derivedDepth) return steepness / lengths.now / maps.derivedDepth;
+    const share = this.subject.relief.scale === 0 ? 1 : steepness / this.subject.relief.scale;
+    // Nothing says how deep an opened normal map is, so it is taken to suit the starting height.
+    if (maps.normals) return maps.heights ? share * (choices.invert ? -1 : 1) : 1;
+    return (share * lengths.own) / lengths.now;
+  }
+
+  private isTriplanar(mesh: Mesh, { mapping }: MapChoices): boolean {
+    return mapping === 'triplanar' || (mapping === 'uv' && !hasUvs(mesh));
+  }
+
+  private async partFor(own: Part, choices: MapChoices, maps: LoadedMaps, notes: Set<string>): Promise<Part> {
+    const isTriplanar = this.isTriplanar(own.mesh, choices);
+    const map = maps.heights ?? own.map;
+    const mask = isTriplanar && !hasUvs(own.mesh) ? undefined : maps.mask;
+    if (maps.mask && !mask) notes.add('A mask needs UVs. Choose planar, cylindrical or spherical mapping.');
+    // The core keeps a base flat in object Y, but a model's node may lay it on its side.
+    const turn = choices.flatBase && map ? uprightTurn(own.mesh) : undefined;
+    const isTurned = turn !== undefined;
+
+    const keepsUvs = (isTriplanar && mask) || !(map ?? maps.color ?? maps.finish ?? maps.normals);
+    const uvs = keepsUvs ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
+    const copy = this.copies.get(own.mesh);
+    if (uvs === 'uv' && !isTurned && !(maps.normals && hasTangents(own.mesh))) this.copies.delete(own.mesh);
+    else if (copy?.uvs !== uvs || copy.isTurned !== isTurned) {
+      const projection = uvs === 'uv' ? undefined : { mapping: uvs, bounds: this.bounds };
+      this.copies.set(own.mesh, { mesh: await remappedMesh(own.mesh, projection, turn), uvs, isTurned });
+    }
+    const mesh = this.copies.get(own.mesh)?.mesh ?? own.mesh;
+    const flatBelow = choices.flatBase && map ? objectLevel(mesh, this.bounds.min[1]) : undefined;
+    const triplanarTile = isTriplanar ? tileLength(this.bounds) : undefined;
+    return { ...own, mesh, map, mask, flatBelow, triplanarTile, vectors: choices.vectors };
+  }
+
+  /** An opened model's own textures stay at its own UVs. An example's belong to its heights. */
+  private findFollowing(): BaseTexture[] {
+    const { color, finish, normals } = this.maps;
+    const worn = this.materials.flatMap((material) => [
+      material.albedoTexture,
+      material.metallicTexture,
+      material.bumpTexture,
+    ]);
+    return (this.subject.example ? worn : [color, finish, normals]).flatMap((texture) => texture ?? []);
+  }
+
+  private paint(): void {
+    for (const undo of this.undo.splice(0)) undo();
+    const paint = paintFor(this.maps, this.subject.example !== undefined);
+    for (const material of this.materials) {
+      this.undo.push(override(material, paint));
+      if (material.getScene().getEngine().isWebGPU) MappingPlugin.addTo(material);
+      material.markAsDirty(Material.AllDirtyFlag);
+    }
+    this.following = this.findFollowing();
+
+    // Generated UVs push a mesh's own into the second set.
+    const moved = [...this.copies].flatMap(([own, { uvs }]) => (uvs !== 'uv' && hasUvs(own) ? own : []));
+    for (const texture of new Set(materialsOf(moved).flatMap((material) => material.getActiveTextures()))) {
+      if (!this.following.includes(texture)) this.undo.push(override(texture, { coordinatesIndex: 1 }));
+    }
+  }
+}

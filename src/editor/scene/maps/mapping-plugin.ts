@@ -1,0 +1,137 @@
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import type { MaterialDefines } from '@babylonjs/core/Materials/materialDefines.js';
+import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
+import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
+import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import type { Node } from '@babylonjs/core/node.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import { mapFromUv } from '../../../core/relief-space.ts';
+import type { MeshRelief, Relief } from '../../state/document.ts';
+import source from './mapping.fragment.wgsl';
+import { reliefFromObject } from './remapped-mesh.ts';
+
+/** What the shading of one mesh needs in order to agree with its relief. */
+export interface Shading extends Pick<MeshRelief, 'unit' | 'triplanarTile'> {
+  relief: Relief;
+  /** The textures that lie where the heights do. */
+  following: BaseTexture[];
+  mask?: BaseTexture;
+  /** The world Y of a flat base. */
+  base?: number;
+}
+
+/** By source mesh. Tessellated meshes are their sources' children. */
+export const shadingOf = new WeakMap<Node, Shading>();
+
+const when = (define: string, code: string, otherwise = ''): string =>
+  `\n#ifdef ${define}\n${code}\n#else\n${otherwise}\n#endif\n`;
+
+const lookup = (name: string): string =>
+  String.raw`!TEXRD\(${name}Sampler,\w+,fragmentInputs\.\w+\+uvOffset\);`;
+const blended = (name: string): string =>
+  `triplanarColor(${name}Sampler, ${name}SamplerSampler, geometricNormalW);`;
+
+const fragmentCode = {
+  CUSTOM_FRAGMENT_DEFINITIONS: when('RELIEF_MAPPING', source),
+  [lookup('albedo')]: when('TRIPLANAR_COLOR', blended('albedo'), '$0'),
+  [lookup('reflectivity')]: when('TRIPLANAR_FINISH', blended('reflectivity'), '$0'),
+  [String.raw`!normalW=perturbNormal\(TBN,TEXRD\(bumpSampler[^;]*;`]:
+    when(
+      'TRIPLANAR_NORMAL',
+      'normalW = triplanarNormal(bumpSampler, bumpSamplerSampler, normalW, uniforms.vBumpInfos.y);',
+      '$0',
+    ) + when('RELIEF_MAPPING', 'normalW = normalize(mix(geometricNormalW, normalW, reliefShare()));'),
+};
+
+const definesFor = (material: PBRMaterial, shading?: Shading): Record<string, boolean> => {
+  const isTriplanar = shading?.triplanarTile !== undefined;
+  const projects = (texture: BaseTexture | null): boolean =>
+    isTriplanar && shading.following.includes(texture!);
+  return {
+    RELIEF_MAPPING: isTriplanar || (shading?.mask ?? shading?.base) !== undefined,
+    RELIEF_MASK: shading?.mask !== undefined,
+    TRIPLANAR: isTriplanar,
+    TRIPLANAR_COLOR: projects(material.albedoTexture),
+    TRIPLANAR_FINISH: projects(material.metallicTexture),
+    TRIPLANAR_NORMAL: projects(material.bumpTexture),
+  };
+};
+
+/** Projects textures as the core projects triplanar heights, and fades the normal map where the relief fades. */
+export class MappingPlugin extends MaterialPluginBase {
+  static addTo(material: PBRMaterial): void {
+    if (!material.pluginManager?.getPlugin('ReliefMapping')) new MappingPlugin(material);
+  }
+
+  private constructor(private readonly material: PBRMaterial) {
+    // It comes before parallax, which rewrites the lookups that this leaves.
+    super(material, 'ReliefMapping', 150, definesFor(material));
+    this.doNotSerialize = true;
+    this.registerForExtraEvents = true;
+    this._enable(true);
+  }
+
+  override getClassName(): string {
+    return 'ReliefMappingPlugin';
+  }
+
+  override isCompatible(language: ShaderLanguage): boolean {
+    return language === ShaderLanguage.WGSL;
+  }
+
+  override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
+    Object.assign(defines, definesFor(this.material, shadingOf.get(mesh.parent!)));
+    if (defines.RELIEF_MASK) Object.assign(defines, { UV1: true, MAINUV1: true });
+  }
+
+  override getSamplers(samplers: string[]): void {
+    samplers.push('reliefMask');
+  }
+
+  override getUniforms(): ReturnType<MaterialPluginBase['getUniforms']> {
+    return {
+      ubo: [
+        { name: 'tileFromWorld', size: 16, type: 'mat4' },
+        { name: 'worldFromTile', size: 16, type: 'mat4' },
+        { name: 'mapFromPlane', size: 4, type: 'vec4' },
+        { name: 'mapOffset', size: 2, type: 'vec2' },
+        { name: 'reliefBase', size: 2, type: 'vec2' },
+        { name: 'tileLength', size: 1, type: 'float' },
+      ],
+    };
+  }
+
+  override hardBindForSubMesh(
+    uniforms: UniformBuffer,
+    _scene: Scene,
+    _engine: AbstractEngine,
+    subMesh: SubMesh,
+  ): void {
+    const mesh = subMesh.getRenderingMesh();
+    const shading = shadingOf.get(mesh.parent!);
+    if (!shading) return;
+    const { relief, unit, triplanarTile = 1, mask, base } = shading;
+    const { tiling = [1, 1], rotation = 0, offset = [0, 0], units } = relief;
+    const world = mesh.getWorldMatrix();
+    const perUnit = (units === 'world' ? 1 : unit) / triplanarTile;
+    const tileFromWorld = Matrix.Invert(world)
+      .multiply(Matrix.FromArray(reliefFromObject(world.m, units)))
+      .multiply(Matrix.Scaling(perUnit, perUnit, perUnit));
+    uniforms.updateMatrix('tileFromWorld', tileFromWorld);
+    uniforms.updateMatrix('worldFromTile', Matrix.Invert(tileFromWorld));
+    uniforms.updateFloat4('mapFromPlane', ...mapFromUv({ tiling, rotation }));
+    uniforms.updateFloat2('mapOffset', ...offset);
+    uniforms.updateFloat2('reliefBase', base ?? 0, base === undefined ? 0 : Math.abs(relief.scale));
+    uniforms.updateFloat('tileLength', triplanarTile);
+    if (mask) uniforms.setTexture('reliefMask', mask);
+  }
+
+  override getCustomCode(stage: string): Record<string, string> | null {
+    return stage === 'fragment' ? fragmentCode : null;
+  }
+}

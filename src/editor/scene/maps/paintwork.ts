@@ -1,0 +1,70 @@
+import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
+import { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Relief } from '../../state/document.ts';
+import type { LoadedMaps } from './loaded-maps.ts';
+import { PLAIN_ROUGHNESS } from './textures.ts';
+
+type Paint = Partial<PBRMaterial>;
+
+const bare: Paint = { ambientTexture: null, metallicTexture: null, metallic: 0, roughness: PLAIN_ROUGHNESS };
+const clay: Paint = { ...bare, albedoTexture: null, albedoColor: new Color3(0.36, 0.31, 0.26) };
+
+const packedFinish: Paint = {
+  ambientTexture: null,
+  metallic: 1,
+  roughness: 1,
+  useAmbientOcclusionFromMetallicTextureRed: true,
+  useRoughnessFromMetallicTextureAlpha: false,
+  useRoughnessFromMetallicTextureGreen: true,
+  useMetallnessFromMetallicTextureBlue: true,
+};
+
+export function materialsOf(meshes: Mesh[]): PBRMaterial[] {
+  const all = meshes.flatMap(({ material }) =>
+    material instanceof MultiMaterial ? material.subMaterials : material,
+  );
+  return [...new Set(all)].filter((material) => material instanceof PBRMaterial);
+}
+
+/** What the maps change in a material. An example's own colours were painted for its own relief. */
+export function paintFor({ heights, color, finish, normals }: LoadedMaps, isExample: boolean): Paint {
+  return {
+    ...(heights && isExample && clay),
+    ...(color && { ...bare, albedoTexture: color, albedoColor: Color3.White() }),
+    ...(finish && { ...packedFinish, metallicTexture: finish }),
+    // These are glTF's conventions, in a left-handed scene.
+    ...((heights ?? normals) && {
+      bumpTexture: normals ?? null,
+      invertNormalMapX: true,
+      invertNormalMapY: false,
+    }),
+  };
+}
+
+/** Sets properties, and returns what puts them back. */
+export function override<Target extends object>(target: Target, changes: Partial<Target>): () => void {
+  const before = Object.fromEntries(Object.keys(changes).map((key) => [key, target[key as keyof Target]]));
+  Object.assign(target, changes);
+  return () => Object.assign(target, before);
+}
+
+/** Lays a texture where the core lays the heights. */
+export function placeTexture(texture: BaseTexture, relief: Relief): void {
+  const { tiling = [1, 1], offset = [0, 0], rotation = 0, wrap } = relief;
+  const address = wrap === 'clamp' ? Texture.CLAMP_ADDRESSMODE : Texture.WRAP_ADDRESSMODE;
+  Object.assign(texture, {
+    uScale: tiling[0],
+    vScale: tiling[1],
+    uOffset: offset[0],
+    vOffset: offset[1],
+    wAng: rotation,
+    uRotationCenter: 0,
+    vRotationCenter: 0,
+    wrapU: address,
+    wrapV: address,
+  } satisfies Partial<Texture>);
+}

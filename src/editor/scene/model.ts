@@ -1,0 +1,103 @@
+import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { MAX_FACTOR, numberSpecs } from '../../core/setting-specs.ts';
+import type { LoadedModel } from '../../io/models/loaded-model.ts';
+import { frameModel, type ModeDefaults, type Quality } from '../state/examples.ts';
+import type { Model } from './content.ts';
+
+/** Every model is scaled to this diagonal, so that one set of sliders suits millimetres and kilometres. */
+const DIAGONAL = 2;
+const RELIEF_SCALE = 0.04;
+
+/** Room for poke, which triples the triangles, or else for some tessellation. */
+const leastBudget = (patches: number): number => Math.max(Math.min(3 * patches, 6_000_000), 2 * patches);
+
+function worldBounds(meshes: Mesh[]): { min: Vector3; max: Vector3 } {
+  for (const mesh of meshes) mesh.computeWorldMatrix(true);
+  return Mesh.MinMax(meshes);
+}
+
+const patchesOf = (meshes: Mesh[]): number =>
+  meshes.reduce((sum, mesh) => sum + mesh.getTotalIndices() / 3, 0);
+
+function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): ModeDefaults {
+  const patches = patchesOf(meshes);
+  // A patch becomes about 1.5 factor² triangles.
+  const triangles = quality === 'low' ? 120_000 : 1_000_000;
+  const factor = Math.min(Math.max(Math.round(Math.sqrt(triangles / (1.5 * patches))), 2), MAX_FACTOR);
+  return {
+    fixed: { factor },
+    distance: { factor, minDistance: cameraDistance - DIAGONAL / 4, maxDistance: cameraDistance + DIAGONAL },
+    edge: { pixels: quality === 'low' ? 6 : 4 },
+    phong: { strength: numberSpecs.strength.default },
+    local: { factor, center: [0, DIAGONAL / 4, 0], innerRadius: DIAGONAL / 16, outerRadius: DIAGONAL / 5 },
+    // About as long as a patch is wide.
+    poke: {
+      length: Number(Math.min(DIAGONAL / Math.sqrt(patches), 0.3).toPrecision(2)),
+      target: 'input',
+      factor: 2,
+    },
+  };
+}
+
+/** Puts a loaded model into the scene, in its rest pose. The subject owns the container. */
+export function adoptModel(
+  { container, uprightFromFile, quads, used }: LoadedModel,
+  file: File,
+  quality: Quality,
+): Model {
+  const title = file.name;
+  const meshes = container.meshes.filter(
+    (mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0,
+  );
+  for (const skeleton of container.skeletons) skeleton.prepare(true);
+  for (const mesh of meshes) mesh.refreshBoundingInfo({ applySkeleton: true, applyMorph: true });
+  const original = worldBounds(meshes);
+  const size = Vector3.Distance(original.min, original.max);
+  if (!(size > 0 && size < Infinity)) {
+    container.dispose();
+    throw new Error('its positions have no finite size.');
+  }
+
+  container.addAllToScene();
+  const root = new TransformNode(title, container.scene);
+  root.scaling.setAll(DIAGONAL / size);
+  // A glTF faces +Z, and the camera looks along it.
+  root.rotation.y = Math.PI;
+  root.position = Vector3.Center(original.min, original.max)
+    .multiplyByFloats(1, -1, 1)
+    .scale(DIAGONAL / size);
+  for (const node of container.meshes) node.parent ??= root;
+
+  const { min, max } = worldBounds(meshes);
+  // A little over the relief's reach, or a black height map would lay a plane in the floor.
+  const padding = new Vector3().setAll(0.6 * RELIEF_SCALE);
+  const { framing, look } = frameModel(min.subtract(padding).asArray(), max.add(padding).asArray());
+  const gltfFromWorld = Matrix.Invert(container.meshes[0].computeWorldMatrix(true));
+  const patches = patchesOf(meshes);
+  return {
+    title,
+    caption: 'Drop a height image to displace this model.',
+    parts: meshes.map((mesh) => ({
+      mesh,
+      quads,
+      share: patchesOf([mesh]) / patches,
+      unit: Math.cbrt(Math.abs(mesh.getWorldMatrix().determinant())) || 1,
+    })),
+    mode: 'phong',
+    defaults: defaultsFor(meshes, framing.radius, quality),
+    relief: { scale: RELIEF_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
+    framing,
+    look,
+    leastBudget: leastBudget(patches),
+    animations: container.animationGroups,
+    files: [file, ...used],
+    fileFromWorld: gltfFromWorld.multiply(Matrix.Invert(uprightFromFile ?? Matrix.Identity())),
+    gltfFromWorld,
+    dispose: () => {
+      root.dispose(false, true);
+      container.dispose();
+    },
+  };
+}

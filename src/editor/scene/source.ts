@@ -1,0 +1,39 @@
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { numberSpecs } from '../../core/setting-specs.ts';
+import { startingSettings, type EditorDocument, type ViewChoices } from '../state/document.ts';
+import type { Example, Quality } from '../state/example.ts';
+import { startingMapping } from './maps/starting.ts';
+import type { Basis } from './content.ts';
+
+const budgets: Record<Quality, number> = { low: 1_000_000, high: numberSpecs.maxTriangles.default };
+
+export function exampleBasis(example: Example, quality: Quality): Basis {
+  return {
+    example: example.name,
+    title: example.title,
+    caption: example.description,
+    parts: [],
+    mode: example.mode,
+    defaults: example.defaults(quality === 'high'),
+    relief: example.relief,
+    // As STL has it: Z is up, and the front faces -Y.
+    fileFromWorld: Matrix.FromValues(1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1),
+    gltfFromWorld: Matrix.Scaling(1, 1, -1),
+    dispose: () => {},
+  };
+}
+
+export function startingDocument(basis: Basis, view: ViewChoices, quality: Quality): EditorDocument {
+  const { comparedMode, split, splitPosition, debugView } = view;
+  return {
+    example: basis.example,
+    code: {},
+    edits: {},
+    parameters: {},
+    mode: basis.mode,
+    ...{ comparedMode, split, splitPosition, debugView },
+    ...startingSettings(basis.defaults),
+    ...startingMapping(basis),
+    maxTriangles: Math.max(budgets[quality], basis.leastBudget ?? 0),
+  };
+}

@@ -1,0 +1,56 @@
+import { Constants } from '@babylonjs/core/Engines/constants.js';
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { ToHalfFloat } from '@babylonjs/core/Misc/textureTools.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { Look, Vec3 } from '../../state/example.ts';
+import { type Corner, createGridMesh } from '../../scripting/kit/shapes/grid.ts';
+import { directionOf, skyRadiance } from './sky-radiance.ts';
+
+const [WIDTH, HEIGHT] = [512, 192];
+const SEGMENTS = 32;
+
+/** Rows crowd round the horizon, where the camera looks and the clouds are finest. */
+function directionAt(u: number, v: number): Vec3 {
+  const up = 2 * v - 1;
+  return directionOf({ azimuth: 2 * Math.PI * u, elevation: (Math.PI / 2) * up * (0.25 + 0.75 * up ** 4) });
+}
+
+function createPanorama(scene: Scene, look: Look): RawTexture {
+  const radiance = skyRadiance(look);
+  const texels = new Uint16Array(WIDTH * HEIGHT * 4).fill(ToHalfFloat(1));
+  for (let y = 0; y < HEIGHT; y++) {
+    for (let x = 0; x < WIDTH; x++) {
+      const color = radiance(directionAt((x + 0.5) / WIDTH, (y + 0.5) / HEIGHT));
+      color.forEach((value, channel) => (texels[(y * WIDTH + x) * 4 + channel] = ToHalfFloat(value)));
+    }
+  }
+  const [sampling, type] = [Constants.TEXTURE_BILINEAR_SAMPLINGMODE, Constants.TEXTURETYPE_HALF_FLOAT];
+  const texture = RawTexture.CreateRGBATexture(texels, WIDTH, HEIGHT, scene, false, false, sampling, type);
+  texture.name = 'Sky';
+  texture.gammaSpace = false;
+  texture.wrapU = Constants.TEXTURE_WRAP_ADDRESSMODE;
+  return texture;
+}
+
+/** The sky as the camera sees it. An unlit PBR material tone-maps it exactly as the haze is. */
+export function createBackdrop(scene: Scene, look: Look): Mesh {
+  const material = new PBRMaterial('Sky', scene);
+  material.albedoTexture = createPanorama(scene, look);
+  material.unlit = true;
+  material.fogEnabled = false;
+  material.backFaceCulling = false;
+
+  const cornerAt = (column: number, row: number): Corner => {
+    const uv: Corner['uv'] = [column / SEGMENTS, row / SEGMENTS];
+    const direction = directionAt(...uv);
+    return { position: direction, normal: direction, uv };
+  };
+  const dome = createGridMesh('Sky', [{ columns: SEGMENTS, rows: SEGMENTS, cornerAt }], scene);
+  dome.material = material;
+  dome.scaling.setAll(2 * look.haze.end);
+  dome.infiniteDistance = true;
+  dome.isPickable = false;
+  return dome;
+}

@@ -1,0 +1,112 @@
+import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
+import '@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js';
+import { ImageProcessingConfiguration } from '@babylonjs/core/Materials/imageProcessingConfiguration.js';
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { Color3 } from '@babylonjs/core/Maths/math.color.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { Scene } from '@babylonjs/core/scene.js';
+import type { Look, Quality, Vec3 } from '../../state/example.ts';
+import { createBackdrop } from './backdrop.ts';
+import { createEnvironment } from './environment.ts';
+import { fitShadows } from './shadow-fit.ts';
+import { directionOf } from './sky-radiance.ts';
+
+/** What surrounds a model: sun, shadows, sky, haze, floor and tone mapping. One serves a scene. */
+export class Stage {
+  readonly sun: DirectionalLight;
+  readonly shadows: ShadowGenerator;
+  /** The backdrop and the floor. `setLook` replaces them. */
+  scenery: Mesh[] = [];
+  private look?: Look;
+
+  constructor(
+    private readonly scene: Scene,
+    quality: Quality,
+  ) {
+    this.sun = new DirectionalLight('Sun', Vector3.Down(), scene);
+    this.shadows = new ShadowGenerator(quality === 'low' ? 2048 : 4096, this.sun);
+    this.shadows.usePercentageCloserFiltering = true;
+    this.shadows.filteringQuality =
+      quality === 'low' ? ShadowGenerator.QUALITY_MEDIUM : ShadowGenerator.QUALITY_HIGH;
+
+    const processing = scene.imageProcessingConfiguration;
+    processing.toneMappingEnabled = true;
+    processing.toneMappingType = ImageProcessingConfiguration.TONEMAPPING_ACES;
+    processing.ditheringEnabled = true;
+  }
+
+  setLook(look: Look): void {
+    const { scene, sun } = this;
+    this.look = look;
+    sun.direction = Vector3.FromArray(directionOf(look.sun)).negate();
+    sun.diffuse = Color3.FromArray(look.sun.color);
+    sun.intensity = look.sun.intensity;
+    fitShadows(sun, this.shadows, look);
+
+    scene.imageProcessingConfiguration.exposure = look.exposure;
+    scene.fogMode = Scene.FOGMODE_LINEAR;
+    scene.fogStart = look.haze.start;
+    scene.fogEnd = look.haze.end;
+    scene.fogColor = Color3.FromArray(look.sky.horizon).toGammaSpace();
+
+    this.clear();
+    scene.environmentTexture = createEnvironment(scene, look);
+    scene.environmentIntensity = look.sky.intensity ?? 1;
+    this.scenery = [createBackdrop(scene, look)];
+    if (look.floor) this.scenery.push(createFloor(scene, look, look.floor));
+  }
+
+  /** Lowers the floor and widens the shadows, for a relief that reaches further than the look allowed for. */
+  makeRoom(margin: number): void {
+    const { look } = this;
+    if (!look?.floor) return;
+    this.scenery.at(-1)!.position.y = look.floor.height - margin;
+    const moved = (corner: Vec3, by: number): Vec3 => corner.map((value) => value + by) as Vec3;
+    const shadowBox = { min: moved(look.shadowBox.min, -margin), max: moved(look.shadowBox.max, margin) };
+    fitShadows(this.sun, this.shadows, { ...look, shadowBox });
+  }
+
+  /** Makes a mesh cast and receive shadows, until it is removed or disposed. */
+  add(mesh: AbstractMesh): void {
+    mesh.receiveShadows = true;
+    this.shadows.addShadowCaster(mesh, false);
+  }
+
+  remove(mesh: AbstractMesh): void {
+    this.shadows.removeShadowCaster(mesh, false);
+  }
+
+  dispose(): void {
+    this.clear();
+    this.shadows.dispose();
+    this.sun.dispose();
+  }
+
+  private clear(): void {
+    for (const mesh of this.scenery.splice(0)) mesh.dispose(false, true);
+    this.scene.environmentTexture?.dispose();
+    this.scene.environmentTexture = null;
+  }
+}
+
+function createFloor(scene: Scene, look: Look, floor: NonNullable<Look['floor']>): Mesh {
+  const material = new PBRMaterial('Floor', scene);
+  material.albedoColor = Color3.FromArray(floor.color);
+  material.metallic = 0;
+  material.roughness = 1;
+  material.metallicF0Factor = 0;
+
+  // Wide enough for the haze to hide its edge from wherever the camera may go.
+  const size = look.haze.end * 4;
+  const { min, max } = look.shadowBox;
+  const mesh = CreateGround('Floor', { width: size, height: size }, scene);
+  mesh.position.set((min[0] + max[0]) / 2, floor.height, (min[2] + max[2]) / 2);
+  mesh.material = material;
+  mesh.receiveShadows = true;
+  mesh.isPickable = false;
+  return mesh;
+}

@@ -1,0 +1,91 @@
+/** Writes the current settings as code for another application. */
+import type { HookProgram } from '../../babylon/index.ts';
+import { sameSettings } from '../../babylon/same-settings.ts';
+import { resolveSettings } from '../../core/settings.ts';
+import type { Settings } from '../../core/types.ts';
+import { parallaxFor, settingsFor, type EditorDocument, type MeshRelief } from '../state/document.ts';
+import { modes } from '../state/modes.ts';
+import { copied } from './scripted-settings.ts';
+import { withParameters } from '../state/code.ts';
+
+/** The variables that stand for what is too large to write out. */
+const inputs: Record<string, [variable: string, meaning: string]> = {
+  'displacement.map': ['heightMap', '{ width, height, data }, with data a Float32Array'],
+  'displacement.mask': ['mask', 'such a map, from 0 to 1'],
+  'stamp.map': ['stampMap', 'an RGBA map or a GPUTexture'],
+  'density.factors': ['factors', 'a Float32Array, with four for each triangle and six for each quad'],
+};
+const LINE_LENGTH = 76;
+
+/** Drops each field whose absence changes nothing. */
+function withoutDefaults(given: Settings): Settings {
+  const settings = copied(given);
+  // Any mesh with this many factors will do: a quad has six, and a triangle four.
+  const factors = 'factors' in given.density ? given.density.factors.length : 4;
+  const quadCount = (factors % 4) / 2;
+  const counts = { patchCount: (factors + 2 * quadCount) / 4, quadCount };
+  const wanted = resolveSettings(given, counts);
+  const isSame = (): boolean => {
+    try {
+      return sameSettings(resolveSettings(settings, counts), wanted);
+    } catch {
+      return false;
+    }
+  };
+  for (const group of [settings, settings.displacement ?? {}] as Record<string, unknown>[]) {
+    for (const [key, value] of Object.entries(group)) {
+      group[key] = undefined;
+      if (!isSame()) group[key] = value;
+    }
+  }
+  return settings;
+}
+
+/** Settings can come from a link, and their text must not become code. */
+const quoted = (text: string): string => (/^\w*$/.test(text) ? `'${text}'` : JSON.stringify(text));
+
+function literal(value: unknown, used: Set<string>, path = '', indent = ''): string {
+  if (Object.hasOwn(inputs, path)) {
+    used.add(path);
+    return inputs[path][0];
+  }
+  if (path === 'hooks.program') return 'await compileHooks(scene, wgsl)';
+  if (typeof value === 'string') return quoted(value);
+  if (Array.isArray(value)) return `[${value.map((item) => literal(item, used, `${path}[]`)).join(', ')}]`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  const fields = Object.entries(value).flatMap(([key, field]) =>
+    field === undefined
+      ? []
+      : `${/^[a-z]+$/i.test(key) ? key : quoted(key)}: ${literal(field, used, path ? `${path}.${key}` : key, `${indent}  `)}`,
+  );
+  const line = `{ ${fields.join(', ')} }`;
+  if (path && path.length + line.length < LINE_LENGTH) return line;
+  return `{\n${fields.map((field) => `${indent}  ${field},\n`).join('')}${indent}}`;
+}
+
+export function asCode(document: EditorDocument, part: MeshRelief, program?: HookProgram): string {
+  const { hooks, ...settings } = withoutDefaults(
+    settingsFor(document, document.mode, { ...part, share: 1 }, program),
+  );
+  const parallax = parallaxFor(document, document.mode, part);
+  if (modes[document.mode].density === 'none' && !parallax && !settings.displacement && !hooks)
+    return '// This mode needs no library: it is your mesh, with a normal map as its material’s bumpTexture.\n';
+
+  const used = new Set<string>();
+  const call = parallax
+    ? `setParallax(mesh, ${literal({ ...parallax, displacement: withoutDefaults({ ...settings, displacement: { ...parallax.displacement, normals: undefined } }).displacement }, used)});`
+    : `const surface = await TessellatedMesh.create(mesh, ${literal({ ...settings, hooks: hooks && { program: hooks.program } }, used)}${part.quads ? ', { quads: true }' : ''});`;
+  const wgsl =
+    hooks && withParameters(hooks.program.source, hooks.parameters ?? {}).replace(/[\\`]|\$(?=\{)/g, '\\$&');
+  const names = parallax ? 'setParallax' : hooks ? 'compileHooks, TessellatedMesh' : 'TessellatedMesh';
+  return [
+    `import { ${names} } from 'babylon-tessellation';\n`,
+    ...(wgsl ? [`const wgsl = \`\n${wgsl}\`;\n`] : []),
+    '// mesh is your own Mesh.',
+    ...[...used].map((path) => `// ${inputs[path].join(' is ')}.`),
+    ...(settings.displacement?.normals === 'base'
+      ? ["// normals: 'base' suits a material whose normal map holds the same relief."]
+      : []),
+    `${call}\n`,
+  ].join('\n');
+}

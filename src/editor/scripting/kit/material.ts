@@ -1,0 +1,49 @@
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
+import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { HeightMap } from '../../../core/types.ts';
+import { deriveNormals } from './maps/normal-map.ts';
+import type { SurfaceMaps } from './maps/paint.ts';
+
+export function createTexture(
+  name: string,
+  pixels: Uint8Array,
+  map: { width: number; height: number },
+  scene: Scene,
+): RawTexture {
+  const texture = RawTexture.CreateRGBATexture(pixels, map.width, map.height, scene, true, false);
+  texture.name = name;
+  texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
+  texture.anisotropicFilteringLevel = 8;
+  return texture;
+}
+
+/**
+ * A `bumpTexture` that shades as `map` would if it displaced the surface. `depth` is the displacement's
+ * scale divided by the length on the surface that one unit of u covers. It suits a mesh without tangents
+ * and a material whose `invertNormalMapX` and `invertNormalMapY` are off.
+ */
+function createNormalTexture(scene: Scene, map: HeightMap, depth: number): RawTexture {
+  // In a left-handed scene, the tangent frame that Babylon derives points along -u and -v.
+  const signedDepth = scene.useRightHandedSystem ? depth : -depth;
+  const texture = createTexture('Normals', deriveNormals(map, signedDepth), map, scene);
+  texture.gammaSpace = false;
+  return texture;
+}
+
+/** A stock material whose normal map holds the same relief as the heights, at the given `depth`. */
+export function createMaterial(name: string, maps: SurfaceMaps, depth: number, scene: Scene): PBRMaterial {
+  const material = new PBRMaterial(name, scene);
+  material.albedoTexture = createTexture('Colour', maps.color, maps.heights, scene);
+  material.bumpTexture = createNormalTexture(scene, maps.heights, depth);
+  material.metallicTexture = createTexture('Finish', maps.finish, maps.heights, scene);
+  material.metallicTexture.gammaSpace = false;
+  material.useAmbientOcclusionFromMetallicTextureRed = true;
+  material.useRoughnessFromMetallicTextureAlpha = false;
+  material.useRoughnessFromMetallicTextureGreen = true;
+  material.useMetallnessFromMetallicTextureBlue = true;
+  material.metallic = 1;
+  material.roughness = 1;
+  return material;
+}

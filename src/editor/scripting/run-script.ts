@@ -1,0 +1,121 @@
+import { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import { TessellatedMesh, type HookProgram } from '../../babylon/index.ts';
+import { CodeError } from './code-error.ts';
+import { scriptOf } from '../state/code.ts';
+import { settingsFor, type EditorDocument } from '../state/document.ts';
+import { frameModel, type Quality } from '../state/examples.ts';
+import { createMaterial } from './kit/material.ts';
+import { worldBounds } from '../scene/maps/measures.ts';
+import type { Basis, Part, Subject } from '../scene/content.ts';
+import { Belongings } from './script-resources.ts';
+import { evaluate, locate } from './compile.ts';
+import * as generators from './kit/index.ts';
+import type { Playground, StageOptions } from './playground.ts';
+import { ScriptLibrary } from './script-library.ts';
+import { withScripted } from './scripted-settings.ts';
+
+export interface Run {
+  scene: Scene;
+  quality: Quality;
+  document: EditorDocument;
+  hooks?: HookProgram;
+  /** These two are for what the script's callbacks do after it has ended. */
+  onError(error: CodeError): void;
+  onUpdate(): void;
+}
+
+const PATIENCE_SECONDS = 60;
+const NO_END = `The script was still waiting after ${PATIENCE_SECONDS} seconds.`;
+const NO_MESH = 'The script tessellates nothing. Call await TessellatedMesh.create(mesh, settings()).';
+
+function stageFor(basis: Basis, parts: Part[], options: StageOptions): Pick<Subject, 'framing' | 'look'> {
+  const { min, max } = options.bounds ?? worldBounds(parts.map(({ mesh }) => mesh));
+  const studio = frameModel(min, max);
+  const { framing = studio.framing, look = studio.look } = options.bounds ? studio : basis;
+  return { framing: { ...framing, ...options.framing }, look: options.look ?? look };
+}
+
+/** Runs the document's script. The subject owns the basis. If it throws, it has left nothing in the scene. */
+export async function runScript(basis: Basis, run: Run): Promise<Subject> {
+  const { scene, quality, document, hooks } = run;
+  const source = scriptOf(document);
+  const belongings = new Belongings(scene, (error) => run.onError(locate(error, source)));
+  const library = new ScriptLibrary({
+    parts: basis.parts,
+    belongings,
+    settingsFor(part) {
+      const shown = withScripted(document, [part]);
+      return settingsFor(shown, shown.mode, part, hooks);
+    },
+    locate: (error, call) => locate(error, source, call),
+    onUpdate: run.onUpdate,
+  });
+  const frameCallbacks = new Set<(seconds: number) => void>();
+  let stage: StageOptions = {};
+  const playground: Playground = {
+    scene,
+    model: basis.parts.map(({ mesh }) => mesh),
+    settings: (own) => library.settings(own),
+    kit: {
+      ...generators,
+      highQuality: quality === 'high',
+      createMaterial: (name, maps, tileSize) =>
+        createMaterial(name, maps, basis.relief.scale / tileSize, scene),
+      setStage: (options) => void (stage = options),
+    },
+    onFrame(callback) {
+      const guarded = belongings.guard(callback, () => frameCallbacks.delete(guarded));
+      frameCallbacks.add(guarded);
+    },
+    onDispose: (callback) => belongings.add({ dispose: belongings.guard(callback, () => {}) }),
+  };
+  const dispose = (): void => {
+    library.isOpen = false;
+    belongings.dispose();
+    basis.dispose();
+  };
+
+  const claim = belongings.watch();
+  try {
+    const ended = evaluate(source, {
+      'babylon-tessellation': () => library.module,
+      '@babylonjs/core': () => import('./babylon.ts'),
+      playground: () => playground,
+    }).then(() => library.finish());
+    await new Promise((resolve, reject) => {
+      const giveUp = (): void => reject(new CodeError('script', source, [{ message: NO_END }]));
+      const timer = document.code.script && setTimeout(giveUp, 1000 * PATIENCE_SECONDS);
+      void ended.then(resolve, reject).then(() => clearTimeout(timer));
+    }).finally(claim);
+
+    const made = library.made.filter(({ surface }) => !surface.isDisposed());
+    if (made.length === 0) throw new CodeError('script', source, [{ message: NO_MESH }]);
+    const indices = made.reduce((sum, { part }) => sum + part.mesh.getTotalIndices(), 0);
+    const parts = made.map(({ part, surface: { trail, densityCenter } }) =>
+      Object.assign(part, {
+        trail,
+        densityCenter,
+        share: part.share ?? (part.mesh.getTotalIndices() / indices || 1),
+      }),
+    );
+    return {
+      ...basis,
+      ...stageFor(basis, parts, stage),
+      parts,
+      surfaces: made.map(({ surface }) => surface),
+      props: [...belongings.things].filter(
+        (thing): thing is AbstractMesh =>
+          thing instanceof AbstractMesh && thing.isVisible && !(thing instanceof TessellatedMesh),
+      ),
+      hooks,
+      time: 0,
+      moves: () => frameCallbacks.size > 0 || belongings.followsFrames,
+      advance: (seconds) => frameCallbacks.forEach((callback) => callback(seconds)),
+      dispose,
+    };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,144 @@
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Node } from '@babylonjs/core/node.js';
+import * as library from '../../babylon/index.ts';
+import { TessellatedMesh, Trail, type Settings, type SourceOptions } from '../../babylon/index.ts';
+import { tessellatableUnder } from '../../babylon/source-data.ts';
+import { checkObject, refuse } from '../../core/checks.ts';
+import type { Part } from '../scene/content.ts';
+import type { Belongings } from './script-resources.ts';
+import type { ScriptSettings } from './playground.ts';
+import { copied } from './scripted-settings.ts';
+
+interface Host {
+  /** The opened model's. */
+  parts: Part[];
+  belongings: Belongings;
+  settingsFor(part: Part): Settings;
+  /** Gives an error the script's line. */
+  locate(error: unknown, call: Error): Error;
+  /** Called when the script has changed a setting of a mesh. */
+  onUpdate(): void;
+}
+
+/** The class, with some of its static methods replaced. */
+const withStatics = <Class extends object>(target: Class, statics: Partial<Class>): Class =>
+  new Proxy(target, { get: (_, key) => Reflect.get(Object.hasOwn(statics, key) ? statics : target, key) });
+
+/** A mesh updates itself to follow its trail and its centre. */
+function isFollowing({ trail, densityCenter }: TessellatedMesh, changes: Partial<Settings>): boolean {
+  if (Object.keys(changes).length !== 1) return false;
+  if ('stamp' in changes) return trail !== undefined || !changes.stamp;
+  return changes.density?.mode === 'local' && densityCenter !== undefined;
+}
+
+/** The library as a script gets it: the real one, but noting the meshes that it makes and the settings that it sets. */
+export class ScriptLibrary {
+  readonly made: { part: Part; surface: TessellatedMesh }[] = [];
+  /** Once the script has ended, further meshes are its own business. */
+  isOpen = true;
+  readonly module: typeof library = {
+    ...library,
+    TessellatedMesh: withStatics(TessellatedMesh, {
+      create: (...input) => this.create(...input),
+      createAll: (...input) => this.createAll(...input),
+    }),
+    Trail: withStatics(Trail, {
+      create: async (...input) => {
+        const trail = await Trail.create(...input);
+        this.host.belongings.add(trail);
+        return trail;
+      },
+    }),
+  };
+  /** The script's share of each object that `settings` has returned, and of each group in one. */
+  private readonly ownShares = new WeakMap<object, ScriptSettings>();
+  private readonly creating: Promise<unknown>[] = [];
+
+  constructor(private readonly host: Host) {}
+
+  /** It is frozen, since a change in place could not be told from the panel's value. */
+  settings(own: ScriptSettings = {}): Settings {
+    checkObject('settings', own, 'an object, such as { displacement: { map } }');
+    const scripted = copied(own);
+    const settings = copied(this.host.settingsFor({ unit: 1, map: own.displacement?.map, scripted } as Part));
+    for (const [key, group] of Object.entries(settings)) {
+      if (typeof group === 'object' && group)
+        this.ownShares.set(Object.freeze(group), { [key]: scripted[key as keyof Settings] });
+    }
+    this.ownShares.set(Object.freeze(settings), scripted);
+    return settings;
+  }
+
+  /** Waits for meshes that the script asked for without `await`. */
+  async finish(): Promise<void> {
+    for (const creation of this.creating) await creation;
+    this.isOpen = false;
+  }
+
+  /** Whatever does not come from the panel is the script's. */
+  private shareOf(settings: Partial<Settings>): ScriptSettings {
+    checkObject('settings', settings, 'settings(), or settings of your own');
+    const shares = Object.entries(settings).map(
+      ([key, value]) => this.ownShares.get(value as object) ?? { [key]: value },
+    );
+    return copied(this.ownShares.get(settings) ?? Object.assign({}, ...shares));
+  }
+
+  private create(source: Mesh, settings: Settings, options?: SourceOptions): Promise<TessellatedMesh> {
+    const call = new Error();
+    const creation = this.tessellate(source, settings, options).catch((error: unknown) => {
+      throw this.host.locate(error, call);
+    });
+    // A script that does not await it gets the error from `finish`.
+    creation.catch(() => {});
+    if (this.isOpen) this.creating.push(creation);
+    return creation;
+  }
+
+  private async createAll(
+    root: Node,
+    settings: Parameters<typeof TessellatedMesh.createAll>[1],
+    options?: SourceOptions,
+  ): Promise<TessellatedMesh[]> {
+    return Promise.all(
+      tessellatableUnder(root).flatMap((source) => {
+        const own = typeof settings === 'function' ? settings(source) : settings;
+        return own ? this.create(source, own, options) : [];
+      }),
+    );
+  }
+
+  private async tessellate(
+    mesh: Mesh,
+    settings: Settings,
+    options?: SourceOptions,
+  ): Promise<TessellatedMesh> {
+    const { host } = this;
+    if (!this.isOpen)
+      refuse('TessellatedMesh.create', 'was called after the script had ended', 'Await it at the top level');
+    const scripted = this.shareOf(settings);
+    const part: Part = {
+      unit: 1,
+      ...host.parts.find((own) => own.mesh === mesh),
+      ...options,
+      mesh,
+      scripted,
+      map: scripted.displacement?.map,
+    };
+    const surface = await TessellatedMesh.create(mesh, host.settingsFor(part), { quads: part.quads });
+    host.belongings.add(surface);
+    this.made.push({ part, surface });
+
+    const update = surface.update.bind(surface);
+    surface.update = (changes) => {
+      if (isFollowing(surface, changes)) return update(changes);
+      const share = this.shareOf(changes);
+      if (!surface.isDisposed()) update(changes);
+      for (const key of Object.keys(changes)) delete scripted[key as keyof Settings];
+      Object.assign(scripted, share);
+      if ('displacement' in changes) part.map = share.displacement?.map;
+      if (!this.isOpen) host.onUpdate();
+    };
+    return surface;
+  }
+}

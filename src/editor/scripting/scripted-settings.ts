@@ -1,0 +1,97 @@
+/** Keeps the panel true to the script. A setting is either the script's or the panel's, and the panel shows both. */
+import { sameSettings } from '../../babylon/same-settings.ts';
+import {
+  checkRelief,
+  densityOf,
+  type EditorDocument,
+  type MeshRelief,
+  type Relief,
+} from '../state/document.ts';
+import { modeNames, modes, type ModeName } from '../state/modes.ts';
+import type { ScriptSettings } from './playground.ts';
+
+/** The panel has these as choices of files and of mapping, rather than as the library's values. */
+const BEYOND_RELIEF = ['map', 'mask', 'mapping', 'vectors', 'flatBelow'];
+
+function filtered<Group extends object>(
+  group: Group | undefined,
+  keep: (key: keyof Group & string, value: unknown) => boolean,
+): Group {
+  const entries = Object.entries(group ?? {});
+  return Object.fromEntries(
+    entries.filter(([key, value]) => keep(key as keyof Group & string, value)),
+  ) as Group;
+}
+
+/** A copy that later changes to the script's own objects do not reach. Maps and programs keep their identity. */
+export function copied<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(copied) as Value;
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  const entries = Object.entries(value).filter(([, field]) => field !== undefined);
+  return Object.fromEntries(
+    entries.map(([key, field]) => [key, ['map', 'mask', 'program'].includes(key) ? field : copied(field)]),
+  ) as Value;
+}
+
+/** The names of what the script sets for any mesh. */
+export function scriptedNames(parts: MeshRelief[]): string[] {
+  const names = parts.flatMap(({ scripted: { displacement = {}, ...others } = {} }) => [
+    ...Object.keys(others),
+    ...Object.keys(displacement).flatMap((key) => (key === 'map' ? [] : `displacement.${key}`)),
+  ]);
+  return [...new Set(names)];
+}
+
+/** What the script sets alike for every mesh. Any other setting still has meshes that follow the panel. */
+export function commonSettings(parts: MeshRelief[]): ScriptSettings {
+  const all = parts.map(({ scripted = {} }) => scripted);
+  return {
+    ...filtered(all[0], (key, value) => all.every((other) => sameSettings(other[key], value))),
+    displacement: filtered(all[0]?.displacement, (key, value) =>
+      all.every((other) => sameSettings(other.displacement?.[key], value)),
+    ),
+  };
+}
+
+/** The document's mode if it suits the script's settings as well as any, or else the plainest that does. */
+function modeFor(document: EditorDocument, { density, smoothing, poke }: ScriptSettings): ModeName {
+  const fit = (name: ModeName): number =>
+    4 * Number(document.densities[densityOf(document, name)].density.mode === density?.mode) +
+    2 * Number(!!poke && !!modes[name].pokes) +
+    Number(!!smoothing && modes[name].smoothing === smoothing.method);
+  const moving = modeNames.filter((name) => modes[name].displaces && !modes[name].parallax);
+  return moving.reduce((best, name) => (fit(name) > fit(best) ? name : best), document.mode);
+}
+
+/** The document with the script's settings in it. It is the same object if it has them already. */
+export function withScripted(document: EditorDocument, parts: MeshRelief[]): EditorDocument {
+  const own = commonSettings(parts);
+  const next = { ...document };
+  if (own.poke) {
+    const target = !own.density
+      ? document.poke.target
+      : own.density.mode === 'none'
+        ? 'input'
+        : 'tessellated';
+    next.poke = { length: own.poke.length, target };
+  }
+  next.mode = modeFor(next, own);
+  const name = densityOf(next, next.mode);
+  const group = document.densities[name];
+  const changes = filtered(own, (key) =>
+    key === 'density'
+      ? own.density?.mode === group.density.mode
+      : ['partitioning', 'cull', 'restDensity'].includes(key),
+  );
+  next.densities = { ...document.densities, [name]: { ...group, ...changes } };
+  next.smoothingStrength = own.smoothing?.strength ?? document.smoothingStrength;
+  next.maxTriangles = own.maxTriangles ?? document.maxTriangles;
+  next.maxFactor = own.maxFactor ?? document.maxFactor;
+  next.relief = {
+    ...document.relief,
+    ...filtered(own.displacement, (key) => !BEYOND_RELIEF.includes(key)),
+  } as Relief;
+  // The library sees it only with a map and in some modes, and the document would keep a fault for good.
+  checkRelief(next.relief);
+  return sameSettings(next, document) ? document : next;
+}

@@ -1,0 +1,96 @@
+/** The texts of the Scene and Shader tabs. A document holds only those that differ from the built-in ones. */
+import { withoutComments } from '../../core/hooks/source.ts';
+import type { EditorDocument } from './document.ts';
+import { exampleNamed } from './examples.ts';
+import modelScript from '../../../assets/examples/model.scene.js';
+import template from '../../../assets/examples/template.wgsl';
+
+export const tabLabels = { script: 'Scene', hooks: 'Shader' };
+export type Tab = keyof typeof tabLabels;
+export const tabs = Object.keys(tabLabels) as Tab[];
+export type Code = Partial<Record<Tab, string>>;
+
+type Coded = Pick<EditorDocument, 'example' | 'code' | 'edits' | 'parameters'>;
+
+export const hasCode = (code: Code): boolean => tabs.some((tab) => code[tab] !== undefined);
+
+export function builtInCode(exampleName?: string): Record<Tab, string> {
+  const example = exampleNamed(exampleName);
+  return { script: example?.script ?? modelScript, hooks: example?.hooks ?? template };
+}
+
+/** Leaves out the texts that are built in. */
+export function ownCode(code: Code, exampleName?: string): Code {
+  const builtIn = builtInCode(exampleName);
+  return Object.fromEntries(
+    tabs.flatMap((tab) => ((code[tab] ?? builtIn[tab]) === builtIn[tab] ? [] : [[tab, code[tab]]])),
+  );
+}
+
+export const scriptOf = ({ code, example }: Coded): string => code.script ?? builtInCode(example).script;
+
+/** The hooks to compile. The template changes nothing, and so is not worth its cost. */
+export function hooksOf({ code, example }: Coded): string | undefined {
+  const hooks = code.hooks ?? exampleNamed(example)?.hooks;
+  return hooks?.trim() ? hooks : undefined;
+}
+
+/** Writes values in place of the defaults of WGSL's `override`s. */
+export function withParameters(hooks: string, values: Record<string, number>): string {
+  const defaults = /(?<=\boverride\s+([^\s:=]+)\s*(?::\s*f32\s*)?=\s*)[-+]?[\d.]+(?:e[-+]?\d+)?/g;
+  return [...withoutComments(hooks).matchAll(defaults)].reduceRight(
+    (text, { 0: number, 1: name, index }) =>
+      Object.hasOwn(values, name) && values[name] !== Number(number)
+        ? text.slice(0, index) + values[name] + text.slice(index + number.length)
+        : text,
+    hooks,
+  );
+}
+
+/** The text of the code that is running. */
+function runningText({ code, example, parameters }: Coded, tab: Tab): string {
+  const text = code[tab] ?? builtInCode(example)[tab];
+  return tab === 'hooks' ? withParameters(text, parameters) : text;
+}
+
+export const shownText = (document: Coded, tab: Tab): string =>
+  document.edits[tab] ?? runningText(document, tab);
+
+/** The document's edits, once a tab holds `text`. */
+export function editsWith(document: Coded, tab: Tab, text: string): Code {
+  const edits = { ...document.edits, [tab]: text };
+  if (text === runningText(document, tab)) delete edits[tab];
+  return edits;
+}
+
+/** A slider's change, which the text follows even if it is being edited. */
+export function parameterChange({ parameters, edits }: Coded, name: string, value: number): Partial<Coded> {
+  return {
+    parameters: { ...parameters, [name]: value },
+    ...(edits.hooks && { edits: { ...edits, hooks: withParameters(edits.hooks, { [name]: value }) } }),
+  };
+}
+
+/** The document with its edits as its code. Edited hooks have the parameters' values in their text. */
+export function withEditsRun<Document extends Coded>(document: Document): Document {
+  const { code, edits, example, parameters } = document;
+  return {
+    ...document,
+    code: ownCode({ ...code, ...edits }, example),
+    edits: {},
+    withheld: undefined,
+    parameters: edits.hooks === undefined ? parameters : {},
+  };
+}
+
+/** The document with the built-in code running, and any other only shown. */
+export function withCodeWithheld(
+  document: EditorDocument,
+  withheld: EditorDocument['withheld'],
+): EditorDocument {
+  const { code, parameters } = withEditsRun(document);
+  if (!hasCode(code)) return { ...document, code, edits: {}, parameters, withheld: undefined };
+  if (code.hooks === undefined) return { ...document, code: {}, edits: code, parameters, withheld };
+  const edits = { ...code, hooks: withParameters(code.hooks, parameters) };
+  return { ...document, code: {}, edits, parameters: {}, withheld };
+}

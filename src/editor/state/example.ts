@@ -1,0 +1,95 @@
+import type { Density } from '../../core/types.ts';
+import type { Relief } from './document.ts';
+import type { ModeName } from './modes.ts';
+
+/** `low` suits a software adapter: smaller maps, a smaller shadow map and coarser defaults. */
+export type Quality = 'low' | 'high';
+
+export type Vec3 = [x: number, y: number, z: number];
+/** Linear, and above 1 where it is a light. */
+export type Rgb = [red: number, green: number, blue: number];
+
+/** A script, and the settings that the panel starts from. */
+export interface Example {
+  /** The value of `?example=` in the URL. */
+  name: string;
+  title: string;
+  /** Two sentences on what to look at. */
+  description: string;
+  /** The mode it opens in. */
+  mode: ModeName;
+  /** The text of the Scene tab. */
+  script: string;
+  /** The text of the Shader tab. */
+  hooks?: string;
+  relief: Relief;
+  defaults(highQuality: boolean): ModeDefaults;
+}
+
+/** Where each mode's settings start. Phong and PN take their density from `edge`, and so by default does adaptive. */
+export interface ModeDefaults {
+  /** For a relief too deep for the usual number of layers. */
+  parallax?: { layers: number };
+  /** For patches so large that they must be split. */
+  maxFactor?: number;
+  fixed: { factor: number };
+  distance: { factor: number; minDistance: number; maxDistance: number };
+  edge: { pixels: number };
+  adaptive?: { errorPixels: number };
+  phong: { strength: number };
+  local: Omit<Extract<Density, { mode: 'local' }>, 'mode'>;
+  /** `factor` cuts the patches first, if the target is `tessellated`. */
+  poke: { length: number; target: 'input' | 'tessellated'; factor: number };
+}
+
+/** An `ArcRotateCamera`'s first position and its limits. Angles are in radians. */
+export interface Framing {
+  target: Vec3;
+  alpha: number;
+  beta: number;
+  radius: number;
+  /** Vertical. */
+  fov: number;
+  /** Backs off in a narrow view, to keep a model's sides in it. */
+  fitsWidth?: boolean;
+  minRadius: number;
+  maxRadius: number;
+  /** Keeps the camera above the ground. */
+  maxBeta: number;
+}
+
+export interface Sun {
+  /** In radians around Y, measured as the camera's `alpha` is: equal values put the sun behind the viewer. */
+  azimuth: number;
+  /** In radians above the horizon. */
+  elevation: number;
+  color: Rgb;
+  intensity: number;
+}
+
+export interface Sky {
+  zenith: Rgb;
+  /** Also the colour of the haze, so that the ground fades into the sky. */
+  horizon: Rgb;
+  /** The light that comes back up from below. */
+  ground: Rgb;
+  /** How strongly the sky lights the scene, 1 by default. Less deepens the shadows. */
+  intensity?: number;
+  /** Without a colour for them, there are no clouds. */
+  clouds?: Rgb;
+  /** How far the skyline lies below eye level, in radians: above 0 where the ground curves away. */
+  dip?: number;
+}
+
+/** Everything around the model. */
+export interface Look {
+  sun: Sun;
+  sky: Sky;
+  exposure: number;
+  /** The distances from the camera at which haze begins, and at which it hides everything. */
+  haze: { start: number; end: number };
+  /** The world box in which shadows are cast. The smaller it is, the sharper they are. */
+  shadowBox: { min: Vec3; max: Vec3 };
+  /** A plain floor that catches the shadow of a model which is not itself the ground. */
+  floor?: { height: number; color: Rgb };
+}

@@ -1,0 +1,60 @@
+import {
+  PropertiesServiceIdentity,
+  ShowInspector,
+  ThemeServiceIdentity,
+  type IPropertiesService,
+  type IThemeService,
+  type ServiceDefinition,
+} from '@babylonjs/inspector';
+import { useEffect, type ReactElement } from 'react';
+import { onPick } from '../../inspector/mend-picking.ts';
+import { createSidePaneService, tessellationSectionsService } from '../../inspector/services.tsx';
+import type { Editor } from '../editor.ts';
+import { EditorPane } from './panel/editor-pane.tsx';
+import { onThemeChanged, type Theme } from './theme.ts';
+
+const themeService: ServiceDefinition<[], [IThemeService]> = {
+  friendlyName: 'Follow the page’s theme',
+  consumes: [ThemeServiceIdentity],
+  factory: (service) => {
+    const observer = onThemeChanged.add((theme) => (service.mode = theme));
+    return { dispose: () => observer.remove() };
+  },
+};
+
+/** Resolves once the Inspector has laid out the page. */
+export function openInspector(editor: Editor, container: HTMLElement): Promise<void> {
+  onPick.add((pick) => {
+    const frames = editor.viewport.scene.onAfterRenderObservable.add(() => editor.redraw());
+    const end = (): void => frames.remove();
+    editor.redraw();
+    pick.then(end, end);
+  });
+  // A pane in a window of its own sends no input events to this one.
+  const redrawService: ServiceDefinition<[], [IPropertiesService]> = {
+    friendlyName: 'Redraw after edits',
+    consumes: [PropertiesServiceIdentity],
+    factory: (properties) => {
+      const observer = properties.onPropertyChanged.add(() => editor.redraw());
+      return { dispose: () => observer.remove() };
+    },
+  };
+
+  return new Promise((resolve) => {
+    const paneService = createSidePaneService(function Pane({ scene }): ReactElement {
+      useEffect(() => resolve(), []);
+      return <EditorPane editor={editor} scene={scene} />;
+    });
+    ShowInspector(editor.viewport.scene, {
+      containerElement: container,
+      layoutMode: 'inline',
+      themeMode: document.documentElement.dataset.theme as Theme,
+      showThemeSelector: false,
+      autoResizeEngine: false,
+      disableTeachingMoments: true,
+      // The code is on the left.
+      leftPaneDefaultCollapsed: true,
+      serviceDefinitions: [paneService, tessellationSectionsService, redrawService, themeService],
+    });
+  });
+}

@@ -1,0 +1,244 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import { Accordion, AccordionSection, MessageBar, TextPropertyLine } from '@babylonjs/inspector';
+import { Fragment, useCallback, useSyncExternalStore, type ReactElement } from 'react';
+import { layersSpec } from '../../../babylon/parallax/settings.ts';
+import { numberSpecs, type ChoiceSpec } from '../../../core/setting-specs.ts';
+import { DensityLines, isDeformed } from '../../../inspector/density-lines.tsx';
+import {
+  BudgetLine,
+  DisplacementLines,
+  MaxFactorLine,
+  SmoothingLines,
+} from '../../../inspector/setting-lines.tsx';
+import { ChoiceLine, NumberLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
+import { SceneStatistics } from '../../../inspector/statistics-lines.tsx';
+import { ViewLines } from '../../../inspector/view-lines.tsx';
+import { densityOf, reliefFor, type EditorDocument } from '../../state/document.ts';
+import type { Editor } from '../../editor.ts';
+import { examples } from '../../state/examples.ts';
+import { modeNames, modes, type ModeName } from '../../state/modes.ts';
+import { MARK, obstacleIn } from '../../state/needs-webgpu.ts';
+import { commonSettings, scriptedNames } from '../../scripting/scripted-settings.ts';
+import type { Subject } from '../../scene/content.ts';
+import { MappingLines, ParallaxNote } from './mapping-lines.tsx';
+import { SlotLines } from './slot-lines.tsx';
+import { ActivityLines } from './activity-lines.tsx';
+import { ParameterLines } from './parameter-lines.tsx';
+import { useCenterGizmo } from './use-center-gizmo.ts';
+
+const OPENED = 'opened';
+
+const modeKeys = Object.values(modes).flatMap(({ key, label }) => (key ? `${key} ${label}` : []));
+
+const modeSpec: ChoiceSpec<ModeName> = {
+  label: 'Mode',
+  help: `How the surface gets its detail. Keys: ${modeKeys.sort().join(', ')}.`,
+  options: Object.fromEntries(modeNames.map((name) => [name, modes[name].label])) as Record<ModeName, string>,
+  default: modeNames[0],
+};
+
+const comparedSpec: ChoiceSpec<ModeName> = {
+  ...modeSpec,
+  label: 'Left side',
+  help: 'The mode left of the divider. It keeps the settings that it last had as the main mode.',
+};
+
+const pokeTargetSpec: ChoiceSpec<EditorDocument['poke']['target']> = {
+  label: 'Pokes',
+  help: 'Pokes the input triangles, or those that a fixed factor cuts them into.',
+  options: { input: 'Input triangles', tessellated: 'Tessellation' },
+  default: 'input',
+};
+
+const splitSpec = {
+  label: 'Compare',
+  help: 'Splits the view, with another mode on the left. Drag the divider. Key: C.',
+  default: false,
+};
+
+function exampleSpec(subject: Subject): ChoiceSpec {
+  const options = Object.fromEntries(examples.map(({ name, title }) => [name, title]));
+  return {
+    label: 'Example',
+    help: 'Loads an example with its own settings. You can also drop a model or a height image on the page.',
+    options: subject.example ? options : { ...options, [OPENED]: subject.title },
+    default: OPENED,
+  };
+}
+
+/** Marks the options that WebGL 2 cannot show. Choosing one gives the reason. */
+function marked<Value extends string>(
+  editor: Editor,
+  key: string,
+  spec: ChoiceSpec<Value>,
+): ChoiceSpec<Value> {
+  const options = Object.entries<string>(spec.options).map(([value, label]) => [
+    value,
+    editor.withoutWebGpu && obstacleIn({ [key]: value }) ? label + MARK : label,
+  ]);
+  return { ...spec, options: Object.fromEntries(options) };
+}
+
+/** The power of ten by which a slider must stretch to hold `value` comfortably. */
+function stretchFor(value: number, { slider }: { slider: { max: number } }): number {
+  return value > 0 ? 10 ** Math.ceil(Math.log10((1.5 * value) / slider.max)) : 1;
+}
+
+const followsNode = (subject?: Subject): boolean =>
+  subject?.parts.every((part) => part.densityCenter) ?? false;
+
+function ModeLines(props: { editor: Editor; document: EditorDocument; subject: Subject }): ReactElement {
+  const { editor, document, subject } = props;
+  const { smoothing, parallax, pokes } = modes[document.mode];
+  const density = densityOf(document, document.mode);
+  const scripted = scriptedNames(subject.parts);
+  const scriptsRule = commonSettings(subject.parts).density?.mode;
+  return (
+    <>
+      {scripted.length > 0 && (
+        <MessageBar intent="info" message={`The script sets ${scripted.join(', ')}.`} />
+      )}
+      <ChoiceLine
+        spec={marked(editor, 'example', exampleSpec(subject))}
+        value={document.example}
+        onChange={(name) => {
+          const example = examples.find((candidate) => candidate.name === name);
+          if (example) void editor.loadExample(example);
+        }}
+      />
+      <ChoiceLine
+        spec={marked(editor, 'mode', modeSpec)}
+        value={document.mode}
+        onChange={(mode) => editor.edit({ mode })}
+      />
+      {parallax && parallax !== 'simple' && (
+        <NumberLine
+          spec={layersSpec}
+          value={document.parallaxLayers}
+          onChange={(parallaxLayers) => editor.edit({ parallaxLayers })}
+        />
+      )}
+      {pokes && (
+        <>
+          <NumberLine
+            spec={numberSpecs.length}
+            value={document.poke.length}
+            sliderScale={Math.ceil((1.5 * subject.defaults.poke.length) / numberSpecs.length.slider.max)}
+            onChange={(length) => editor.edit({ poke: { ...document.poke, length } })}
+          />
+          <ChoiceLine
+            spec={pokeTargetSpec}
+            value={document.poke.target}
+            onChange={(target) => editor.edit({ poke: { ...document.poke, target } })}
+          />
+        </>
+      )}
+      {(!scriptsRule || scriptsRule === document.densities[density].density.mode) && (
+        <DensityLines
+          key={density}
+          followsNode={followsNode(subject)}
+          deforms={subject.parts.some(({ mesh }) => isDeformed(mesh))}
+          value={document.densities[density]}
+          maxFactor={document.maxFactor}
+          sliderScale={stretchFor(subject.defaults.distance.maxDistance, numberSpecs.maxDistance)}
+          onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
+        />
+      )}
+      {smoothing && (
+        <SmoothingLines
+          value={{ method: smoothing, strength: document.smoothingStrength }}
+          onChange={({ strength }) => editor.edit({ smoothingStrength: strength })}
+        />
+      )}
+      {density !== 'none' && (
+        <>
+          <MaxFactorLine value={document.maxFactor} onChange={(maxFactor) => editor.edit({ maxFactor })} />
+          <BudgetLine
+            value={document.maxTriangles}
+            onChange={(maxTriangles) => editor.edit({ maxTriangles })}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+/** The content of the editor's Tessellation side pane. */
+export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }): ReactElement | null {
+  const subscribe = useCallback(
+    (listener: () => void) => {
+      const observer = editor.onChanged.add(listener);
+      return () => observer.remove();
+    },
+    [editor],
+  );
+  const document = useSyncExternalStore(subscribe, () => editor.document);
+  // The controls keep what was typed into them, so a refused value is cleared by mounting them again.
+  const key = useSyncExternalStore(subscribe, () => editor.refusals);
+  // Applying maps changes the subject's parts, some time after the document.
+  useSyncExternalStore(subscribe, () => editor.mapper?.notes);
+  const { subject } = editor;
+  useCenterGizmo(editor, document?.mode === 'local' && !followsNode(subject));
+  if (!document || !subject) return null;
+  const relief = reliefFor(document, document.mode);
+
+  return (
+    <div data-editor-pane style={{ display: 'contents' }}>
+      <Accordion>
+        <AccordionSection title="Surface">
+          <ModeLines key={key} editor={editor} document={document} subject={subject} />
+        </AccordionSection>
+        {subject.hooks && (
+          <AccordionSection title="Shader">
+            <ParameterLines key={key} editor={editor} document={document} program={subject.hooks} />
+          </AccordionSection>
+        )}
+        {(editor.viewport.canPlay || !!subject.animations?.length) && (
+          <AccordionSection title="Motion">
+            <ActivityLines editor={editor} document={document} />
+          </AccordionSection>
+        )}
+        <AccordionSection title="View">
+          <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => editor.edit({ split })} />
+          {document.split && (
+            <ChoiceLine
+              key={key}
+              spec={marked(editor, 'comparedMode', comparedSpec)}
+              value={document.comparedMode}
+              onChange={(comparedMode) => editor.edit({ comparedMode })}
+            />
+          )}
+          <ViewLines value={document} onChange={(changes) => editor.edit(changes)} />
+        </AccordionSection>
+        {modes[document.mode].displaces && (
+          <AccordionSection title="Displacement">
+            {subject.parts.some((part) => part.map) ? (
+              <Fragment key={key}>
+                <ParallaxNote document={document} subject={subject} />
+                <DisplacementLines
+                  value={relief}
+                  movesVertices={!modes[document.mode].parallax}
+                  sliderScale={stretchFor(subject.relief.scale, numberSpecs.scale)}
+                  onChange={(next) => {
+                    // A prefilter that only the mode has turned on is no choice of the user's.
+                    const { prefilter } = next.prefilter === relief.prefilter ? document.relief : next;
+                    editor.edit({ relief: { ...next, prefilter } });
+                  }}
+                />
+                <MappingLines editor={editor} document={document} />
+              </Fragment>
+            ) : (
+              <TextPropertyLine label="Height map" value="Open or drop an image" />
+            )}
+          </AccordionSection>
+        )}
+        <AccordionSection title="Maps">
+          <SlotLines key={key} editor={editor} document={document} />
+        </AccordionSection>
+        <AccordionSection title="Statistics">
+          <SceneStatistics scene={scene} />
+        </AccordionSection>
+      </Accordion>
+    </div>
+  );
+}

@@ -1,0 +1,121 @@
+import { MessageBar } from '@babylonjs/inspector';
+import type { ReactElement } from 'react';
+import { choiceSpecs, type ChoiceSpec } from '../../../core/setting-specs.ts';
+import { ChoiceLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
+import type { Channel } from '../../../io/images/pixels.ts';
+import { parallaxObstacle, type EditorDocument } from '../../state/document.ts';
+import type { Editor } from '../../editor.ts';
+import { modes } from '../../state/modes.ts';
+import { commonSettings } from '../../scripting/scripted-settings.ts';
+import type { Subject } from '../../scene/content.ts';
+import type { MapChoices, Mapping } from '../../state/map-choices.ts';
+
+const projections = {
+  triplanar: 'Triplanar',
+  planar: 'Planar',
+  cylindrical: 'Cylindrical',
+  spherical: 'Spherical',
+};
+
+const mappingSpec = (hasUvs: boolean): ChoiceSpec => ({
+  label: 'Mapping',
+  help: 'How maps are laid on the surface. All but UV work without UVs; triplanar suits any shape.',
+  options: hasUvs ? { uv: 'UV', ...projections } : projections,
+  default: 'uv',
+});
+
+const channelSpec: ChoiceSpec<Channel> = {
+  label: 'Channel',
+  help: 'The part of the image that holds the heights. In a grey image, all but alpha are the same.',
+  options: { red: 'Red', green: 'Green', blue: 'Blue', alpha: 'Alpha', luminance: 'Luminance' },
+  default: 'red',
+};
+
+const switchSpecs = {
+  invert: { label: 'Invert', help: 'Makes black high and white low.', default: false },
+  normalise: {
+    label: 'Normalise',
+    help: 'Stretches the lowest height to 0 and the highest to 1.',
+    default: false,
+  },
+  flatBase: {
+    label: 'Keep base flat',
+    help: 'Fades the relief out towards the lowest point, so that a print stands on its base.',
+    default: false,
+  },
+};
+
+const obstacles: Record<string, string> = {
+  mapping: 'triplanar mapping',
+  vectors: 'vector displacement',
+  mask: 'a mask',
+  flatBelow: 'a flat base',
+};
+
+export function ParallaxNote({
+  document,
+  subject,
+}: {
+  document: EditorDocument;
+  subject: Subject;
+}): ReactElement | null {
+  const shown = document.split ? [document.mode, document.comparedMode] : [document.mode];
+  const obstacle = subject.parts.map((part) => parallaxObstacle(document, part)).find(Boolean);
+  if (!obstacle || !shown.some((mode) => modes[mode].parallax)) return null;
+  const message = `Parallax cannot imitate ${obstacles[obstacle]}, so it shows the normal map only.`;
+  return <MessageBar intent="warning" message={message} />;
+}
+
+/** The displacement's controls that take time to apply. */
+export function MappingLines({
+  editor,
+  document,
+}: {
+  editor: Editor;
+  document: EditorDocument;
+}): ReactElement {
+  const { maps, relief } = document;
+  const change = (changes: Partial<MapChoices>): void => editor.edit({ maps: { ...maps, ...changes } });
+  const toggle = (name: keyof typeof switchSpecs): ReactElement => (
+    <SwitchLine spec={switchSpecs[name]} value={maps[name]} onChange={(value) => change({ [name]: value })} />
+  );
+  // A control whose value the script overrides would show the wrong one.
+  const { displacement: scripted = {} } = commonSettings(editor.subject!.parts);
+  const isOpened = maps.slots.height !== undefined;
+  const takesVectors = isOpened && maps.mapping !== 'triplanar';
+  return (
+    <>
+      {!scripted.mapping && (
+        <ChoiceLine
+          spec={mappingSpec(editor.mapper!.hasOwnUvs)}
+          value={maps.mapping}
+          onChange={(mapping) =>
+            editor.edit({
+              maps: { ...maps, mapping: mapping as Mapping },
+              // Generated coordinates run past 0 and 1.
+              relief: mapping === 'uv' ? relief : { ...relief, wrap: 'repeat' },
+            })
+          }
+        />
+      )}
+      {takesVectors && !scripted.vectors && (
+        <ChoiceLine
+          spec={{ ...choiceSpecs.vectors, label: 'Vectors' }}
+          value={maps.vectors}
+          onChange={(vectors) => change({ vectors })}
+        />
+      )}
+      {isOpened && !(takesVectors && maps.vectors !== 'none') && (
+        <>
+          <ChoiceLine spec={channelSpec} value={maps.channel} onChange={(channel) => change({ channel })} />
+          {toggle('invert')}
+          {toggle('normalise')}
+        </>
+      )}
+      {scripted.flatBelow === undefined && toggle('flatBase')}
+      {editor.mapper!.notes.map((note) => (
+        <MessageBar key={note} intent="warning" message={note} />
+      ))}
+    </>
+  );
+}

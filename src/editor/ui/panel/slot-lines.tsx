@@ -1,0 +1,82 @@
+import { TextPropertyLine } from '@babylonjs/inspector';
+import type { ReactElement } from 'react';
+import type { ChoiceSpec } from '../../../core/setting-specs.ts';
+import { ChoiceLine } from '../../../inspector/spec-lines.tsx';
+import { isDirectX, slotNames, type Slot } from '../../../io/images/slots.ts';
+import type { EditorDocument } from '../../state/document.ts';
+import type { Editor } from '../../editor.ts';
+import type { MapChoices } from '../../state/map-choices.ts';
+
+/** No file has an empty name. */
+const NONE = '';
+const THUMBNAIL = { width: 32, height: 32, flex: 'none', borderRadius: 4, background: '#8883' };
+const LONGEST_LABEL = 17;
+
+const slotSpecs: Record<Slot, { label: string; help: string }> = {
+  height: { label: 'Heights', help: 'Displaces the surface.' },
+  color: { label: 'Colour', help: 'The base colour.' },
+  normal: { label: 'Normal', help: 'Without one, a normal map is derived from the heights.' },
+  roughness: { label: 'Roughness', help: 'White is rough.' },
+  metalness: { label: 'Metalness', help: 'White is metal.' },
+  occlusion: { label: 'Occlusion', help: 'Darkens the light from the sky.' },
+  packed: { label: 'ARM', help: 'Occlusion, roughness and metalness, packed in red, green and blue.' },
+  mask: { label: 'Mask', help: 'Black stays in place, and white is displaced fully. It is not tiled.' },
+};
+
+const formatSpec: ChoiceSpec<MapChoices['normalFormat']> = {
+  label: 'Normal format',
+  help: 'Green points up in OpenGL, and down in DirectX. If bumps look like dents, try the other.',
+  options: { opengl: 'OpenGL', directx: 'DirectX' },
+  default: 'opengl',
+};
+
+/** The names in a set differ at their ends. */
+const labelOf = (name: string): string =>
+  name.length > LONGEST_LABEL ? `…${name.slice(1 - LONGEST_LABEL)}` : name;
+
+/** Which opened image is in each slot. */
+export function SlotLines({ editor, document }: { editor: Editor; document: EditorDocument }): ReactElement {
+  const { maps } = document;
+  const { files } = editor;
+  if (files.names.length === 0) return <TextPropertyLine label="Images" value="Open or drop a set" />;
+
+  const options = Object.fromEntries([[NONE, 'None'], ...files.names.map((name) => [name, labelOf(name)])]);
+  const fill = (slot: Slot, name: string): void => {
+    const next = { ...maps, slots: { ...maps.slots, [slot]: name } };
+    if (name === NONE) delete next.slots[slot];
+    if (slot === 'normal') next.normalFormat = isDirectX(name) ? 'directx' : 'opengl';
+    editor.edit({ maps: next });
+  };
+  return (
+    <>
+      {slotNames.map((slot) => {
+        const name = maps.slots[slot];
+        const image = name === undefined ? undefined : files.get(name);
+        const title = image && `${name}, ${image.width} × ${image.height}`;
+        return (
+          <div key={slot} style={{ display: 'flex', alignItems: 'center', gap: 8, minHeight: 36 }}>
+            {image ? (
+              <img src={image.thumbnail} alt={title} title={title} style={THUMBNAIL} />
+            ) : (
+              <span style={THUMBNAIL} />
+            )}
+            <div style={{ flex: 1, minWidth: 0 }}>
+              <ChoiceLine
+                spec={{ ...slotSpecs[slot], options, default: NONE }}
+                value={name}
+                onChange={(next) => fill(slot, next)}
+              />
+            </div>
+          </div>
+        );
+      })}
+      {maps.slots.normal && (
+        <ChoiceLine
+          spec={formatSpec}
+          value={maps.normalFormat}
+          onChange={(normalFormat) => editor.edit({ maps: { ...maps, normalFormat } })}
+        />
+      )}
+    </>
+  );
+}

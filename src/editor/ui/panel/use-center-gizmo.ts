@@ -1,0 +1,43 @@
+import { PositionGizmo } from '@babylonjs/core/Gizmos/positionGizmo.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { UtilityLayerRenderer } from '@babylonjs/core/Rendering/utilityLayerRenderer.js';
+import { useEffect } from 'react';
+import type { Editor } from '../../editor.ts';
+import type { Vec3 } from '../../state/examples.ts';
+
+function showGizmo(editor: Editor): () => void {
+  const layer = new UtilityLayerRenderer(editor.viewport.scene);
+  const handle = new TransformNode('Density centre', layer.utilityLayerScene);
+  const gizmo = new PositionGizmo(layer, 2);
+  gizmo.attachedNode = handle;
+  // Local density is measured in XZ.
+  gizmo.yGizmo.isEnabled = false;
+  gizmo.yPlaneGizmo.isEnabled = true;
+
+  const follow = (): void => {
+    const { density } = editor.document!.densities.local;
+    if (density.mode === 'local' && !gizmo.isDragging) handle.position.fromArray(density.center);
+    // A task, such as the comparison, may measure the frames that it draws.
+    layer.shouldRender = !editor.isWorking;
+  };
+  const observer = editor.viewport.scene.onBeforeRenderObservable.add(follow);
+  gizmo.onDragObservable.add(() => {
+    const { densities } = editor.document!;
+    const center = handle.position.asArray().map((value) => Number(value.toFixed(3))) as Vec3;
+    const density = { ...densities.local.density, center };
+    editor.edit({ densities: { ...densities, local: { ...densities.local, density } } });
+  });
+  layer.utilityLayerScene.executeWhenReady(() => editor.redraw());
+
+  return () => {
+    observer.remove();
+    gizmo.dispose();
+    layer.dispose();
+    editor.redraw();
+  };
+}
+
+/** While `shown`, a gizmo in the scene moves the centre of local density. */
+export function useCenterGizmo(editor: Editor, shown: boolean): void {
+  useEffect(() => (shown ? showGizmo(editor) : undefined), [editor, shown]);
+}
