@@ -1,6 +1,7 @@
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { checkChoice } from '../core/checks.ts';
+import { recordSnapshotAgain } from './snapshot.ts';
 import type { TessellatedMesh } from './tessellated-mesh.ts';
 
 export const debugViews = ['shaded', 'wireframe', 'factors', 'normals', 'gradient'] as const;
@@ -32,7 +33,7 @@ export class DebugViewer {
     this.shown?.overlay?.dispose();
     this.shown?.material.dispose();
     this.shown = undefined;
-    mesh.resetDrawCache();
+    this.redraw();
     if (view === 'shaded') return;
     void import('./debug-materials.ts').then(({ createDebugMaterial, WireframeOverlay }) => {
       if (this.view !== view || this.shown) return;
@@ -42,7 +43,12 @@ export class DebugViewer {
         material,
         overlay: view === 'wireframe' ? new WireframeOverlay(mesh, material) : undefined,
       };
-      mesh.resetDrawCache();
+      this.redraw();
     });
+  }
+
+  private redraw(): void {
+    this.mesh.resetDrawCache();
+    recordSnapshotAgain(this.mesh.getScene());
   }
 }

@@ -16,6 +16,7 @@ import type { CpuRun } from '../core/cpu/report.ts';
 import { DRAW_BYTES } from '../core/gpu/buffers.ts';
 import type { Output, Stats } from '../core/types.ts';
 import type { CpuSurface } from './cpu-surface.ts';
+import { recordSnapshotAgain } from './snapshot.ts';
 import { arrayNames, vertexDataOf } from './vertex-data.ts';
 
 export type Drawable = Output | CpuRun;
@@ -90,6 +91,7 @@ export abstract class IndirectMesh extends Mesh {
   protected draw(drawable: Drawable | undefined): void {
     if (drawable === this.drawable) return;
     this.drawable = drawable;
+    recordSnapshotAgain(this.getScene());
     if (!drawable) return;
     const { minimum, maximum } = this.getBoundingInfo();
     const [min, max] = [minimum.clone(), maximum.clone()];
@@ -150,6 +152,7 @@ export abstract class IndirectMesh extends Mesh {
   override dispose(...input: Parameters<Mesh['dispose']>): void {
     this._thinInstanceDataStorage = this.ownThinInstances;
     super.dispose(...input);
+    recordSnapshotAgain(this.getScene());
   }
 
   override isReady(...input: Parameters<Mesh['isReady']>): boolean {

@@ -20,6 +20,7 @@ import { createRunner } from './runners/create-runner.ts';
 import type { Runner } from './runners/runner.ts';
 import { sameSettings } from './same-settings.ts';
 import { sceneTime } from './scene-clock.ts';
+import { recordSnapshotAgain } from './snapshot.ts';
 import { poseOf, tessellatableUnder, type SourceOptions } from './source-data.ts';
 import { StandIns } from './stand-ins.ts';
 import type { Trail } from './trail/trail.ts';
@@ -167,8 +168,10 @@ export class TessellatedMesh extends IndirectMesh {
     const before = runner.resolved;
     runner.update(settings);
     if (sameSettings(before, runner.resolved)) return;
-    if (!before.poke !== !runner.resolved.poke)
+    if (!before.poke !== !runner.resolved.poke || !before.isolines !== !runner.resolved.isolines) {
       for (const mesh of [this, ...this.replicas]) mesh.resetDrawCache();
+      recordSnapshotAgain(this.getScene());
+    }
     runner.invalidate();
     this.sharedBudget?.invalidate();
     this.fitBounds();

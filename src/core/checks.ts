@@ -36,12 +36,34 @@ export function checkKeys(path: string, value: object, known: string[]): void {
   if (unknown) refuse(path + unknown, 'is not a setting', `Use one of ${known.join(', ')}`);
 }
 
-export function checkFiniteArray(field: string, values: ArrayLike<number> | undefined, length: number): void {
-  if (values?.length !== length) {
-    const problem =
-      values?.length === undefined ? `is ${values ?? 'missing'}` : `has ${values.length} numbers`;
-    refuse(field, problem, `Pass ${length} numbers`);
+const warned = new Set<string>();
+
+/** For a slip that is no error. Views come in every frame, so each message is given once. */
+export function warnOnce(message: string): void {
+  if (!warned.has(message)) console.warn(`babylon-tessellation: ${message}`);
+  warned.add(message);
+}
+
+/** As `checkKeys`, for objects that may well carry the caller's own members too. */
+export function warnOfUnknownKeys(path: string, value: object | undefined, known: string[]): void {
+  for (const [key, member] of Object.entries(value ?? {})) {
+    if (member !== undefined && !key.startsWith('_') && !known.includes(key))
+      warnOnce(`${path}${key} is ignored. Did you mean one of ${known.join(', ')}?`);
   }
+}
+
+export function checkLength(
+  field: string,
+  values: ArrayLike<number> | undefined,
+  length: number,
+): asserts values is ArrayLike<number> {
+  if (values?.length === length) return;
+  const problem = values?.length === undefined ? `is ${values ?? 'missing'}` : `has ${values.length} numbers`;
+  refuse(field, problem, `Pass ${length} numbers`);
+}
+
+export function checkFiniteArray(field: string, values: ArrayLike<number> | undefined, length: number): void {
+  checkLength(field, values, length);
   for (let i = 0; i < length; i++) {
     if (!Number.isFinite(values[i]))
       refuse(`${field}[${i}]`, `is ${shown(values[i])}`, 'Use a finite number');

@@ -1,4 +1,5 @@
-import { checkFiniteArray, checkObject, refuse } from './checks.ts';
+import { checkLength, checkObject, refuse } from './checks.ts';
+import { HUGE } from './setting-specs.ts';
 import type { HeightMap } from './types.ts';
 
 export interface HeightRange {
@@ -20,13 +21,22 @@ export function heightRange(map: HeightMap, field = 'displacement.map', channels
       refuse(`${field}.${side}`, `is ${map[side]}`, 'Use a whole number of at least 1');
     }
   }
-  checkFiniteArray(`${field}.data`, map.data, length);
+  checkLength(`${field}.data`, map.data, length);
 
   let min = Infinity;
   let max = -Infinity;
-  for (let i = 0; i < map.data.length; i++) {
-    min = Math.min(min, map.data[i]);
-    max = Math.max(max, map.data[i]);
+  for (let i = 0; i < length; i++) {
+    const value = map.data[i];
+    if (typeof value !== 'number' || !(Math.abs(value) <= HUGE)) {
+      const texel = Math.floor(i / channels);
+      refuse(
+        `${field}.data[${i}]`,
+        `is ${value}, at column ${texel % map.width} of row ${Math.floor(texel / map.width)}`,
+        'If it marks missing data, fill the texel with a real value',
+      );
+    }
+    min = Math.min(min, value);
+    max = Math.max(max, value);
   }
   ranges.set(map, { min, max });
   return { min, max };

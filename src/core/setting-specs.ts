@@ -22,8 +22,8 @@ export interface ChoiceSpec<Value extends string = string> {
 /** The most that one pattern can cut. Beyond it, patches are split first. */
 export const MAX_FACTOR = 64;
 
-// The largest magnitude whose square a 32-bit float still holds.
-const HUGE = 1e18;
+/** The largest magnitude whose square a 32-bit float still holds. */
+export const HUGE = 1e18;
 const factorRange = { min: 1, max: 65_536, slider: { min: 1, max: MAX_FACTOR, step: 0.1 } };
 const lengthRange = { min: 0, max: HUGE, slider: { min: 0, max: 20, step: 0.01 } };
 

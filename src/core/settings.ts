@@ -1,4 +1,12 @@
-import { checkChoice, checkFiniteArray, checkKeys, checkNumber, checkObject, refuse } from './checks.ts';
+import {
+  checkChoice,
+  checkFiniteArray,
+  checkKeys,
+  checkNumber,
+  checkObject,
+  refuse,
+  warnOfUnknownKeys,
+} from './checks.ts';
 import type { PatchCounts } from './mesh/validate.ts';
 import { heightRange } from './height-range.ts';
 import { choiceSpecs, MAX_FACTOR, numberSpecs } from './setting-specs.ts';
@@ -209,6 +217,10 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
     settings[name] || undefined;
   const [smoothing, displacement, hooks] = [part('smoothing'), part('displacement'), part('hooks')];
   const [stamp, poke, isolines] = [part('stamp'), part('poke'), part('isolines')];
+  warnOfUnknownKeys('smoothing.', smoothing, ['method', 'strength']);
+  warnOfUnknownKeys('hooks.', hooks, ['program', 'parameters']);
+  warnOfUnknownKeys('stamp.', stamp, ['map', 'min', 'max', 'height', 'normals']);
+  warnOfUnknownKeys('poke.', poke, ['length']);
   const { patchCount } = counts;
   const density = resolveDensity(settings.density, counts);
   if (poke && isolines) refuse('poke', 'needs triangles, and isolines make lines', 'Leave one of them out');

@@ -1,3 +1,4 @@
+import { errorIn, GpuFailure } from './gpu/errors.ts';
 import { withFreshMaps } from './settings.ts';
 import { Tessellator } from './tessellator.ts';
 import type { MeshData, Result, Settings, Stats, View } from './types.ts';
@@ -9,11 +10,16 @@ export async function runToFullSize(
   view?: View,
 ): Promise<Stats> {
   for (;;) {
-    const encoder = device.createCommandEncoder({ label: 'tessellate' });
-    tessellator.encode(encoder, view);
-    device.queue.submit([encoder.finish()]);
-    const stats = await tessellator.stats();
-    if (!stats.budget.growing) return stats;
+    const error = errorIn(device, () => {
+      const encoder = device.createCommandEncoder({ label: 'tessellate' });
+      tessellator.encode(encoder, view);
+      device.queue.submit([encoder.finish()]);
+    });
+    const [stats, cause] = await Promise.all([tessellator.stats(), error]);
+    // After a failed allocation, the next run has smaller buffers.
+    if (stats.budget.growing) continue;
+    if (cause) throw new GpuFailure('tessellate', cause);
+    return stats;
   }
 }
 

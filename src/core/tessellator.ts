@@ -6,6 +6,7 @@ import {
   PARENT_BYTES,
   tallyLayout,
   totalsLayout,
+  writeBuffer,
 } from './gpu/buffers.ts';
 import {
   budgetOf,
@@ -19,6 +20,7 @@ import {
   TRIANGLE_BYTES,
   type Size,
 } from './gpu/capacity.ts';
+import { errorIn, GpuFailure } from './gpu/errors.ts';
 import { frameBytes } from './gpu/frame-values.ts';
 import { checkMapFits } from './gpu/height-texture.ts';
 import type { Kernel } from './gpu/kernel.ts';
@@ -144,7 +146,7 @@ export class Tessellator {
 
     const run = this.allocate();
     device.queue.writeBuffer(pipeline.buffers.frame, 0, frameBytes(mesh, resolved, resolvedView, run));
-    if (resolvedView.pose) device.queue.writeBuffer(pipeline.buffers.pose, 0, resolvedView.pose);
+    if (resolvedView.pose) writeBuffer(device, pipeline.buffers.pose, resolvedView.pose);
     const pass = encoder.beginComputePass({ label: 'tessellation', timestampWrites: timer?.span(0) });
     for (const step of pipeline.steps) step.dispatch(pass);
     pass.end();
@@ -167,7 +169,8 @@ export class Tessellator {
     try {
       const { stats, wanted, wantedPieces } = readStatistics(run, await this.readback.readSmall(regions));
       [this.wanted, this.wantedPieces] = [wanted, wantedPieces];
-      await this.allocating;
+      const [, uploadError] = await Promise.all([this.allocating, this.pipeline.uploadError]);
+      if (uploadError) throw new GpuFailure('take the maps', uploadError);
       stats.budget.growing ||= !fits(run.capacity, this.affordable);
       return stats;
     } finally {
@@ -190,6 +193,8 @@ export class Tessellator {
       isolines ? read(indexBuffer, 'lines', 8) : read(indexBuffer, 'triangles', TRIANGLE_BYTES),
       extras && read(extras.buffer, 'vertices', extras.arrayStride),
     ]);
+    if ((await stats).patches.total === 0)
+      throw new GpuFailure('run the passes', "they were never submitted, or the device's errors say why.");
     return {
       ...unpackVertices(vertices),
       ...(extraBytes && unpackExtras(extraBytes, this.mesh.extras.keys)),
@@ -247,18 +252,11 @@ export class Tessellator {
       pieces === pipeline.pieceCapacity
     )
       return;
-    // Implementations differ in which kind of error a buffer that is too large gives.
-    device.pushErrorScope('out-of-memory');
-    device.pushErrorScope('validation');
-    pipeline.resize(capacity, pieces);
-    this.allocating = Promise.all([device.popErrorScope(), device.popErrorScope()]).then(
-      (errors) => {
-        if (!errors.some(Boolean)) return;
-        const half = { triangles: capacity.triangles >> 1, vertices: capacity.vertices >> 1 };
-        this.affordable = smaller(this.affordable, larger(half, least));
-      },
-      () => undefined,
-    );
+    this.allocating = errorIn(device, () => pipeline.resize(capacity, pieces)).then((error) => {
+      if (!error) return;
+      const half = { triangles: capacity.triangles >> 1, vertices: capacity.vertices >> 1 };
+      this.affordable = smaller(this.affordable, larger(half, least));
+    });
   }
 
   private checkAlive(): void {

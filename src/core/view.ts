@@ -1,4 +1,4 @@
-import { checkFiniteArray, checkNumber, refuse } from './checks.ts';
+import { checkFiniteArray, checkNumber, refuse, warnOfUnknownKeys } from './checks.ts';
 import type { PreparedMesh } from './mesh/prepare.ts';
 import { bendShare, reliefPadding, surfacePadding } from './padding.ts';
 import { posedBounds, resolvePose } from './pose.ts';
@@ -116,12 +116,16 @@ function cameraMatrix(
   return matrix;
 }
 
+const viewKeys = ['world', 'view', 'projection', 'viewportHeight', 'time', 'pose', 'instances', 'shared'];
+
 export function resolveView(
   view: View | undefined,
   settings: ResolvedSettings,
   mesh: PreparedMesh,
 ): ResolvedView {
   const { density, stamp } = settings;
+  warnOfUnknownKeys('view.', view, viewKeys);
+  warnOfUnknownKeys('view.pose.', view?.pose, ['joints', 'morphWeights']);
   const worldFromObject = view?.world ?? identity;
   checkFiniteArray('view.world', worldFromObject, 16);
   const space = reliefSpace(worldFromObject, settings.displacement);

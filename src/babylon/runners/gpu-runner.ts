@@ -1,5 +1,6 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
+import { GpuFailure } from '../../core/gpu/errors.ts';
 import type { Kernel } from '../../core/gpu/kernel.ts';
 import type { HookProgram } from '../../core/hooks/hook-program.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
@@ -89,6 +90,8 @@ export class GpuRunner implements Runner {
       this.lastView = numbersOf(view);
       this.stale = false;
       this.runs++;
+      // A replayed snapshot draws the lines without asking for them.
+      if (this.lines && this.engine.snapshotRendering) this.currentLines();
       void this.followStatistics();
     }
     this.lastFrame = this.engine.frameId;
@@ -181,8 +184,12 @@ export class GpuRunner implements Runner {
     if (this.reading) return;
     const run = this.runs;
     this.reading = true;
-    // A read fails only when the device is gone, which the engine reports.
-    const statistics = await this.tessellator.stats().catch(() => undefined);
+    const statistics = await this.tessellator.stats().catch((error: Error) => {
+      // Any other failure is a lost device, which the engine reports.
+      if (!(error instanceof GpuFailure)) return;
+      Logger.Error(error.message, 1);
+      this.reportedRun = run;
+    });
     this.reading = false;
     if (this.state !== 'running') return;
     if (run !== this.runs) void this.followStatistics();

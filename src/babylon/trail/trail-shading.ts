@@ -3,6 +3,7 @@ import type { MaterialDefines } from '@babylonjs/core/Materials/materialDefines.
 import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
 import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
+import type { Scene } from '@babylonjs/core/scene.js';
 import source from './shading.wgsl';
 import type { Trail } from './trail.ts';
 
@@ -48,10 +49,13 @@ export class TrailShading extends MaterialPluginBase {
     return { ubo: [{ name: 'trailWindow', size: 4, type: 'vec4' }] };
   }
 
-  override bindForSubMesh(uniforms: UniformBuffer): void {
+  override bindForSubMesh(uniforms: UniformBuffer, scene: Scene): void {
     const stamp = this.trail?.stamp;
     if (!stamp) return;
-    uniforms.updateFloat4('trailWindow', ...stamp.min, 1 / (stamp.max[0] - stamp.min[0]), stamp.height);
+    // Under large-world rendering, shaders see positions from this origin.
+    const { x, z } = scene.floatingOriginOffset;
+    const { min, max, height } = stamp;
+    uniforms.updateFloat4('trailWindow', min[0] - x, min[1] - z, 1 / (max[0] - min[0]), height);
     uniforms.setTexture('trailMap', this.trail!.texture);
   }
 

@@ -3,11 +3,12 @@ import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture
 import type { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { checkFiniteArray, checkNumber, refuse } from '../../core/checks.ts';
+import { checkFiniteArray, checkNumber, refuse, warnOfUnknownKeys } from '../../core/checks.ts';
 import { MAX_PRESSES, TrailTexture, type Point, type Press } from '../../core/trail/trail-texture.ts';
 import type { ColorMap, Stamp } from '../../core/types.ts';
 import { deviceOf, wrapTexture } from '../internals.ts';
 import { sameSettings } from '../same-settings.ts';
+import { recordSnapshotAgain } from '../snapshot.ts';
 import { TrailShading } from './trail-shading.ts';
 
 export interface TrailOptions {
@@ -80,7 +81,9 @@ export class Trail {
     this.flush();
   }
 
-  static async create(scene: Scene, { size, depth, resolution = 1024 }: TrailOptions): Promise<Trail> {
+  static async create(scene: Scene, options: TrailOptions): Promise<Trail> {
+    const { size, depth, resolution = 1024 } = options;
+    warnOfUnknownKeys('options.', options, ['size', 'depth', 'resolution']);
     checkNumber('size', size, POSITIVE);
     checkNumber('depth', depth, POSITIVE);
     if (!resolutions.includes(resolution))
@@ -143,6 +146,7 @@ export class Trail {
     for (const shading of this.shadings.values()) shading.show(undefined);
     this.texture.dispose();
     this.marks.dispose();
+    recordSnapshotAgain(this.scene);
   }
 
   private setLost(lost: boolean): void {

@@ -1,4 +1,4 @@
-import { isSeam, LINK, siteOf, type Links } from '../mesh/seams.ts';
+import { isSeam, LINK, MASKED_OUT, siteOf, type Links } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { insideCount } from '../pattern/factors.ts';
 import { MAX_FACTOR } from '../setting-specs.ts';
@@ -73,7 +73,7 @@ function closeSeams(
     void values.copyWithin(3 * to, 3 * from, 3 * from + 3);
   if (heights?.displacement.mask) {
     alongSeams(links, layout, (vertex, owner, link) => {
-      const masked = heights.maskAt(uvs[2 * vertex], uvs[2 * vertex + 1]) === 0;
+      const masked = heights.maskAt(uvs[2 * vertex], uvs[2 * vertex + 1]) < MASKED_OUT;
       if (masked && !(link & LINK.collapsed)) copy(positions, owner, vertex);
     });
   }
@@ -92,7 +92,7 @@ export function emitVertices(job: Job, plan: Plan, layout: VertexLayout, details
   const uvs = new Float32Array(2 * layout.total);
   const vertices = { positions, normals, uvs, ...createExtras(mesh, layout.total) };
   const heights = displacement && new Heights(displacement);
-  const relief = hasRichRelief(settings) ? new RichRelief(heights!, view) : undefined;
+  const relief = hasRichRelief(settings) ? new RichRelief(heights!, view, mesh.winding) : undefined;
   let next = 0;
 
   for (let index = 0; index < plan.patches.count; index++) {

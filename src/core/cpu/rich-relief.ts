@@ -2,6 +2,7 @@
 import {
   add,
   addScaled,
+  blend,
   cross,
   dot,
   length,
@@ -17,6 +18,8 @@ import type { Heights } from './height.ts';
 import { AWAY_FROM_FIRST, INSIDE, type PatchSurface, type SurfacePoint } from './surface.ts';
 
 const unit = (vector: Vec3): Vec3 => scale(vector, 1 / Math.max(length(vector), 1e-30));
+const ofUnitSize = ([a, b]: Vec3[]): Vec3[] =>
+  [a, b].map((vector) => scale(vector, 1 / Math.max(length(a) + length(b), 1e-30)));
 const flattened = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal, -dot(vector, normal));
 
 /** A normal, through the transpose of a matrix: the inverse of the one that moves its points. */
@@ -27,6 +30,7 @@ export class RichRelief {
   constructor(
     private readonly heights: Heights,
     private readonly view: ResolvedView,
+    private readonly winding: number,
   ) {}
 
   /** Normals come from differences over half a segment of `factor`. */
@@ -81,17 +85,29 @@ export class RichRelief {
 
     const vector = [0, 1, 2].map((channel) => share * heights.offsetAt(u, v, channel)) as Vec3;
     if (vectors === 'object') return vector;
-    const [first, second] = this.tangents(surface, weights, direction);
-    const [[s1, t1], [s2, t2]] = AWAY_FROM_FIRST.map((towards) =>
-      [0, 1].map(
-        (row) =>
-          heights.matrix[row] * dot(surface.us, towards) + heights.matrix[row + 2] * dot(surface.vs, towards),
-      ),
+    return blend(this.tangentFrame(surface, weights, direction), vector);
+  }
+
+  /** Along U, V and the normal. A patch with no area has only one direction, so the mesh's winding gives the other. */
+  private tangentFrame(surface: PatchSurface, weights: Vec3, normal: Vec3): Vec3[] {
+    const { matrix } = this.heights;
+    const [first, second] = ofUnitSize(this.tangents(surface, weights, normal));
+    const [[s1, t1], [s2, t2]] = ofUnitSize(
+      AWAY_FROM_FIRST.map((towards): Vec3 => {
+        const [u, v] = [dot(surface.us, towards), dot(surface.vs, towards)];
+        return [matrix[0] * u + matrix[2] * v, matrix[1] * u + matrix[3] * v, 0];
+      }),
     );
-    const mirror = Math.sign(s1 * t2 - s2 * t1);
-    const alongU = unit(scale(addScaled(scale(first, t2), second, -t1), mirror));
-    const alongV = scale(cross(direction, alongU), mirror * Math.sign(dot(cross(first, second), direction)));
-    return addScaled(addScaled(scale(alongU, vector[0]), alongV, vector[1]), direction, vector[2]);
+    const mirror = Math.abs(s1 * t2 - s2 * t1) > 1e-5 ? Math.sign(s1 * t2 - s2 * t1) : 0;
+    const alongU = scale(addScaled(scale(first, t2), second, -t1), mirror);
+    const alongV = scale(addScaled(scale(second, s1), first, -s2), mirror);
+    const area = dot(cross(first, second), normal);
+    const hasArea = Math.abs(area) > 1e-5;
+    const handedness = mirror * (hasArea ? Math.sign(area) : this.winding);
+    const u = unit(
+      hasArea || length(alongU) > 1.001 * length(alongV) ? alongU : scale(cross(alongV, normal), handedness),
+    );
+    return [u, scale(cross(normal, u), handedness), normal];
   }
 
   private triplanar([x, y, z]: Vec3, normal: Vec3): number {

@@ -28,6 +28,11 @@ export const countGroups = ({ groupStarts }: PreparedMesh): number =>
 export const bufferLimit = ({ limits }: GPUDevice): number =>
   Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, 2 ** 31);
 
+/** Writes nothing where there is nothing to write, which would crash Deno. */
+export function writeBuffer(device: GPUDevice, buffer: GPUBuffer, data: ArrayBufferView, offset = 0): void {
+  if (data.byteLength > 0) device.queue.writeBuffer(buffer, offset, data as ArrayBufferView<ArrayBuffer>);
+}
+
 export function createStorage(
   device: GPUDevice,
   label: string,
@@ -40,8 +45,7 @@ export function createStorage(
     size,
     usage: usage | BUFFER.storage | BUFFER.copySource | BUFFER.copyTarget,
   });
-  if (typeof contents !== 'number')
-    device.queue.writeBuffer(buffer, 0, contents as ArrayBufferView<ArrayBuffer>);
+  if (typeof contents !== 'number') writeBuffer(device, buffer, contents);
   return buffer;
 }
 

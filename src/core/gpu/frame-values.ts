@@ -75,6 +75,7 @@ export function frameBytes(
     objectFromRelief: space.objectFromRelief,
     richRelief: hasRichRelief(settings),
     controlCount,
+    winding: mesh.winding,
     jointCount: mesh.deformation?.jointBounds.length,
     morphCount: mesh.deformation?.morphReach.length,
     densityControls: pose && settings.restDensity ? controlCount : 0,

@@ -4,6 +4,9 @@ import type { HeightMap } from '../types.ts';
 import { TEXTURE } from './flags.ts';
 import { shared } from './shared.ts';
 
+// Each upload passes through a staging buffer, which must stay within the device's `maxBufferSize`.
+const UPLOAD_BYTES = 2 ** 25;
+
 /** Bound where there is no map. */
 export const flatMap: HeightMap = { width: 1, height: 1, data: new Float32Array(1) };
 
@@ -37,10 +40,13 @@ export const leaseHeightTexture = shared((device, map: HeightMap) => {
     const floats = (
       data instanceof Float32Array ? data : Float32Array.from(data)
     ) as Float32Array<ArrayBuffer>;
-    device.queue.writeTexture({ texture, mipLevel }, floats, { bytesPerRow: 4 * channels * width }, [
-      width,
-      height,
-    ]);
+    const bytesPerRow = 4 * channels * width;
+    const band = Math.max(Math.floor(UPLOAD_BYTES / bytesPerRow), 1);
+    for (let y = 0; y < height; y += band) {
+      const rows = Math.min(band, height - y);
+      const part = floats.subarray(channels * width * y, channels * width * (y + rows));
+      device.queue.writeTexture({ texture, mipLevel, origin: [0, y] }, part, { bytesPerRow }, [width, rows]);
+    }
   });
   return texture;
 });

@@ -17,17 +17,17 @@ export class MapSlot {
     return levelsOf(this.map).reduce((sum, { data }) => sum + 4 * data.length, 0);
   }
 
-  /** Returns whether the texture changed. An uploaded map stays while it is off, so that switching back is free. */
-  set(wanted?: HeightMap | GPUTexture): boolean {
-    // The caller may destroy a texture of its own once it is off.
-    const map = wanted ?? (isTexture(this.map) ? flatMap : this.map);
-    if (map === this.map) return false;
+  /** An uploaded map stays while it is off, so that switching back is free. The caller's own may be destroyed. */
+  differsFrom(wanted?: HeightMap | GPUTexture): boolean {
+    return wanted ? wanted !== this.map : isTexture(this.map);
+  }
+
+  set(map: HeightMap | GPUTexture = flatMap): void {
     this.lease.release();
     this.lease = isTexture(map)
       ? { resource: map, release: () => undefined }
       : leaseHeightTexture(this.device, map);
     this.map = map;
-    return true;
   }
 
   createView(): GPUTextureView {

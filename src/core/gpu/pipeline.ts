@@ -10,6 +10,7 @@ import { inPieces, splits, type ResolvedSettings } from '../settings.ts';
 import type { HeightMap, Output } from '../types.ts';
 import { countGroups, createMeshBuffers, createStorage, leaseTables, workBytes } from './buffers.ts';
 import { TRIANGLE_BYTES, type Size } from './capacity.ts';
+import { errorIn } from './errors.ts';
 import { BUFFER } from './flags.ts';
 import { Kernel } from './kernel.ts';
 import { MapSlot } from './map-slot.ts';
@@ -45,6 +46,8 @@ export class Pipeline {
   capacity: Size = { triangles: 0, vertices: 0 };
   pieceCapacity = -1;
   output!: Output;
+  /** Of the maps that were uploaded last. */
+  uploadError?: Promise<GPUError | undefined>;
 
   private readonly tables: Lease<GPUBuffer>;
   private readonly maps: Record<string, MapSlot> = {};
@@ -97,14 +100,15 @@ export class Pipeline {
     const wasInPieces = this.settings && inPieces(this.settings);
     const { density, displacement } = (this.settings = settings);
     const wrap = displacement?.wrap ?? this.wrap;
-    const changes = [
-      ...Object.entries(mapsFor(settings)).map(([name, map]) =>
-        (this.maps[name] ??= new MapSlot(this.device)).set(map),
-      ),
-      wasInPieces !== inPieces(settings),
-      wrap !== this.wrap,
-    ];
-    if (changes.includes(true)) this.bindGroups = undefined;
+    const newMaps = Object.entries(mapsFor(settings)).filter(([name, map]) =>
+      (this.maps[name] ??= new MapSlot(this.device)).differsFrom(map),
+    );
+    if (newMaps.length > 0)
+      this.uploadError = errorIn(this.device, () =>
+        newMaps.forEach(([name, map]) => this.maps[name].set(map)),
+      );
+    if (newMaps.length > 0 || wasInPieces !== inPieces(settings) || wrap !== this.wrap)
+      this.bindGroups = undefined;
     this.wrap = wrap;
     if (density.mode === 'perPatch' && density.factors !== this.givenFactors) {
       this.givenFactors = density.factors;

@@ -1,4 +1,4 @@
-import { refuse } from '../checks.ts';
+import { refuse, warnOnce } from '../checks.ts';
 import { Kernel } from '../gpu/kernel.ts';
 import { passes } from '../passes/passes.ts';
 import { link } from '../shaders/link.ts';
@@ -73,6 +73,14 @@ async function validate(device: GPUDevice, code: string, declarations: Map<strin
   );
 }
 
+/** A function of a `Point` that nothing calls was meant to be a hook. */
+function warnOfMisnamedHooks(code: string): void {
+  for (const [, name] of code.matchAll(/\bfn\s+(\w+)\s*\(\s*\w+\s*:\s*Point\b/g)) {
+    if (!defaultHooks.has(name) && code.split(new RegExp(`\\b${name}\\s*\\(`)).length === 2)
+      warnOnce(`\`${name}\` is never called. The hooks are ${[...defaultHooks.keys()].join(', ')}.`);
+  }
+}
+
 /** Compiles WGSL that defines any of `edgeFactor`, `insideFactor` and `displace`. It rejects with a `HookError`. */
 export async function compileHooks(device: GPUDevice, source: string): Promise<HookProgram> {
   if (typeof source !== 'string' || source.length > MAX_LENGTH) {
@@ -90,6 +98,7 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
   }
   const parameters = readParameters(text, code);
   await validate(device, withVariableParameters(code), declarationsOf(withVariableParameters(code)));
+  warnOfMisnamedHooks(code);
   const displaces = declarations.has('displace');
   if (displaces && !parameters.some(({ name }) => name === 'maxDisplacement')) {
     refuseAt(

@@ -1,6 +1,6 @@
 /** Control vertices: the input's vertices, welded in position, with exact duplicates merged. */
 import type { MeshData } from '../types.ts';
-import { sameExtras } from './extras.ts';
+import { hashExtras, sameExtras } from './extras.ts';
 import { smoothNormals, writeUnit, type Faces } from './faces.ts';
 import { HashChains, mixHash } from './hash-chains.ts';
 
@@ -76,7 +76,7 @@ export function findControls(
   const mergeCandidate = (corner: number): number => {
     if (firstAtCorner[corner] < 0) return (firstAtCorner[corner] = count++);
     if (equalsCandidate(firstAtCorner[corner])) return firstAtCorner[corner];
-    let hash = 1;
+    let hash = hashExtras(mesh, vertices[count], 1);
     for (let k = 0; k < stride; k++) hash = mixHash(hash, bits[count * stride + k]);
     for (let other = others.first(hash); other >= 0; other = others.next(other)) {
       if (equalsCandidate(other)) return other;

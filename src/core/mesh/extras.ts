@@ -1,5 +1,6 @@
 /** The optional attributes, which are interpolated and play no part in the surface. */
 import type { MeshData } from '../types.ts';
+import { mixHash } from './hash-chains.ts';
 
 /** Offsets are in floats, as in `ControlExtras` in shaders/mesh.wgsl. */
 export const extraAttributes = [
@@ -24,6 +25,21 @@ export function sameExtras(mesh: MeshData, a: number, b: number): boolean {
       if (values[width * a + k] !== values[width * b + k]) return false;
   }
   return true;
+}
+
+const float = new Float32Array(1);
+const floatBits = new Int32Array(float.buffer);
+
+export function hashExtras(mesh: MeshData, vertex: number, hash: number): number {
+  for (const { key, width } of extraAttributes) {
+    const values = mesh[key];
+    for (let k = 0; values && k < width; k++) {
+      // Adding 0 gives -0 the bits of 0.
+      float[0] = values[width * vertex + k] + 0;
+      hash = mixHash(hash, floatBits[0]);
+    }
+  }
+  return hash;
 }
 
 export function gatherExtras(mesh: MeshData, vertexOfControl: Uint32Array): Extras {

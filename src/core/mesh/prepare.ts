@@ -1,5 +1,5 @@
 import type { Bounds, MeshData } from '../types.ts';
-import { bend, findControls } from './controls.ts';
+import { bend, CONTROL, findControls } from './controls.ts';
 import { findCreases } from './creases.ts';
 import { gatherDeformation, validateDeformation, type Deformation } from './deformation.ts';
 import { gatherExtras, type Extras } from './extras.ts';
@@ -29,6 +29,8 @@ export interface PreparedMesh extends PatchCounts, Links {
   bounds: Bounds;
   /** The most that a corner lies off a neighbour's tangent plane. */
   maxBend: number;
+  /** 1 where most patches run counter-clockwise around their normals, else -1. */
+  winding: number;
 }
 
 function runningSums(sizes: number[]): Uint32Array<ArrayBuffer> {
@@ -58,12 +60,17 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
   const patches = new Uint32Array(4 * patchCount);
   let edgeSourceCount = 0;
   let maxBend = 0;
+  let agreement = 0;
   for (let slot = 0; slot < corners.length; slot++) {
     const patch = Math.floor(slot / 3);
     patches[slot + patch] = controls.ofPatches[slot];
     patches[4 * patch + 3] = creases.ofPatches[patch] | ((kinds?.[patch] ?? KIND.triangle) << KIND.shift);
 
     if (edgeSharing.sources[slot] === slot) edgeSourceCount++;
+
+    const normal = CONTROL.stride * controls.ofPatches[slot] + CONTROL.normal;
+    for (let axis = 0; axis < 3; axis++)
+      agreement += faces.normals[3 * patch + axis] * controls.values[normal + axis];
 
     const start = controls.ofPatches[edgeStart(slot)];
     const end = controls.ofPatches[edgeEnd(slot)];
@@ -85,5 +92,6 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
     edgeSourceCount,
     bounds,
     maxBend,
+    winding: agreement < 0 === (mesh.frontFace === 'cw') ? 1 : -1,
   };
 }

@@ -15,6 +15,8 @@ import {
 export const LINK = { reversed: 1, collapsed: 2, smooth: 4, flagBits: 3 } as const;
 /** The threads that share one seam. */
 export const SEAM_LANES = 8;
+/** Below this mask value, a side holds its seam still. An exact test for 0 would hang on rounding. */
+export const MASKED_OUT = 1e-3;
 
 export const siteOf = (link: number): number => link >>> LINK.flagBits;
 

@@ -1,4 +1,4 @@
-import { checkChoice, checkFiniteArray, checkObject, refuse } from '../checks.ts';
+import { checkChoice, checkFiniteArray, checkObject, refuse, warnOfUnknownKeys } from '../checks.ts';
 import type { MeshData } from '../types.ts';
 import { extraAttributes } from './extras.ts';
 
@@ -7,6 +7,9 @@ export interface PatchCounts {
   patchCount: number;
   quadCount: number;
 }
+
+const meshKeys =
+  'positions normals frontFace uvs indices faceSizes colors tangents uvs2 groupSizes skin morphs'.split(' ');
 
 /** The faces and quads that this many corners make. */
 function countFaces({ faceSizes = 3, indices }: MeshData, corners: number): [number, number] {
@@ -60,6 +63,10 @@ export function countPatches(mesh: MeshData): PatchCounts {
 export function validateMesh(mesh: MeshData): ArrayLike<number> {
   const { positions, normals, uvs, indices } = mesh;
   const vertexCount = positions.length / 3;
+  warnOfUnknownKeys('mesh.', mesh, meshKeys);
+  warnOfUnknownKeys('mesh.skin.', mesh.skin, ['joints', 'weights']);
+  for (const target of mesh.morphs ?? [])
+    warnOfUnknownKeys('mesh.morphs[].', target, ['positions', 'normals']);
   checkFiniteArray('mesh.positions', positions, 3 * vertexCount);
   if (normals) checkFiniteArray('mesh.normals', normals, 3 * vertexCount);
   if (uvs) checkFiniteArray('mesh.uvs', uvs, 2 * vertexCount);

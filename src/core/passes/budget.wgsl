@@ -9,22 +9,17 @@
 
 const LANES_PER_LEVEL = WORKGROUP_SIZE / (LEVEL_COUNT - 1);
 
-var<workgroup> binds: bool;
 var<workgroup> partialSums: array<vec2u, WORKGROUP_SIZE>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let block = workgroupIndex(invocation);
   let lane = invocation.lane;
-  if (lane == 0) {
-    binds = block < blockCount() && !fits(totalAt(0), frame.capacity);
-  }
-  if (!workgroupUniformLoad(&binds)) {
-    return;
-  }
-
+  // Every lane reaches the barrier: some Metal compilers break an early return that one lane decides for all.
+  let binds = block < blockCount() && !fits(totalAt(0), frame.capacity);
   let level = 1 + lane / LANES_PER_LEVEL;
-  let end = select(0, min((block + 1) * WORKGROUP_SIZE, frame.patchCount), level < LEVEL_COUNT);
+  let sums = binds && level < LEVEL_COUNT;
+  let end = select(0, min((block + 1) * WORKGROUP_SIZE, frame.patchCount), sums);
   var size = vec2u(0);
   for (var index = block * WORKGROUP_SIZE + lane % LANES_PER_LEVEL; index < end; index += LANES_PER_LEVEL) {
     size += patchSize(cutsAt(index, level), requestedKind(agreed[index]));
@@ -32,7 +27,7 @@ fn main(invocation: Invocation) {
   partialSums[lane] = size;
   workgroupBarrier();
 
-  if (lane % LANES_PER_LEVEL == 0 && level < LEVEL_COUNT) {
+  if (sums && lane % LANES_PER_LEVEL == 0) {
     for (var other = 1u; other < LANES_PER_LEVEL; other++) {
       size += partialSums[lane + other];
     }

@@ -28,7 +28,7 @@ fn close(site: u32, lane: u32, lanes: u32) {
     let step = select(point, count - 1 - point, (flags & LINK_REVERSED) != 0);
     if (RICH) {
       let own = vertices[start + point];
-      if ((flags & LINK_COLLAPSED) == 0 && maskAt(unpackVertex(own).uv) == 0) {
+      if ((flags & LINK_COLLAPSED) == 0 && maskAt(unpackVertex(own).uv) < MASKED_OUT) {
         vertices[ownerStart + step].positionAndDetail = own.positionAndDetail;
       }
       continue;

@@ -78,6 +78,8 @@ struct Frame {
   richRelief: u32,
   triplanar: u32,
   vectors: u32,
+  // 1 where the patches run counter-clockwise around their normals, else -1.
+  winding: f32,
   masks: u32,
   flatBelow: f32,
   baseFade: f32,

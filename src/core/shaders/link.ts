@@ -4,7 +4,7 @@ import { ERROR_SLACK, LONGEST_SEGMENT } from '../cpu/adaptive.ts';
 import { FILTER_WIDTH } from '../cpu/spacing.ts';
 import { PYRAMID_REACH, SPACING_COUNT } from '../maps/error-pyramid.ts';
 import { KIND } from '../mesh/quads.ts';
-import { LINK, SEAM_LANES } from '../mesh/seams.ts';
+import { LINK, MASKED_OUT, SEAM_LANES } from '../mesh/seams.ts';
 import { BETWEEN_CHILDREN, PART, WHOLE_WEIGHT } from '../pattern/divisions.ts';
 import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../pattern/factors.ts';
 import { OFFSET_BIAS } from '../pattern/tables.ts';
@@ -35,7 +35,7 @@ const constants = [
   ...numbered('CULL', cullModes),
   ...numbered('VECTORS', vectorModes),
 ].map(([name, value]) => `const ${name.toUpperCase()} = ${value}u;`);
-const floats = Object.entries({ ERROR_SLACK, FILTER_WIDTH, LONGEST_SEGMENT, PYRAMID_REACH }).map(
+const floats = Object.entries({ ERROR_SLACK, FILTER_WIDTH, LONGEST_SEGMENT, MASKED_OUT, PYRAMID_REACH }).map(
   ([name, value]) => `const ${name} = ${value}f;`,
 );
 

@@ -26,13 +26,20 @@ fn mappedOffsets(uv: vec2f, point: vec3f, normal: vec3f) -> vec3f {
   return offsets;
 }
 
+// Along U, V and the normal. A patch with no area has only one direction, so the mesh's winding gives the other.
 fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
-  let tangents = reliefTangents(partials, normal);
-  let spans = mapFromUv() * mat2x2f(corners.uvs[1] - corners.uvs[0], corners.uvs[2] - corners.uvs[0]);
-  let mirror = sign(determinant(spans));
-  let alongU = unitOrZero((tangents[0] * spans[1].y - tangents[1] * spans[0].y) * mirror);
-  let winding = sign(dot(cross(unitOrZero(tangents[0]), tangents[1]), normal));
-  return mat3x3f(alongU, cross(normal, alongU) * mirror * winding, normal);
+  var tangents = reliefTangents(partials, normal);
+  tangents *= 1 / max(length(tangents[0]) + length(tangents[1]), 1e-30);
+  var spans = mapFromUv() * mat2x2f(corners.uvs[1] - corners.uvs[0], corners.uvs[2] - corners.uvs[0]);
+  spans *= 1 / max(length(spans[0]) + length(spans[1]), 1e-18);
+  let mirror = select(0, sign(determinant(spans)), abs(determinant(spans)) > 1e-5);
+  let alongU = (tangents[0] * spans[1].y - tangents[1] * spans[0].y) * mirror;
+  let alongV = (tangents[1] * spans[0].x - tangents[0] * spans[1].x) * mirror;
+  let area = dot(cross(tangents[0], tangents[1]), normal);
+  let hasArea = abs(area) > 1e-5;
+  let handedness = mirror * select(frame.winding, sign(area), hasArea);
+  let u = unitOrZero(select(cross(alongV, normal) * handedness, alongU, hasArea || length(alongU) > 1.001 * length(alongV)));
+  return mat3x3f(u, cross(normal, u) * handedness, normal);
 }
 
 // In relief space.

@@ -1,4 +1,4 @@
-import { createStorage } from '../gpu/buffers.ts';
+import { createStorage, writeBuffer } from '../gpu/buffers.ts';
 import { BUFFER, TEXTURE } from '../gpu/flags.ts';
 import { checkMapFits, leaseHeightTexture } from '../gpu/height-texture.ts';
 import { Kernel } from '../gpu/kernel.ts';
@@ -81,7 +81,7 @@ export class TrailTexture {
       radius / this.texelSize,
       pressure,
     ]);
-    device.queue.writeBuffer(buffers.presses, 0, Float32Array.from(numbers));
+    writeBuffer(device, buffers.presses, Float32Array.from(numbers));
     const values = { corner, cornerBefore, side, pressCount: presses.length, refill };
     device.queue.writeBuffer(buffers.window, 0, windowLayout.write(values));
     this.submit(this.kernels.advance, this.advanceGroup, side * side);

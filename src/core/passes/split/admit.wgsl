@@ -4,18 +4,11 @@
 @group(0) @binding(0) var<storage, read_write> frame: Frame;
 @group(0) @binding(1) var<storage, read_write> blockChildren: array<u32>;
 
-var<workgroup> parentCount: u32;
-
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let lane = invocation.lane;
-  if (lane == 0) {
-    parentCount = select(frame.patchCount, 0, frame.parentCount == 0);
-  }
-  let count = workgroupUniformLoad(&parentCount);
-  if (count == 0) {
-    return;
-  }
+  // Every lane reaches the barriers: some Metal compilers break an early return that one lane decides for all.
+  let count = select(frame.patchCount, 0, frame.parentCount == 0);
   storageBarrier();
 
   let blocks = (count + WORKGROUP_SIZE - 1) / WORKGROUP_SIZE;
@@ -32,7 +25,7 @@ fn main(invocation: Invocation) {
     total += children;
   }
 
-  if (lane == WORKGROUP_SIZE - 1) {
+  if (count > 0 && lane == WORKGROUP_SIZE - 1) {
     let goesOn = total > count && total <= frame.pieceRoom;
     frame.parentCount = select(0, count, goesOn);
     frame.patchCount = select(count, total, goesOn);
