@@ -1,35 +1,39 @@
 /** Reads a glTF's JSON ahead of the loader, to say plainly what is wrong with it or missing. */
+import { checkRanges, countTriangles, parseGltfJson, type GltfJson } from './gltf-json.ts';
 import { checkTriangles } from './limits.ts';
 import { baseName, findSideFile } from './models/side-files.ts';
-
-interface GltfJson {
-  asset?: { version?: string };
-  extensionsRequired?: string[];
-  buffers?: { uri?: string; byteLength: number }[];
-  bufferViews?: { buffer: number; byteOffset?: number; byteLength: number }[];
-  accessors?: { count: number }[];
-  images?: { name?: string; uri?: string; bufferView?: number }[];
-  textures?: { source?: number; extensions?: Record<string, { source?: number }> }[];
-  nodes?: { mesh?: number; extensions?: Record<string, unknown> }[];
-  meshes?: { primitives: { mode?: number; indices?: number; attributes: { POSITION?: number } }[] }[];
-}
 
 /** Files by the URI that the model gives them. */
 type SideFiles = Map<string, File>;
 
 export interface GltfContents {
-  /** The model as a GLB, less its references to missing textures. */
+  /** The model as a GLB, less its cameras and its references to missing textures. */
   glb: Blob;
   sideFiles: SideFiles;
   missing: string[];
   images: { name: string; contents: Blob }[];
   /** The name of each texture's image. */
   imageOfTexture: (string | undefined)[];
-  hasInstances: boolean;
+  /** The extensions that the model uses. */
+  extensions: string[];
+  /** What the model holds that is not to be loaded. */
+  omitted: string[];
 }
 
 const GLB = { magic: 0x46546c67, jsonType: 0x4e4f534a, length: 8, jsonLength: 12, json: 20, chunkHeader: 8 };
-const MODE = { triangles: 4 };
+
+/** These would light the editor's scene, run a script or swap meshes after loading. Each has its name in a message. */
+export const IGNORED_EXTENSIONS = new Map([
+  ['KHR_lights_punctual', 'its lights'],
+  ['EXT_lights_area', 'its lights'],
+  ['EXT_lights_ies', 'its lights'],
+  ['EXT_lights_image_based', 'its lights'],
+  ['KHR_interactivity', 'its interactive behaviour'],
+  ['KHR_materials_variants', 'its material variants'],
+  ['KHR_texture_basisu', 'its KTX2 textures'],
+  ['MSFT_audio_emitter', 'its sounds'],
+  ['MSFT_lod', 'its lower levels of detail'],
+]);
 
 /** `chunks` is what follows a GLB's JSON. */
 async function split(model: File): Promise<{ text: string; chunks: Blob }> {
@@ -52,16 +56,6 @@ function join(text: string, chunks: Blob): Blob {
   return new Blob([header, json, padding, chunks]);
 }
 
-function parse(text: string): GltfJson {
-  try {
-    const json = JSON.parse(text) as GltfJson;
-    if (json.asset?.version?.startsWith('2')) return json;
-  } catch {
-    // Bad JSON and JSON of another kind get the same message.
-  }
-  throw new Error('it is cut short, or not glTF 2.0. Export it again.');
-}
-
 function pathIn(uri: string): string {
   try {
     return decodeURIComponent(uri);
@@ -71,35 +65,34 @@ function pathIn(uri: string): string {
   }
 }
 
-function countTriangles({ nodes = [], meshes = [], accessors = [] }: GltfJson): number {
-  const primitives = nodes.flatMap(({ mesh }) => meshes[mesh ?? -1]?.primitives ?? []);
-  return primitives.reduce((sum, { mode = MODE.triangles, indices, attributes }) => {
-    const count = accessors[indices ?? attributes?.POSITION ?? -1]?.count ?? 0;
-    if (mode < MODE.triangles) return sum;
-    return sum + (mode === MODE.triangles ? Math.floor(count / 3) : Math.max(count - 2, 0));
-  }, 0);
-}
-
 const isEmbedded = (uri: string): boolean => uri.startsWith('data:');
 
 const outsideUris = (items: { uri?: string }[] = []): string[] =>
   items.flatMap(({ uri }) => (uri && !isEmbedded(uri) ? [uri] : []));
 
-async function imagesOf(json: GltfJson, chunks: Blob, sideFiles: SideFiles): Promise<GltfContents['images']> {
-  const blobs = new Map<string, Blob>(sideFiles);
-  const blobAt = async (uri: string): Promise<Blob> => {
-    if (isEmbedded(uri) && !blobs.has(uri)) blobs.set(uri, await (await fetch(uri)).blob());
-    return blobs.get(uri) ?? new Blob();
-  };
-  const images: GltfContents['images'] = [];
-  for (const [index, { name, uri, bufferView }] of (json.images ?? []).entries()) {
-    const view = json.bufferViews?.[bufferView ?? -1];
-    const source = uri ?? json.buffers?.[view?.buffer ?? -1]?.uri;
-    const whole = source ? await blobAt(source) : chunks.slice(GLB.chunkHeader);
-    const contents = view ? whole.slice(view.byteOffset).slice(0, view.byteLength) : whole;
-    images.push({ name: sideFiles.get(uri ?? '')?.name ?? name ?? `number ${index + 1}`, contents });
+/** The data of each buffer and image, by its URI. A GLB's own buffer has none. */
+type Resources = Map<string | undefined, Blob>;
+
+async function resourcesOf(json: GltfJson, chunks: Blob, sideFiles: SideFiles): Promise<Resources> {
+  const resources: Resources = new Map(sideFiles);
+  resources.set(undefined, chunks.slice(GLB.chunkHeader));
+  for (const { uri } of [...(json.buffers ?? []), ...(json.images ?? [])]) {
+    if (!uri || !isEmbedded(uri)) continue;
+    const response = await fetch(uri).catch((cause: unknown) => {
+      throw new Error('the data embedded in it is damaged. Copy it again.', { cause });
+    });
+    resources.set(uri, await response.blob());
   }
-  return images;
+  return resources;
+}
+
+function imagesOf(json: GltfJson, resources: Resources, sideFiles: SideFiles): GltfContents['images'] {
+  return (json.images ?? []).map(({ name, uri, bufferView }, index) => {
+    const view = json.bufferViews?.[bufferView ?? -1];
+    const whole = resources.get(uri ?? json.buffers?.[view?.buffer ?? -1]?.uri) ?? new Blob();
+    const contents = view ? whole.slice(view.byteOffset).slice(0, view.byteLength) : whole;
+    return { name: sideFiles.get(uri ?? '')?.name ?? name ?? `number ${index + 1}`, contents };
+  });
 }
 
 /** The images that a texture may use. An extension's comes last. */
@@ -108,18 +101,32 @@ function sourcesOf(json: GltfJson, index: number): number[] {
   return [texture, ...Object.values(texture?.extensions ?? {})].flatMap((entry) => entry?.source ?? []);
 }
 
-function withoutImages(json: GltfJson, uris: string[]): string {
+/** The JSON that the loader is given. */
+function textToLoad(json: GltfJson, missingUris: string[]): string {
   const isMissing = (index: number): boolean =>
-    sourcesOf(json, index).some((source) => uris.includes(json.images?.[source]?.uri ?? ''));
+    sourcesOf(json, index).some((source) => missingUris.includes(json.images?.[source]?.uri ?? ''));
+  const loaded = {
+    ...json,
+    extensionsRequired: json.extensionsRequired?.filter((name) => !IGNORED_EXTENSIONS.has(name)),
+    // Babylon mirrors a camera's node, and with it any mesh on or under that.
+    nodes: json.nodes?.map((node) => ({ ...node, camera: undefined })),
+  };
   // Every material slot, those of extensions too, is named like `normalTexture`.
-  return JSON.stringify(json, (key, value) =>
+  return JSON.stringify(loaded, (key, value) =>
     key.endsWith('Texture') && isMissing(value?.index) ? undefined : value,
   );
 }
 
+function omittedFrom({ extensionsUsed = [], nodes = [], scenes = [] }: GltfJson): string[] {
+  const names = extensionsUsed.flatMap((name) => IGNORED_EXTENSIONS.get(name) ?? []);
+  if (nodes.some(({ camera }) => camera !== undefined)) names.push('its cameras');
+  if (scenes.length > 1) names.push('its other scenes');
+  return [...new Set(names)];
+}
+
 export async function inspectGltf(model: File, others: File[]): Promise<GltfContents> {
   const { text, chunks } = await split(model);
-  const json = parse(text);
+  const json = parseGltfJson(text);
   if (json.extensionsRequired?.includes('KHR_texture_basisu')) {
     throw new Error('KTX2 textures are not supported. Export it with PNG, JPEG or WebP textures.');
   }
@@ -139,13 +146,19 @@ export async function inspectGltf(model: File, others: File[]): Promise<GltfCont
   }
 
   const missing = outsideUris(json.images).filter((uri) => !sideFiles.has(uri));
-  const images = await imagesOf(json, chunks, sideFiles);
+  const resources = await resourcesOf(json, chunks, sideFiles);
+  checkRanges(
+    json,
+    (json.buffers ?? []).map(({ uri }) => resources.get(uri || undefined)!.size),
+  );
+  const images = imagesOf(json, resources, sideFiles);
   return {
-    glb: join(missing.length > 0 ? withoutImages(json, missing) : text, chunks),
+    glb: join(textToLoad(json, missing), chunks),
     sideFiles,
     missing: [...new Set(missing.map((uri) => baseName(pathIn(uri))))],
     images,
     imageOfTexture: (json.textures ?? []).map((_, index) => images[sourcesOf(json, index).at(-1)!]?.name),
-    hasInstances: json.nodes?.some(({ extensions }) => extensions?.EXT_mesh_gpu_instancing) ?? false,
+    extensions: json.extensionsUsed ?? [],
+    omitted: omittedFrom(json),
   };
 }

@@ -2,29 +2,21 @@ import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import { LoadAssetContainerAsync, SceneLoader } from '@babylonjs/core/Loading/sceneLoader.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
+import { registeredGLTFExtensions } from '@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry.js';
 import { GLTFLoaderAnimationStartMode } from '@babylonjs/loaders/glTF/glTFFileLoader.js';
-import { inspectGltf, type GltfContents } from './gltf-contents.ts';
+import { IGNORED_EXTENSIONS, inspectGltf, type GltfContents } from './gltf-contents.ts';
 import { reportDracoFailures } from './models/draco.ts';
 import type { LoadedModel } from './models/loaded-model.ts';
 import { mergePrimitives } from './models/primitives.ts';
 import type { Tasks } from './models/tasks.ts';
 import { checkTexture } from './models/texture-size.ts';
 
-/** These would light the editor's scene, run a script, fetch a decoder or swap meshes after loading. */
-const IGNORED_EXTENSIONS = [
-  'KHR_lights_punctual',
-  'EXT_lights_image_based',
-  'KHR_interactivity',
-  'MSFT_audio_emitter',
-  'KHR_texture_basisu',
-  'MSFT_lod',
-  'EXT_mesh_gpu_instancing',
-];
-
 /** Babylon's messages begin with the JSON pointer of what failed. */
 function explain(message: string, { imageOfTexture }: GltfContents): string {
   const image = imageOfTexture[Number(/\/textures\/(\d+): /.exec(message)?.[1])];
   if (image) return `its texture ${image} is cut short or damaged. Copy it again.`;
+  const extension = /Required extension (\w+) is not available/.exec(message)?.[1];
+  if (extension) return `it requires the extension ${extension}, which is not supported. Export it without.`;
   const reason = message.replace(/^Unable to load from .*?: /, '').replace('Uncaught Error: ', '');
   return `it is not valid glTF (${reason.slice(0, 200)}).`;
 }
@@ -44,7 +36,9 @@ async function loadContainer(scene: Scene, contents: GltfContents): Promise<Asse
         gltf: {
           animationStartMode: GLTFLoaderAnimationStartMode.NONE,
           createInstances: false,
-          extensionOptions: Object.fromEntries(IGNORED_EXTENSIONS.map((name) => [name, { enabled: false }])),
+          extensionOptions: Object.fromEntries(
+            [...IGNORED_EXTENSIONS.keys()].map((name) => [name, { enabled: false }]),
+          ),
           preprocessUrlAsync: async (uri) => {
             const url = urls.get(uri);
             if (!url) throw new Error(`it needs ${uri}`);
@@ -68,12 +62,15 @@ export async function loadGltf(
   tasks: Tasks,
 ): Promise<LoadedModel> {
   const gltf = await inspectGltf(model, others);
-  const { sideFiles, missing, images, hasInstances } = gltf;
+  const { sideFiles, missing, images, extensions } = gltf;
   for (const { name, contents } of images) await checkTexture(scene, name, contents);
   const container = await loadContainer(scene, gltf);
   try {
-    const omitted = (await mergePrimitives(container, tasks)) ? ['its points and lines'] : [];
-    if (hasInstances) omitted.push('its GPU instances');
+    const unknown = extensions.filter(
+      (name) => !registeredGLTFExtensions.has(name) && !IGNORED_EXTENSIONS.has(name),
+    );
+    const omitted = [...gltf.omitted, ...unknown.map((name) => `its ${name} data`)];
+    if (await mergePrimitives(container, tasks)) omitted.push('its points and lines');
     return { container, used: [...new Set(sideFiles.values())], missing, omitted };
   } catch (error) {
     container.dispose();

@@ -60,6 +60,8 @@ export function exportSurface(editor: Editor, choices: Choices): Promise<void> {
     const warnings = [
       captured.coarsened &&
         'This GPU cannot hold the whole surface at the density on screen, so the file is coarser.',
+      captured.omitted.length > 0 &&
+        `The file holds the surface as it is on screen, without ${new Intl.ListFormat('en').format(captured.omitted)}.`,
       missed &&
         `Simplifying stopped at ${triangles.toLocaleString('en')} triangles, to keep seams and borders whole.`,
       modes[mode].parallax && 'Parallax moves no vertices, so the file holds the mesh without its relief.',

@@ -1,5 +1,5 @@
 import { Material } from '@babylonjs/core/Materials/material.js';
-import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { TessellatedMesh } from '../../babylon/index.ts';
 import { multiply } from '../../core/vector.ts';
 import { formats, type Format } from '../../io/export/formats.ts';
@@ -14,9 +14,11 @@ export interface Capture {
   fileFromWorld: Matrix;
   /** The device could not hold the whole surface at the density on screen. */
   coarsened: boolean;
+  /** What the scene has that the file will lack. */
+  omitted: string[];
 }
 
-type Source = Pick<Subject, 'title' | 'parts' | 'fileFromWorld' | 'gltfFromWorld'>;
+type Source = Pick<Subject, 'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld'>;
 
 /** The left side of a split is disabled between frames, and so is not among them. */
 function shownMeshes({ parts }: Source): TessellatedMesh[] {
@@ -40,6 +42,15 @@ function frontFaceOf({ sourceMesh }: TessellatedMesh): CapturedMesh['frontFace']
   const orientation = sourceMesh.material?.sideOrientation ?? sourceMesh.sideOrientation;
   // Babylon names an orientation as it looks on screen, which the left-handed scene mirrors.
   return orientation === Material.ClockWiseSideOrientation ? 'ccw' : 'cw';
+}
+
+/** A file holds the pose on screen, and nothing that would move it. */
+function motionOf({ animations = [] }: Source, shown: TessellatedMesh[]): string[] {
+  return [
+    shown.some(({ sourceMesh }) => sourceMesh.skeleton) && 'the skin',
+    shown.some(({ sourceMesh }) => sourceMesh.morphTargetManager?.numTargets) && 'the morph targets',
+    animations.length > 0 && 'the animations',
+  ].filter((name) => typeof name === 'string');
 }
 
 /** Reads what a format holds of the surface on screen. No frame may be drawn meanwhile. */
@@ -87,10 +98,13 @@ export async function capture(
     };
     // The relief would be shaded twice if it were in both the normals and their map.
     const withNormalMap = !(trueNormals && mesh.settings.displacement?.normals === 'base');
-    for (const material of holds === 'materials' ? materialsOf(mesh) : [])
-      captured.materials.push(material && (await table.add(material, captured, withNormalMap)));
+    const scale = Math.cbrt(Math.abs(Matrix.FromArray(captured.fileFromObject).determinant()));
+    for (const material of holds === 'materials' ? materialsOf(mesh) : []) {
+      if (!material && mesh.material) table.omitted.add('materials that are neither PBR nor standard');
+      captured.materials.push(material && (await table.add(material, { ...captured, scale }, withNormalMap)));
+    }
     meshes.push(captured);
   }
   const model = { name: subject.title, meshes, materials: table.materials, images: table.textures.images };
-  return { model, fileFromWorld, coarsened };
+  return { model, fileFromWorld, coarsened, omitted: [...motionOf(subject, shown), ...table.omitted] };
 }

@@ -5,6 +5,7 @@ import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js'
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MeshData } from '../../core/types.ts';
 import type { MaterialData, TextureData } from '../../io/export/materials.ts';
+import { extensionsOf, featuresWithoutExtension } from './material-extensions.ts';
 import {
   colorRecipe,
   finishRecipe,
@@ -15,7 +16,10 @@ import {
 } from './recipes.ts';
 import { TextureTable, type Recipe } from './textures.ts';
 
-type Attributes = Pick<MeshData, 'uvs' | 'uvs2' | 'tangents'>;
+type Attributes = Pick<MeshData, 'uvs' | 'uvs2' | 'tangents'> & {
+  /** How much the mesh is enlarged on its way into the file. */
+  scale: number;
+};
 
 const clamped = (value: number): number => Math.min(Math.max(value, 0), 1);
 
@@ -46,11 +50,17 @@ function factorsOf(material: StockMaterial): MaterialData['pbrMetallicRoughness'
 export class MaterialTable {
   readonly materials: MaterialData[] = [];
   readonly textures = new TextureTable();
+  /** What the materials have that the file will lack. */
+  readonly omitted = new Set<string>();
   private readonly known = new Map<string, number>();
 
   /** What a material becomes depends on the attributes of the mesh that wears it. */
   async add(material: StockMaterial, mesh: Attributes, withNormalMap: boolean): Promise<number> {
-    const key = [material.uniqueId, !mesh.uvs, !mesh.uvs2, !mesh.tangents, withNormalMap].join();
+    const thickness =
+      material instanceof PBRMaterial && material.subSurface.isRefractionEnabled
+        ? material.subSurface.maximumThickness * mesh.scale
+        : 0;
+    const key = [material.uniqueId, !mesh.uvs, !mesh.uvs2, !mesh.tangents, withNormalMap, thickness].join();
     if (!this.known.has(key))
       this.known.set(key, this.materials.push(await this.describe(material, mesh, withNormalMap)) - 1);
     return this.known.get(key)!;
@@ -58,7 +68,7 @@ export class MaterialTable {
 
   private async describe(
     material: StockMaterial,
-    { uvs, uvs2, tangents }: Attributes,
+    { uvs, uvs2, tangents, scale }: Attributes,
     withNormalMap: boolean,
   ): Promise<MaterialData> {
     const add = (recipe: Recipe): Promise<TextureData | undefined> =>
@@ -66,6 +76,9 @@ export class MaterialTable {
         recipe.map((from) => (from && [uvs, uvs2][from.image.coordinatesIndex] ? from : undefined)),
       );
     const pbr = material instanceof PBRMaterial ? material : undefined;
+    for (const feature of pbr ? featuresWithoutExtension(pbr) : []) this.omitted.add(feature);
+    if (material.getActiveTextures().some(({ coordinatesIndex }) => coordinatesIndex > 1))
+      this.omitted.add('textures on a third set of UVs');
     const normal = await add(withNormalMap ? normalRecipe(material, Boolean(tangents)) : []);
     const occlusion = await add(occlusionRecipe(material));
     const masks = !material.needAlphaBlending() && material.needAlphaTesting();
@@ -83,7 +96,7 @@ export class MaterialTable {
       alphaMode: material.needAlphaBlending() ? 'BLEND' : masks ? 'MASK' : undefined,
       alphaCutoff: masks ? material.alphaCutOff : undefined,
       doubleSided: !material.backFaceCulling,
-      extensions: pbr?.unlit ? { KHR_materials_unlit: {} } : undefined,
+      extensions: pbr && (await extensionsOf(pbr, { add, scale, hasTangents: Boolean(tangents) })),
     };
   }
 }

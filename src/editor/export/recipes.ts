@@ -14,6 +14,8 @@ const channel = (image: BaseTexture | null, index: number, inverted?: boolean): 
 export const rgb = (image: BaseTexture | null): Recipe =>
   [RED, GREEN, BLUE].map((index) => channel(image, index));
 
+export const rgba = (image: BaseTexture | null): Recipe => [...rgb(image), channel(image, ALPHA)];
+
 export function colorRecipe(material: StockMaterial): Recipe {
   const color = 'albedoTexture' in material ? material.albedoTexture : material.diffuseTexture;
   const { opacityTexture: opacity } = material;
@@ -22,8 +24,12 @@ export function colorRecipe(material: StockMaterial): Recipe {
 }
 
 /** Without tangents, a left-handed scene reads a normal map along -u and -v, and glTF along +u and -v. */
-export function normalRecipe(material: StockMaterial, hasTangents: boolean): Recipe {
-  const { bumpTexture: map, invertNormalMapX, invertNormalMapY } = material;
+export function normalRecipe(
+  material: StockMaterial,
+  hasTangents: boolean,
+  map = material.bumpTexture,
+): Recipe {
+  const { invertNormalMapX, invertNormalMapY } = material;
   if (hasTangents) return rgb(map);
   return [channel(map, RED, !invertNormalMapX), channel(map, GREEN, invertNormalMapY), channel(map, BLUE)];
 }

@@ -6,10 +6,29 @@ import type { TextureData } from '../../io/export/materials.ts';
 /** Where an image's three or four channels come from. One that is absent is white. */
 export type Recipe = (Channel<BaseTexture> | undefined)[];
 
-const [NEAREST, REPEAT] = [9728, 10497];
+const REPEAT = 10497;
 const wraps: Record<number, number> = {
   [Texture.CLAMP_ADDRESSMODE]: 33071,
   [Texture.MIRROR_ADDRESSMODE]: 33648,
+};
+
+const [NEAREST, LINEAR] = [9728, 9729];
+const [NEAREST_MIP_NEAREST, LINEAR_MIP_NEAREST, NEAREST_MIP_LINEAR, LINEAR_MIP_LINEAR] = [
+  9984, 9985, 9986, 9987,
+];
+const filters: Record<number, [mag: number, min: number]> = {
+  [Texture.NEAREST_NEAREST]: [NEAREST, NEAREST],
+  [Texture.NEAREST_LINEAR]: [NEAREST, LINEAR],
+  [Texture.NEAREST_NEAREST_MIPNEAREST]: [NEAREST, NEAREST_MIP_NEAREST],
+  [Texture.NEAREST_LINEAR_MIPNEAREST]: [NEAREST, LINEAR_MIP_NEAREST],
+  [Texture.NEAREST_NEAREST_MIPLINEAR]: [NEAREST, NEAREST_MIP_LINEAR],
+  [Texture.NEAREST_LINEAR_MIPLINEAR]: [NEAREST, LINEAR_MIP_LINEAR],
+  [Texture.LINEAR_NEAREST]: [LINEAR, NEAREST],
+  [Texture.LINEAR_LINEAR]: [LINEAR, LINEAR],
+  [Texture.LINEAR_NEAREST_MIPNEAREST]: [LINEAR, NEAREST_MIP_NEAREST],
+  [Texture.LINEAR_LINEAR_MIPNEAREST]: [LINEAR, LINEAR_MIP_NEAREST],
+  [Texture.LINEAR_NEAREST_MIPLINEAR]: [LINEAR, NEAREST_MIP_LINEAR],
+  [Texture.LINEAR_LINEAR_MIPLINEAR]: [LINEAR, LINEAR_MIP_LINEAR],
 };
 
 const mimeTypesByFirstByte: Record<number, string> = { 0x89: 'image/png', 0xff: 'image/jpeg' };
@@ -67,13 +86,15 @@ export class TextureTable {
       .map((from) => from && [from.image.getInternalTexture()?.uniqueId, from.index, !from.inverted])
       .join();
     if (!this.known.has(key)) this.known.set(key, this.images.push(await imageOf(recipe, texture)) - 1);
+    const [magFilter, minFilter] = filters[texture.samplingMode];
     return {
       image: this.known.get(key)!,
       texCoord: texture.coordinatesIndex,
       sampler: {
         wrapS: wraps[texture.wrapU] ?? REPEAT,
         wrapT: wraps[texture.wrapV] ?? REPEAT,
-        magFilter: texture.samplingMode === Texture.NEAREST_SAMPLINGMODE ? NEAREST : undefined,
+        magFilter,
+        minFilter,
       },
       transform: transformOf(texture),
     };

@@ -1,7 +1,7 @@
 export interface TextureData {
   image: number;
   texCoord: number;
-  sampler: { wrapS: number; wrapT: number; magFilter?: number };
+  sampler: { wrapS: number; wrapT: number; magFilter?: number; minFilter?: number };
   transform?: { offset: number[]; rotation: number; scale: number[] };
   /** A normal map's, and an occlusion map's. */
   scale?: number;
@@ -25,7 +25,8 @@ export interface MaterialData {
   alphaMode?: 'MASK' | 'BLEND';
   alphaCutoff?: number;
   doubleSided?: boolean;
-  extensions?: Record<string, object>;
+  /** Each one's properties by their names in glTF. Those that end in `Texture` are `TextureData`. */
+  extensions?: Record<string, Record<string, unknown>>;
 }
 
 /** The parts of a glTF document that describe materials. */
@@ -44,18 +45,15 @@ export function materialsJson(materials: MaterialData[]): {
     const index = textures.push({ source: image, sampler: samplers.push(sampler) - 1 }) - 1;
     return { index, ...rest, extensions: transform && { KHR_texture_transform: transform } };
   };
+  const withReferences = (properties: object): object =>
+    Object.fromEntries(
+      Object.entries(properties).map(([key, value]) => {
+        if (key.endsWith('Texture')) return [key, refer(value)];
+        return [key, typeof value === 'object' && !Array.isArray(value) ? withReferences(value) : value];
+      }),
+    );
   return {
-    materials: materials.map(({ pbrMetallicRoughness: pbr, ...material }) => ({
-      ...material,
-      pbrMetallicRoughness: {
-        ...pbr,
-        baseColorTexture: refer(pbr.baseColorTexture),
-        metallicRoughnessTexture: refer(pbr.metallicRoughnessTexture),
-      },
-      normalTexture: refer(material.normalTexture),
-      occlusionTexture: refer(material.occlusionTexture),
-      emissiveTexture: refer(material.emissiveTexture),
-    })),
+    materials: materials.map(withReferences),
     textures,
     samplers,
     extensionsUsed: [...extensions],

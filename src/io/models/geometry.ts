@@ -27,8 +27,10 @@ export interface ParsedModel {
   colorTexture?: string;
   /** What was taken from every position, if anything. */
   origin?: number[];
-  /** The share of an OBJ's vertices that nothing uses. */
-  unusedShare?: number;
+  /** What the file holds that the geometry lacks. */
+  omitted?: string[];
+  /** Further warnings, which continue the file's name. */
+  remarks?: string[];
 }
 
 export const attribute = (width: number, values: ArrayLike<number>): Attribute => ({

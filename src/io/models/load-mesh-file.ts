@@ -10,15 +10,12 @@ import { maxEdgeFor, writeGeometry } from './mesh-geometry.ts';
 import { loadMaterials } from './mtl-materials.ts';
 import type { Tasks } from './tasks.ts';
 
-const SUSPICIOUS_SHARE = 0.05;
-
-function remarksOn({ origin, unusedShare = 0 }: ParsedModel): string[] {
+function remarksOn({ origin, remarks = [] }: ParsedModel): string[] {
+  if (!origin) return remarks;
   return [
-    origin &&
-      `lies too far from its origin for 32-bit positions. It is shown, and exported, with (${origin.join(', ')}) taken from them.`,
-    unusedShare > SUSPICIOUS_SHARE &&
-      `may be cut short: ${Math.round(100 * unusedShare)}% of its vertices are in no face.`,
-  ].filter((remark) => typeof remark === 'string');
+    `lies too far from its origin for 32-bit positions. It is shown, and exported, with (${origin.join(', ')}) taken from them.`,
+    ...remarks,
+  ];
 }
 
 /** Loads an OBJ, STL or PLY into the same shape that a glTF takes. */
@@ -51,6 +48,7 @@ export async function loadMeshFile(
       quads: geometry.quads,
       remarks: remarksOn(parsed),
       ...sideFiles,
+      omitted: [...(parsed.omitted ?? []), ...sideFiles.omitted],
     };
   } catch (error) {
     container.dispose();

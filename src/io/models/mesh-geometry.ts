@@ -6,6 +6,7 @@ import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Attribute, Geometry } from './geometry.ts';
+import type { Instance } from './instances.ts';
 
 /** Edges of a refined part are at most this share of the model's diagonal. */
 const EDGE_SHARE = 1 / 48;
@@ -57,6 +58,7 @@ function triangleList(mesh: Mesh): Uint32Array {
 export function readGeometry(mesh: Mesh): Geometry {
   const attributes = {} as Geometry['attributes'];
   for (const kind of mesh.getVerticesDataKinds()) {
+    if (mesh.getVertexBuffer(kind)!.getIsInstanced()) continue;
     const stored = {
       width: mesh.getVertexBuffer(kind)!.getSize(),
       values: new Float32Array(mesh.getVerticesData(kind)!),
@@ -76,6 +78,20 @@ export function readGeometry(mesh: Mesh): Geometry {
   }
   const indices = triangleList(mesh);
   return { attributes, indices, groupSizes: [indices.length / 3] };
+}
+
+/** Takes a mesh's thin instances from it. */
+export function takeInstances(mesh: Mesh): Instance[] {
+  if (!mesh.hasThinInstances) return [];
+  const buffer = mesh.getVertexBuffer('instanceColor');
+  const colors = buffer && resized({ width: buffer.getSize(), values: buffer.getData() as Float32Array }, 4);
+  const instances = mesh.thinInstanceGetWorldMatrices().map(({ m }, index) => ({
+    matrix: Array.from(m),
+    color: colors?.subarray(4 * index, 4 * index + 4),
+  }));
+  mesh.thinInstanceSetBuffer('color', null);
+  mesh.thinInstanceSetBuffer('matrix', null);
+  return instances;
 }
 
 /** Replaces a mesh's geometry, and gives each group its material. */

@@ -90,8 +90,11 @@ export async function loadMaterials(
     parseMtl((await find(path)?.text()) ?? '').forEach((source, name) => sources.set(name, source));
   }
 
+  const hasWholeLibrary = materialLibraries.length > 0 && missing.size === 0;
+
   const textures = new Map<string, Texture | undefined>();
   for (const name of materialNames) {
+    if (name && hasWholeLibrary && !sources.has(name)) omitted.add(`the material ${name} (not in its MTL)`);
     const source = sources.get(name) ?? { maps: {} };
     const material = createMaterial(
       container.scene,
@@ -102,6 +105,7 @@ export async function loadMaterials(
     container.materials.push(material);
     for (const [slot, map] of Object.entries(source.maps) as [keyof typeof SLOTS, MtlMap][]) {
       const file = find(map.path);
+      if (file && !geometry.attributes.uv) omitted.add(`${file.name} (the model has no UVs)`);
       if (!file || !geometry.attributes.uv) continue;
       const key = JSON.stringify([slot, map]);
       if (!textures.has(key)) {

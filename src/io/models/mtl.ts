@@ -1,4 +1,5 @@
-import { statements } from './text.ts';
+import { baseName } from './side-files.ts';
+import { nameIn, pathIn, statements } from './text.ts';
 
 export interface MtlMap {
   path: string;
@@ -25,15 +26,28 @@ export interface MtlMaterial {
 
 const OPTION = /^-(?:([sot])((?:\s+[-+]?[\d.]+(?=\s)){1,3})|mm\s+\S+\s+\S+|\w+\s+\S+)\s+/;
 
-/** Options come first, and the rest is a path, which may hold spaces. */
-function parseMap(text: string): MtlMap {
-  const map = { path: text, scale: [1, 1], offset: [0, 0] };
+const OPTIONS_AFTER_PATH = /(?<=\.[a-z]\w{1,3}"?)\s+(?=-[a-z]+\s)/i;
+
+/** Options belong before the path, which may hold spaces. Some exporters put them after it. */
+function parseMap(rest: string): MtlMap {
+  const [path, ...options] = pathIn(rest).split(OPTIONS_AFTER_PATH);
+  const map = { path: [...options, path].join(' '), scale: [1, 1], offset: [0, 0] };
   for (let option; (option = OPTION.exec(map.path)); map.path = map.path.slice(option[0].length)) {
     const values = option[2]?.trim().split(/\s+/).map(Number);
     if (option[1] === 's') map.scale = [values[0], values[1] ?? 1];
     if (option[1] === 'o') map.offset = [values[0], values[1] ?? 0];
   }
   return { ...map, path: map.path.replace(/^"(.*)"$/, '$1') };
+}
+
+/** By `bump` the format means a height map, but Blender writes normal maps there. The file's name tells which. */
+function isNormalMap({ path }: MtlMap): boolean {
+  const stem = baseName(path)
+    .replace(/\.\w+$/, '')
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .toLowerCase();
+  const kinds = stem.match(/normal|nrm|ddn|(?<![a-z])norm?(?![a-z])|[-_]n$|height|disp/g);
+  return kinds !== null && !['height', 'disp'].includes(kinds.at(-1)!);
 }
 
 const MAPS = new Map<string, keyof MtlMaterial['maps']>([
@@ -49,20 +63,19 @@ export function parseMtl(text: string): Map<string, MtlMaterial> {
   const materials = new Map<string, MtlMaterial>();
   let material: MtlMaterial = { maps: {} };
   for (const { keyword, rest } of statements(text)) {
-    const values = rest
-      .replace(/\s*#.*/, '')
-      .split(/\s+/)
-      .map(Number);
+    const values = rest.replace(/#.*/, '').match(/\S+/g)?.map(Number) ?? [NaN];
     const [first, second = first, third = first] = values;
-    if (keyword === 'newmtl') materials.set(rest, (material = { maps: {} }));
+    if (keyword === 'newmtl') materials.set(nameIn(rest), (material = { maps: {} }));
     else if (MAPS.has(keyword)) material.maps[MAPS.get(keyword)!] = parseMap(rest);
     else if (keyword === 'map_bump' || keyword === 'bump') {
-      // The format means a height map, but Blender writes normal maps here.
-      if (/nor|nrm|_n\.|ddn/i.test(rest)) material.maps.bump = parseMap(rest);
+      const map = parseMap(rest);
+      if (isNormalMap(map)) material.maps.bump ??= map;
     } else if (!values.every(Number.isFinite)) continue;
     else if (keyword === 'kd') material.color = [first, second, third];
     else if (keyword === 'ke') material.emissive = [first, second, third];
     else if (keyword === 'd') material.alpha = first;
+    // The opposite of `d`, which wins. Some exporters write "Tr 1" for an opaque material.
+    else if (keyword === 'tr' && first < 1) material.alpha ??= 1 - first;
     else if (keyword === 'pr') material.roughness = first;
     else if (keyword === 'pm') material.metallic = first;
     // The inverse of what Blender writes.

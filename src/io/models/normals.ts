@@ -1,4 +1,5 @@
 import { measureFaces } from '../../core/mesh/faces.ts';
+import { DistinctTriples } from './distinct-triples.ts';
 import { distance, findTwins, mapAttributes, nextSlot, pickVertices, type Geometry } from './geometry.ts';
 
 /** Below the 45° of a chamfer, and above the 36° of a ten-sided cylinder. */
@@ -77,17 +78,11 @@ export function withNormals(geometry: Geometry): Geometry {
   if (geometry.indices.every(hasNormal)) return geometry;
 
   const { fans, normals } = smoothFans(geometry);
-  const latest = new Int32Array(vertexCount).fill(-1);
-  const [sources, fansUsed, earlier]: number[][] = [[], [], []];
-  const indices = geometry.indices.map((source, slot) => {
-    const fan = hasNormal(source) ? -1 : fans.find(slot);
-    for (let vertex = latest[source]; vertex >= 0; vertex = earlier[vertex]) {
-      if (fansUsed[vertex] === fan) return vertex;
-    }
-    earlier.push(latest[source]);
-    fansUsed.push(fan);
-    return (latest[source] = sources.push(source) - 1);
-  });
+  const vertices = new DistinctTriples();
+  const indices = geometry.indices.map((source, slot) =>
+    vertices.numberOf(source, hasNormal(source) ? -1 : fans.find(slot), 0),
+  );
+  const [sources, fansUsed] = vertices.columns;
 
   const attributes = mapAttributes({ ...geometry.attributes, normal: given }, (old) =>
     pickVertices(old, sources),

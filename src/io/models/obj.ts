@@ -1,82 +1,84 @@
 /** Babylon's and three.js's OBJ parsers both fan concave faces, and pass over a broken line in silence. */
 import { checkTriangles } from '../limits.ts';
+import { DistinctTriples } from './distinct-triples.ts';
 import { attribute, linearFromSrgb, pickVertices, type Geometry, type ParsedModel } from './geometry.ts';
 import { nearOrigin } from './origin.ts';
-import { countMatches, statements } from './text.ts';
+import { counted, countMatches, nameIn, pathIn, statements } from './text.ts';
 import { isConvex, triangulate } from './triangulate.ts';
 
 /** Up to this many vertices in no face are taken for strays. */
 const STRAY_VERTICES = 16;
 
-/** Numbers each distinct triple of position, UV and normal. An absent one is -1. */
-class Vertices {
-  readonly positions: number[] = [];
-  readonly uvs: number[] = [];
-  readonly normals: number[] = [];
-  private readonly latest = new Map<number, number>();
-  private readonly earlier: number[] = [];
+/** With a larger share of them, the file may have lost its end. */
+const SUSPICIOUS_SHARE = 0.05;
+/** How C libraries print a float that is not finite. */
+const NOT_FINITE = /^[-+]?(nan|inf|1\.#)/i;
+/** The # in Windows' "-1.#IND" begins no comment. */
+const COMMENT = /(?<!\d\.)#.*/;
 
-  get positionsUsed(): number {
-    return this.latest.size;
-  }
-
-  find(position: number, uv: number, normal: number): number {
-    const latest = this.latest.get(position) ?? -1;
-    for (let vertex = latest; vertex >= 0; vertex = this.earlier[vertex]) {
-      if (this.uvs[vertex] === uv && this.normals[vertex] === normal) return vertex;
-    }
-    this.latest.set(position, this.positions.length);
-    this.earlier.push(latest);
-    this.uvs.push(uv);
-    this.normals.push(normal);
-    return this.positions.push(position) - 1;
-  }
-}
-
+/** A value that the exporter could not compute is NaN. */
 function numbers(words: string[], least: number): number[] {
   const values = words.map(Number);
-  if (values.length < least || !values.every(Number.isFinite)) throw new Error(`needs ${least} numbers`);
+  const isReadable = (value: number, i: number): boolean =>
+    Number.isFinite(value) || NOT_FINITE.test(words[i]);
+  if (values.length < least || !values.every(isReadable)) throw new Error(`needs ${least} numbers`);
   return values;
 }
 
-function resolve(word: string | undefined, count: number): number {
-  if (!word) return -1;
-  const index = Number(word) < 0 ? count + Number(word) : Number(word) - 1;
-  if (!Number.isInteger(index) || index < 0 || index >= count)
-    throw new Error('uses a vertex that is missing');
-  return index;
+/** A negative index counts back from the items so far. Returns -1 if there is no such item. */
+function resolve(word: string, soFar: number, total: number): number {
+  const index = Number(word) < 0 ? soFar + Number(word) : Number(word) - 1;
+  return Number.isInteger(index) && index >= 0 && index < total ? index : -1;
+}
+
+/** An OBJ states no length, and half of an index is still a number. Vertices in no face give a cut away. */
+function remarksOnDamage(text: string, unused: number, total: number): string[] {
+  if (unused > STRAY_VERTICES && !/[\r\n]/.test(text.at(-1)!)) {
+    throw new Error(
+      `it is cut short: its last line has no end, and ${unused.toLocaleString('en')} vertices are in no face. Copy it again.`,
+    );
+  }
+  if (unused > STRAY_VERTICES && unused > SUSPICIOUS_SHARE * total)
+    return [`may be cut short: ${Math.round((100 * unused) / total)}% of its vertices are in no face.`];
+  return text.includes('\0\0') ? ['may be damaged: a part of it is only zeros.'] : [];
 }
 
 export function parseObj(text: string): ParsedModel {
   checkTriangles(countMatches(text, /^[ \t]*f[ \t]/gm));
   const [positions, colors, uvs, normals]: number[][] = [[], [], [], []];
-  const vertices = new Vertices();
+  const vertices = new DistinctTriples();
+  const [uvCount, normalCount] = [/^[ \t]*vt\s/gim, /^[ \t]*vn\s/gim].map((line) => countMatches(text, line));
   const groups = new Map<string, { indices: number[]; quads: number[] }>();
   const materialLibraries: string[] = [];
   let material = '';
   let hasColors = false;
   let hasOnlyFaces = true;
+  const dropped = { shortFaces: 0, placelessFaces: 0, uvValues: 0, uvs: false, normals: false };
 
   const addFace = (words: string[]): void => {
-    if (words.length < 3) throw new Error('needs 3 corners');
-    const corners = words.map((word) => {
-      const [position, uv, normal] = word.split('/');
-      return vertices.find(
-        resolve(position || '0', positions.length / 3),
-        resolve(uv, uvs.length / 2),
-        resolve(normal, normals.length / 3),
-      );
+    if (words.length < 3) return void dropped.shortFaces++;
+    const references = words.map((word) => word.split('/'));
+    const polygon = references.map(([word]) => resolve(word, positions.length / 3, positions.length / 3));
+    if (polygon.includes(-1)) throw new Error('uses a vertex that is missing');
+    if (polygon.some((at) => Number.isNaN(positions[3 * at] + positions[3 * at + 1] + positions[3 * at + 2])))
+      return void dropped.placelessFaces++;
+
+    const corners = references.map(([, uvWord, normalWord], corner) => {
+      const uv = uvWord ? resolve(uvWord, uvs.length / 2, uvCount) : -1;
+      const normal = normalWord ? resolve(normalWord, normals.length / 3, normalCount) : -1;
+      if (uvWord && uv < 0) dropped.uvs = true;
+      if (normalWord && normal < 0) dropped.normals = true;
+      return vertices.numberOf(polygon[corner], uv, normal);
     });
     if (!groups.has(material)) groups.set(material, { indices: [], quads: [] });
     const { indices, quads } = groups.get(material)!;
-    const polygon = corners.map((vertex) => vertices.positions[vertex]);
     // A concave quad's pattern would fold over itself.
     if (polygon.length === 4 && isConvex(positions, polygon)) quads.push(indices.length / 3);
     for (const corner of triangulate(positions, polygon)) indices.push(corners[corner]);
   };
 
   for (const { keyword, rest, line } of statements(text)) {
-    const words = rest.replace(/\s*#.*/, '').split(/\s+/);
+    const words = rest.replace(COMMENT, '').match(/\S+/g) ?? [];
     try {
       if (keyword === 'v') {
         const values = numbers(words, 3);
@@ -86,27 +88,33 @@ export function parseObj(text: string): ParsedModel {
         else colors.push(1, 1, 1);
       } else if (keyword === 'vt') {
         const [u, v = 0] = numbers(words, 1);
+        if (Number.isNaN(u + v)) dropped.uvValues++;
         uvs.push(u, 1 - v);
       } else if (keyword === 'vn') {
         // Exporters write NaN for a face without area.
         normals.push(Number(words[0]) || 0, Number(words[1]) || 0, Number(words[2]) || 0);
       } else if (keyword === 'f') addFace(words);
       else if (['l', 'p', 'curv', 'surf'].includes(keyword)) hasOnlyFaces = false;
-      else if (keyword === 'usemtl') material = rest;
-      else if (keyword === 'mtllib') materialLibraries.push(...rest.split(/(?<=\.mtl)\s+/i));
+      else if (keyword === 'usemtl') material = nameIn(rest);
+      else if (keyword === 'mtllib') materialLibraries.push(...pathIn(rest).split(/(?<=\.mtl)\s+/i));
     } catch (cause) {
       const quote = `${keyword} ${rest}`.slice(0, 40);
       throw new Error(`line ${line} (“${quote}”) ${(cause as Error).message}.`, { cause });
     }
   }
 
-  // An OBJ states no length, and half of an index is still a number.
-  const unused = hasOnlyFaces && groups.size > 0 ? positions.length / 3 - vertices.positionsUsed : 0;
-  if (unused > STRAY_VERTICES && !/[\r\n]/.test(text.at(-1)!)) {
-    throw new Error(
-      `it is cut short: its last line has no end, and ${unused.toLocaleString('en')} vertices are in no face. Copy it again.`,
-    );
-  }
+  const [positionPicks, uvPicks, normalPicks] = vertices.columns;
+  const unused = hasOnlyFaces && groups.size > 0 ? positions.length / 3 - new Set(positionPicks).size : 0;
+  const remarks = remarksOnDamage(text, unused, positions.length / 3);
+  const omitted = [
+    !hasOnlyFaces && 'its points, lines and curves',
+    dropped.shortFaces > 0 && `${counted(dropped.shortFaces, 'face')} of fewer than 3 corners`,
+    dropped.placelessFaces > 0 &&
+      `${counted(dropped.placelessFaces, 'face')} with a position that is not a number`,
+    dropped.uvValues > 0 && `${counted(dropped.uvValues, 'UV')} with a value that is not a number`,
+    dropped.uvs && 'the UVs that its faces name but it lacks',
+    dropped.normals && 'the normals that its faces name but it lacks',
+  ].filter((item) => typeof item === 'string');
 
   const { position, origin } = nearOrigin(positions);
   const attributes = {} as Geometry['attributes'];
@@ -115,13 +123,13 @@ export function parseObj(text: string): ParsedModel {
     const picked = pickVertices(attribute(width, values), picks);
     attributes[kind] = { width, values: kind === 'position' ? picked : picked.map((value) => value || 0) };
   };
-  add('position', 3, position.values, vertices.positions);
-  add('uv', 2, uvs, vertices.uvs);
-  add('normal', 3, normals, vertices.normals);
+  add('position', 3, position.values, positionPicks);
+  add('uv', 2, uvs, uvPicks);
+  add('normal', 3, normals, normalPicks);
   if (hasColors) {
     const full = colors.some((value) => value > 1.5) ? 255 : 1;
     const linear = colors.map((value) => linearFromSrgb(value / full));
-    add('color', 3, linear, vertices.positions);
+    add('color', 3, linear, positionPicks);
   }
   const lists = [...groups.values()];
   const groupSizes = lists.map(({ indices }) => indices.length / 3);
@@ -141,6 +149,7 @@ export function parseObj(text: string): ParsedModel {
     materialNames: [...groups.keys()],
     materialLibraries,
     origin,
-    unusedShare: unused > STRAY_VERTICES ? (3 * unused) / positions.length : 0,
+    omitted,
+    remarks,
   };
 }

@@ -7,8 +7,8 @@ const FAR = 1000;
 export function nearOrigin(values: ArrayLike<number>): { position: Attribute; origin?: number[] } {
   const [min, max] = [new Array(3).fill(Infinity), new Array(3).fill(-Infinity)];
   for (let i = 0; i < values.length; i++) {
-    min[i % 3] = Math.min(min[i % 3], values[i]);
-    max[i % 3] = Math.max(max[i % 3], values[i]);
+    if (values[i] < min[i % 3]) min[i % 3] = values[i];
+    if (values[i] > max[i % 3]) max[i % 3] = values[i];
   }
   const diagonal = Math.hypot(...max.map((high, axis) => high - min[axis]));
   if (!(diagonal > 0 && Math.hypot(...min) > FAR * diagonal)) return { position: attribute(3, values) };

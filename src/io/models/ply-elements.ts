@@ -35,24 +35,36 @@ const TYPES = new Map<string, { size: number; getter: Getter }>(
 const CUT_SHORT = 'it is cut short. Copy it again.';
 const LONGEST_HEADER = 65_536;
 
-function textReader(body: Uint8Array): () => number {
+interface Reader {
+  read(type: string): number;
+  /** Whether more is left than padding. */
+  hasSurplus(): boolean;
+}
+
+function textReader(body: Uint8Array): Reader {
   const words = new TextDecoder().decode(body).matchAll(/\S+/g);
-  return () => {
-    const word = words.next().value?.[0];
-    if (word === undefined) throw new Error(CUT_SHORT);
-    if (Number.isNaN(Number(word)) && !/nan/i.test(word))
-      throw new Error(`“${word.slice(0, 40)}” is not a number.`);
-    return Number(word);
+  return {
+    read() {
+      const word = words.next().value?.[0];
+      if (word === undefined) throw new Error(CUT_SHORT);
+      if (Number.isNaN(Number(word)) && !/nan/i.test(word))
+        throw new Error(`“${word.slice(0, 40)}” is not a number.`);
+      return Number(word);
+    },
+    hasSurplus: () => /\d/.test(words.next().value?.[0] ?? ''),
   };
 }
 
-function binaryReader(body: Uint8Array, littleEndian: boolean): (type: string) => number {
+function binaryReader(body: Uint8Array, littleEndian: boolean): Reader {
   const view = new DataView(body.buffer, body.byteOffset, body.length);
   let offset = 0;
-  return (type) => {
-    const { size, getter } = TYPES.get(type)!;
-    if ((offset += size) > body.length) throw new Error(CUT_SHORT);
-    return view[getter](offset - size, littleEndian);
+  return {
+    read(type) {
+      const { size, getter } = TYPES.get(type)!;
+      if ((offset += size) > body.length) throw new Error(CUT_SHORT);
+      return view[getter](offset - size, littleEndian);
+    },
+    hasSurplus: () => body.length - offset > '\r\n'.length,
   };
 }
 
@@ -61,6 +73,8 @@ function parseHeader(header: string): Map<string, Element> {
   let columns = new Map<string, Column>();
   for (const line of header.split(/[\r\n]+/)) {
     const [keyword, ...words] = line.trim().split(/\s+/);
+    if (keyword === 'element' && !/^\d+$/.test(words[1]))
+      throw new Error(`its header has no count in “${line.slice(0, 40)}”.`);
     if (keyword === 'element')
       elements.set(words[0], { count: Number(words[1]), columns: (columns = new Map()) });
     if (keyword !== 'property') continue;
@@ -72,7 +86,11 @@ function parseHeader(header: string): Map<string, Element> {
   return elements;
 }
 
-export function readElements(bytes: Uint8Array): { elements: Map<string, Element>; textureFile?: string } {
+export function readElements(bytes: Uint8Array): {
+  elements: Map<string, Element>;
+  textureFile?: string;
+  hasSurplus: boolean;
+} {
   // One character for each byte, so that the header's length is the body's offset.
   const start = new TextDecoder('latin1').decode(bytes.subarray(0, LONGEST_HEADER));
   const [header, format] =
@@ -83,11 +101,14 @@ export function readElements(bytes: Uint8Array): { elements: Map<string, Element
   checkTriangles(elements.get('face')!.count);
 
   const body = bytes.subarray(header.length);
-  const read = format === 'ascii' ? textReader(body) : binaryReader(body, format === 'binary_little_endian');
+  const { read, hasSurplus } =
+    format === 'ascii' ? textReader(body) : binaryReader(body, format === 'binary_little_endian');
   for (const { count, columns } of elements.values()) {
     for (let item = 0; item < count && columns.size > 0; item++) {
       for (const { type, lengthType, values, lengths } of columns.values()) {
         const length = lengthType ? read(lengthType) : 1;
+        if (!Number.isInteger(length) || length < 0)
+          throw new Error(`it is damaged: one of its lists has a length of ${length}.`);
         if (lengthType) lengths.push(length);
         for (let i = 0; i < length; i++) values.push(read(type));
       }
@@ -95,5 +116,9 @@ export function readElements(bytes: Uint8Array): { elements: Map<string, Element
   }
   // As MeshLab and most scanners name it.
   const comments = new TextDecoder().decode(bytes.subarray(0, header.length));
-  return { elements, textureFile: /^\s*comment\s+TextureFile[ \t]+(.*\S)/im.exec(comments)?.[1] };
+  return {
+    elements,
+    hasSurplus: hasSurplus(),
+    textureFile: /^[ \t]*comment\s+TextureFile[ \t]+(.*\S)/im.exec(comments)?.[1],
+  };
 }

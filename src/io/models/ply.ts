@@ -3,6 +3,7 @@ import { linearFromSrgb, mapAttributes, pickVertices } from './geometry.ts';
 import { attribute, type Attribute, type Geometry, type ParsedModel } from './geometry.ts';
 import { nearOrigin } from './origin.ts';
 import { readElements, type Element } from './ply-elements.ts';
+import { counted } from './text.ts';
 import { triangulate } from './triangulate.ts';
 
 /** Interleaves the first of the sets of properties that the element has. */
@@ -33,12 +34,12 @@ function colorsOf(element: Element | undefined): Attribute | undefined {
 }
 
 export function parsePly(bytes: Uint8Array): ParsedModel {
-  const { elements, textureFile } = readElements(bytes);
+  const { elements, textureFile, hasSurplus } = readElements(bytes);
   const [vertex, face] = [elements.get('vertex'), elements.get('face')!];
   const points = gather(vertex, 'x y z');
   const corners = face.columns.get('vertex_indices') ?? face.columns.get('vertex_index');
   if (!points || !corners) throw new Error('its header names no x, y and z, or no vertex_indices.');
-  if (corners.values.some((index) => !(index >= 0 && index < vertex!.count)))
+  if (corners.values.some((index) => !(Number.isInteger(index) && index >= 0 && index < vertex!.count)))
     throw new Error('one of its faces uses a vertex that it does not have.');
 
   const [slots, faces]: number[][] = [[], []];
@@ -79,9 +80,15 @@ export function parsePly(bytes: Uint8Array): ParsedModel {
     indices = indices.map((_, slot) => slot);
   }
   attributes.uv?.values.forEach((value, i, uvs) => (uvs[i] = i % 2 === 1 ? 1 - value : value));
+  const shortFaces = corners.lengths.filter((length) => length < 3).length;
   return {
     geometry: { attributes, indices, groupSizes: [indices.length / 3] },
     colorTexture: textureFile,
     origin,
+    omitted: [
+      ...(shortFaces > 0 ? [`${counted(shortFaces, 'face')} of fewer than 3 corners`] : []),
+      ...(elements.get('edge')?.count ? ['its lines'] : []),
+    ],
+    remarks: hasSurplus ? ['may be damaged: it holds more than its header counts.'] : [],
   };
 }

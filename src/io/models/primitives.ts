@@ -4,7 +4,8 @@ import { Material } from '@babylonjs/core/Materials/material.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { checkGeometry, type Geometry } from './geometry.ts';
-import { maxEdgeFor, readGeometry, writeGeometry } from './mesh-geometry.ts';
+import { withInstances } from './instances.ts';
+import { maxEdgeFor, readGeometry, takeInstances, writeGeometry } from './mesh-geometry.ts';
 import type { Tasks } from './tasks.ts';
 
 const SURFACES = [Material.TriangleFillMode, Material.TriangleStripDrawMode, Material.TriangleFanDrawMode];
@@ -42,7 +43,8 @@ function byNode(meshes: Mesh[]): Mesh[][] {
       mesh.getChildren().length === 0 &&
       mesh.getWorldMatrix().equals(mesh.parent!.getWorldMatrix());
     const node = isPrimitive ? mesh.parent : mesh;
-    nodes.set(node, [...(nodes.get(node) ?? []), mesh]);
+    if (!nodes.has(node)) nodes.set(node, []);
+    nodes.get(node)!.push(mesh);
   }
   return [...nodes.values()];
 }
@@ -83,7 +85,9 @@ export async function mergePrimitives(container: AssetContainer, tasks: Tasks): 
   const kept = new Set<Mesh>();
   for (const primitives of byNode(meshes)) {
     const host = primitives.reduce((best, mesh) => (targetCount(mesh) > targetCount(best) ? mesh : best));
-    const merged = concatenate(primitives.map((mesh) => geometries.get(mesh)!));
+    const merged = concatenate(
+      primitives.map((mesh) => withInstances(geometries.get(mesh)!, takeInstances(mesh))),
+    );
     const unit = Math.cbrt(Math.abs(host.getWorldMatrix().determinant()));
     const geometry = await tasks.complete(merged, maxEdgeFor(merged, Vector3.Distance(min, max) / unit));
     if (primitives.length > 1) host.name = host.parent!.name;

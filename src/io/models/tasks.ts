@@ -12,7 +12,7 @@ import { unzip } from './unzip.ts';
 const bytesOf = async (file: Blob): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
 
 export const tasks = {
-  unzip: async (file: File) => unzip(await bytesOf(file)),
+  unzip,
 
   async parse(file: File): Promise<ParsedModel> {
     const model = /\.obj$/i.test(file.name)

@@ -4,15 +4,50 @@ export function countMatches(text: string, pattern: RegExp): number {
   return count;
 }
 
-/** The lines of an OBJ, MTL or ASCII STL that hold something. A backslash joins a line to the next. */
-export function* statements(text: string): Generator<{ keyword: string; rest: string; line: number }> {
-  let [line, held] = [0, ''];
-  for (const [, content] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+/** As in "1 face" and "2,000 faces". */
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** The lines that hold something, trimmed, and their numbers. */
+export function* lines(text: string): Generator<{ content: string; line: number }> {
+  let line = 0;
+  for (const [, whole] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
     line++;
-    const whole = (held + content).trim();
-    held = whole.endsWith('\\') && !whole.startsWith('#') ? `${whole.slice(0, -1)} ` : '';
-    if (held || !whole) continue;
-    const end = whole.search(/\s|$/);
-    yield { keyword: whole.slice(0, end).toLowerCase(), rest: whole.slice(end).trimStart(), line };
+    const content = whole.trim();
+    if (content) yield { content, line };
   }
 }
+
+/** A backslash joins a line to the next, unless it ends a comment, a name or a Windows path. */
+function continues(keyword: string, rest: string): boolean {
+  if (!rest.endsWith('\\') || (keyword + rest).includes('#')) return false;
+  if (/^(v[tnp]?|[flp])$/.test(keyword)) return true;
+  return !/^([og]|usemtl|newmtl)$/.test(keyword) && /(^|\s)\\$/.test(rest);
+}
+
+/** The statements of an OBJ or an MTL. */
+export function* statements(text: string): Generator<{ keyword: string; rest: string; line: number }> {
+  let [keyword, held, last] = ['', '', 0];
+  for (const { content, line } of lines(text)) {
+    if (held && line > last + 1) {
+      yield { keyword, rest: held.trim(), line: last };
+      held = '';
+    }
+    const end = held ? 0 : content.search(/\s|$/);
+    if (!held) keyword = content.slice(0, end).toLowerCase();
+    const rest = content.slice(end);
+    last = line;
+    if (continues(keyword, rest)) held += `${rest.slice(0, -1)} `;
+    else {
+      yield { keyword, rest: (held + rest).trim(), line };
+      held = '';
+    }
+  }
+  if (held) yield { keyword, rest: held.trim(), line: last };
+}
+
+/** A path, less a comment after it. A # before its extension is part of its name. */
+export const pathIn = (rest: string): string => rest.replace(/(\.[a-z]\w*"?)\s+#.*/i, '$1');
+
+/** A material's name, less a comment after it. 3ds Max names them like "Material #25". */
+export const nameIn = (rest: string): string => rest.replace(/\s#\s\D.*/, '').trimEnd();

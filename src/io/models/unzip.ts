@@ -1,36 +1,65 @@
-import { unzipSync, type UnzipFileInfo } from 'fflate';
+import {
+  BlobReader,
+  BlobWriter,
+  WARNING_TRAILING_CENTRAL_DIRECTORY_DATA,
+  ZipReader,
+  type FileEntry,
+} from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { checkUnpackedBytes } from '../limits.ts';
+
+type Entries = [path: string, contents: Blob][];
 
 /** Folders, and what macOS adds. */
 const SKIPPED = /[/\\]$|(^|\/)(__MACOSX\/|\.[^/]*$)/;
 
-function extract(bytes: Uint8Array, filter: (entry: UnzipFileInfo) => boolean): Record<string, Uint8Array> {
-  try {
+async function listEntries(zip: Blob): Promise<FileEntry[]> {
+  const reader = new ZipReader(new BlobReader(zip), {
+    checkCrc32: true,
+    // No checksum covers a name, but a zip holds each twice.
+    checkLocalFilename: true,
+    // Nothing is written to disk, so no path is unsafe.
+    filenameValidation: 'tolerant',
     // macOS writes UTF-8 names without saying so.
-    return unzipSync(bytes, { filter, filenameDecoder: (name) => new TextDecoder().decode(name) });
-  } catch (cause) {
-    throw new Error('it is cut short, encrypted or not a zip.', { cause });
-  }
+    filenameEncoding: 'utf-8',
+    useWebWorkers: false,
+  });
+  const entries = await reader.getEntries().catch((cause: unknown) => {
+    throw new Error('it is cut short, damaged or not a zip.', { cause });
+  });
+  if (reader.warnings?.some(({ reason }) => reason === WARNING_TRAILING_CENTRAL_DIRECTORY_DATA))
+    throw new Error('its list of files is damaged. Copy it again.');
+  return entries.filter(
+    ({ directory, uncompressedSize }) => !directory || uncompressedSize > 0,
+  ) as FileEntry[];
 }
 
 /** None unpacks to more than its directory declares, so the limit is checked from that. */
-function unzipWithin(bytes: Uint8Array, spent: { bytes: number }): [path: string, contents: Uint8Array][] {
-  extract(bytes, (entry) => {
-    spent.bytes += Math.max(entry.originalSize, entry.size);
-    return false;
-  });
+async function unzipWithin(zip: Blob, spent: { bytes: number }): Promise<Entries> {
+  const entries = await listEntries(zip);
+  for (const entry of entries) spent.bytes += Math.max(entry.uncompressedSize, entry.compressedSize);
   checkUnpackedBytes(spent.bytes);
-  return Object.entries(extract(bytes, ({ name }) => !SKIPPED.test(name)));
+
+  const files: Entries = [];
+  for (const entry of entries) {
+    if (entry.encrypted) throw new Error('it is encrypted. Unpack it, and open what you need.');
+    // Even a file that is skipped is read, since damage to its name may be the reason.
+    const contents = await entry.getData(new BlobWriter()).catch((cause: Error) => {
+      throw new Error(`${entry.filename} in it is damaged or unreadable (${cause.message}).`, { cause });
+    });
+    if (!SKIPPED.test(entry.filename)) files.push([entry.filename, contents]);
+  }
+  return files;
 }
 
 /** A zip's files by their paths, with those of the zips inside it, which is where Sketchfab puts a model. */
-export function unzip(bytes: Uint8Array): [path: string, contents: Blob][] {
+export async function unzip(zip: Blob): Promise<Entries> {
   const spent = { bytes: 0 };
-  const entries = unzipWithin(bytes, spent).flatMap(([path, contents]) =>
-    /\.zip$/i.test(path)
-      ? unzipWithin(contents, spent).map(([inner, file]) => [`${path}/${inner}`, file] as const)
-      : [[path, contents] as const],
-  );
-  if (entries.length === 0) throw new Error('it holds no files.');
-  return entries.map(([path, contents]) => [path, new Blob([contents as Uint8Array<ArrayBuffer>])]);
+  const files: Entries = [];
+  for (const [path, contents] of await unzipWithin(zip, spent)) {
+    if (!/\.zip$/i.test(path)) files.push([path, contents]);
+    else
+      for (const [inner, file] of await unzipWithin(contents, spent)) files.push([`${path}/${inner}`, file]);
+  }
+  if (files.length === 0) throw new Error('it holds no files.');
+  return files;
 }
