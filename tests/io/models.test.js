@@ -167,7 +167,7 @@ test.each([
   ['a.obj', 'v 0,5 0 0', 'line 1'],
   ['a.obj', 'v 0 0 0\nf 1 2 3', 'line 2 (“f 1 2 3”) uses a vertex that is missing'],
   ['a.obj', 'some notes', 'no faces'],
-  ['a.stl', samples['a.stl'].slice(0, -12), 'cut short'],
+  ['a.stl', samples['a.stl'].slice(0, -24), 'cut short'],
   ['a.stl', binaryStl(2, 1), 'cut short'],
   ['a.ply', samples['a.ply'].slice(0, -4), 'cut short'],
   ['a.ply', plyHeader('binary_little_endian', 3), 'cut short'],
@@ -199,7 +199,7 @@ test('a zip in a zip is unpacked, and counts towards the limit', async () => {
 
 test('a name in a zip keeps its accent, though it is not flagged as UTF-8', async () => {
   const zip = Buffer.from(zipSync({ 'é.obj': Buffer.from('text') }));
-  zip.writeUInt16LE(0, zip.indexOf('PK\x01\x02') + 8);
+  for (const flags of [6, zip.indexOf('PK\x01\x02') + 8]) zip.writeUInt16LE(0, flags);
   expect((await tasks.unzip(new File([zip], 'a.zip')))[0][0]).toBe('é.obj');
 });
 

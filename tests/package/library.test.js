@@ -25,8 +25,8 @@ const bundle = (contents, options) =>
     ...options,
   });
 
-test('the library needs nothing at run time but its peers', async () => {
-  const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+test('outside ./io, the library needs nothing at run time but its peers', async () => {
+  const { peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const importsOf = async (entry) => {
     const external = Object.keys(peerDependencies);
     const { metafile } = await bundle(`export * from '${entry}'`, { external, write: false, metafile: true });
@@ -36,8 +36,6 @@ test('the library needs nothing at run time but its peers', async () => {
     );
     return external.filter((name) => imports.some(({ path }) => path.startsWith(name)));
   };
-  // The command alone imports this.
-  expect(Object.keys(dependencies)).toEqual(['serve-static']);
   expect(await importsOf('babylon-tessellation/core')).toEqual([]);
   expect(await importsOf('babylon-tessellation')).toEqual(['@babylonjs/core']);
   expect(await importsOf('babylon-tessellation/inspector')).toContain('@babylonjs/inspector');

@@ -1,4 +1,4 @@
-import { Earcut } from 'three/src/extras/Earcut.js';
+import earcut from 'earcut';
 
 /** Drops the axis that the polygon faces most, so that it runs counter-clockwise in the other two. */
 function flatten(positions: ArrayLike<number>, polygon: number[]): number[] {
@@ -23,7 +23,7 @@ function flatten(positions: ArrayLike<number>, polygon: number[]): number[] {
 /** Triangles that cover a polygon, concave or not, and keep its winding. They index `polygon`. */
 export function triangulate(positions: ArrayLike<number>, polygon: number[]): number[] {
   if (polygon.length === 3) return [0, 1, 2];
-  const ears = Earcut.triangulate(flatten(positions, polygon), [], 2);
+  const ears = earcut(flatten(positions, polygon));
   if (ears.length === 3 * (polygon.length - 2)) return ears;
   // Earcut leaves out the corners of a degenerate polygon, which would open the mesh.
   return polygon.slice(2).flatMap((_, i) => [0, i + 1, i + 2]);
