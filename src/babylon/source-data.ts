@@ -8,7 +8,7 @@ import { checkKeys, checkObject, refuse } from '../core/checks.ts';
 import type { Deformation } from '../core/mesh/deformation.ts';
 import type { MeshData, Pose } from '../core/types.ts';
 import { IndirectMesh } from './indirect-mesh.ts';
-import { joinQuads, type Triangles } from './join-quads.ts';
+import { joinQuads, type Triangles } from '../core/mesh/join-quads.ts';
 
 export interface SourceOptions {
   /**

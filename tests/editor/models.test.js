@@ -5,7 +5,7 @@ import { encode } from 'fast-png';
 import { meshDataOf } from '../../src/babylon/source-data.ts';
 import { remappedMesh } from '../../src/editor/scene/maps/remapped-mesh.ts';
 import { readFilesWith } from '../../src/editor/project/open-files.ts';
-import { tasks } from '../../src/io/models/tasks.ts';
+import { tasks } from '../../src/editor/import/tasks.ts';
 import { useScene } from '../support/babylon.js';
 import { dataPath, testWithData } from '../support/data.js';
 

@@ -5,7 +5,7 @@ import { decode } from 'fast-png';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { createMaterial } from '../../src/editor/scripting/kit/material.ts';
 import { capture } from '../../src/editor/export/capture.ts';
-import { write } from '../../src/io/export/jobs.ts';
+import { write } from '../../src/io/write/write-model.ts';
 import { useScene } from '../support/babylon.js';
 import { mapOf, openEdges, triangleCount, tuples } from '../support/meshes.js';
 import { gltfErrors, parseGlb, readers, volumeOf } from './readers.js';

@@ -1,8 +1,8 @@
 import { decode } from 'fast-png';
 import { strFromU8, unzipSync } from 'fflate';
 import { tessellateOnCpu } from '../../src/core/index.ts';
-import { check, write } from '../../src/io/export/jobs.ts';
-import { parseObj } from '../../src/io/models/obj.ts';
+import { check, write } from '../../src/io/write/write-model.ts';
+import { parseObj } from '../../src/io/read/obj.ts';
 import { cube, openEdges, randomMap, sphere, triangleCount, tuples } from '../support/meshes.js';
 import { cornersOf, gltfErrors, parseGlb, readers, volumeOf } from './readers.js';
 

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
 import { findEdgeFaults } from '../../src/core/mesh/edge-faults.ts';
 import { measureFaces } from '../../src/core/mesh/faces.ts';
-import { distance, nextSlot } from '../../src/io/models/geometry.ts';
-import { parseMtl } from '../../src/io/models/mtl.ts';
-import { findSideFile, withPath } from '../../src/io/models/side-files.ts';
-import { tasks } from '../../src/io/models/tasks.ts';
+import { distance, nextSlot } from '../../src/model/geometry.ts';
+import { parseMtl } from '../../src/io/read/mtl.ts';
+import { findSideFile, withPath } from '../../src/io/read/side-files.ts';
+import { tasks } from '../../src/editor/import/tasks.ts';
 import { dataPath, testWithData } from '../support/data.js';
 
 const parse = async (name, ...contents) => (await tasks.parse(new File(contents, name))).geometry;

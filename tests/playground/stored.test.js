@@ -10,8 +10,8 @@ import { examples } from '../../src/editor/state/examples.ts';
 import { completed, FORMAT_VERSION, readDocument, writeDocument } from '../../src/editor/project/format.ts';
 import { readLink, writeLink } from '../../src/editor/project/link.ts';
 import { readProjectFile, writeProjectFile } from '../../src/editor/project/project-file.ts';
-import { keptCopy, pathOf, withPath } from '../../src/io/models/side-files.ts';
-import { tasks } from '../../src/io/models/tasks.ts';
+import { keptCopy, pathOf, withPath } from '../../src/io/read/side-files.ts';
+import { tasks } from '../../src/editor/import/tasks.ts';
 import { documentOf } from '../support/scripts.js';
 
 const readFile = (contents) => readProjectFile(new File([contents], 'a.tessellation'), tasks.unzip);

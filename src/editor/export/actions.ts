@@ -1,7 +1,7 @@
-import type { Format } from '../../io/export/formats.ts';
-import { inWorker } from '../../io/export/in-worker.ts';
-import type { OnStep } from '../../io/export/jobs.ts';
-import type { Simplification } from '../../io/export/simplify.ts';
+import type { Format } from '../../io/write/formats.ts';
+import { inWorker } from './in-worker.ts';
+import type { OnStep } from '../../io/write/write-model.ts';
+import type { Simplification } from '../../model/simplify.ts';
 import type { Editor } from '../editor.ts';
 import { modes } from '../state/modes.ts';
 import { openDialog } from '../ui/dialog.ts';

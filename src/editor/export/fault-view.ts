@@ -1,7 +1,7 @@
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { LinesMesh } from '@babylonjs/core/Meshes/linesMesh.js';
-import type { Checked } from '../../io/export/jobs.ts';
+import type { Checked } from '../../io/write/write-model.ts';
 import type { Editor } from '../editor.ts';
 import { create, element } from '../ui/elements.ts';
 

@@ -1,7 +1,7 @@
 /** The layers of a PBR material as glTF's extensions. It undoes what Babylon's glTF loader does with them. */
 import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
-import type { MaterialData, TextureData } from '../../io/export/materials.ts';
-import { normalRecipe, rgb, rgba } from './recipes.ts';
+import type { MaterialData, TextureData } from '../../io/write/materials.ts';
+import { normalRecipe, rgb, rgba } from './channels.ts';
 import type { Recipe } from './textures.ts';
 
 const DEFAULT_IOR = 1.5;

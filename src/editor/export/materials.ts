@@ -4,7 +4,7 @@ import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MeshData } from '../../core/types.ts';
-import type { MaterialData, TextureData } from '../../io/export/materials.ts';
+import type { MaterialData, TextureData } from '../../io/write/materials.ts';
 import { extensionsOf, featuresWithoutExtension } from './material-extensions.ts';
 import {
   colorRecipe,
@@ -13,7 +13,7 @@ import {
   occlusionRecipe,
   rgb,
   type StockMaterial,
-} from './recipes.ts';
+} from './channels.ts';
 import { TextureTable, type Recipe } from './textures.ts';
 
 type Attributes = Pick<MeshData, 'uvs' | 'uvs2' | 'tangents'> & {

@@ -1,7 +1,7 @@
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
-import type { Channel, ImageFile, ImageSource, Texels } from '../../io/export/images.ts';
-import type { TextureData } from '../../io/export/materials.ts';
+import type { Channel, ImageFile, ImageSource, Texels } from '../../io/write/images.ts';
+import type { TextureData } from '../../io/write/materials.ts';
 
 /** Where an image's three or four channels come from. One that is absent is white. */
 export type Recipe = (Channel<BaseTexture> | undefined)[];

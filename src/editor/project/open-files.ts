@@ -1,9 +1,9 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { findModels, listNames, unsupportedModel } from '../../io/file-roles.ts';
 import { checkBytes } from '../../io/limits.ts';
-import { inWorker } from '../../io/models/in-worker.ts';
-import { baseName, withPath } from '../../io/models/side-files.ts';
-import type { Tasks } from '../../io/models/tasks.ts';
+import { inWorker } from '../import/in-worker.ts';
+import { baseName, withPath } from '../../io/read/side-files.ts';
+import type { Tasks } from '../import/tasks.ts';
 import { opening } from '../../io/opening.ts';
 import type { Quality } from '../state/examples.ts';
 import type { MapFile } from '../scene/maps/map-files.ts';
@@ -36,8 +36,8 @@ async function readModel(
 ): Promise<{ model: Model; warnings: string[] }> {
   checkBytes(file);
   const load = /\.gl(b|tf)$/i.test(file.name)
-    ? (await import('../../io/gltf.ts')).loadGltf
-    : (await import('../../io/models/load-mesh-file.ts')).loadMeshFile;
+    ? (await import('../import/load-gltf.ts')).loadGltf
+    : (await import('../import/load-mesh-file.ts')).loadMeshFile;
   const loaded = await load(scene, file, files, tasks);
   const without = (names: string[]): string =>
     `${file.name} is shown without ${listNames(names.map((name) => ({ name })))}.`;

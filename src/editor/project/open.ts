@@ -1,5 +1,5 @@
 /** Brings projects, models and images into the editor. */
-import { keptCopy } from '../../io/models/side-files.ts';
+import { keptCopy } from '../../io/read/side-files.ts';
 import { opening } from '../../io/opening.ts';
 import { CodeError } from '../scripting/code-error.ts';
 import type { EditorDocument } from '../state/document.ts';

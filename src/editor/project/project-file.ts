@@ -1,7 +1,7 @@
 /** A project file is a zip: `project.json`, the model's files under `model/`, and the maps under `maps/`. */
 import { checkBytes } from '../../io/limits.ts';
-import { inWorker } from '../../io/models/in-worker.ts';
-import { baseName, pathOf, withPath } from '../../io/models/side-files.ts';
+import { inWorker } from '../import/in-worker.ts';
+import { baseName, pathOf, withPath } from '../../io/read/side-files.ts';
 import { checkDocumentLength, readDocument, writeDocument, type Project } from './format.ts';
 
 export const PROJECT_EXTENSION = '.tessellation';

@@ -1,4 +1,4 @@
-import { droppedFiles } from '../../io/dropped-files.ts';
+import { droppedFiles } from '../import/dropped-files.ts';
 import type { Editor } from '../editor.ts';
 import { element } from './elements.ts';
 import { openFiles } from '../project/open.ts';

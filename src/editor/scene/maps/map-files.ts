@@ -1,4 +1,4 @@
-import { keptCopy } from '../../../io/models/side-files.ts';
+import { keptCopy } from '../../../io/read/side-files.ts';
 import { inWorker } from './in-worker.ts';
 import type { ImageSource, ImageSummary } from './jobs.ts';
 

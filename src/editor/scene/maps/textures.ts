@@ -7,7 +7,7 @@ import {
   type Pixels,
   type Rgba,
 } from '../../../io/images/pixels.ts';
-import { srgbFromLinear } from '../../../io/models/geometry.ts';
+import { srgbFromLinear } from '../../../model/geometry.ts';
 import { deriveNormals } from '../../scripting/kit/maps/normal-map.ts';
 
 type Reader = (pixel: number) => number;

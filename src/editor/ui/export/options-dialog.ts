@@ -1,6 +1,6 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { formats, type Format } from '../../../io/export/formats.ts';
+import { formats, type Format } from '../../../io/write/formats.ts';
 import type { Editor } from '../../editor.ts';
 import { openDialog } from '../dialog.ts';
 import { create } from '../elements.ts';

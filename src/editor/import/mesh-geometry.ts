@@ -1,0 +1,146 @@
+/** Moves geometry between Babylon's meshes and plain arrays. */
+import { Geometry as BabylonGeometry } from '@babylonjs/core/Meshes/geometry.js';
+import { Material } from '@babylonjs/core/Materials/material.js';
+import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
+import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import type { Attribute, Geometry } from '../../model/geometry.ts';
+import type { Instance } from '../../model/instances.ts';
+
+/** Edges of a refined part are at most this share of the model's diagonal. */
+const EDGE_SHARE = 1 / 48;
+
+const WIDTHS: Record<string, number> = { position: 3, normal: 3, tangent: 4, color: 4, uv: 2, uv2: 2 };
+const MORPHED = [
+  { kind: 'position', name: 'Positions', width: 3 },
+  { kind: 'normal', name: 'Normals', width: 3 },
+  { kind: 'tangent', name: 'Tangents', width: 3 },
+  { kind: 'uv', name: 'UVs', width: 2 },
+  { kind: 'uv2', name: 'UV2s', width: 2 },
+  { kind: 'color', name: 'Colors', width: 4 },
+] as const;
+
+/** Meshes with UVs or a pose were laid out by someone, and keep their triangles. */
+export function maxEdgeFor({ attributes }: Geometry, diagonal: number): number | undefined {
+  const isPlain = Object.keys(attributes).every((kind) => ['position', 'normal', 'color'].includes(kind));
+  return isPlain ? EDGE_SHARE * diagonal : undefined;
+}
+
+/** Cuts off padding, or adds an alpha of 1. */
+function resized({ width, values }: Attribute, to: number): Float32Array {
+  if (width === to) return values;
+  return new Float32Array((to * values.length) / width).map((_, i) =>
+    i % to < width ? values[Math.floor(i / to) * width + (i % to)] : 1,
+  );
+}
+
+function triangleList(mesh: Mesh): Uint32Array {
+  const given = mesh.isUnIndexed ? null : mesh.getIndices();
+  const run = given?.length
+    ? new Uint32Array(given)
+    : new Uint32Array(mesh.getTotalVertices()).map((_, i) => i);
+  const mode = mesh.material!.fillMode;
+  if (mode === Material.TriangleFillMode) return run.slice(0, run.length - (run.length % 3));
+  const list: number[] = [];
+  for (let i = 0; i + 2 < run.length; i++) {
+    const [a, b, c] =
+      mode === Material.TriangleFanDrawMode
+        ? [run[i + 1], run[i + 2], run[0]]
+        : [run[i], run[i + 1 + (i % 2)], run[i + 2 - (i % 2)]];
+    // Strips are joined by repeating a vertex.
+    if (a !== b && b !== c && c !== a) list.push(a, b, c);
+  }
+  return new Uint32Array(list);
+}
+
+/** A morph target becomes attributes such as `0:position`, which hold its offsets. */
+export function readGeometry(mesh: Mesh): Geometry {
+  const attributes = {} as Geometry['attributes'];
+  for (const kind of mesh.getVerticesDataKinds()) {
+    if (mesh.getVertexBuffer(kind)!.getIsInstanced()) continue;
+    const stored = {
+      width: mesh.getVertexBuffer(kind)!.getSize(),
+      values: new Float32Array(mesh.getVerticesData(kind)!),
+    };
+    const width = WIDTHS[kind] ?? stored.width;
+    attributes[kind] = { width, values: resized(stored, width) };
+  }
+  for (let target = 0; target < (mesh.morphTargetManager?.numTargets ?? 0); target++) {
+    for (const { kind, name, width } of MORPHED) {
+      const values = mesh.morphTargetManager!.getTarget(target)[`get${name}`]();
+      if (!values || !attributes[kind]) continue;
+      attributes[`${target}:${kind}`] = {
+        width,
+        values: resized(attributes[kind], width).map((base, i) => values[i] - base),
+      };
+    }
+  }
+  const indices = triangleList(mesh);
+  return { attributes, indices, groupSizes: [indices.length / 3] };
+}
+
+/** Takes a mesh's thin instances from it. */
+export function takeInstances(mesh: Mesh): Instance[] {
+  if (!mesh.hasThinInstances) return [];
+  const buffer = mesh.getVertexBuffer('instanceColor');
+  const colors = buffer && resized({ width: buffer.getSize(), values: buffer.getData() as Float32Array }, 4);
+  const instances = mesh.thinInstanceGetWorldMatrices().map(({ m }, index) => ({
+    matrix: Array.from(m),
+    color: colors?.subarray(4 * index, 4 * index + 4),
+  }));
+  mesh.thinInstanceSetBuffer('color', null);
+  mesh.thinInstanceSetBuffer('matrix', null);
+  return instances;
+}
+
+/** Replaces a mesh's geometry, and gives each group its material. */
+export function writeGeometry(
+  mesh: Mesh,
+  { attributes, indices, groupSizes }: Geometry,
+  materials: Material[],
+  container: AssetContainer,
+): void {
+  const { scene } = container;
+  const morphs = mesh.morphTargetManager;
+  mesh.morphTargetManager = null;
+  const geometry = new BabylonGeometry(BabylonGeometry.RandomId(), scene);
+  for (const [kind, stored] of Object.entries(attributes)) {
+    const width = WIDTHS[kind] ?? stored.width;
+    if (!kind.includes(':')) geometry.setVerticesData(kind, resized(stored, width), false, width);
+  }
+  const vertexCount = attributes.position.values.length / 3;
+  geometry.setIndices(indices, vertexCount);
+  mesh.isUnIndexed = false;
+  geometry.applyToMesh(mesh);
+
+  if (morphs) {
+    morphs.areUpdatesFrozen = true;
+    for (let target = 0; target < morphs.numTargets; target++) {
+      for (const { kind, name, width } of MORPHED) {
+        const offsets = attributes[`${target}:${kind}`]?.values;
+        const values =
+          offsets && attributes[kind] && resized(attributes[kind], width).map((base, i) => base + offsets[i]);
+        morphs.getTarget(target)[`set${name}`](values ?? null);
+      }
+    }
+    morphs.areUpdatesFrozen = false;
+    morphs.synchronize();
+    mesh.morphTargetManager = morphs;
+  }
+
+  mesh.releaseSubMeshes();
+  let start = 0;
+  groupSizes.forEach((size, group) => {
+    new SubMesh(group, 0, vertexCount, start, 3 * size, mesh);
+    start += 3 * size;
+  });
+
+  mesh.material = materials[0];
+  if (materials.length === 1) return;
+  const multiple = new MultiMaterial(mesh.name, scene);
+  multiple.subMaterials = materials;
+  scene.removeMultiMaterial(multiple);
+  container.multiMaterials.push(multiple);
+  mesh.material = multiple;
+}

@@ -1,0 +1,28 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import { imageSize } from 'image-size';
+import { checkPixels } from '../../io/limits.ts';
+
+/** Enough for a JPEG whose size follows its thumbnail and colour profile. */
+const HEADER_BYTES = 1_500_000;
+
+function sizeOf(header: Uint8Array): { width: number; height: number } {
+  try {
+    return imageSize(header);
+  } catch {
+    // The decoder will say that it is broken.
+    return { width: 0, height: 0 };
+  }
+}
+
+/** Refuses a model's texture from its header, before it is decoded. */
+export async function checkTexture(scene: Scene, name: string, image: Blob): Promise<void> {
+  const { width, height } = sizeOf(new Uint8Array(await image.slice(0, HEADER_BYTES).arrayBuffer()));
+  const { maxTextureSize } = scene.getEngine().getCaps();
+  try {
+    checkPixels(width, height);
+    if (Math.max(width, height) > maxTextureSize)
+      throw new Error(`it is ${width} × ${height}, and this device takes ${maxTextureSize} a side.`);
+  } catch (cause) {
+    throw new Error(`its texture ${name} is too large: ${(cause as Error).message}`, { cause });
+  }
+}

@@ -1,9 +1,0 @@
-import { check, write, type Job } from './jobs.ts';
-
-self.onmessage = async ({ data: { task, job } }: MessageEvent<{ task: 'write' | 'check'; job: Job }>) => {
-  try {
-    postMessage({ result: await { write, check }[task](job, (step, share) => postMessage({ step, share })) });
-  } catch (error) {
-    postMessage({ error });
-  }
-};

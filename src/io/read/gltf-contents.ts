@@ -1,0 +1,164 @@
+/** Reads a glTF's JSON ahead of the loader, to say plainly what is wrong with it or missing. */
+import { checkRanges, countTriangles, parseGltfJson, type GltfJson } from './gltf-json.ts';
+import { checkTriangles } from '../limits.ts';
+import { baseName, findSideFile } from './side-files.ts';
+
+/** Files by the URI that the model gives them. */
+type SideFiles = Map<string, File>;
+
+export interface GltfContents {
+  /** The model as a GLB, less its cameras and its references to missing textures. */
+  glb: Blob;
+  sideFiles: SideFiles;
+  missing: string[];
+  images: { name: string; contents: Blob }[];
+  /** The name of each texture's image. */
+  imageOfTexture: (string | undefined)[];
+  /** The extensions that the model uses. */
+  extensions: string[];
+  /** What the model holds that is not to be loaded. */
+  omitted: string[];
+}
+
+const GLB = { magic: 0x46546c67, jsonType: 0x4e4f534a, length: 8, jsonLength: 12, json: 20, chunkHeader: 8 };
+
+/** These would light the editor's scene, run a script or swap meshes after loading. Each has its name in a message. */
+export const IGNORED_EXTENSIONS = new Map([
+  ['KHR_lights_punctual', 'its lights'],
+  ['EXT_lights_area', 'its lights'],
+  ['EXT_lights_ies', 'its lights'],
+  ['EXT_lights_image_based', 'its lights'],
+  ['KHR_interactivity', 'its interactive behaviour'],
+  ['KHR_materials_variants', 'its material variants'],
+  ['KHR_texture_basisu', 'its KTX2 textures'],
+  ['MSFT_audio_emitter', 'its sounds'],
+  ['MSFT_lod', 'its lower levels of detail'],
+]);
+
+/** `chunks` is what follows a GLB's JSON. */
+async function split(model: File): Promise<{ text: string; chunks: Blob }> {
+  const header = new DataView(await model.slice(0, GLB.json).arrayBuffer());
+  const binary = header.byteLength === GLB.json && header.getUint32(0, true) === GLB.magic;
+  if (!binary) return { text: await model.text(), chunks: new Blob() };
+  const [length, end] = [
+    header.getUint32(GLB.length, true),
+    GLB.json + header.getUint32(GLB.jsonLength, true),
+  ];
+  if (length > model.size) throw new Error('it is cut short. Copy it again.');
+  return { text: await model.slice(GLB.json, end).text(), chunks: model.slice(end, length) };
+}
+
+function join(text: string, chunks: Blob): Blob {
+  const json = new Blob([text]);
+  const padding = ' '.repeat(-json.size & 3);
+  const length = json.size + padding.length;
+  const header = Uint32Array.of(GLB.magic, 2, GLB.json + length + chunks.size, length, GLB.jsonType);
+  return new Blob([header, json, padding, chunks]);
+}
+
+function pathIn(uri: string): string {
+  try {
+    return decodeURIComponent(uri);
+  } catch {
+    // Some exporters leave a % unescaped.
+    return uri;
+  }
+}
+
+const isEmbedded = (uri: string): boolean => uri.startsWith('data:');
+
+const outsideUris = (items: { uri?: string }[] = []): string[] =>
+  items.flatMap(({ uri }) => (uri && !isEmbedded(uri) ? [uri] : []));
+
+/** The data of each buffer and image, by its URI. A GLB's own buffer has none. */
+type Resources = Map<string | undefined, Blob>;
+
+async function resourcesOf(json: GltfJson, chunks: Blob, sideFiles: SideFiles): Promise<Resources> {
+  const resources: Resources = new Map(sideFiles);
+  resources.set(undefined, chunks.slice(GLB.chunkHeader));
+  for (const { uri } of [...(json.buffers ?? []), ...(json.images ?? [])]) {
+    if (!uri || !isEmbedded(uri)) continue;
+    const response = await fetch(uri).catch((cause: unknown) => {
+      throw new Error('the data embedded in it is damaged. Copy it again.', { cause });
+    });
+    resources.set(uri, await response.blob());
+  }
+  return resources;
+}
+
+function imagesOf(json: GltfJson, resources: Resources, sideFiles: SideFiles): GltfContents['images'] {
+  return (json.images ?? []).map(({ name, uri, bufferView }, index) => {
+    const view = json.bufferViews?.[bufferView ?? -1];
+    const whole = resources.get(uri ?? json.buffers?.[view?.buffer ?? -1]?.uri) ?? new Blob();
+    const contents = view ? whole.slice(view.byteOffset).slice(0, view.byteLength) : whole;
+    return { name: sideFiles.get(uri ?? '')?.name ?? name ?? `number ${index + 1}`, contents };
+  });
+}
+
+/** The images that a texture may use. An extension's comes last. */
+function sourcesOf(json: GltfJson, index: number): number[] {
+  const texture = json.textures?.[index];
+  return [texture, ...Object.values(texture?.extensions ?? {})].flatMap((entry) => entry?.source ?? []);
+}
+
+/** The JSON that the loader is given. */
+function textToLoad(json: GltfJson, missingUris: string[]): string {
+  const isMissing = (index: number): boolean =>
+    sourcesOf(json, index).some((source) => missingUris.includes(json.images?.[source]?.uri ?? ''));
+  const loaded = {
+    ...json,
+    extensionsRequired: json.extensionsRequired?.filter((name) => !IGNORED_EXTENSIONS.has(name)),
+    // Babylon mirrors a camera's node, and with it any mesh on or under that.
+    nodes: json.nodes?.map((node) => ({ ...node, camera: undefined })),
+  };
+  // Every material slot, those of extensions too, is named like `normalTexture`.
+  return JSON.stringify(loaded, (key, value) =>
+    key.endsWith('Texture') && isMissing(value?.index) ? undefined : value,
+  );
+}
+
+function omittedFrom({ extensionsUsed = [], nodes = [], scenes = [] }: GltfJson): string[] {
+  const names = extensionsUsed.flatMap((name) => IGNORED_EXTENSIONS.get(name) ?? []);
+  if (nodes.some(({ camera }) => camera !== undefined)) names.push('its cameras');
+  if (scenes.length > 1) names.push('its other scenes');
+  return [...new Set(names)];
+}
+
+export async function inspectGltf(model: File, others: File[]): Promise<GltfContents> {
+  const { text, chunks } = await split(model);
+  const json = parseGltfJson(text);
+  if (json.extensionsRequired?.includes('KHR_texture_basisu')) {
+    throw new Error('KTX2 textures are not supported. Export it with PNG, JPEG or WebP textures.');
+  }
+  checkTriangles(countTriangles(json));
+
+  const sideFiles: SideFiles = new Map();
+  for (const uri of [...outsideUris(json.buffers), ...outsideUris(json.images)]) {
+    const file = findSideFile(pathIn(uri), model, others);
+    if (file) sideFiles.set(uri, file);
+  }
+  for (const { uri, byteLength } of json.buffers ?? []) {
+    if (!uri || isEmbedded(uri)) continue;
+    const file = sideFiles.get(uri);
+    if (!file)
+      throw new Error(`it needs ${baseName(pathIn(uri))}. Open them together, or drop their folder.`);
+    if (file.size < byteLength) throw new Error(`${file.name} is cut short. Copy it again.`);
+  }
+
+  const missing = outsideUris(json.images).filter((uri) => !sideFiles.has(uri));
+  const resources = await resourcesOf(json, chunks, sideFiles);
+  checkRanges(
+    json,
+    (json.buffers ?? []).map(({ uri }) => resources.get(uri || undefined)!.size),
+  );
+  const images = imagesOf(json, resources, sideFiles);
+  return {
+    glb: join(textToLoad(json, missing), chunks),
+    sideFiles,
+    missing: [...new Set(missing.map((uri) => baseName(pathIn(uri))))],
+    images,
+    imageOfTexture: (json.textures ?? []).map((_, index) => images[sourcesOf(json, index).at(-1)!]?.name),
+    extensions: json.extensionsUsed ?? [],
+    omitted: omittedFrom(json),
+  };
+}

@@ -1,0 +1,21 @@
+import { attribute, type Attribute } from '../../model/geometry.ts';
+
+/** At this many diagonals from the origin, 32-bit floats resolve only about a ten-thousandth of a model. */
+const FAR = 1000;
+
+/** Survey and photogrammetry files use map coordinates. Those are measured from a nearby `origin` instead. */
+export function nearOrigin(values: ArrayLike<number>): { position: Attribute; origin?: number[] } {
+  const [min, max] = [new Array(3).fill(Infinity), new Array(3).fill(-Infinity)];
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < min[i % 3]) min[i % 3] = values[i];
+    if (values[i] > max[i % 3]) max[i % 3] = values[i];
+  }
+  const diagonal = Math.hypot(...max.map((high, axis) => high - min[axis]));
+  if (!(diagonal > 0 && Math.hypot(...min) > FAR * diagonal)) return { position: attribute(3, values) };
+
+  // A round number is easy to add back in another program.
+  const exponent = Math.ceil(Math.log10(diagonal));
+  const origin = min.map((low) => Number(`${Math.round(low / 10 ** exponent)}e${exponent}`));
+  const moved = new Float32Array(values.length).map((_, i) => values[i] - origin[i % 3]);
+  return { position: { width: 3, values: moved }, origin };
+}

@@ -1,0 +1,107 @@
+import { HashChains, mixHash } from '../core/mesh/hash-chains.ts';
+import { mergeEqual } from '../core/mesh/edge-faults.ts';
+
+export interface Attribute {
+  width: number;
+  values: Float32Array;
+}
+
+/** Triangles as glTF has them: right-handed, counter-clockwise, with linear colours and v running down. */
+export interface Geometry {
+  /** By Babylon's names for them. A zero normal is a missing one. */
+  attributes: { position: Attribute; [kind: string]: Attribute };
+  indices: Uint32Array;
+  /** The triangles of each material, which lie end to end. */
+  groupSizes: number[];
+  /** The first triangle of each pair that was a convex quad. */
+  quads?: Uint32Array;
+}
+
+/** What an OBJ, STL or PLY holds. */
+export interface ParsedModel {
+  geometry: Geometry;
+  /** One for each group. */
+  materialNames?: string[];
+  materialLibraries?: string[];
+  /** The path of a PLY's image. */
+  colorTexture?: string;
+  /** What was taken from every position, if anything. */
+  origin?: number[];
+  /** What the file holds that the geometry lacks. */
+  omitted?: string[];
+  /** Further warnings, which continue the file's name. */
+  remarks?: string[];
+}
+
+export const attribute = (width: number, values: ArrayLike<number>): Attribute => ({
+  width,
+  values: new Float32Array(values),
+});
+
+export const linearFromSrgb = (value: number): number =>
+  value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+
+export const srgbFromLinear = (value: number): number =>
+  value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055;
+
+/** A slot is a place in the indices: a triangle's corner, and the edge that starts there. */
+export const nextSlot = (slot: number): number => (slot % 3 === 2 ? slot - 2 : slot + 1);
+
+export function mapAttributes(
+  attributes: Geometry['attributes'],
+  change: (attribute: Attribute) => Float32Array,
+): Geometry['attributes'] {
+  const entries = Object.entries(attributes).map(([kind, old]) => [kind, { ...old, values: change(old) }]);
+  return Object.fromEntries(entries);
+}
+
+export function pickVertices({ width, values }: Attribute, vertices: ArrayLike<number>): Float32Array {
+  const picked = new Float32Array(width * vertices.length);
+  for (let i = 0; i < vertices.length; i++) {
+    for (let k = 0; k < width; k++) picked[width * i + k] = values[width * vertices[i] + k];
+  }
+  return picked;
+}
+
+export function distance(positions: ArrayLike<number>, a: number, b: number): number {
+  const x = positions[3 * a] - positions[3 * b];
+  const y = positions[3 * a + 1] - positions[3 * b + 1];
+  const z = positions[3 * a + 2] - positions[3 * b + 2];
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
+/** For each slot, the one that runs back along its edge, or -1 unless exactly two triangles meet there. */
+export function findTwins({ attributes, indices }: Geometry): Int32Array {
+  const firsts = mergeEqual(attributes.position.values);
+  const corners = indices.map((vertex) => firsts[vertex]);
+  const twins = new Int32Array(indices.length).fill(-1);
+  const crowded = new Uint8Array(indices.length);
+  const edges = new HashChains(indices.length);
+  for (let slot = 0; slot < indices.length; slot++) {
+    const [a, b] = [corners[slot], corners[nextSlot(slot)]];
+    const hash = mixHash(mixHash(1, Math.min(a, b)), Math.max(a, b));
+    let other = edges.first(hash);
+    for (; other >= 0; other = edges.next(other)) {
+      const [c, d] = [corners[other], corners[nextSlot(other)]];
+      if ((c === b && d === a) || (c === a && d === b)) break;
+    }
+    if (other < 0) edges.add(hash, slot);
+    else if (!crowded[other] && twins[other] < 0 && corners[other] === b) {
+      twins[other] = slot;
+      twins[slot] = other;
+    } else {
+      if (twins[other] >= 0) twins[twins[other]] = -1;
+      twins[other] = -1;
+      crowded[other] = 1;
+    }
+  }
+  return twins;
+}
+
+export function checkGeometry({ attributes, indices }: Geometry): void {
+  const { values } = attributes.position;
+  if (indices.length === 0) throw new Error('it has no faces.');
+  if (!values.every(Number.isFinite)) throw new Error('one of its positions is not a finite number.');
+  if (indices.some((vertex) => 3 * vertex >= values.length))
+    throw new Error('one of its faces uses a vertex that it does not have.');
+}

@@ -1,0 +1,53 @@
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { findEdgeFaults } from '../core/mesh/edge-faults.ts';
+import { compact, countTriangles } from './compact.ts';
+import type { ExportMesh } from './model.ts';
+
+/** The error is a distance in the file's units, as meshoptimizer estimates it. */
+export type Simplification = { triangles: number } | { error: number };
+
+const RETRIES = 6;
+const BACK_OFF = 1.25;
+const NO_LIMIT = 1e30;
+
+/** In a compact mesh no groups share a vertex, so their borders are seams, and a vertex tells its group. */
+function regroup(mesh: ExportMesh, indices: Uint32Array): ExportMesh {
+  const groups = new Uint32Array(mesh.positions.length / 3);
+  let slot = 0;
+  mesh.groupSizes.forEach((size, group) => {
+    for (const end = slot + 3 * size; slot < end; slot++) groups[mesh.indices[slot]] = group;
+  });
+  // The triangles that remain keep their order.
+  const groupSizes = mesh.groupSizes.map(() => 0);
+  for (let i = 0; i < indices.length; i += 3) groupSizes[groups[indices[i]]]++;
+  return compact({ ...mesh, indices, groupSizes });
+}
+
+function simplifyMesh(mesh: ExportMesh, triangles: number, error: number, lockBorder: boolean): ExportMesh {
+  const before = findEdgeFaults(mesh);
+  // A collapse can pinch a thin part, or take a small one away. Then a milder goal is tried.
+  for (let retry = 0; retry <= RETRIES; retry++) {
+    const [indices] = MeshoptSimplifier.simplify(
+      mesh.indices,
+      mesh.positions,
+      3,
+      Math.min(3 * Math.floor(triangles * BACK_OFF ** retry), mesh.indices.length),
+      error / BACK_OFF ** (2 * retry),
+      lockBorder ? ['ErrorAbsolute', 'LockBorder'] : ['ErrorAbsolute'],
+    );
+    const result = regroup(mesh, indices);
+    const opened = before.open.length === 0 && findEdgeFaults(result).open.length > 0;
+    if (indices.length > 0 && !opened) return result;
+  }
+  return mesh;
+}
+
+/** Takes compact meshes, and shares a triangle count among them by their size. Closed ones stay closed. */
+export async function simplify(meshes: ExportMesh[], goal: Simplification): Promise<ExportMesh[]> {
+  await MeshoptSimplifier.ready;
+  const share = 'triangles' in goal ? goal.triangles / countTriangles(meshes) : 0;
+  const error = 'error' in goal ? goal.error : NO_LIMIT;
+  // A mesh's border may be where it meets another.
+  const lockBorder = meshes.length > 1;
+  return meshes.map((mesh) => simplifyMesh(mesh, share * countTriangles([mesh]), error, lockBorder));
+}
