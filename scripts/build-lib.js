@@ -29,9 +29,9 @@ for (const path of modules.keys()) modules.set(path, foldConstants(path, modules
 
 // Hooks' own modules are rewritten by name, and Babylon's preprocessor reads its shaders line by line.
 const shaders = new Map(files.filter(isShader).map((path) => [path, trimShader(read(path))]));
-const linked = [...shaders.keys()].filter((path) => /^core\/(?!hooks\/)/.test(path));
+const linked = [...shaders.keys()].filter((path) => /^core\/(?!gpu\/hooks\/)/.test(path));
 const outside = [
-  ...[...shaders].flatMap(([path, code]) => (path.startsWith('core/hooks/') ? code : [])),
+  ...[...shaders].flatMap(([path, code]) => (path.startsWith('core/gpu/hooks/') ? code : [])),
   ...[...modules].flatMap(
     ([path, code]) => (path.startsWith('core/') && code.match(/"[^"\n]*"|`[^`]*`/g)) || [],
   ),

@@ -6,7 +6,7 @@ import { planPatches } from '../core/cpu/plan.ts';
 import { raycast } from '../core/cpu/raycast.ts';
 import { emit } from '../core/cpu/tessellate-on-cpu.ts';
 import { LEVEL_COUNT, levelScale } from '../core/pattern/factors.ts';
-import { isTexture } from '../core/settings.ts';
+import { isTexture } from '../core/settings/resolve.ts';
 import type { Result, View } from '../core/types.ts';
 import { numbersOf, sameNumbers, type Runner } from './runners/runner.ts';
 

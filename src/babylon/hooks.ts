@@ -1,6 +1,6 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { compileHooks as compileOn, type HookProgram } from '../core/hooks/hook-program.ts';
+import { compileHooks as compileOn, type HookProgram } from '../core/gpu/hooks/hook-program.ts';
 import { hookRenewals } from './hook-renewals.ts';
 import { deviceOf } from './internals.ts';
 

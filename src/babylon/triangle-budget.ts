@@ -1,6 +1,6 @@
 import { checkNumber } from '../core/checks.ts';
-import { pokeFactor } from '../core/settings.ts';
-import { numberSpecs } from '../core/setting-specs.ts';
+import { pokeFactor } from '../core/settings/resolve.ts';
+import { numberSpecs } from '../core/settings/specs.ts';
 import type { Runner } from './runners/runner.ts';
 
 /** One budget for many meshes. Set it as each one's `budget`. */

@@ -1,5 +1,5 @@
 import { Tessellator } from '../core/index.ts';
-import { runToFullSize } from '../core/tessellate.ts';
+import { runToFullSize } from '../core/gpu/tessellate.ts';
 import type { Settings } from '../core/types.ts';
 import { lookAt, randomMap, torus } from './shapes.ts';
 import { median } from './stopwatch.ts';

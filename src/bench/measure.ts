@@ -1,5 +1,5 @@
 import { Tessellator } from '../core/index.ts';
-import { runToFullSize } from '../core/tessellate.ts';
+import { runToFullSize } from '../core/gpu/tessellate.ts';
 import type { Stats } from '../core/types.ts';
 import { checkAgainstCpu, checkClosed } from './checks.ts';
 import { timeDrawing, type DrawTimes } from './draw.ts';

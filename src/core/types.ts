@@ -1,4 +1,4 @@
-import type { HookProgram } from './hooks/hook-program.ts';
+import type { HookProgram } from './gpu/hooks/hook-program.ts';
 
 /** A mesh of triangles, quads or both, in object space. */
 export interface MeshData {

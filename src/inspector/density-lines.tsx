@@ -1,7 +1,7 @@
 /** Controls for each rule of density. */
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { ReactElement } from 'react';
-import { choiceSpecs, numberSpecs, switchSpecs, type NumberSpec } from '../core/setting-specs.ts';
+import { choiceSpecs, numberSpecs, switchSpecs, type NumberSpec } from '../core/settings/specs.ts';
 import type { Density, Settings } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
 

@@ -3,7 +3,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { Accordion, AccordionSection, MessageBar } from '@babylonjs/inspector';
 import { useReducer, useState, type ReactElement } from 'react';
 import type { TessellatedMesh } from '../babylon/index.ts';
-import { choiceSpecs, numberSpecs } from '../core/setting-specs.ts';
+import { choiceSpecs, numberSpecs } from '../core/settings/specs.ts';
 import type { Density, Settings } from '../core/types.ts';
 import { DensityLines, isDeformed } from './density-lines.tsx';
 import {

@@ -1,6 +1,6 @@
 /** Controls for each group of settings. They hold no state, so a mesh or a document can stand behind them. */
 import type { ReactElement } from 'react';
-import { choiceSpecs, numberSpecs, switchSpecs } from '../core/setting-specs.ts';
+import { choiceSpecs, numberSpecs, switchSpecs } from '../core/settings/specs.ts';
 import type { Displacement, Isolines, Smoothing } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
 

@@ -5,7 +5,7 @@ import {
   SyncedSliderPropertyLine,
 } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
-import type { ChoiceSpec, NumberSpec } from '../core/setting-specs.ts';
+import type { ChoiceSpec, NumberSpec } from '../core/settings/specs.ts';
 
 /** What the controls for a group of settings take. */
 export interface GroupProps<Value> {

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { TessellatedMesh } from '../babylon/index.ts';
-import type { ChoiceSpec } from '../core/setting-specs.ts';
+import type { ChoiceSpec } from '../core/settings/specs.ts';
 import { ChoiceLine, SwitchLine } from './spec-lines.tsx';
 
 type ViewOptions = Pick<TessellatedMesh, 'debugView' | 'freezeCamera'>;

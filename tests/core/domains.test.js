@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { unitQuad, unmatchedTriangles } from '../../src/bench/pattern-check.ts';
 import { tessellate, tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
-import { runToFullSize } from '../../src/core/tessellate.ts';
+import { runToFullSize } from '../../src/core/gpu/tessellate.ts';
 import { cross, subtract } from '../../src/core/vector.ts';
 import { onBoth, useDevice } from '../support/gpu.js';
 import {

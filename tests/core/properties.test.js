@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { tessellate, tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
-import { runToFullSize } from '../../src/core/tessellate.ts';
+import { runToFullSize } from '../../src/core/gpu/tessellate.ts';
 import { dataPath, testWithData } from '../support/data.js';
 import { onBoth, useDevice } from '../support/gpu.js';
 import * as meshes from '../support/meshes.js';

@@ -1,5 +1,5 @@
 import { compileHooks, tessellate, tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
-import { runToFullSize } from '../../src/core/tessellate.ts';
+import { runToFullSize } from '../../src/core/gpu/tessellate.ts';
 import { length, subtract } from '../../src/core/vector.ts';
 import { onBoth, useDevice } from '../support/gpu.js';
 import {

@@ -1,6 +1,6 @@
 import { countCracks } from '../../src/bench/checks.ts';
 import { Tessellator } from '../../src/core/index.ts';
-import { runToFullSize } from '../../src/core/tessellate.ts';
+import { runToFullSize } from '../../src/core/gpu/tessellate.ts';
 import { lookAt, mapOf, seededRandom } from './meshes.js';
 
 /** Smooth noise in octaves, each half the size and height of the one before, from about 0 to 1. It tiles. */

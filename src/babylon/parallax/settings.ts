@@ -1,6 +1,6 @@
 import { checkChoice, checkNumber, checkObject, refuse } from '../../core/checks.ts';
-import type { NumberSpec } from '../../core/setting-specs.ts';
-import { resolveDisplacement, type ResolvedDisplacement } from '../../core/settings.ts';
+import type { NumberSpec } from '../../core/settings/specs.ts';
+import { resolveDisplacement, type ResolvedDisplacement } from '../../core/settings/resolve.ts';
 import type { Displacement } from '../../core/types.ts';
 
 /** In the order of the shader's constants. */

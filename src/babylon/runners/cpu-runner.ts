@@ -3,7 +3,7 @@ import type { CpuRun } from '../../core/cpu/report.ts';
 import { resolveForCpu } from '../../core/cpu/resolve-for-cpu.ts';
 import { prepareMesh, type PreparedMesh } from '../../core/mesh/prepare.ts';
 import { countPatches } from '../../core/mesh/validate.ts';
-import type { ResolvedSettings } from '../../core/settings.ts';
+import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { MeshData, Result, Settings, Stats, View } from '../../core/types.ts';
 import { numbersOf, sameNumbers, type Runner } from './runner.ts';
 import { release, runInWorker } from './worker.ts';

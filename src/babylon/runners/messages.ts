@@ -1,6 +1,6 @@
 import type { CpuRun } from '../../core/cpu/report.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
-import type { ResolvedSettings } from '../../core/settings.ts';
+import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { HeightMap, View } from '../../core/types.ts';
 
 /** Meshes and maps are large, so they cross once, and are then named by number. */

@@ -1,5 +1,5 @@
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
-import type { ResolvedSettings } from '../../core/settings.ts';
+import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { Result, Settings, Stats, View } from '../../core/types.ts';
 import type { Drawable, DrawBuffers } from '../indirect-mesh.ts';
 

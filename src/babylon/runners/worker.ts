@@ -1,7 +1,7 @@
 /** One worker serves every mesh, and ends with the last of them. */
 import type { CpuRun } from '../../core/cpu/report.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
-import type { ResolvedSettings } from '../../core/settings.ts';
+import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { View } from '../../core/types.ts';
 import { withMaps, type Reply, type Request, type Shared } from './messages.ts';
 import source from './tessellate.inline.ts';

@@ -4,7 +4,7 @@ import type { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { checkFiniteArray, checkNumber, refuse, warnOfUnknownKeys } from '../../core/checks.ts';
-import { MAX_PRESSES, TrailTexture, type Point, type Press } from '../../core/trail/trail-texture.ts';
+import { MAX_PRESSES, TrailTexture, type Point, type Press } from '../../core/gpu/trail/trail-texture.ts';
 import type { ColorMap, Stamp } from '../../core/types.ts';
 import { deviceOf, wrapTexture } from '../internals.ts';
 import { sameSettings } from '../same-settings.ts';
@@ -29,7 +29,7 @@ export interface Mover {
   remove(): void;
 }
 
-// As in core/trail/advance.wgsl. Rims refill at this share of a dent's rate, and a print's may stand at 1.
+// As in core/gpu/trail/advance.wgsl. Rims refill at this share of a dent's rate, and a print's may stand at 1.
 const RIM_HEIGHT = 0.35;
 const POSITIVE = { min: 1e-9, max: 1e18 };
 const resolutions = [16, 32, 64, 128, 256, 512, 1024, 2048, 4096];

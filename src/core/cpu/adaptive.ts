@@ -3,7 +3,7 @@ import { length, multiply, transformDirection, vec3At, type Vec3 } from '../vect
 import { edgeLengths, segmentsPerUnit } from './density.ts';
 import type { Job } from './job.ts';
 import { errorAt, greatestOver } from './pyramid.ts';
-import { carryNormal } from './rich-relief.ts';
+import { carryNormal } from './general-displacement.ts';
 import { distanceToTriangle, inFocus, mapPoints, texelLengths, type Shape } from './shape.ts';
 
 /** The pattern's diagonals are this much longer than an edge's segments. */

@@ -1,19 +1,19 @@
 import { isSeam, LINK, MASKED_OUT, siteOf, type Links } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { insideCount } from '../pattern/factors.ts';
-import { MAX_FACTOR } from '../setting-specs.ts';
-import { hasRichRelief } from '../settings.ts';
+import { MAX_FACTOR } from '../settings/specs.ts';
+import { hasRichRelief } from '../settings/resolve.ts';
 import type { Result } from '../types.ts';
 import { blendExtras, createExtras, squareTangents } from './extras.ts';
 import { Heights } from './height.ts';
 import type { Job } from './job.ts';
-import { placesOf } from './places.ts';
+import { placesOf } from './domain-points.ts';
 import type { Plan } from './plan.ts';
 import { surfaceOf } from './quad.ts';
 import { inputOf } from './requests.ts';
-import { RichRelief } from './rich-relief.ts';
-import { chooseMipLevel } from './spacing.ts';
-import { growStrand } from './strands.ts';
+import { RichRelief } from './general-displacement.ts';
+import { chooseMipLevel } from './mip-level.ts';
+import { growStrand } from './hair.ts';
 
 /** Where each site's vertices start and how many they are, and where each patch's inside points start. */
 export interface VertexLayout {

@@ -1,6 +1,6 @@
-import { wrapTexel, type Wrap } from '../maps/wrap.ts';
-import { mapFromUv, slopeReach } from '../relief-space.ts';
-import type { ResolvedDisplacement } from '../settings.ts';
+import { wrapTexel, type Wrap } from '../heightfield/wrap.ts';
+import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
+import type { ResolvedDisplacement } from '../settings/resolve.ts';
 import type { HeightMap } from '../types.ts';
 import { fromMips } from './mips.ts';
 

@@ -1,6 +1,6 @@
 /** Prefiltered heights. shaders/mips.wgsl is the GPU's form. */
-import { wrapTexel, type Wrap } from '../maps/wrap.ts';
-import { mipsOf } from '../maps/mips.ts';
+import { wrapTexel, type Wrap } from '../heightfield/wrap.ts';
+import { mipsOf } from '../heightfield/mips.ts';
 import type { HeightMap } from '../types.ts';
 
 /** A quadratic B-spline has no creases, for sliding vertices to show. */

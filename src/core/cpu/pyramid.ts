@@ -1,6 +1,6 @@
 /** Reads an error pyramid. shaders/pyramid.wgsl is the GPU's form. */
-import { wrapTexel, type Wrap } from '../maps/wrap.ts';
-import { CELL_SIZE, errorPyramidOf, PYRAMID_REACH, SPACING_COUNT } from '../maps/error-pyramid.ts';
+import { wrapTexel, type Wrap } from '../heightfield/wrap.ts';
+import { CELL_SIZE, errorPyramidOf, PYRAMID_REACH, SPACING_COUNT } from '../heightfield/error-pyramid.ts';
 import type { HeightMap } from '../types.ts';
 import { cross, scale, subtract, type Vec3 } from '../vector.ts';
 

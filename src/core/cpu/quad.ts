@@ -1,7 +1,7 @@
 /** A quad's surface: bilinear, with its edges' bends blended across it as in a Coons patch. shaders/quad.wgsl is the GPU's form. */
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { isHalf, kindOf, partnerOf } from '../mesh/quads.ts';
-import type { ResolvedSettings } from '../settings.ts';
+import type { ResolvedSettings } from '../settings/resolve.ts';
 import { add, addScaled, blend, scale, subtract, type Vec3 } from '../vector.ts';
 import { PatchSurface } from './surface.ts';
 

@@ -1,6 +1,6 @@
 /** A run on the CPU, with all that the GPU's would report. */
 import { levelScale, ONE } from '../pattern/factors.ts';
-import { splits } from '../settings.ts';
+import { splits } from '../settings/resolve.ts';
 import type { Result, Stats } from '../types.ts';
 import { layOutVertices } from './emit-vertices.ts';
 import type { Job } from './job.ts';

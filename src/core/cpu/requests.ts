@@ -3,7 +3,7 @@ import { isHalf, kindOf } from '../mesh/quads.ts';
 import type { Links } from '../mesh/seams.ts';
 import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
 import { ONE, toFixedPoint } from '../pattern/factors.ts';
-import { insideFactors } from '../settings.ts';
+import { insideFactors } from '../settings/resolve.ts';
 import { extraReach, outsideView, requestFactors } from './density.ts';
 import { cornersOf, type Job } from './job.ts';
 

@@ -1,6 +1,6 @@
 import { refuse } from '../checks.ts';
 import type { PatchCounts } from '../mesh/validate.ts';
-import { isTexture, resolveSettings, type ResolvedSettings } from '../settings.ts';
+import { isTexture, resolveSettings, type ResolvedSettings } from '../settings/resolve.ts';
 import type { Settings } from '../types.ts';
 
 export function resolveForCpu(settings: Settings, counts: PatchCounts): ResolvedSettings {

@@ -1,9 +1,9 @@
 /** Where a piece of the smoothed, displaced surface lies, and how it curves. shaders/shape.wgsl is the GPU's form. */
-import { SPACING_COUNT } from '../maps/error-pyramid.ts';
+import { SPACING_COUNT } from '../heightfield/error-pyramid.ts';
 import { NO_CREASE } from '../mesh/creases.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import { mapFromUv } from '../relief-space.ts';
-import { hasRichRelief, type ResolvedDisplacement } from '../settings.ts';
+import { mapFromUv } from '../settings/displacement-space.ts';
+import { hasRichRelief, type ResolvedDisplacement } from '../settings/resolve.ts';
 import {
   addScaled,
   cross,

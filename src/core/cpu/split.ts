@@ -10,7 +10,7 @@ import {
   splitFactor,
   splitLevels,
 } from '../pattern/divisions.ts';
-import { pokeFactor, splits } from '../settings.ts';
+import { pokeFactor, splits } from '../settings/resolve.ts';
 import { add } from '../vector.ts';
 import { adaptiveFactors } from './adaptive.ts';
 import { distanceShare, edgeLengths, outsideView, requestFactors } from './density.ts';

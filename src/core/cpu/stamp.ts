@@ -1,7 +1,7 @@
 /** What a stamp does to the surface and to density. shaders/stamp.wgsl is its GPU form. */
 import type { ColorMap, Stamp } from '../types.ts';
 import { addScaled, dot, scale, unitOr, vec3At, type Vec3 } from '../vector.ts';
-import type { ResolvedView } from '../view.ts';
+import type { ResolvedView } from '../settings/view.ts';
 import type { SurfacePoint } from './surface.ts';
 
 /** Tracks are looked for in this many cells a side. */

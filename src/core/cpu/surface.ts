@@ -2,7 +2,7 @@
 import { CONTROL } from '../mesh/controls.ts';
 import { CREASE, NO_CREASE } from '../mesh/creases.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import type { ResolvedSettings } from '../settings.ts';
+import type { ResolvedSettings } from '../settings/resolve.ts';
 import {
   add,
   addScaled,

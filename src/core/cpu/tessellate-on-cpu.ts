@@ -1,6 +1,6 @@
 import { prepareMesh } from '../mesh/prepare.ts';
 import { countPatches } from '../mesh/validate.ts';
-import { withFreshMaps } from '../settings.ts';
+import { withFreshMaps } from '../settings/resolve.ts';
 import type { MeshData, Result, Settings, View } from '../types.ts';
 import { emitIndices, emitLines } from './emit-indices.ts';
 import { emitVertices, layOutVertices } from './emit-vertices.ts';

@@ -4,7 +4,7 @@ import type { PreparedMesh } from '../mesh/prepare.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { divisionTable } from '../pattern/divisions.ts';
 import { LEVEL_COUNT } from '../pattern/factors.ts';
-import frameSource from '../shaders/frame.wgsl';
+import frameSource from './shaders/frame.wgsl';
 import { BUFFER } from './flags.ts';
 import { WORKGROUP_SIZE } from './kernel.ts';
 import { shared } from './shared.ts';

@@ -2,7 +2,7 @@
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { cutPatch, INPUT_LEVEL, pointsInside, toFixedPoint, triangleCount } from '../pattern/factors.ts';
 import { piecesWithin } from '../pattern/divisions.ts';
-import { inPieces, insideFactors, pokeFactor, splits, type ResolvedSettings } from '../settings.ts';
+import { inPieces, insideFactors, pokeFactor, splits, type ResolvedSettings } from '../settings/resolve.ts';
 import { bufferLimit, PARENT_BYTES } from './buffers.ts';
 import { vertexLayout } from './vertex-layout.ts';
 

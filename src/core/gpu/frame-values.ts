@@ -15,11 +15,11 @@ import {
   vectorModes,
   type ResolvedDisplacement,
   type ResolvedSettings,
-} from '../settings.ts';
-import { mapFromUv, slopeReach } from '../relief-space.ts';
+} from '../settings/resolve.ts';
+import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
 import { splitFactor } from '../pattern/divisions.ts';
 import type { Density } from '../types.ts';
-import type { ResolvedView } from '../view.ts';
+import type { ResolvedView } from '../settings/view.ts';
 import { countGroups, frameLayout } from './buffers.ts';
 import type { Size } from './capacity.ts';
 

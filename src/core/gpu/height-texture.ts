@@ -1,5 +1,5 @@
 import { refuse } from '../checks.ts';
-import type { Pyramid } from '../maps/mips.ts';
+import type { Pyramid } from '../heightfield/mips.ts';
 import type { HeightMap } from '../types.ts';
 import { TEXTURE } from './flags.ts';
 import { shared } from './shared.ts';

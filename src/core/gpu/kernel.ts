@@ -1,4 +1,4 @@
-import { link } from '../shaders/link.ts';
+import { link } from './shaders/link.ts';
 import { COMPUTE_STAGE } from './flags.ts';
 import { isSoftware } from './software.ts';
 

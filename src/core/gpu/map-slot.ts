@@ -1,4 +1,4 @@
-import { isTexture } from '../settings.ts';
+import { isTexture } from '../settings/resolve.ts';
 import type { HeightMap } from '../types.ts';
 import { flatMap, leaseHeightTexture, levelsOf } from './height-texture.ts';
 import type { Lease } from './shared.ts';

@@ -1,12 +1,12 @@
 import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { factorsByPatch } from '../mesh/quads.ts';
-import { errorPyramidOf } from '../maps/error-pyramid.ts';
-import { mipsOf } from '../maps/mips.ts';
+import { errorPyramidOf } from '../heightfield/error-pyramid.ts';
+import { mipsOf } from '../heightfield/mips.ts';
 import { splitLevels } from '../pattern/divisions.ts';
-import { passes } from '../passes/passes.ts';
+import { passes } from './passes/passes.ts';
 import { patternTables } from '../pattern/tables.ts';
-import { inPieces, splits, type ResolvedSettings } from '../settings.ts';
+import { inPieces, splits, type ResolvedSettings } from '../settings/resolve.ts';
 import type { HeightMap, Output } from '../types.ts';
 import { countGroups, createMeshBuffers, createStorage, leaseTables, workBytes } from './buffers.ts';
 import { TRIANGLE_BYTES, type Size } from './capacity.ts';

@@ -11,8 +11,8 @@
  * A division's number has a bit for each marked edge. With two, 8 is added if the later of them is split last.
  */
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
-import { MAX_FACTOR } from '../setting-specs.ts';
-import type { ResolvedSettings } from '../settings.ts';
+import { MAX_FACTOR } from '../settings/specs.ts';
+import type { ResolvedSettings } from '../settings/resolve.ts';
 
 /** A corner's weights for the patch's corners 1 and 2 are 16 bits each, in these units. */
 export const WHOLE_WEIGHT = 1 << 14;

@@ -3,7 +3,7 @@
  * Factors are 16.16 fixed point, so that every pass, and the CPU, count exactly alike.
  */
 import { isHalf, KIND } from '../mesh/quads.ts';
-import { MAX_FACTOR } from '../setting-specs.ts';
+import { MAX_FACTOR } from '../settings/specs.ts';
 import type { Partitioning } from '../types.ts';
 
 export const ONE = 1 << 16;

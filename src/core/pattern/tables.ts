@@ -1,5 +1,5 @@
 /** The strips, packed as `PatternTables` in passes/indices.wgsl reads them. */
-import { MAX_FACTOR } from '../setting-specs.ts';
+import { MAX_FACTOR } from '../settings/specs.ts';
 import { trianglesInside } from './factors.ts';
 import { innerTriangles, outerStrip } from './strips.ts';
 

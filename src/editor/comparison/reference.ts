@@ -1,5 +1,5 @@
 import { TriangleBudget, type Density, type Smoothing } from '../../babylon/index.ts';
-import { MAX_FACTOR } from '../../core/setting-specs.ts';
+import { MAX_FACTOR } from '../../core/settings/specs.ts';
 import type { EditorDocument } from '../state/document.ts';
 import { statisticsOf } from './costs.ts';
 import type { Sitter, Studio } from './studio.ts';

@@ -2,8 +2,8 @@
 import { debugViews } from '../../babylon/debug-views.ts';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { checkChoice, checkFiniteArray, checkNumber, refuse } from '../../core/checks.ts';
-import { choiceSpecs, numberSpecs } from '../../core/setting-specs.ts';
-import { resolveSettings } from '../../core/settings.ts';
+import { choiceSpecs, numberSpecs } from '../../core/settings/specs.ts';
+import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/types.ts';
 import { slotNames } from '../../io/images/slots.ts';
 import { tabs } from '../state/code.ts';

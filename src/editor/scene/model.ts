@@ -1,7 +1,7 @@
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { MAX_FACTOR, numberSpecs } from '../../core/setting-specs.ts';
+import { MAX_FACTOR, numberSpecs } from '../../core/settings/specs.ts';
 import type { LoadedModel } from '../import/loaded-model.ts';
 import { frameModel, type ModeDefaults, type Quality } from '../state/examples.ts';
 import type { Model } from './content.ts';

@@ -1,5 +1,5 @@
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
-import { numberSpecs } from '../../core/setting-specs.ts';
+import { numberSpecs } from '../../core/settings/specs.ts';
 import { startingSettings, type EditorDocument, type ViewChoices } from '../state/document.ts';
 import type { Example, Quality } from '../state/example.ts';
 import { startingMapping } from './maps/starting.ts';

@@ -1,7 +1,7 @@
 /** Writes the current settings as code for another application. */
 import type { HookProgram } from '../../babylon/index.ts';
 import { sameSettings } from '../../babylon/same-settings.ts';
-import { resolveSettings } from '../../core/settings.ts';
+import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/types.ts';
 import { parallaxFor, settingsFor, type EditorDocument, type MeshRelief } from '../state/document.ts';
 import { modes } from '../state/modes.ts';

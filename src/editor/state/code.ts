@@ -1,5 +1,5 @@
 /** The texts of the Scene and Shader tabs. A document holds only those that differ from the built-in ones. */
-import { withoutComments } from '../../core/hooks/source.ts';
+import { withoutComments } from '../../core/gpu/hooks/source.ts';
 import type { EditorDocument } from './document.ts';
 import { exampleNamed } from './examples.ts';
 import modelScript from '../../../assets/examples/model.scene.js';

@@ -1,7 +1,7 @@
 import type { DebugView, HookProgram, ParallaxSettings, SourceOptions } from '../../babylon/index.ts';
 import { beyondParallax, layersSpec } from '../../babylon/parallax/settings.ts';
-import { numberSpecs } from '../../core/setting-specs.ts';
-import { resolveDisplacement } from '../../core/settings.ts';
+import { numberSpecs } from '../../core/settings/specs.ts';
+import { resolveDisplacement } from '../../core/settings/resolve.ts';
 import type { Displacement, HeightMap, Settings } from '../../core/types.ts';
 import type { Code } from './code.ts';
 import type { ModeDefaults, Vec3 } from './example.ts';

@@ -2,7 +2,7 @@ import { Material } from '@babylonjs/core/Materials/material.js';
 import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { heightRange } from '../../../core/height-range.ts';
+import { heightRange } from '../../../core/heightfield/range.ts';
 import type { Bounds } from '../../../core/types.ts';
 import type { Relief } from '../../state/document.ts';
 import type { Part, Subject } from '../content.ts';

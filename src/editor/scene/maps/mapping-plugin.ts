@@ -10,7 +10,7 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { mapFromUv } from '../../../core/relief-space.ts';
+import { mapFromUv } from '../../../core/settings/displacement-space.ts';
 import type { MeshRelief, Relief } from '../../state/document.ts';
 import source from './mapping.fragment.wgsl';
 import { reliefFromObject } from './remapped-mesh.ts';

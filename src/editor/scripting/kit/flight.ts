@@ -4,7 +4,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TessellatedMesh } from '../../../babylon/index.ts';
 import { Heights } from '../../../core/cpu/height.ts';
-import { resolveDisplacement } from '../../../core/settings.ts';
+import { resolveDisplacement } from '../../../core/settings/resolve.ts';
 import type { Framing, Vec3 } from '../../state/example.ts';
 
 export interface FlightPlan {

@@ -1,6 +1,6 @@
 /** Loads Monaco, and teaches it what scripts and hooks can use. */
-import defaults from '../../../core/hooks/defaults.wgsl';
-import prelude from '../../../core/hooks/prelude.wgsl';
+import defaults from '../../../core/gpu/hooks/defaults.wgsl';
+import prelude from '../../../core/gpu/hooks/prelude.wgsl';
 import { create } from '../elements.ts';
 
 export type Monaco = typeof import('./monaco.ts');

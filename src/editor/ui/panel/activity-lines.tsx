@@ -1,6 +1,6 @@
 import { ButtonLine } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
-import type { ChoiceSpec, NumberSpec } from '../../../core/setting-specs.ts';
+import type { ChoiceSpec, NumberSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine, NumberLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
 import type { EditorDocument } from '../../state/document.ts';
 import type { Editor } from '../../editor.ts';

@@ -2,7 +2,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { Accordion, AccordionSection, MessageBar, TextPropertyLine } from '@babylonjs/inspector';
 import { Fragment, useCallback, useSyncExternalStore, type ReactElement } from 'react';
 import { layersSpec } from '../../../babylon/parallax/settings.ts';
-import { numberSpecs, type ChoiceSpec } from '../../../core/setting-specs.ts';
+import { numberSpecs, type ChoiceSpec } from '../../../core/settings/specs.ts';
 import { DensityLines, isDeformed } from '../../../inspector/density-lines.tsx';
 import {
   BudgetLine,

@@ -1,6 +1,6 @@
 import { MessageBar } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
-import { choiceSpecs, type ChoiceSpec } from '../../../core/setting-specs.ts';
+import { choiceSpecs, type ChoiceSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
 import type { Channel } from '../../../io/images/pixels.ts';
 import { parallaxObstacle, type EditorDocument } from '../../state/document.ts';

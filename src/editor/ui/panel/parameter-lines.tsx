@@ -1,7 +1,7 @@
 import { MessageBar } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
 import type { HookParameter, HookProgram } from '../../../babylon/index.ts';
-import { numberSpecs, type NumberSpec } from '../../../core/setting-specs.ts';
+import { numberSpecs, type NumberSpec } from '../../../core/settings/specs.ts';
 import { NumberLine } from '../../../inspector/spec-lines.tsx';
 import { parameterChange } from '../../state/code.ts';
 import { parametersFor, type EditorDocument } from '../../state/document.ts';

@@ -1,6 +1,6 @@
 import { TextPropertyLine } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
-import type { ChoiceSpec } from '../../../core/setting-specs.ts';
+import type { ChoiceSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine } from '../../../inspector/spec-lines.tsx';
 import { isDirectX, slotNames, type Slot } from '../../../io/images/slots.ts';
 import type { EditorDocument } from '../../state/document.ts';

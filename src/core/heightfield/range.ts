@@ -1,6 +1,6 @@
-import { checkLength, checkObject, refuse } from './checks.ts';
-import { HUGE } from './setting-specs.ts';
-import type { HeightMap } from './types.ts';
+import { checkLength, checkObject, refuse } from '../checks.ts';
+import { HUGE } from '../settings/specs.ts';
+import type { HeightMap } from '../types.ts';
 
 export interface HeightRange {
   min: number;

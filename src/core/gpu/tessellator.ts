@@ -1,4 +1,4 @@
-import { refuse } from './checks.ts';
+import { refuse } from '../checks.ts';
 import {
   bufferLimit,
   checkPatchesFit,
@@ -7,7 +7,7 @@ import {
   tallyLayout,
   totalsLayout,
   writeBuffer,
-} from './gpu/buffers.ts';
+} from './buffers.ts';
 import {
   budgetOf,
   fits,
@@ -19,21 +19,21 @@ import {
   smaller,
   TRIANGLE_BYTES,
   type Size,
-} from './gpu/capacity.ts';
-import { errorIn, GpuFailure } from './gpu/errors.ts';
-import { frameBytes } from './gpu/frame-values.ts';
-import { checkMapFits } from './gpu/height-texture.ts';
-import type { Kernel } from './gpu/kernel.ts';
-import { compilePasses, Pipeline } from './gpu/pipeline.ts';
-import { Readback } from './gpu/readback.ts';
-import { readStatistics, type Run } from './gpu/statistics.ts';
-import { Timer } from './gpu/timer.ts';
-import { unpackExtras, unpackVertices, vertexLayout } from './gpu/vertex-layout.ts';
-import { prepareMesh, type PreparedMesh } from './mesh/prepare.ts';
-import { countPatches, type PatchCounts } from './mesh/validate.ts';
-import { inPieces, resolveSettings, splits, type ResolvedSettings } from './settings.ts';
-import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from './types.ts';
-import { resolveView, surfaceBounds } from './view.ts';
+} from './capacity.ts';
+import { errorIn, GpuFailure } from './errors.ts';
+import { frameBytes } from './frame-values.ts';
+import { checkMapFits } from './height-texture.ts';
+import type { Kernel } from './kernel.ts';
+import { compilePasses, Pipeline } from './pipeline.ts';
+import { Readback } from './readback.ts';
+import { readStatistics, type Run } from './statistics.ts';
+import { Timer } from './timer.ts';
+import { unpackExtras, unpackVertices, vertexLayout } from './vertex-layout.ts';
+import { prepareMesh, type PreparedMesh } from '../mesh/prepare.ts';
+import { countPatches, type PatchCounts } from '../mesh/validate.ts';
+import { inPieces, resolveSettings, splits, type ResolvedSettings } from '../settings/resolve.ts';
+import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from '../types.ts';
+import { resolveView, surfaceBounds } from '../settings/view.ts';
 
 function resolveFor(device: GPUDevice, settings: Settings, counts: PatchCounts): ResolvedSettings {
   const resolved = resolveSettings(settings, counts);

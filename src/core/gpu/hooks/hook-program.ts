@@ -1,5 +1,5 @@
-import { refuse, warnOnce } from '../checks.ts';
-import { Kernel } from '../gpu/kernel.ts';
+import { refuse, warnOnce } from '../../checks.ts';
+import { Kernel } from '../kernel.ts';
 import { passes } from '../passes/passes.ts';
 import { link } from '../shaders/link.ts';
 import calls from './calls.wgsl';

@@ -3,12 +3,12 @@
  * changes smoothly as the camera moves. shaders/spacing.wgsl is the GPU's form.
  */
 import { levelScale } from '../pattern/factors.ts';
-import { hasRichRelief, inPieces, insideFactors, keepsTracks } from '../settings.ts';
+import { hasRichRelief, inPieces, insideFactors, keepsTracks } from '../settings/resolve.ts';
 import { addScaled, blend, length, transformPoint, unitOr } from '../vector.ts';
 import { distanceShare, edgeLengths, localShare, mean, segmentsPerUnit } from './density.ts';
 import type { Heights } from './height.ts';
 import type { Job } from './job.ts';
-import type { Place } from './places.ts';
+import type { Place } from './domain-points.ts';
 import { inFocus, texelLengths } from './shape.ts';
 import { INSIDE, type Corners } from './surface.ts';
 

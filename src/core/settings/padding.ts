@@ -1,8 +1,8 @@
 /** The most that a point can move from the input surface, in object units. */
-import { heightRange } from './height-range.ts';
-import type { PreparedMesh } from './mesh/prepare.ts';
-import type { ReliefSpace } from './relief-space.ts';
-import { hookReach, type ResolvedSettings } from './settings.ts';
+import { heightRange } from '../heightfield/range.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
+import type { ReliefSpace } from './displacement-space.ts';
+import { hookReach, type ResolvedSettings } from './resolve.ts';
 
 /** The weights of a triangle's six bends sum to at most 2/3, and those of a quad's eight to 1. */
 export const bendShare = ({ quadCount }: PreparedMesh, { smoothing }: ResolvedSettings): number =>

@@ -4,13 +4,13 @@ import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { ONE, type Cut, type Cuts } from '../pattern/factors.ts';
 import { insidePoints, linePoint, ringPoint } from '../pattern/points.ts';
 import { gridPoints, quadWeights } from '../pattern/quads.ts';
-import { splits } from '../settings.ts';
+import { splits } from '../settings/resolve.ts';
 import { blend, type Vec3 } from '../vector.ts';
 import type { Job } from './job.ts';
 import { siteAt, spansOf, weightsOfPiece } from './pieces.ts';
 import type { Plan } from './plan.ts';
 import { inputOf } from './requests.ts';
-import { strandRandom } from './strands.ts';
+import { strandRandom } from './hair.ts';
 import { INSIDE } from './surface.ts';
 
 export interface Place {

@@ -13,7 +13,7 @@ import {
   vec3At,
   type Vec3,
 } from '../vector.ts';
-import type { ResolvedView } from '../view.ts';
+import type { ResolvedView } from '../settings/view.ts';
 import type { Heights } from './height.ts';
 import { AWAY_FROM_FIRST, INSIDE, type PatchSurface, type SurfacePoint } from './surface.ts';
 

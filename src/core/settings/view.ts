@@ -1,11 +1,11 @@
-import { checkFiniteArray, checkNumber, refuse, warnOfUnknownKeys } from './checks.ts';
-import type { PreparedMesh } from './mesh/prepare.ts';
+import { checkFiniteArray, checkNumber, refuse, warnOfUnknownKeys } from '../checks.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
 import { bendShare, reliefPadding, surfacePadding } from './padding.ts';
-import { posedBounds, resolvePose } from './pose.ts';
-import { reliefSpace, type ReliefSpace } from './relief-space.ts';
-import { needsCamera, type ResolvedSettings } from './settings.ts';
-import type { Bounds, Stamp, View } from './types.ts';
-import { add, cross, dot, identity, length, multiply, scale, subtract, vec3At, type Vec3 } from './vector.ts';
+import { posedBounds, resolvePose } from '../mesh/pose.ts';
+import { reliefSpace, type ReliefSpace } from './displacement-space.ts';
+import { needsCamera, type ResolvedSettings } from './resolve.ts';
+import type { Bounds, Stamp, View } from '../types.ts';
+import { add, cross, dot, identity, length, multiply, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
 
 /** What densities and culling need of a view. */
 export interface ResolvedView {

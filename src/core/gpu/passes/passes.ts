@@ -1,8 +1,8 @@
 /** The compute passes of a frame, in order. Each one's WGSL says what it does. */
-import { TRACK_CELLS } from '../cpu/stamp.ts';
-import type { Variant } from '../gpu/kernel.ts';
-import { SEAM_LANES } from '../mesh/seams.ts';
-import { SITES_PER_PATCH } from '../mesh/sites.ts';
+import { TRACK_CELLS } from '../../cpu/stamp.ts';
+import type { Variant } from '../kernel.ts';
+import { SEAM_LANES } from '../../mesh/seams.ts';
+import { SITES_PER_PATCH } from '../../mesh/sites.ts';
 import {
   hasRichRelief,
   inPieces,
@@ -10,7 +10,7 @@ import {
   pokeFactor,
   splits,
   type ResolvedSettings,
-} from '../settings.ts';
+} from '../../settings/resolve.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
 import deform from './deform.wgsl';
@@ -18,15 +18,15 @@ import extras from './extras.wgsl';
 import factors from './factors.wgsl';
 import groups from './groups.wgsl';
 import indices from './indices.wgsl';
-import place from './place.wgsl';
+import place from './scan-offsets.wgsl';
 import poke from './poke.wgsl';
 import seams from './seams.wgsl';
-import admit from './split/admit.wgsl';
-import choose from './split/choose.wgsl';
+import admit from './split/scan-children.wgsl';
+import choose from './split/count-children.wgsl';
 import divide from './split/divide.wgsl';
 import measure from './split/measure.wgsl';
 import seed from './split/seed.wgsl';
-import touch from './split/touch.wgsl';
+import touch from './split/mark-owners.wgsl';
 import tracks from './tracks.wgsl';
 import vertices from './vertices.wgsl';
 

@@ -1,6 +1,6 @@
 /** The coordinates in which displacement works. */
-import type { ResolvedDisplacement } from './settings.ts';
-import { dot, vec3At } from './vector.ts';
+import type { ResolvedDisplacement } from './resolve.ts';
+import { dot, vec3At } from '../vector.ts';
 
 /** Half a texel, in UV. A small map gets less, so that its ramps stay exact. */
 export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);

@@ -6,11 +6,11 @@ import {
   checkObject,
   refuse,
   warnOfUnknownKeys,
-} from './checks.ts';
-import type { PatchCounts } from './mesh/validate.ts';
-import { heightRange } from './height-range.ts';
-import { choiceSpecs, MAX_FACTOR, numberSpecs } from './setting-specs.ts';
-import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from './types.ts';
+} from '../checks.ts';
+import type { PatchCounts } from '../mesh/validate.ts';
+import { heightRange } from '../heightfield/range.ts';
+import { choiceSpecs, MAX_FACTOR, numberSpecs } from './specs.ts';
+import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
 
 export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBelow'>> & Displacement;
 
