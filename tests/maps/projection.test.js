@@ -1,4 +1,4 @@
-import { project } from '../../src/editor/scene/maps/projection.ts';
+import { project } from '../../src/model/project-uvs.ts';
 
 // An octahedron, turned so that the seam runs through two faces.
 const ring = [1, 3, 5, 7].flatMap((k) => [Math.sin((k * Math.PI) / 4), 0, Math.cos((k * Math.PI) / 4)]);

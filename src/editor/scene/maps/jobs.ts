@@ -5,8 +5,8 @@ import { decodeImage } from '../../../io/images/decode.ts';
 import { finiteRange, plainLevels, toHeights, toVectors, type Levels } from '../../../io/images/heights.ts';
 import type { Pixels, Rgba } from '../../../io/images/pixels.ts';
 import { opening } from '../../../io/opening.ts';
-import { project, type Projected, type Projection } from './projection.ts';
-import * as textures from './textures.ts';
+import { project, type Projected, type Projection } from '../../../model/project-uvs.ts';
+import * as textures from '../../../io/images/textures.ts';
 
 const THUMBNAIL_SIDE = 64;
 

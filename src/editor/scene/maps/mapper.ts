@@ -12,7 +12,7 @@ import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
 import { hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds } from './measures.ts';
 import { materialsOf, override, paintFor, placeTexture } from './paintwork.ts';
-import { tileLength } from './projection.ts';
+import { tileLength } from '../../../model/project-uvs.ts';
 import { hasTangents, remappedMesh } from './remapped-mesh.ts';
 
 /** Keeps a subject's parts and materials true to the document's maps. The same choices always give the same result. */

@@ -6,7 +6,7 @@ import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Relief } from '../../state/document.ts';
 import type { LoadedMaps } from './loaded-maps.ts';
-import { PLAIN_ROUGHNESS } from './textures.ts';
+import { PLAIN_ROUGHNESS } from '../../../io/images/textures.ts';
 
 type Paint = Partial<PBRMaterial>;
 

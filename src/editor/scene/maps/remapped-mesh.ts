@@ -7,7 +7,7 @@ import { meshDataOf } from '../../../babylon/source-data.ts';
 import { reliefSpace } from '../../../core/settings/displacement-space.ts';
 import type { ResolvedDisplacement } from '../../../core/settings/resolve.ts';
 import { inWorker } from './in-worker.ts';
-import type { Projection } from './projection.ts';
+import type { Projection } from '../../../model/project-uvs.ts';
 import { moveLike } from './remapped-motion.ts';
 
 /** The matrix from a mesh to the space in which the core lays a triplanar map. */

@@ -3,7 +3,7 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { HeightMap } from '../../../core/types.ts';
-import { deriveNormals } from './maps/normal-map.ts';
+import { deriveNormals } from '../../../io/images/normal-map.ts';
 import type { SurfaceMaps } from './maps/paint.ts';
 
 export function createTexture(

@@ -1,14 +1,13 @@
 /** Generates UVs from positions in the world, which is left-handed with Y up. V runs down. */
-import type { Bounds } from '../../../core/types.ts';
-import type { Mapping } from '../../state/map-choices.ts';
+import type { Bounds } from '../core/types.ts';
 
 type Point = [number, number, number];
 /** U is NaN on an axis, where every angle is right. */
 type Uv = [number, number];
 
 export interface Projection {
-  mapping: Exclude<Mapping, 'uv'>;
-  /** Of the whole subject, so that the pattern runs on from mesh to mesh. */
+  mapping: 'triplanar' | 'planar' | 'cylindrical' | 'spherical';
+  /** Of the whole model, so that the pattern runs on from mesh to mesh. */
   bounds: Bounds;
 }
 
@@ -71,7 +70,7 @@ function boxUvs([a, b, c]: Point[], length: number): Uv[] {
 
 /**
  * Vertices are split where their triangles disagree. Triplanar mapping needs no UVs, but exported textures do, so
- * it gets the nearest that UVs can come; its `positions` are in relief space.
+ * it gets the nearest that UVs can come; its `positions` are in the space that the core lays the map in.
  */
 export function project(
   positions: Float32Array,

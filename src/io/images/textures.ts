@@ -1,14 +1,14 @@
 /** Turns decoded images into the bytes of a glTF material's textures. */
-import type { HeightMap } from '../../../core/types.ts';
+import type { HeightMap } from '../../core/types.ts';
 import {
   channelReader,
   rgbReaders,
   type Channel,
   type Pixels,
   type Rgba,
-} from '../../../io/images/pixels.ts';
-import { srgbFromLinear } from '../../../model/geometry.ts';
-import { deriveNormals } from '../../scripting/kit/maps/normal-map.ts';
+} from './pixels.ts';
+import { srgbFromLinear } from '../../model/geometry.ts';
+import { deriveNormals } from './normal-map.ts';
 
 type Reader = (pixel: number) => number;
 

@@ -1,4 +1,4 @@
-import type { HeightMap } from '../../../../core/types.ts';
+import type { HeightMap } from '../../core/types.ts';
 
 /**
  * The tangent-space normals of a height map as RGBA bytes: red leans towards +u and green towards +v.

@@ -1,4 +1,4 @@
-import { deriveNormals } from '../../src/editor/scripting/kit/maps/normal-map.ts';
+import { deriveNormals } from '../../src/io/images/normal-map.ts';
 
 function tabulate(width, height, heightAt) {
   const data = Float32Array.from({ length: width * height }, (_, index) =>
