@@ -8,16 +8,16 @@ import type { Example, Quality } from './state/examples.ts';
 import { changedNumbers, History } from './state/history.ts';
 import { placeImages } from './scene/maps/dropped-set.ts';
 import type { MapFile, MapFiles } from './scene/maps/map-files.ts';
-import { Mapper } from './scene/maps/mapper.ts';
-import { reliefForNewHeights, startingMapping } from './scene/maps/starting.ts';
+import { MapBinding } from './scene/maps/map-binding.ts';
+import { displacementForNewHeights, startingMapping } from './scene/maps/starting.ts';
 import { modes, type ModeName } from './state/modes.ts';
 import { obstacleIn, withoutBlockedModes } from './state/needs-webgpu.ts';
 import { Assets } from './project/assets.ts';
 import { completed, type StoredDocument } from './project/format.ts';
 import { runScript } from './scripting/run-script.ts';
-import { scriptedNames, withScripted } from './scripting/scripted-settings.ts';
-import { startingDocument } from './scene/source.ts';
-import type { Basis, Subject } from './scene/content.ts';
+import { scriptedNames, withScripted } from './state/scripted-settings.ts';
+import { startingDocument } from './scene/scene-input.ts';
+import type { SceneInput, SceneContent } from './scene/content.ts';
 import type { Graphics } from './scene/engine.ts';
 import { FrameLoop } from './scene/frame-loop.ts';
 import type { Viewport } from './scene/viewport.ts';
@@ -48,14 +48,14 @@ const DRAG_MILLISECONDS = 1000;
 
 /** Holds the document and keeps the viewport true to it. Every change goes through here; it has no UI. */
 export class Editor {
-  /** Fires when the document, the subject, the message or the state changes. */
+  /** Fires when the document, the scene, the message or the state changes. */
   readonly onChanged = new Observable<void>();
   /** Fires after the document has taken the step. */
   readonly onStep = new Observable<Step>();
-  /** These are absent until the first subject has loaded. */
+  /** These are absent until the first scene has loaded. */
   document?: EditorDocument;
-  subject?: Subject;
-  mapper?: Mapper;
+  content?: SceneContent;
+  mapper?: MapBinding;
   readonly assets: Assets;
   readonly history = new History<Moment>();
   message?: Message;
@@ -132,7 +132,7 @@ export class Editor {
     const next = { ...before, ...changes };
     if (sameSettings(before, next)) return;
     if (Object.keys(changes).every((key) => key === 'splitPosition')) return this.note(next, 'look');
-    const { parts } = this.subject!;
+    const { parts } = this.content!;
     try {
       const obstacle = this.withoutWebGpu && obstacleIn(changes);
       if (obstacle) throw new Error(obstacle);
@@ -178,7 +178,7 @@ export class Editor {
         return { ...withEditsRun({ ...now, edits }), edits: Object.fromEntries(later) };
       };
       const onlyHooks = edits.script === undefined && edits.hooks !== undefined;
-      await this.become(wanted, onlyHooks ? undefined : await this.assets.basisOf(before));
+      await this.become(wanted, onlyHooks ? undefined : await this.assets.inputOf(before));
       if (hasCode(edits)) this.record(before, 'code');
     });
   }
@@ -200,7 +200,7 @@ export class Editor {
       };
       await this.become(
         () => ({ ...target, camera, splitPosition }),
-        isSameScene ? undefined : await this.assets.basisOf(target),
+        isSameScene ? undefined : await this.assets.inputOf(target),
         { isNew: !isSameProject, onShown },
       );
     });
@@ -211,14 +211,18 @@ export class Editor {
   }
 
   /** Starts another project. Call it within `run`. */
-  async begin(stored: StoredDocument, withheld?: EditorDocument['withheld'], opened?: Basis): Promise<void> {
+  async begin(
+    stored: StoredDocument,
+    withheld?: EditorDocument['withheld'],
+    opened?: SceneInput,
+  ): Promise<void> {
     const view = this.document ?? this.firstView;
     const obstacle = this.withoutWebGpu && obstacleIn({ comparedMode: view.comparedMode, ...stored });
     if (obstacle && obstacleIn({ example: stored.example })) throw new Error(obstacle);
     if (obstacle) stored = withoutBlockedModes({ comparedMode: view.comparedMode, ...stored });
-    const basis = opened ?? (await this.assets.basisOf(stored));
+    const input = opened ?? (await this.assets.inputOf(stored));
     const wanted = (): EditorDocument => {
-      const document = completed(stored, startingDocument(basis, view, this.quality));
+      const document = completed(stored, startingDocument(input, view, this.quality));
       return withheld ? withCodeWithheld(document, withheld) : document;
     };
     this.message = this.codeError = this.awaited = undefined;
@@ -226,11 +230,11 @@ export class Editor {
       if (replaced) this.history.record(this.momentOf(replaced));
       this.enter(Symbol());
     };
-    await this.become(wanted, basis, { isNew: true, onShown });
+    await this.become(wanted, input, { isNew: true, onShown });
     if (obstacle) this.warn([obstacle]);
   }
 
-  /** Lays images on the subject, and returns warnings. Unless they came with its model, that is a step to undo. */
+  /** Lays images on the scene, and returns warnings. Unless they came with its model, that is a step to undo. */
   async addImages(images: MapFile[], withModel: boolean): Promise<string[]> {
     const before = this.document;
     const warnings = images.length > 0 ? await this.wear(images) : [];
@@ -303,29 +307,29 @@ export class Editor {
 
   /** The script has changed a setting, some time after it ended. */
   private followScript(): void {
-    const { document, subject } = this;
-    if (!document || !subject || this.isWorking) return;
-    const next = withScripted(document, subject.parts);
+    const { document, content } = this;
+    if (!document || !content || this.isWorking) return;
+    const next = withScripted(document, content.parts);
     this.viewport.apply(next);
     if (next !== document) this.note(next);
     if (!this.viewport.isAnimating()) this.redraw();
   }
 
-  /** Makes the scene that of another document. Given a basis, which it takes over, it runs the script anew. */
+  /** Makes the scene that of another document. Given a input, which it takes over, it runs the script anew. */
   private async become(
     wanted: () => EditorDocument,
-    basis?: Basis,
+    input?: SceneInput,
     { isNew, onShown }: Arrival = {},
   ): Promise<void> {
-    const { viewport, quality, subject: shown, document: before } = this;
+    const { viewport, quality, content: shown, document: before } = this;
     let hooks;
     try {
       hooks = await programFor(wanted(), viewport.scene, shown?.hooks);
     } catch (error) {
-      basis?.dispose();
+      input?.dispose();
       throw error;
     }
-    if (!basis) {
+    if (!input) {
       shown!.hooks = hooks;
       this.commit(withScripted(wanted(), shown!.parts));
       await this.matchMaps(before!);
@@ -333,49 +337,57 @@ export class Editor {
       return this.matchSplit();
     }
 
-    const subject = await runScript(basis, {
+    const content = await runScript(input, {
       ...{ scene: viewport.scene, quality, hooks, document: wanted() },
       onError: (error) => this.fail(error),
       onUpdate: () => this.followScript(),
     });
-    const document = { ...withScripted(wanted(), subject.parts) };
+    const document = { ...withScripted(wanted(), content.parts) };
     // A script that has a new framing, or picks a view, wants it seen.
-    if (!isNew && !sameSettings(subject.framing, shown?.framing)) document.camera = undefined;
+    if (!isNew && !sameSettings(content.framing, shown?.framing)) document.camera = undefined;
     document.debugView =
-      subject.surfaces.find(({ debugView }) => debugView !== 'shaded')?.debugView ?? document.debugView;
-    await this.show(subject, document, onShown);
+      content.surfaces.find(({ debugView }) => debugView !== 'shaded')?.debugView ?? document.debugView;
+    await this.show(content, document, onShown);
   }
 
-  private async show(subject: Subject, document: EditorDocument, onShown: Arrival['onShown']): Promise<void> {
+  private async show(
+    content: SceneContent,
+    document: EditorDocument,
+    onShown: Arrival['onShown'],
+  ): Promise<void> {
     try {
-      await this.viewport.show(subject, document);
+      await this.viewport.show(content, document);
     } catch (error) {
-      subject.dispose();
+      content.dispose();
       throw error;
     }
     this.mapper?.dispose();
-    this.subject?.dispose();
-    this.subject = subject;
-    const { maps } = startingMapping(subject);
-    this.mapper = new Mapper(subject, this.files, sameSettings(maps, document.maps) ? document.maps : maps);
+    this.content?.dispose();
+    this.content = content;
+    const { maps } = startingMapping(content);
+    this.mapper = new MapBinding(
+      content,
+      this.files,
+      sameSettings(maps, document.maps) ? document.maps : maps,
+    );
     const replaced = this.document;
     this.commit({ ...document, camera: this.viewport.pose });
     onShown?.(replaced);
-    // The scene is the new one by now, whether or not it can wear the maps.
+    // The scene is the new one by now, whether or not it can use the maps.
     await this.matchMaps(this.document!).catch((error: unknown) => this.fail(error));
     await this.matchSplit();
   }
 
   /** Puts opened images into their slots, and returns warnings. */
   private async wear(images: MapFile[]): Promise<string[]> {
-    const { subject, document } = this;
-    if (!subject || !document) throw new Error(`There is no model to lay ${images[0].file.name} on.`);
+    const { content, document } = this;
+    if (!content || !document) throw new Error(`There is no model to lay ${images[0].file.name} on.`);
     const { maps, warnings } = placeImages(images, this.files, document.maps);
     this.document = { ...document, maps };
     if (maps.slots.height !== document.maps.slots.height) {
-      const mode = modes[document.mode].displaces ? document.mode : subject.mode;
-      this.document = { ...this.document, mode, relief: reliefForNewHeights(document.relief, subject) };
-      this.document = withScripted(this.document, subject.parts);
+      const mode = modes[document.mode].displaces ? document.mode : content.mode;
+      this.document = { ...this.document, mode, relief: displacementForNewHeights(document.relief, content) };
+      this.document = withScripted(this.document, content.parts);
     }
     await this.matchMaps(document);
     return warnings;
@@ -383,11 +395,11 @@ export class Editor {
 
   /** If the document's maps cannot be applied, this throws, and goes back to `before` with the last that could. */
   private async matchMaps(before: EditorDocument): Promise<void> {
-    const { viewport, subject, mapper } = this;
-    if (!subject || !mapper || mapper.choices === this.document!.maps) return;
+    const { viewport, content, mapper } = this;
+    if (!content || !mapper || mapper.choices === this.document!.maps) return;
     const applied = mapper.choices;
     const match = async (): Promise<void> => {
-      await mapper.apply(this.document!.maps, () => viewport.rebuild(subject, this.document!));
+      await mapper.apply(this.document!.maps, () => viewport.rebuild(content, this.document!));
       this.commit(this.document!);
       await this.matchSplit();
     };
@@ -401,9 +413,9 @@ export class Editor {
   }
 
   private async matchSplit(): Promise<void> {
-    const { viewport, subject, document } = this;
-    if (!subject || !document?.split) return viewport.removeComparedSide();
-    if (!viewport.hasComparedSide) await viewport.addComparedSide(subject, document);
+    const { viewport, content, document } = this;
+    if (!content || !document?.split) return viewport.removeComparedSide();
+    if (!viewport.hasComparedSide) await viewport.addComparedSide(content, document);
     // The document may have changed in the meantime.
     viewport.apply(this.document ?? document);
   }

@@ -10,7 +10,7 @@ import { coverage, measureErrors } from '../../src/editor/comparison/errors.ts';
 import { resultsCsv } from '../../src/editor/comparison/results.ts';
 
 /** One row of grey pixels. */
-const shot = (depths, greys) => ({
+const frame = (depths, greys) => ({
   width: depths.length,
   height: 1,
   depth: Float32Array.from(depths),
@@ -19,8 +19,8 @@ const shot = (depths, greys) => ({
 const pixel = (rgba, index) => [...rgba.subarray(4 * index, 4 * index + 3)];
 
 // Background, missing, too far, too near, right, extra.
-const reference = shot([0, 5, 5, 5, 5, 0], [0, 0, 0, 0, 0, 0]);
-const technique = shot([0, 0, 7, 4, 5, 9], [255, 255, 0, 51, 0, 0]);
+const reference = frame([0, 5, 5, 5, 5, 0], [0, 0, 0, 0, 0, 0]);
+const technique = frame([0, 0, 7, 4, 5, 9], [255, 255, 0, 51, 0, 0]);
 
 test('each error counts its own pixels', () => {
   const errors = measureErrors(technique, reference);
@@ -32,12 +32,12 @@ test('each error counts its own pixels', () => {
 
 test('a shot equals itself, one channel counts a third, and alpha not at all', () => {
   expect(measureErrors(technique, technique)).toEqual({ silhouettePixels: 0, depthError: 0, imageError: 0 });
-  const blue = { ...shot([1], [0]), color: Uint8ClampedArray.of(0, 0, 255, 0) };
-  expect(measureErrors(blue, shot([1], [0])).imageError).toBeCloseTo(100 / Math.sqrt(3), 12);
+  const blue = { ...frame([1], [0]), color: Uint8ClampedArray.of(0, 0, 255, 0) };
+  expect(measureErrors(blue, frame([1], [0])).imageError).toBeCloseTo(100 / Math.sqrt(3), 12);
 });
 
 test('shots that share no pixel have no depth error, rather than a perfect one', () => {
-  expect(measureErrors(shot([1, 0], [0, 0]), shot([0, 1], [0, 0])).depthError).toBeNaN();
+  expect(measureErrors(frame([1, 0], [0, 0]), frame([0, 1], [0, 0])).depthError).toBeNaN();
 });
 
 test('the difference pictures mark where each error lies', () => {
@@ -60,6 +60,6 @@ test.each([
   ['@SUM(A1)', "'@SUM(A1)"],
   [' =1', "' =1"],
   ['a;=1', "a;'=1"],
-])('a model named %j stays text', (subject, cell) => {
-  expect(resultsCsv({ subject, rows: [{ label: 'Fixed' }] })).toContain(`\r\n"Fixed",,,,,,,,"${cell}",`);
+])('a model named %j stays text', (content, cell) => {
+  expect(resultsCsv({ model: content, rows: [{ label: 'Fixed' }] })).toContain(`\r\n"Fixed",,,,,,,,"${cell}",`);
 });

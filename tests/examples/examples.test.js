@@ -77,11 +77,11 @@ test.each(examples.filter(({ hooks }) => hooks))(
 test('mountains: the flight ends at eye level above the displaced ground of two triangles', async () => {
   const camera = new ArcRotateCamera('orbit', 0, 1, 1, Vector3.Zero(), context.scene);
   context.scene.activeCamera = camera;
-  const subject = await runExample(context.scene, 'mountains');
-  const [surface] = subject.surfaces;
+  const content = await runExample(context.scene, 'mountains');
+  const [surface] = content.surfaces;
   // A map that is not 0 where the flight lands.
   surface.update({ displacement: { map: mapOf(4, 4, (u, v) => u + 2 * v), scale: 1, wrap: 'clamp' } });
-  subject.advance(16);
+  content.advance(16);
   camera.getViewMatrix(true);
   const { x, y, z } = camera.position;
   expect(surface.sourceMesh.getTotalIndices()).toBe(6);

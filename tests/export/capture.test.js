@@ -14,13 +14,13 @@ const context = useScene();
 
 async function exported(mesh, format) {
   const toFile = Matrix.Scaling(1, 1, -1);
-  const subject = {
+  const content = {
     title: 'test',
     parts: [{ mesh: mesh.sourceMesh }],
     fileFromWorld: toFile,
     gltfFromWorld: toFile,
   };
-  const { model } = await capture(subject, format, () => {}, new AbortController().signal);
+  const { model } = await capture(content, format, () => {}, new AbortController().signal);
   return new Uint8Array(await (await write({ model, format }, () => {})).file.arrayBuffer());
 }
 

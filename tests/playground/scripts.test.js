@@ -1,7 +1,7 @@
 import * as library from '../../src/babylon/index.ts';
 import { asCode } from '../../src/editor/scripting/as-code.ts';
 import { evaluate } from '../../src/editor/scripting/compile.ts';
-import { withScripted } from '../../src/editor/scripting/scripted-settings.ts';
+import { withScripted } from '../../src/editor/state/scripted-settings.ts';
 import { useScene } from '../support/babylon.js';
 import { documentOf, runExample } from '../support/scripts.js';
 
@@ -46,11 +46,11 @@ test('an error in a hook is one line long, and its marker has the rest', async (
 
 test('a frame callback that throws is reported once, at its line', async () => {
   const errors = [];
-  const subject = await run(`${CREATE}onFrame(() => box.nope());`, {
+  const content = await run(`${CREATE}onFrame(() => box.nope());`, {
     onError: ({ message }) => errors.push(message),
   });
-  subject.advance(0.1);
-  subject.advance(0.1);
+  content.advance(0.1);
+  content.advance(0.1);
   expect(errors).toEqual(['Scene, line 7, column 19: box.nope is not a function']);
 });
 

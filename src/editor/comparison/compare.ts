@@ -6,19 +6,19 @@ import type { Editor } from '../editor.ts';
 import { modeNames, modes } from '../state/modes.ts';
 import { hasTimestamps, measureCosts } from './costs.ts';
 import { imageDifference, shapeDifference } from './difference.ts';
-import { coverage, measureErrors, type Shot } from './errors.ts';
-import { seatReference, type Surface } from './reference.ts';
+import { coverage, measureErrors, type Frame } from './errors.ts';
+import { withReference, type Surface } from './reference.ts';
 import type { Results } from './results.ts';
-import { Studio, type Sitter } from './studio.ts';
+import { TechniqueRenderer, type Technique } from './renderer.ts';
 
 /** The techniques, and the reference's own row. */
 export const ROW_COUNT = modeNames.length + 1;
 /** Errors are measured at full size, but only pictures this wide are kept. */
 const PICTURE_WIDTH = 1000;
-/** The depth error that is painted hottest, as a share of the subject's distance. */
+/** The depth error that is painted hottest, as a share of the scene's distance. */
 const FULL_DEPTH_SHARE = 0.04;
 
-function toPicture(rgba: Uint8ClampedArray, { width, height }: Shot): HTMLCanvasElement {
+function toPicture(rgba: Uint8ClampedArray, { width, height }: Frame): HTMLCanvasElement {
   const whole = new OffscreenCanvas(width, height);
   whole.getContext('2d')!.putImageData(new ImageData(rgba as ImageDataArray, width, height), 0, 0);
   const scale = Math.min(PICTURE_WIDTH / width, 1);
@@ -30,9 +30,9 @@ function toPicture(rgba: Uint8ClampedArray, { width, height }: Shot): HTMLCanvas
   return picture;
 }
 
-function timingNotice(studio: Studio): string | undefined {
-  if (!hasTimestamps(studio)) return 'This device has no timestamp queries, so nothing was timed.';
-  return isSoftware(deviceOf(studio.engine).adapterInfo) ? SOFTWARE_NOTICE : undefined;
+function timingNotice(renderer: TechniqueRenderer): string | undefined {
+  if (!hasTimestamps(renderer)) return 'This device has no timestamp queries, so nothing was timed.';
+  return isSoftware(deviceOf(renderer.engine).adapterInfo) ? SOFTWARE_NOTICE : undefined;
 }
 
 export interface Request {
@@ -44,23 +44,23 @@ export interface Request {
 
 /** Measures every mode from the current camera. Run it through `editor.hold`. It rejects when cancelled. */
 export async function compareAll(editor: Editor, { surface, signal, onProgress }: Request): Promise<void> {
-  const { subject, viewport } = editor;
-  if (!subject || !editor.document) throw new Error('There is no model to compare. Open one first.');
+  const { content, viewport } = editor;
+  if (!content || !editor.document) throw new Error('There is no model to compare. Open one first.');
   const settings: EditorDocument = { ...editor.document, debugView: 'shaded', freezeCamera: false };
-  const studio = new Studio(viewport, subject, signal);
+  const renderer = new TechniqueRenderer(viewport, content, signal);
   try {
-    const [reference, description] = await seatReference(
-      studio,
+    const [reference, description] = await withReference(
+      renderer,
       settings,
       surface,
-      async (sitter, words) => [await studio.shoot(sitter), words] as const,
+      async (technique, words) => [await renderer.capture(technique), words] as const,
     );
     const { pixels, meanDepth } = coverage(reference);
     if (pixels === 0) throw new Error('The model is out of view. Point the camera at it and compare again.');
     const results: Results = {
-      subject: subject.title,
-      adapter: adapterName(deviceOf(studio.engine).adapterInfo),
-      timingNotice: timingNotice(studio),
+      model: content.title,
+      adapter: adapterName(deviceOf(renderer.engine).adapterInfo),
+      timingNotice: timingNotice(renderer),
       reference: description,
       width: reference.width,
       height: reference.height,
@@ -70,25 +70,25 @@ export async function compareAll(editor: Editor, { surface, signal, onProgress }
     };
     onProgress(results);
 
-    const addRow = async (label: string, sitter: Sitter): Promise<void> => {
-      const shot = await studio.shoot(sitter);
+    const addRow = async (label: string, technique: Technique): Promise<void> => {
+      const frame = await renderer.capture(technique);
       results.rows.push({
         label,
-        ...(await measureCosts(studio, sitter)),
-        ...measureErrors(shot, reference),
+        ...(await measureCosts(renderer, technique)),
+        ...measureErrors(frame, reference),
         pictures: {
-          rendered: toPicture(shot.color, shot),
-          shape: toPicture(shapeDifference(shot, reference, results.fullDepthError), shot),
-          image: toPicture(imageDifference(shot, reference), shot),
+          rendered: toPicture(frame.color, frame),
+          shape: toPicture(shapeDifference(frame, reference, results.fullDepthError), frame),
+          image: toPicture(imageDifference(frame, reference), frame),
         },
       });
       onProgress(results);
     };
     for (const mode of modeNames)
-      await studio.seat(settings, mode, (sitter) => addRow(modes[mode].label, sitter));
+      await renderer.withTechnique(settings, mode, (technique) => addRow(modes[mode].label, technique));
     // Built anew and last, so that anything which drifted during the run shows as an error in this row.
-    await seatReference(studio, settings, surface, (sitter) => addRow('Reference', sitter));
+    await withReference(renderer, settings, surface, (technique) => addRow('Reference', technique));
   } finally {
-    studio.dispose();
+    renderer.dispose();
   }
 }

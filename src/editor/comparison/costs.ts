@@ -4,7 +4,7 @@ import { parallaxOf } from '../../babylon/parallax/plugin.ts';
 import { median } from '../../bench/stopwatch.ts';
 import { patternTables } from '../../core/pattern/tables.ts';
 import type { Costs } from './results.ts';
-import type { Sitter, Studio } from './studio.ts';
+import type { Technique, TechniqueRenderer } from './renderer.ts';
 
 /** Each time is sampled for this long, and at least once. */
 const SAMPLING_MILLISECONDS = 400;
@@ -13,16 +13,17 @@ const DRAW_SAMPLE_MILLISECONDS = 20;
 const MAX_REPEATS = 32;
 const MAX_POLLS = 100;
 
-export const hasTimestamps = ({ engine }: Studio): boolean =>
+export const hasTimestamps = ({ engine }: TechniqueRenderer): boolean =>
   deviceOf(engine).features.has('timestamp-query');
 
-export const statisticsOf = ({ meshes }: Sitter): Stats[] => meshes.flatMap((mesh) => mesh.statistics ?? []);
+export const statisticsOf = ({ meshes }: Technique): Stats[] =>
+  meshes.flatMap((mesh) => mesh.statistics ?? []);
 
-const total = (sitter: Sitter, figure: (statistics: Stats) => number): number =>
-  statisticsOf(sitter).reduce((sum, statistics) => sum + figure(statistics), 0);
+const total = (technique: Technique, figure: (statistics: Stats) => number): number =>
+  statisticsOf(technique).reduce((sum, statistics) => sum + figure(statistics), 0);
 
 /** Parallax and displacement each upload the maps that they read, once for all meshes. */
-function mapBytes({ meshes }: Sitter): number {
+function mapBytes({ meshes }: Technique): number {
   const maps = meshes.flatMap((mesh) => {
     const { map, mask } = mesh.settings.displacement ?? {};
     return [map, mask, parallaxOf.get(mesh)?.map].flatMap((used) => used ?? []);
@@ -39,34 +40,34 @@ async function sample(take: () => Promise<number>): Promise<number[]> {
   return samples.slice(samples.length >> 1).filter(Number.isFinite);
 }
 
-async function timeGenerating(studio: Studio, sitter: Sitter): Promise<number> {
+async function timeGenerating(renderer: TechniqueRenderer, technique: Technique): Promise<number> {
   const samples = await sample(async () => {
-    for (const mesh of sitter.meshes) {
+    for (const mesh of technique.meshes) {
       // A mesh tessellates again only after a change.
       const { maxFactor } = mesh.settings;
       mesh.update({ maxFactor: maxFactor === 1 ? 2 : 1 });
       mesh.update({ maxFactor });
     }
-    await studio.generate(sitter);
-    return total(sitter, ({ gpuMilliseconds }) => gpuMilliseconds!);
+    await renderer.generate(technique);
+    return total(technique, ({ gpuMilliseconds }) => gpuMilliseconds!);
   });
   // Rounding errors cancel in a mean. A median would keep them.
   return samples.reduce((sum, time) => sum + time, 0) / samples.length;
 }
 
-async function timeDrawing(studio: Studio, sitter: Sitter): Promise<number | undefined> {
-  const { engine } = studio;
+async function timeDrawing(renderer: TechniqueRenderer, technique: Technique): Promise<number | undefined> {
+  const { engine } = renderer;
   const counter = engine.getGPUFrameTimeCounter();
   let repeats = 1;
   const take = async (): Promise<number> => {
     const { count } = counter;
     // Babylon writes a frame's first timestamp at the flush before it.
     engine.flushFramebuffer();
-    await studio.draw(sitter, repeats);
+    await renderer.draw(technique, repeats);
     for (let polls = 0; counter.count === count; polls++) {
       // It drops a frame in which the GPU's clock was reset.
       if (polls === MAX_POLLS) return NaN;
-      await studio.idle();
+      await renderer.idle();
     }
     const time = counter.current / 1e6 / repeats;
     repeats = Math.min(Math.ceil(DRAW_SAMPLE_MILLISECONDS / time), MAX_REPEATS);
@@ -84,16 +85,16 @@ async function timeDrawing(studio: Studio, sitter: Sitter): Promise<number | und
   }
 }
 
-/** The sitter must have been shot, so that its buffers have their size and its shaders are compiled. */
-export async function measureCosts(studio: Studio, sitter: Sitter): Promise<Costs> {
+/** The technique must have been shot, so that its buffers have their size and its shaders are compiled. */
+export async function measureCosts(renderer: TechniqueRenderer, technique: Technique): Promise<Costs> {
   // Each mesh counts the pattern's tables, but they share one copy.
-  const recounted = (sitter.meshes.length - 1) * patternTables().byteLength;
+  const recounted = (technique.meshes.length - 1) * patternTables().byteLength;
   return {
-    triangles: total(sitter, ({ triangles, lines = 0 }) => triangles + lines),
-    megabytes: (total(sitter, ({ memory }) => memory.bufferBytes) - recounted + mapBytes(sitter)) / 1e6,
-    ...(hasTimestamps(studio) && {
-      drawMilliseconds: await timeDrawing(studio, sitter),
-      generateMilliseconds: await timeGenerating(studio, sitter),
+    triangles: total(technique, ({ triangles, lines = 0 }) => triangles + lines),
+    megabytes: (total(technique, ({ memory }) => memory.bufferBytes) - recounted + mapBytes(technique)) / 1e6,
+    ...(hasTimestamps(renderer) && {
+      drawMilliseconds: await timeDrawing(renderer, technique),
+      generateMilliseconds: await timeGenerating(renderer, technique),
     }),
   };
 }

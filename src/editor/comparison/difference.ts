@@ -1,4 +1,4 @@
-import { colorDistance, type Shot } from './errors.ts';
+import { colorDistance, type Frame } from './errors.ts';
 
 export type Rgb = readonly [red: number, green: number, blue: number];
 
@@ -24,24 +24,24 @@ const shades = Array.from({ length: 256 }, (_, shade): Rgb => {
 
 const heat = (share: number): Rgb => shades[Math.round(255 * Math.min(share, 1))];
 
-function paint({ depth }: Shot, colorAt: (pixel: number) => Rgb): Uint8ClampedArray {
+function paint({ depth }: Frame, colorAt: (pixel: number) => Rgb): Uint8ClampedArray {
   const bytes = new Uint8ClampedArray(4 * depth.length).fill(255);
   for (let pixel = 0; pixel < depth.length; pixel++) bytes.set(colorAt(pixel), 4 * pixel);
   return bytes;
 }
 
 /** RGBA of where the silhouette and the depth are wrong. A depth error of `fullError` is painted hottest. */
-export const shapeDifference = (shot: Shot, reference: Shot, fullError: number): Uint8ClampedArray =>
-  paint(shot, (pixel) => {
-    const [depth, wanted] = [shot.depth[pixel], reference.depth[pixel]];
+export const shapeDifference = (frame: Frame, reference: Frame, fullError: number): Uint8ClampedArray =>
+  paint(frame, (pixel) => {
+    const [depth, wanted] = [frame.depth[pixel], reference.depth[pixel]];
     if (depth === 0) return wanted === 0 ? BACKGROUND : MISSING;
     return wanted === 0 ? EXTRA : heat(Math.abs(depth - wanted) / fullError);
   });
 
 /** RGBA of where the colour is wrong, over the pixels that the image error counts. */
-export const imageDifference = (shot: Shot, reference: Shot): Uint8ClampedArray =>
-  paint(shot, (pixel) =>
-    shot.depth[pixel] === 0 && reference.depth[pixel] === 0
+export const imageDifference = (frame: Frame, reference: Frame): Uint8ClampedArray =>
+  paint(frame, (pixel) =>
+    frame.depth[pixel] === 0 && reference.depth[pixel] === 0
       ? BACKGROUND
-      : heat(colorDistance(shot, reference, pixel) / FULL_COLOR_ERROR),
+      : heat(colorDistance(frame, reference, pixel) / FULL_COLOR_ERROR),
   );

@@ -1,15 +1,15 @@
 /** One rendering. Rows run from the top. */
-export interface Shot {
+export interface Frame {
   width: number;
   height: number;
   /** RGBA, as displayed. */
   color: Uint8ClampedArray;
-  /** The subject's distance along the camera's axis, in world units. It is 0 where there is no subject. */
+  /** The scene's distance along the camera's axis, in world units. It is 0 where there is no scene. */
   depth: Float32Array;
 }
 
 export interface Errors {
-  /** Pixels that the subject covers in just one of the two shots. */
+  /** Pixels that the scene covers in just one of the two shots. */
   silhouettePixels: number;
   /** Root mean square, in world units, over the pixels that it covers in both. */
   depthError: number;
@@ -18,19 +18,19 @@ export interface Errors {
 }
 
 /** The root mean square of one pixel's red, green and blue differences, from 0 to 1. */
-export function colorDistance(a: Shot, b: Shot, pixel: number): number {
+export function colorDistance(a: Frame, b: Frame, pixel: number): number {
   let squares = 0;
   for (let at = 4 * pixel; at < 4 * pixel + 3; at++) squares += (a.color[at] - b.color[at]) ** 2;
   return Math.sqrt(squares / 3) / 255;
 }
 
-export function measureErrors(shot: Shot, reference: Shot): Errors {
+export function measureErrors(frame: Frame, reference: Frame): Errors {
   let [inEither, inBoth, depthSquares, colorSquares] = [0, 0, 0, 0];
   for (let pixel = 0; pixel < reference.depth.length; pixel++) {
-    const [depth, wanted] = [shot.depth[pixel], reference.depth[pixel]];
+    const [depth, wanted] = [frame.depth[pixel], reference.depth[pixel]];
     if (depth === 0 && wanted === 0) continue;
     inEither++;
-    colorSquares += colorDistance(shot, reference, pixel) ** 2;
+    colorSquares += colorDistance(frame, reference, pixel) ** 2;
     if (depth === 0 || wanted === 0) continue;
     inBoth++;
     depthSquares += (depth - wanted) ** 2;
@@ -43,8 +43,8 @@ export function measureErrors(shot: Shot, reference: Shot): Errors {
   };
 }
 
-/** How many pixels the subject covers, and how far away they are on average. */
-export function coverage({ depth }: Shot): { pixels: number; meanDepth: number } {
+/** How many pixels the scene covers, and how far away they are on average. */
+export function coverage({ depth }: Frame): { pixels: number; meanDepth: number } {
   let [pixels, sum] = [0, 0];
   for (const distance of depth) {
     if (distance > 0) pixels++;

@@ -2,7 +2,7 @@ import { TriangleBudget, type Density, type Smoothing } from '../../babylon/inde
 import { MAX_FACTOR } from '../../core/settings/specs.ts';
 import type { EditorDocument } from '../state/document.ts';
 import { statisticsOf } from './costs.ts';
-import type { Sitter, Studio } from './studio.ts';
+import type { Technique, TechniqueRenderer } from './renderer.ts';
 
 /** The shape that the patches are meant to have. */
 export type Surface = 'flat' | Smoothing['method'];
@@ -18,51 +18,51 @@ const BUDGET_MULTIPLE = 2;
 const LENGTHS = [1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64];
 
 /**
- * Seats the finest surface that fits. The budget would lower all factors alike, even those at the cap, which
+ * Builds the finest surface that fits. The budget would lower all factors alike, even those at the cap, which
  * are the ones most in view. So edges are lengthened until it no longer binds.
  */
-export function seatReference<Result>(
-  studio: Studio,
+export function withReference<Result>(
+  renderer: TechniqueRenderer,
   document: EditorDocument,
   surface: Surface,
-  use: (sitter: Sitter, description: string) => Promise<Result>,
+  use: (technique: Technique, description: string) => Promise<Result>,
 ): Promise<Result> {
   const maxTriangles = BUDGET_MULTIPLE * document.maxTriangles;
   const smoothing =
     surface === 'flat' ? undefined : { method: surface, strength: document.smoothingStrength };
   // Blurred, it would count a technique's true detail as error.
   const relief = { ...document.relief, prefilter: false };
-  return studio.seat({ ...document, maxTriangles, relief }, 'edge', async (sitter) => {
+  return renderer.withTechnique({ ...document, maxTriangles, relief }, 'edge', async (technique) => {
     // A part's need depends on its size in the picture, so none is held to a fixed share.
-    const shared = sitter.meshes.length > 1 ? new TriangleBudget(maxTriangles) : undefined;
-    for (const mesh of sitter.meshes) {
+    const shared = technique.meshes.length > 1 ? new TriangleBudget(maxTriangles) : undefined;
+    for (const mesh of technique.meshes) {
       mesh.budget = shared;
       mesh.update({ maxTriangles });
     }
     let [pixels, fits] = [0, false];
     for (pixels of LENGTHS) {
       // Nothing is culled, since patches outside the view cast shadows into it.
-      for (const mesh of sitter.meshes) {
+      for (const mesh of technique.meshes) {
         // Lines are thinner than any edge, so more of them always show.
         const density: Density = mesh.settings.isolines
           ? { mode: 'fixed', factor: MAX_FACTOR / pixels }
           : { mode: 'edge', pixels };
         mesh.update({ density, partitioning: 'integer', cull: 'none', smoothing });
       }
-      await studio.generate(sitter);
-      fits = statisticsOf(sitter).every(({ budget }) => budget.factorScale === 1);
+      await renderer.generate(technique);
+      fits = statisticsOf(technique).every(({ budget }) => budget.factorScale === 1);
       if (fits) break;
     }
-    const displaced = sitter.meshes.some((mesh) => mesh.settings.displacement) ? ', displaced,' : '';
+    const displaced = technique.meshes.some((mesh) => mesh.settings.displacement) ? ', displaced,' : '';
     const budget = pixels === LENGTHS[0] ? '' : ' A higher budget would make it finer.';
-    const lines = sitter.meshes.some((mesh) => mesh.settings.isolines)
+    const lines = technique.meshes.some((mesh) => mesh.settings.isolines)
       ? ' Isolines are as dense as fits, and their segments count as triangles.'
       : '';
     const cut = fits
       ? `to ${pixels}-pixel edges, up to a factor of ${document.maxFactor}`
       : 'as far as the budget allows';
     return use(
-      sitter,
+      technique,
       `${surfaceLabels[surface]}${displaced} cut ${cut}, with nothing culled.${lines}${budget}`,
     );
   });

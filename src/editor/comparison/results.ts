@@ -17,7 +17,7 @@ export interface Row extends Figures {
 }
 
 export interface Results {
-  subject: string;
+  model: string;
   adapter: string;
   /** What the reader must know before trusting the times. */
   timingNotice?: string;
@@ -65,13 +65,13 @@ export function cellText(row: Figures, { key, format }: Column): string {
 export const barShare = (rows: Figures[], row: Figures, { key }: Column): number =>
   (row[key] || 0) / (Math.max(...rows.map((other) => other[key] || 0)) || 1);
 
-export const describeView = ({ subject, width, height, coveredPixels, adapter }: Results): string =>
-  `${subject} covers ${coveredPixels.toLocaleString('en')} of ${width} × ${height} pixels. Adapter: ${adapter}.`;
+export const describeView = ({ model, width, height, coveredPixels, adapter }: Results): string =>
+  `${model} covers ${coveredPixels.toLocaleString('en')} of ${width} × ${height} pixels. Adapter: ${adapter}.`;
 
 /** Each line carries its conditions, so that files from several runs can be joined. */
 export function resultsCsv(results: Results): string {
   const conditions = {
-    Model: results.subject,
+    Model: results.model,
     'Width (pixels)': results.width,
     'Height (pixels)': results.height,
     'Covered (pixels)': results.coveredPixels,

@@ -32,8 +32,8 @@ async function withProgress(editor: Editor, title: string, format: Format, task:
   try {
     let captured!: Capture;
     await editor.hold(async () => {
-      if (!editor.subject) throw new Error('There is no model yet.');
-      captured = await capture(editor.subject, format, onStep, signal);
+      if (!editor.content) throw new Error('There is no model yet.');
+      captured = await capture(editor.content, format, onStep, signal);
     });
     await task(captured, onStep, signal);
   } catch (error) {

@@ -5,7 +5,7 @@ import { multiply } from '../../core/vector.ts';
 import { formats, type Format } from '../../io/write/formats.ts';
 import type { OnStep } from '../../io/write/write-model.ts';
 import type { CapturedMesh, CapturedModel } from '../../model/model.ts';
-import type { Subject } from '../scene/content.ts';
+import type { SceneContent } from '../scene/content.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
 import { readUnculled, settle } from './surfaces.ts';
 
@@ -18,7 +18,7 @@ export interface Capture {
   omitted: string[];
 }
 
-type Source = Pick<Subject, 'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld'>;
+type Source = Pick<SceneContent, 'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld'>;
 
 /** The left side of a split is disabled between frames, and so is not among them. */
 function shownMeshes({ parts }: Source): TessellatedMesh[] {
@@ -55,14 +55,14 @@ function motionOf({ animations = [] }: Source, shown: TessellatedMesh[]): string
 
 /** Reads what a format holds of the surface on screen. No frame may be drawn meanwhile. */
 export async function capture(
-  subject: Source,
+  content: Source,
   format: Format,
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<Capture> {
   const { holds } = formats[format];
-  const fileFromWorld = format === 'glb' ? subject.gltfFromWorld : subject.fileFromWorld;
-  const [shown, table] = [shownMeshes(subject), new MaterialTable()];
+  const fileFromWorld = format === 'glb' ? content.gltfFromWorld : content.fileFromWorld;
+  const [shown, table] = [shownMeshes(content), new MaterialTable()];
   if (shown.length === 0)
     throw new Error('No tessellated triangles are shown. Isolines and plain meshes are not exported.');
   const meshes: CapturedMesh[] = [];
@@ -105,6 +105,6 @@ export async function capture(
     }
     meshes.push(captured);
   }
-  const model = { name: subject.title, meshes, materials: table.materials, images: table.textures.images };
-  return { model, fileFromWorld, coarsened, omitted: [...motionOf(subject, shown), ...table.omitted] };
+  const model = { name: content.title, meshes, materials: table.materials, images: table.textures.images };
+  return { model, fileFromWorld, coarsened, omitted: [...motionOf(content, shown), ...table.omitted] };
 }

@@ -54,7 +54,7 @@ export class MaterialTable {
   readonly omitted = new Set<string>();
   private readonly known = new Map<string, number>();
 
-  /** What a material becomes depends on the attributes of the mesh that wears it. */
+  /** What a material becomes depends on the attributes of the mesh that uses it. */
   async add(material: StockMaterial, mesh: Attributes, withNormalMap: boolean): Promise<number> {
     const thickness =
       material instanceof PBRMaterial && material.subSurface.isRefractionEnabled

@@ -3,9 +3,9 @@ import type { Slot } from '../../io/images/slots.ts';
 import type { EditorDocument } from '../state/document.ts';
 import { exampleNamed, type Quality } from '../state/examples.ts';
 import { MapFiles, readMapFile } from '../scene/maps/map-files.ts';
-import { exampleBasis } from '../scene/source.ts';
+import { exampleInput } from '../scene/scene-input.ts';
 import { readFiles } from './open-files.ts';
-import type { Basis } from '../scene/content.ts';
+import type { SceneInput } from '../scene/content.ts';
 import type { Project, StoredDocument } from './format.ts';
 
 /** The files that documents name. None is forgotten, since an undo may bring its document back. */
@@ -51,8 +51,8 @@ export class Assets {
   }
 
   /** A model is read again, since a script may have changed it. The caller owns the result. */
-  async basisOf({ example, model }: StoredDocument): Promise<Basis> {
-    if (model === undefined) return exampleBasis(exampleNamed(example)!, this.quality);
+  async inputOf({ example, model }: StoredDocument): Promise<SceneInput> {
+    if (model === undefined) return exampleInput(exampleNamed(example)!, this.quality);
     const opened = await readFiles(this.scene, this.models.get(model)!, this.quality);
     if (!opened.model) throw new Error('its model is missing.');
     return opened.model;

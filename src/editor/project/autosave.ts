@@ -98,14 +98,14 @@ export class Autosave {
   }
 
   private save(step: Step): void {
-    const { assets, document, subject } = this.editor;
+    const { assets, document, content } = this.editor;
     const isNew = !this.hold;
     const hold = (this.hold ??= DraftHold.create());
     const isEdited = (this.isEdited ||= step === 'edit');
     // A link that did not open, and the Back button, lead to other history entries.
     remember(hold.id);
     const project = assets.projectOf(document!);
-    const write = (): Promise<void> => writeDraft(hold.id, subject!.title, project, isEdited);
+    const write = (): Promise<void> => writeDraft(hold.id, content!.title, project, isEdited);
 
     if (this.waiting?.id === hold.id) this.waiting.write = write;
     else {

@@ -7,7 +7,7 @@ import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/types.ts';
 import { slotNames } from '../../io/images/slots.ts';
 import { tabs } from '../state/code.ts';
-import { checkRelief, type CameraPose, type EditorDocument } from '../state/document.ts';
+import { checkDisplacement, type CameraPose, type EditorDocument } from '../state/document.ts';
 import { examples } from '../state/examples.ts';
 import type { MapChoices } from '../state/map-choices.ts';
 import { modeNames, modes, type DensityName } from '../state/modes.ts';
@@ -112,7 +112,7 @@ const documentChecks: Record<keyof EditorDocument, Check> = {
   smoothingStrength: number(numberSpecs.strength),
   parallaxLayers: number(layersSpec),
   poke: fields({ length: number(numberSpecs.length), target: oneOf(['input', 'tessellated']) }),
-  relief: judgedBy(checkRelief),
+  relief: judgedBy(checkDisplacement),
   maps: fields({
     slots: each(slotNames, text),
     channel: keyOf<MapChoices['channel']>({ red: 1, green: 1, blue: 1, alpha: 1, luminance: 1 }),

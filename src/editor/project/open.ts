@@ -56,7 +56,7 @@ export function openFiles(editor: Editor, files: File[] | Promise<File[]>): Prom
     const { model, images, warnings } = await readFiles(editor.viewport.scene, list, editor.quality);
     if (model) {
       await opening(model.title, () => openModel(editor, model));
-      // Whether or not it can wear the images.
+      // Whether or not it can use the images.
       editor.onStep.notifyObservers('edit');
     }
     editor.warn([...warnings, ...(await editor.addImages(images, model !== undefined))]);

@@ -4,11 +4,11 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { HookProgram, TessellatedMesh, Trail } from '../../babylon/index.ts';
-import type { MeshRelief, Relief } from '../state/document.ts';
+import type { MeshInputs, DisplacementOptions } from '../state/document.ts';
 import type { Framing, Look, ModeDefaults } from '../state/example.ts';
 import type { ModeName } from '../state/modes.ts';
 
-export interface Part extends MeshRelief {
+export interface Part extends MeshInputs {
   mesh: Mesh;
   trail?: Trail;
   /** Local density follows this node. */
@@ -16,7 +16,7 @@ export interface Part extends MeshRelief {
 }
 
 /** What a script starts from: an example's settings, or an opened model and settings that suit it. */
-export interface Basis {
+export interface SceneInput {
   example?: string;
   title: string;
   caption: string;
@@ -25,7 +25,7 @@ export interface Basis {
   mode: ModeName;
   defaults: ModeDefaults;
   /** The normal maps of displaced parts hold this relief. */
-  relief: Relief;
+  relief: DisplacementOptions;
   framing?: Framing;
   look?: Look;
   /** A dense model needs a larger budget than the usual one. */
@@ -41,13 +41,13 @@ export interface Basis {
   dispose(): void;
 }
 
-export interface Model extends Basis {
+export interface Model extends SceneInput {
   framing: Framing;
   look: Look;
 }
 
-/** What a script has made of its basis. Its parts are the meshes that the script tessellated. */
-export interface Subject extends Model {
+/** What a script has made of its input. Its parts are the meshes that the script tessellated. */
+export interface SceneContent extends Model {
   /** What the script made of the parts, until a side takes them over. */
   surfaces: TessellatedMesh[];
   /** The script's meshes that are not tessellated. */

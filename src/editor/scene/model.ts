@@ -8,7 +8,7 @@ import type { Model } from './content.ts';
 
 /** Every model is scaled to this diagonal, so that one set of sliders suits millimetres and kilometres. */
 const DIAGONAL = 2;
-const RELIEF_SCALE = 0.04;
+const DISPLACEMENT_SCALE = 0.04;
 
 /** Room for poke, which triples the triangles, or else for some tessellation. */
 const leastBudget = (patches: number): number => Math.max(Math.min(3 * patches, 6_000_000), 2 * patches);
@@ -41,7 +41,7 @@ function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): 
   };
 }
 
-/** Puts a loaded model into the scene, in its rest pose. The subject owns the container. */
+/** Puts a loaded model into the scene, in its rest pose. The scene owns the container. */
 export function adoptModel(
   { container, uprightFromFile, quads, used }: LoadedModel,
   file: File,
@@ -72,7 +72,7 @@ export function adoptModel(
 
   const { min, max } = worldBounds(meshes);
   // A little over the relief's reach, or a black height map would lay a plane in the floor.
-  const padding = new Vector3().setAll(0.6 * RELIEF_SCALE);
+  const padding = new Vector3().setAll(0.6 * DISPLACEMENT_SCALE);
   const { framing, look } = frameModel(min.subtract(padding).asArray(), max.add(padding).asArray());
   const gltfFromWorld = Matrix.Invert(container.meshes[0].computeWorldMatrix(true));
   const patches = patchesOf(meshes);
@@ -87,7 +87,7 @@ export function adoptModel(
     })),
     mode: 'phong',
     defaults: defaultsFor(meshes, framing.radius, quality),
-    relief: { scale: RELIEF_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
+    relief: { scale: DISPLACEMENT_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
     framing,
     look,
     leastBudget: leastBudget(patches),

@@ -2,31 +2,31 @@ import { setParallax, TessellatedMesh } from '../../babylon/index.ts';
 import { parallaxFor, settingsFor, type EditorDocument } from '../state/document.ts';
 import type { Stage } from '../state/examples.ts';
 import { modes, type ModeName } from '../state/modes.ts';
-import type { Subject } from './content.ts';
+import type { SceneContent } from './content.ts';
 
-/** The subject in one mode. The baseline is a side too, one that adds nothing, so any two can be compared. */
+/** The scene in one mode. The baseline is a side too, one that adds nothing, so any two can be compared. */
 export class Side {
   readonly meshes: TessellatedMesh[] = [];
 
-  private constructor(private readonly subject: Subject) {}
+  private constructor(private readonly content: SceneContent) {}
 
   static async create(
-    subject: Subject,
+    content: SceneContent,
     document: EditorDocument,
     mode: ModeName,
     stage: Stage,
   ): Promise<Side> {
-    const side = new Side(subject);
+    const side = new Side(content);
     // The first side is made of the script's own meshes, so that the script keeps its hold on them.
-    const made = subject.surfaces;
+    const made = content.surfaces;
     try {
-      for (const part of subject.parts) {
+      for (const part of content.parts) {
         const mesh =
           made.shift() ??
           (await TessellatedMesh.create(part.mesh, settingsFor(document, mode, part), { quads: part.quads }));
         side.meshes.push(mesh);
         mesh.densityCenter = part.densityCenter;
-        mesh.hookTime = subject.time;
+        mesh.hookTime = content.time;
         stage.add(mesh);
       }
       side.apply(document, mode);
@@ -61,11 +61,11 @@ export class Side {
     this.meshes.forEach((mesh, index) => {
       // The Inspector lets the user dispose of it.
       if (mesh.isDisposed()) return;
-      const part = this.subject.parts[index];
+      const part = this.content.parts[index];
       mesh.trail = modes[mode].displaces && !modes[mode].parallax ? part.trail : undefined;
       mesh.name = `${part.mesh.name}: ${modes[mode].label}`;
       // A script's mesh has an `update` of its own, which takes settings away from the panel.
-      TessellatedMesh.prototype.update.call(mesh, settingsFor(document, mode, part, this.subject.hooks));
+      TessellatedMesh.prototype.update.call(mesh, settingsFor(document, mode, part, this.content.hooks));
       setParallax(mesh, parallaxFor(document, mode, part));
       mesh.debugView = document.debugView;
       mesh.freezeCamera = document.freezeCamera;

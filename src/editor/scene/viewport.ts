@@ -9,7 +9,7 @@ import { sameSettings } from '../../babylon/same-settings.ts';
 import type { CameraPose, EditorDocument } from '../state/document.ts';
 import { applyFraming, Stage } from '../state/examples.ts';
 import type { ModeName } from '../state/modes.ts';
-import type { Subject } from './content.ts';
+import type { SceneContent } from './content.ts';
 import type { Graphics } from './engine.ts';
 import type { FrameSource } from './frame-loop.ts';
 import { Player } from './player.ts';
@@ -17,7 +17,7 @@ import { Side } from './side.ts';
 
 /** A longer frame slows movements down, rather than making them leap. */
 const LONGEST_FRAME_SECONDS = 0.3;
-/** In a view narrower than this for its height, the lens widens, so that the subject's sides stay in it. */
+/** In a view narrower than this for its height, the lens widens, so that the scene's sides stay in it. */
 const NARROWEST_ASPECT = 0.9;
 
 /**
@@ -33,7 +33,7 @@ export class Viewport implements FrameSource {
   private readonly camera: ArcRotateCamera;
   private current?: Side;
   private compared?: Side;
-  private subject?: Subject;
+  private content?: SceneContent;
   private readonly player = new Player();
   private playing = false;
   private hadTable = true;
@@ -79,34 +79,34 @@ export class Viewport implements FrameSource {
     return this.compared !== undefined;
   }
 
-  /** If the subject cannot be tessellated, this throws and the previous one stays. */
-  async show(subject: Subject, document: EditorDocument): Promise<void> {
-    await this.rebuild(subject, document);
-    const before = this.subject;
+  /** If the scene cannot be tessellated, this throws and the previous one stays. */
+  async show(content: SceneContent, document: EditorDocument): Promise<void> {
+    await this.rebuild(content, document);
+    const before = this.content;
     this.player.choose(undefined, 0);
-    this.subject = subject;
-    for (const prop of subject.props) this.stage.add(prop);
-    if (!sameSettings(before?.look, subject.look)) this.stage.setLook(subject.look);
+    this.content = content;
+    for (const prop of content.props) this.stage.add(prop);
+    if (!sameSettings(before?.look, content.look)) this.stage.setLook(content.look);
     this.lens = undefined;
-    applyFraming(this.camera, subject.framing);
+    applyFraming(this.camera, content.framing);
     if (document.camera) this.pose = document.camera;
   }
 
-  /** Makes the current side from the subject's meshes, and removes the compared one. The camera stays. */
-  async rebuild(subject: Subject, document: EditorDocument): Promise<void> {
-    const side = await Side.create(subject, document, document.mode, this.stage);
+  /** Makes the current side from the scene's meshes, and removes the compared one. The camera stays. */
+  async rebuild(content: SceneContent, document: EditorDocument): Promise<void> {
+    const side = await Side.create(content, document, document.mode, this.stage);
     this.removeComparedSide();
     this.current?.dispose();
     this.current = side;
   }
 
-  async addComparedSide(subject: Subject, document: EditorDocument): Promise<void> {
-    this.compared = await this.createSpareSide(subject, document, document.comparedMode);
+  async addComparedSide(content: SceneContent, document: EditorDocument): Promise<void> {
+    this.compared = await this.createSpareSide(content, document, document.comparedMode);
   }
 
   /** A side that stays out of the scene, except within `showing`. The caller disposes it. */
-  async createSpareSide(subject: Subject, document: EditorDocument, mode: ModeName): Promise<Side> {
-    const side = await Side.create(subject, document, mode, this.stage);
+  async createSpareSide(content: SceneContent, document: EditorDocument, mode: ModeName): Promise<Side> {
+    const side = await Side.create(content, document, mode, this.stage);
     side.setEnabled(false);
     return side;
   }
@@ -125,9 +125,9 @@ export class Viewport implements FrameSource {
   apply(document: EditorDocument): void {
     this.current?.apply(document, document.mode);
     this.compared?.apply(document, document.comparedMode);
-    this.player.choose(this.subject?.animations?.[(document.animation ?? 0) - 1], this.subject?.time ?? 0);
+    this.player.choose(this.content?.animations?.[(document.animation ?? 0) - 1], this.content?.time ?? 0);
     this.playing = document.playing && this.canPlay;
-    for (const { trail } of this.subject?.parts ?? []) {
+    for (const { trail } of this.content?.parts ?? []) {
       if (trail) trail.refillSeconds = (this.playing && document.refillSeconds) || Infinity;
     }
   }
@@ -135,7 +135,7 @@ export class Viewport implements FrameSource {
   /** Whether the script, the hooks or an animation make anything move. */
   get canPlay(): boolean {
     const usesTime = this.surfaces.some(({ settings }) => settings.hooks?.program.usesTime);
-    return usesTime || this.player.isOn || (this.subject?.moves() ?? false);
+    return usesTime || this.player.isOn || (this.content?.moves() ?? false);
   }
 
   draw(): void {
@@ -174,16 +174,16 @@ export class Viewport implements FrameSource {
   }
 
   private advance(seconds: number): void {
-    const subject = this.subject!;
-    subject.time += seconds;
-    for (const mesh of this.surfaces) mesh.hookTime = subject.time;
-    this.player.goTo(subject.time);
-    subject.advance(seconds);
+    const content = this.content!;
+    content.time += seconds;
+    for (const mesh of this.surfaces) mesh.hookTime = content.time;
+    this.player.goTo(content.time);
+    content.advance(seconds);
   }
 
   private fitLens(): void {
-    if (!this.subject) return;
-    const { fov } = this.subject.framing;
+    if (!this.content) return;
+    const { fov } = this.content.framing;
     const widening = NARROWEST_ASPECT / this.engine.getAspectRatio(this.camera);
     const lens = widening > 1 ? 2 * Math.atan(widening * Math.tan(fov / 2)) : fov;
     // Otherwise a lens that was set in the Inspector stays.

@@ -3,9 +3,9 @@ import type { HookProgram } from '../../babylon/index.ts';
 import { sameSettings } from '../../babylon/same-settings.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/types.ts';
-import { parallaxFor, settingsFor, type EditorDocument, type MeshRelief } from '../state/document.ts';
+import { parallaxFor, settingsFor, type EditorDocument, type MeshInputs } from '../state/document.ts';
 import { modes } from '../state/modes.ts';
-import { copied } from './scripted-settings.ts';
+import { copied } from '../state/scripted-settings.ts';
 import { withParameters } from '../state/code.ts';
 
 /** The variables that stand for what is too large to write out. */
@@ -63,7 +63,7 @@ function literal(value: unknown, used: Set<string>, path = '', indent = ''): str
   return `{\n${fields.map((field) => `${indent}  ${field},\n`).join('')}${indent}}`;
 }
 
-export function asCode(document: EditorDocument, part: MeshRelief, program?: HookProgram): string {
+export function asCode(document: EditorDocument, part: MeshInputs, program?: HookProgram): string {
   const { hooks, ...settings } = withoutDefaults(
     settingsFor(document, document.mode, { ...part, share: 1 }, program),
   );

@@ -7,13 +7,13 @@ import { settingsFor, type EditorDocument } from '../state/document.ts';
 import { frameModel, type Quality } from '../state/examples.ts';
 import { createMaterial } from './kit/material.ts';
 import { worldBounds } from '../scene/maps/measures.ts';
-import type { Basis, Part, Subject } from '../scene/content.ts';
-import { Belongings } from './script-resources.ts';
+import type { SceneInput, Part, SceneContent } from '../scene/content.ts';
+import { ScriptResources } from './script-resources.ts';
 import { evaluate, locate } from './compile.ts';
 import * as generators from './kit/index.ts';
 import type { Playground, StageOptions } from './playground.ts';
 import { ScriptLibrary } from './script-library.ts';
-import { withScripted } from './scripted-settings.ts';
+import { withScripted } from '../state/scripted-settings.ts';
 
 export interface Run {
   scene: Scene;
@@ -29,21 +29,25 @@ const PATIENCE_SECONDS = 60;
 const NO_END = `The script was still waiting after ${PATIENCE_SECONDS} seconds.`;
 const NO_MESH = 'The script tessellates nothing. Call await TessellatedMesh.create(mesh, settings()).';
 
-function stageFor(basis: Basis, parts: Part[], options: StageOptions): Pick<Subject, 'framing' | 'look'> {
+function stageFor(
+  input: SceneInput,
+  parts: Part[],
+  options: StageOptions,
+): Pick<SceneContent, 'framing' | 'look'> {
   const { min, max } = options.bounds ?? worldBounds(parts.map(({ mesh }) => mesh));
   const studio = frameModel(min, max);
-  const { framing = studio.framing, look = studio.look } = options.bounds ? studio : basis;
+  const { framing = studio.framing, look = studio.look } = options.bounds ? studio : input;
   return { framing: { ...framing, ...options.framing }, look: options.look ?? look };
 }
 
-/** Runs the document's script. The subject owns the basis. If it throws, it has left nothing in the scene. */
-export async function runScript(basis: Basis, run: Run): Promise<Subject> {
+/** Runs the document's script. The scene owns the input. If it throws, it has left nothing in the scene. */
+export async function runScript(input: SceneInput, run: Run): Promise<SceneContent> {
   const { scene, quality, document, hooks } = run;
   const source = scriptOf(document);
-  const belongings = new Belongings(scene, (error) => run.onError(locate(error, source)));
+  const resources = new ScriptResources(scene, (error) => run.onError(locate(error, source)));
   const library = new ScriptLibrary({
-    parts: basis.parts,
-    belongings,
+    parts: input.parts,
+    resources,
     settingsFor(part) {
       const shown = withScripted(document, [part]);
       return settingsFor(shown, shown.mode, part, hooks);
@@ -55,28 +59,28 @@ export async function runScript(basis: Basis, run: Run): Promise<Subject> {
   let stage: StageOptions = {};
   const playground: Playground = {
     scene,
-    model: basis.parts.map(({ mesh }) => mesh),
+    model: input.parts.map(({ mesh }) => mesh),
     settings: (own) => library.settings(own),
     kit: {
       ...generators,
       highQuality: quality === 'high',
       createMaterial: (name, maps, tileSize) =>
-        createMaterial(name, maps, basis.relief.scale / tileSize, scene),
+        createMaterial(name, maps, input.relief.scale / tileSize, scene),
       setStage: (options) => void (stage = options),
     },
     onFrame(callback) {
-      const guarded = belongings.guard(callback, () => frameCallbacks.delete(guarded));
+      const guarded = resources.guard(callback, () => frameCallbacks.delete(guarded));
       frameCallbacks.add(guarded);
     },
-    onDispose: (callback) => belongings.add({ dispose: belongings.guard(callback, () => {}) }),
+    onDispose: (callback) => resources.add({ dispose: resources.guard(callback, () => {}) }),
   };
   const dispose = (): void => {
     library.isOpen = false;
-    belongings.dispose();
-    basis.dispose();
+    resources.dispose();
+    input.dispose();
   };
 
-  const claim = belongings.watch();
+  const claim = resources.watch();
   try {
     const ended = evaluate(source, {
       'babylon-tessellation': () => library.module,
@@ -100,17 +104,17 @@ export async function runScript(basis: Basis, run: Run): Promise<Subject> {
       }),
     );
     return {
-      ...basis,
-      ...stageFor(basis, parts, stage),
+      ...input,
+      ...stageFor(input, parts, stage),
       parts,
       surfaces: made.map(({ surface }) => surface),
-      props: [...belongings.things].filter(
+      props: [...resources.things].filter(
         (thing): thing is AbstractMesh =>
           thing instanceof AbstractMesh && thing.isVisible && !(thing instanceof TessellatedMesh),
       ),
       hooks,
       time: 0,
-      moves: () => frameCallbacks.size > 0 || belongings.followsFrames,
+      moves: () => frameCallbacks.size > 0 || resources.followsFrames,
       advance: (seconds) => frameCallbacks.forEach((callback) => callback(seconds)),
       dispose,
     };

@@ -5,14 +5,14 @@ import { TessellatedMesh, Trail, type Settings, type SourceOptions } from '../..
 import { tessellatableUnder } from '../../babylon/source-data.ts';
 import { checkObject, refuse } from '../../core/checks.ts';
 import type { Part } from '../scene/content.ts';
-import type { Belongings } from './script-resources.ts';
+import type { ScriptResources } from './script-resources.ts';
 import type { ScriptSettings } from './playground.ts';
-import { copied } from './scripted-settings.ts';
+import { copied } from '../state/scripted-settings.ts';
 
 interface Host {
   /** The opened model's. */
   parts: Part[];
-  belongings: Belongings;
+  resources: ScriptResources;
   settingsFor(part: Part): Settings;
   /** Gives an error the script's line. */
   locate(error: unknown, call: Error): Error;
@@ -45,7 +45,7 @@ export class ScriptLibrary {
     Trail: withStatics(Trail, {
       create: async (...input) => {
         const trail = await Trail.create(...input);
-        this.host.belongings.add(trail);
+        this.host.resources.add(trail);
         return trail;
       },
     }),
@@ -126,7 +126,7 @@ export class ScriptLibrary {
       map: scripted.displacement?.map,
     };
     const surface = await TessellatedMesh.create(mesh, host.settingsFor(part), { quads: part.quads });
-    host.belongings.add(surface);
+    host.resources.add(surface);
     this.made.push({ part, surface });
 
     const update = surface.update.bind(surface);

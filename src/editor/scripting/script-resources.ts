@@ -33,7 +33,7 @@ const observersOf = (scene: Scene): Observer<never>[] =>
   ].flatMap(({ observers }) => observers as Observer<never>[]);
 
 /** What one run of a script has added to the scene, so that it can be taken out again. */
-export class Belongings {
+export class ScriptResources {
   readonly things = new Set<Disposable>();
   private readonly observers = new Set<Observer<never>>();
   private isDisposed = false;

@@ -10,12 +10,12 @@ import { modes, type DensityName, type ModeName } from './modes.ts';
 import type { ScriptSettings } from '../scripting/playground.ts';
 
 /** The part of a displacement that applies at once. Its scale is in world units. */
-export type Relief = Omit<Displacement, 'map' | 'mask' | 'mapping' | 'vectors' | 'flatBelow'>;
+export type DisplacementOptions = Omit<Displacement, 'map' | 'mask' | 'mapping' | 'vectors' | 'flatBelow'>;
 
 const flatMap = { width: 1, height: 1, data: new Float32Array(1) };
 
 /** Throws what the library would, once there is a map. */
-export function checkRelief(relief: Partial<Relief>): void {
+export function checkDisplacement(relief: Partial<DisplacementOptions>): void {
   resolveDisplacement({ scale: 0, ...relief, map: flatMap });
 }
 
@@ -40,7 +40,7 @@ export interface EditorDocument {
   withheld?: 'link' | 'file' | 'hang' | 'failure';
   /** Values for the hooks' parameters, which the Shader tab shows in place of their defaults. */
   parameters: Record<string, number>;
-  /** Without one, the subject's framing places the camera. */
+  /** Without one, the scene's framing places the camera. */
   camera?: CameraPose;
   mode: ModeName;
   /** The mode left of the divider. */
@@ -55,9 +55,9 @@ export interface EditorDocument {
   parallaxLayers: number;
   /** Its length is in world units. */
   poke: Omit<ModeDefaults['poke'], 'factor'>;
-  relief: Relief;
+  relief: DisplacementOptions;
   maps: MapChoices;
-  /** For the whole subject. */
+  /** For the whole scene. */
   maxTriangles: number;
   maxFactor: number;
   /** Whether hooks' time and the script's movements run. */
@@ -68,7 +68,7 @@ export interface EditorDocument {
   refillSeconds: number;
 }
 
-/** The part of the document that outlives a change of subject. */
+/** The part of the document that outlives a change of scene. */
 export type ViewChoices = Pick<EditorDocument, 'comparedMode' | 'split' | 'splitPosition' | 'debugView'>;
 
 export const defaultViewChoices: ViewChoices = {
@@ -125,13 +125,13 @@ export function startingSettings(
 }
 
 /** What displaces one mesh. */
-export interface MeshRelief extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'>, SourceOptions {
+export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'>, SourceOptions {
   map?: HeightMap;
   /** Makes the mapping triplanar: the world length that the map covers at a tiling of 1. */
   triplanarTile?: number;
   /** The world length of one object unit. */
   unit: number;
-  /** Its part of the subject's budget, by default all. */
+  /** Its part of the scene's budget, by default all. */
   share?: number;
   /** What the script sets for it, in place of the panel. The object is the script's, and may change. */
   scripted?: ScriptSettings;
@@ -143,10 +143,10 @@ export function densityOf({ poke }: EditorDocument, name: ModeName): DensityName
 }
 
 /** Until the user chooses, adaptive density prefilters: it would cut a sharp cliff far finer than a pixel. */
-export const reliefFor = ({ relief }: EditorDocument, name: ModeName): Relief =>
+export const displacementOptionsFor = ({ relief }: EditorDocument, name: ModeName): DisplacementOptions =>
   modes[name].density === 'adaptive' ? { ...relief, prefilter: relief.prefilter ?? true } : relief;
 
-function displacementFor(relief: Relief, part: MeshRelief): Displacement | undefined {
+function displacementFor(relief: DisplacementOptions, part: MeshInputs): Displacement | undefined {
   const { map, mask, vectors = 'none', flatBelow, triplanarTile } = part;
   if (!map) return undefined;
   const unit = relief.units === 'world' ? 1 : part.unit;
@@ -168,7 +168,7 @@ function displacementFor(relief: Relief, part: MeshRelief): Displacement | undef
 }
 
 /** The setting that keeps parallax off a mesh, which is then drawn with its normal map only. */
-export function parallaxObstacle(document: EditorDocument, part: MeshRelief): string | undefined {
+export function parallaxObstacle(document: EditorDocument, part: MeshInputs): string | undefined {
   const displacement = displacementFor(document.relief, part);
   return displacement && beyondParallax(displacement);
 }
@@ -177,7 +177,7 @@ export function parallaxObstacle(document: EditorDocument, part: MeshRelief): st
 export function settingsFor(
   document: EditorDocument,
   name: ModeName,
-  part: MeshRelief,
+  part: MeshInputs,
   program?: HookProgram,
 ): Settings {
   const { smoothing, displaces, parallax, pokes } = modes[name];
@@ -199,7 +199,7 @@ export function settingsFor(
     maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
     // Other modes are there to be compared with the script's.
     ...(name === document.mode && part.scripted),
-    displacement: movesVertices ? displacementFor(reliefFor(document, name), part) : undefined,
+    displacement: movesVertices ? displacementFor(displacementOptionsFor(document, name), part) : undefined,
   };
 }
 
@@ -216,7 +216,7 @@ export function parametersFor({ parameters }: EditorDocument, program: HookProgr
 export function parallaxFor(
   document: EditorDocument,
   name: ModeName,
-  part: MeshRelief,
+  part: MeshInputs,
 ): ParallaxSettings | undefined {
   const method = modes[name].parallax;
   const displacement = displacementFor(document.relief, part);

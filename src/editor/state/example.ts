@@ -1,5 +1,5 @@
 import type { Density } from '../../core/types.ts';
-import type { Relief } from './document.ts';
+import type { DisplacementOptions } from './document.ts';
 import type { ModeName } from './modes.ts';
 
 /** `low` suits a software adapter: smaller maps, a smaller shadow map and coarser defaults. */
@@ -22,7 +22,7 @@ export interface Example {
   script: string;
   /** The text of the Shader tab. */
   hooks?: string;
-  relief: Relief;
+  relief: DisplacementOptions;
   defaults(highQuality: boolean): ModeDefaults;
 }
 

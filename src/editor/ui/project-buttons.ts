@@ -18,9 +18,9 @@ async function copy(text: string): Promise<boolean> {
   }
 }
 
-async function showAsCode({ document, subject }: Editor): Promise<void> {
+async function showAsCode({ document, content }: Editor): Promise<void> {
   const { asCode } = await import('../scripting/as-code.ts');
-  const code = asCode(document!, subject!.parts[0], subject!.hooks);
+  const code = asCode(document!, content!.parts[0], content!.hooks);
   const { body, footer } = openDialog('These settings, for your own app');
   const status = create('span', { role: 'status' });
   const onclick = async (): Promise<void> => {
@@ -44,7 +44,7 @@ export function connectProject(editor: Editor): void {
     });
 
   onClick('save', 'save', async () => {
-    const stem = editor.document!.example ?? editor.subject!.title.replace(/\.\w+$/, '');
+    const stem = editor.document!.example ?? editor.content!.title.replace(/\.\w+$/, '');
     download(stem + PROJECT_EXTENSION, await writeProjectFile(editor.assets.projectOf(editor.document!)));
   });
   onClick('share', 'share', async () => {

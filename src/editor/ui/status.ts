@@ -17,12 +17,12 @@ function sideLabel(mode: ModeName, triangles?: number, lines?: number): string {
 }
 
 /** What to look at, for as long as the scene is the built-in one. */
-function captionOf({ document, subject }: Editor): string {
+function captionOf({ document, content }: Editor): string {
   if (hasCode(document!.code)) return '';
   const shown = Object.values(gallery)
     .flat()
-    .find(({ example, mode }) => example.description === subject!.caption && mode === document!.mode);
-  return shown?.description ?? subject!.caption;
+    .find(({ example, mode }) => example.description === content!.caption && mode === document!.mode);
+  return shown?.description ?? content!.caption;
 }
 
 /** Keeps the page's labels, message, state and address true to the editor. */

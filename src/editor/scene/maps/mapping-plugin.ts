@@ -11,13 +11,13 @@ import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { mapFromUv } from '../../../core/settings/displacement-space.ts';
-import type { MeshRelief, Relief } from '../../state/document.ts';
+import type { MeshInputs, DisplacementOptions } from '../../state/document.ts';
 import source from './mapping.fragment.wgsl';
 import { reliefFromObject } from './remapped-mesh.ts';
 
 /** What the shading of one mesh needs in order to agree with its relief. */
-export interface Shading extends Pick<MeshRelief, 'unit' | 'triplanarTile'> {
-  relief: Relief;
+export interface Shading extends Pick<MeshInputs, 'unit' | 'triplanarTile'> {
+  relief: DisplacementOptions;
   /** The textures that lie where the heights do. */
   following: BaseTexture[];
   mask?: BaseTexture;

@@ -1,4 +1,4 @@
-/** What laying maps on a subject needs to know of its meshes. */
+/** What laying maps on a scene needs to know of its meshes. */
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';

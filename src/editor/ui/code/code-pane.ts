@@ -68,13 +68,13 @@ export class CodePane {
     editor.onChanged.add(() => this.refresh());
     editor.onStep.add((step) => {
       if (step !== 'begin') return;
-      const { document, subject } = editor;
+      const { document, content } = editor;
       this.isNewProject = true;
       this.shown.document = undefined;
       if (document!.withheld) this.layout.isOpen = true;
       const edited = tabs.find((tab) => document!.edits[tab] !== undefined);
       this.select(
-        edited ?? (start === 'scene' || start === 'shader' ? this.tab : subject!.hooks ? 'hooks' : 'script'),
+        edited ?? (start === 'scene' || start === 'shader' ? this.tab : content!.hooks ? 'hooks' : 'script'),
       );
     });
     this.select(this.tab);

@@ -4,7 +4,7 @@ import { formats, type Format } from '../../../io/write/formats.ts';
 import type { Editor } from '../../editor.ts';
 import { openDialog } from '../dialog.ts';
 import { create } from '../elements.ts';
-import type { Subject } from '../../scene/content.ts';
+import type { SceneContent } from '../../scene/content.ts';
 import { checkSurface, exportSurface, type Choices } from '../../export/actions.ts';
 
 const ERROR_PER_DIAGONAL = 0.0005;
@@ -12,20 +12,20 @@ const LEAST_TRIANGLES = 4;
 
 const goals = { none: 'No', triangles: 'To a triangle count', error: 'To an error' };
 
-/** The last choices, offered again while the subject stays. */
-const remembered = new WeakMap<Subject, string[]>();
+/** The last choices, offered again while the scene stays. */
+const remembered = new WeakMap<SceneContent, string[]>();
 
 const selectOf = (options: string[][]): HTMLSelectElement =>
   create('select', {}, ...options.map(([value, label]) => create('option', { value }, label)));
 
-function diagonalInFile({ parts, fileFromWorld }: Subject): number {
+function diagonalInFile({ parts, fileFromWorld }: SceneContent): number {
   const { min, max } = Mesh.MinMax(parts.map(({ mesh }) => mesh));
   return Vector3.TransformNormal(max.subtract(min), fileFromWorld).length();
 }
 
 export function showOptions(editor: Editor): void {
-  const { subject } = editor;
-  if (!subject) return;
+  const { content } = editor;
+  if (!content) return;
   const { element, body, footer } = openDialog('Export');
   const format = selectOf(Object.entries(formats).map(([value, { label }]) => [value, label]));
   const goal = selectOf(Object.entries(goals));
@@ -35,9 +35,9 @@ export function showOptions(editor: Editor): void {
     Math.round((editor.viewport.triangles.current ?? 0) / 4),
     LEAST_TRIANGLES,
   );
-  error.valueAsNumber = Number((ERROR_PER_DIAGONAL * diagonalInFile(subject)).toPrecision(1));
+  error.valueAsNumber = Number((ERROR_PER_DIAGONAL * diagonalInFile(content)).toPrecision(1));
   const controls = [format, goal, triangles, error];
-  remembered.get(subject)?.forEach((value, index) => (controls[index].value = value));
+  remembered.get(content)?.forEach((value, index) => (controls[index].value = value));
 
   const labels = ['Format', 'Simplify', 'Triangles', 'Error, in the file’s units'];
   const form = create(
@@ -61,7 +61,7 @@ export function showOptions(editor: Editor): void {
     event.preventDefault();
     if (!form.reportValidity()) return;
     remembered.set(
-      subject,
+      content,
       controls.map(({ value }) => value),
     );
     element.close();

@@ -30,8 +30,8 @@ export function ActivityLines({
   editor: Editor;
   document: EditorDocument;
 }): ReactElement {
-  const trails = editor.subject?.parts.flatMap(({ trail }) => trail ?? []) ?? [];
-  const animations = editor.subject?.animations ?? [];
+  const trails = editor.content?.parts.flatMap(({ trail }) => trail ?? []) ?? [];
+  const animations = editor.content?.animations ?? [];
   const clear = (): void => {
     for (const trail of trails) trail.clear();
     editor.redraw();

@@ -13,13 +13,13 @@ import {
 import { ChoiceLine, NumberLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
 import { SceneStatistics } from '../../../inspector/statistics-lines.tsx';
 import { ViewLines } from '../../../inspector/view-lines.tsx';
-import { densityOf, reliefFor, type EditorDocument } from '../../state/document.ts';
+import { densityOf, displacementOptionsFor, type EditorDocument } from '../../state/document.ts';
 import type { Editor } from '../../editor.ts';
 import { examples } from '../../state/examples.ts';
 import { modeNames, modes, type ModeName } from '../../state/modes.ts';
 import { MARK, obstacleIn } from '../../state/needs-webgpu.ts';
-import { commonSettings, scriptedNames } from '../../scripting/scripted-settings.ts';
-import type { Subject } from '../../scene/content.ts';
+import { commonSettings, scriptedNames } from '../../state/scripted-settings.ts';
+import type { SceneContent } from '../../scene/content.ts';
 import { MappingLines, ParallaxNote } from './mapping-lines.tsx';
 import { SlotLines } from './slot-lines.tsx';
 import { ActivityLines } from './activity-lines.tsx';
@@ -56,12 +56,12 @@ const splitSpec = {
   default: false,
 };
 
-function exampleSpec(subject: Subject): ChoiceSpec {
+function exampleSpec(content: SceneContent): ChoiceSpec {
   const options = Object.fromEntries(examples.map(({ name, title }) => [name, title]));
   return {
     label: 'Example',
     help: 'Loads an example with its own settings. You can also drop a model or a height image on the page.',
-    options: subject.example ? options : { ...options, [OPENED]: subject.title },
+    options: content.example ? options : { ...options, [OPENED]: content.title },
     default: OPENED,
   };
 }
@@ -84,22 +84,22 @@ function stretchFor(value: number, { slider }: { slider: { max: number } }): num
   return value > 0 ? 10 ** Math.ceil(Math.log10((1.5 * value) / slider.max)) : 1;
 }
 
-const followsNode = (subject?: Subject): boolean =>
-  subject?.parts.every((part) => part.densityCenter) ?? false;
+const followsNode = (content?: SceneContent): boolean =>
+  content?.parts.every((part) => part.densityCenter) ?? false;
 
-function ModeLines(props: { editor: Editor; document: EditorDocument; subject: Subject }): ReactElement {
-  const { editor, document, subject } = props;
+function ModeLines(props: { editor: Editor; document: EditorDocument; content: SceneContent }): ReactElement {
+  const { editor, document, content } = props;
   const { smoothing, parallax, pokes } = modes[document.mode];
   const density = densityOf(document, document.mode);
-  const scripted = scriptedNames(subject.parts);
-  const scriptsRule = commonSettings(subject.parts).density?.mode;
+  const scripted = scriptedNames(content.parts);
+  const scriptsRule = commonSettings(content.parts).density?.mode;
   return (
     <>
       {scripted.length > 0 && (
         <MessageBar intent="info" message={`The script sets ${scripted.join(', ')}.`} />
       )}
       <ChoiceLine
-        spec={marked(editor, 'example', exampleSpec(subject))}
+        spec={marked(editor, 'example', exampleSpec(content))}
         value={document.example}
         onChange={(name) => {
           const example = examples.find((candidate) => candidate.name === name);
@@ -123,7 +123,7 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
           <NumberLine
             spec={numberSpecs.length}
             value={document.poke.length}
-            sliderScale={Math.ceil((1.5 * subject.defaults.poke.length) / numberSpecs.length.slider.max)}
+            sliderScale={Math.ceil((1.5 * content.defaults.poke.length) / numberSpecs.length.slider.max)}
             onChange={(length) => editor.edit({ poke: { ...document.poke, length } })}
           />
           <ChoiceLine
@@ -136,11 +136,11 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; subject: S
       {(!scriptsRule || scriptsRule === document.densities[density].density.mode) && (
         <DensityLines
           key={density}
-          followsNode={followsNode(subject)}
-          deforms={subject.parts.some(({ mesh }) => isDeformed(mesh))}
+          followsNode={followsNode(content)}
+          deforms={content.parts.some(({ mesh }) => isDeformed(mesh))}
           value={document.densities[density]}
           maxFactor={document.maxFactor}
-          sliderScale={stretchFor(subject.defaults.distance.maxDistance, numberSpecs.maxDistance)}
+          sliderScale={stretchFor(content.defaults.distance.maxDistance, numberSpecs.maxDistance)}
           onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
         />
       )}
@@ -175,25 +175,25 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   const document = useSyncExternalStore(subscribe, () => editor.document);
   // The controls keep what was typed into them, so a refused value is cleared by mounting them again.
   const key = useSyncExternalStore(subscribe, () => editor.refusals);
-  // Applying maps changes the subject's parts, some time after the document.
+  // Applying maps changes the scene's parts, some time after the document.
   useSyncExternalStore(subscribe, () => editor.mapper?.notes);
-  const { subject } = editor;
-  useCenterGizmo(editor, document?.mode === 'local' && !followsNode(subject));
-  if (!document || !subject) return null;
-  const relief = reliefFor(document, document.mode);
+  const { content } = editor;
+  useCenterGizmo(editor, document?.mode === 'local' && !followsNode(content));
+  if (!document || !content) return null;
+  const relief = displacementOptionsFor(document, document.mode);
 
   return (
     <div data-editor-pane style={{ display: 'contents' }}>
       <Accordion>
         <AccordionSection title="Surface">
-          <ModeLines key={key} editor={editor} document={document} subject={subject} />
+          <ModeLines key={key} editor={editor} document={document} content={content} />
         </AccordionSection>
-        {subject.hooks && (
+        {content.hooks && (
           <AccordionSection title="Shader">
-            <ParameterLines key={key} editor={editor} document={document} program={subject.hooks} />
+            <ParameterLines key={key} editor={editor} document={document} program={content.hooks} />
           </AccordionSection>
         )}
-        {(editor.viewport.canPlay || !!subject.animations?.length) && (
+        {(editor.viewport.canPlay || !!content.animations?.length) && (
           <AccordionSection title="Motion">
             <ActivityLines editor={editor} document={document} />
           </AccordionSection>
@@ -212,13 +212,13 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
         </AccordionSection>
         {modes[document.mode].displaces && (
           <AccordionSection title="Displacement">
-            {subject.parts.some((part) => part.map) ? (
+            {content.parts.some((part) => part.map) ? (
               <Fragment key={key}>
-                <ParallaxNote document={document} subject={subject} />
+                <ParallaxNote document={document} content={content} />
                 <DisplacementLines
                   value={relief}
                   movesVertices={!modes[document.mode].parallax}
-                  sliderScale={stretchFor(subject.relief.scale, numberSpecs.scale)}
+                  sliderScale={stretchFor(content.relief.scale, numberSpecs.scale)}
                   onChange={(next) => {
                     // A prefilter that only the mode has turned on is no choice of the user's.
                     const { prefilter } = next.prefilter === relief.prefilter ? document.relief : next;

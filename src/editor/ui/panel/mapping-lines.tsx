@@ -6,8 +6,8 @@ import type { Channel } from '../../../io/images/pixels.ts';
 import { parallaxObstacle, type EditorDocument } from '../../state/document.ts';
 import type { Editor } from '../../editor.ts';
 import { modes } from '../../state/modes.ts';
-import { commonSettings } from '../../scripting/scripted-settings.ts';
-import type { Subject } from '../../scene/content.ts';
+import { commonSettings } from '../../state/scripted-settings.ts';
+import type { SceneContent } from '../../scene/content.ts';
 import type { MapChoices, Mapping } from '../../state/map-choices.ts';
 
 const projections = {
@@ -54,13 +54,13 @@ const obstacles: Record<string, string> = {
 
 export function ParallaxNote({
   document,
-  subject,
+  content,
 }: {
   document: EditorDocument;
-  subject: Subject;
+  content: SceneContent;
 }): ReactElement | null {
   const shown = document.split ? [document.mode, document.comparedMode] : [document.mode];
-  const obstacle = subject.parts.map((part) => parallaxObstacle(document, part)).find(Boolean);
+  const obstacle = content.parts.map((part) => parallaxObstacle(document, part)).find(Boolean);
   if (!obstacle || !shown.some((mode) => modes[mode].parallax)) return null;
   const message = `Parallax cannot imitate ${obstacles[obstacle]}, so it shows the normal map only.`;
   return <MessageBar intent="warning" message={message} />;
@@ -80,7 +80,7 @@ export function MappingLines({
     <SwitchLine spec={switchSpecs[name]} value={maps[name]} onChange={(value) => change({ [name]: value })} />
   );
   // A control whose value the script overrides would show the wrong one.
-  const { displacement: scripted = {} } = commonSettings(editor.subject!.parts);
+  const { displacement: scripted = {} } = commonSettings(editor.content!.parts);
   const isOpened = maps.slots.height !== undefined;
   const takesVectors = isOpened && maps.mapping !== 'triplanar';
   return (

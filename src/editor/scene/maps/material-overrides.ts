@@ -4,16 +4,21 @@ import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import type { Relief } from '../../state/document.ts';
+import type { DisplacementOptions } from '../../state/document.ts';
 import type { LoadedMaps } from './loaded-maps.ts';
 import { PLAIN_ROUGHNESS } from '../../../io/images/textures.ts';
 
-type Paint = Partial<PBRMaterial>;
+type Overrides = Partial<PBRMaterial>;
 
-const bare: Paint = { ambientTexture: null, metallicTexture: null, metallic: 0, roughness: PLAIN_ROUGHNESS };
-const clay: Paint = { ...bare, albedoTexture: null, albedoColor: new Color3(0.36, 0.31, 0.26) };
+const bare: Overrides = {
+  ambientTexture: null,
+  metallicTexture: null,
+  metallic: 0,
+  roughness: PLAIN_ROUGHNESS,
+};
+const clay: Overrides = { ...bare, albedoTexture: null, albedoColor: new Color3(0.36, 0.31, 0.26) };
 
-const packedFinish: Paint = {
+const packedOrm: Overrides = {
   ambientTexture: null,
   metallic: 1,
   roughness: 1,
@@ -31,11 +36,11 @@ export function materialsOf(meshes: Mesh[]): PBRMaterial[] {
 }
 
 /** What the maps change in a material. An example's own colours were painted for its own relief. */
-export function paintFor({ heights, color, finish, normals }: LoadedMaps, isExample: boolean): Paint {
+export function overridesFor({ heights, color, finish, normals }: LoadedMaps, isExample: boolean): Overrides {
   return {
     ...(heights && isExample && clay),
     ...(color && { ...bare, albedoTexture: color, albedoColor: Color3.White() }),
-    ...(finish && { ...packedFinish, metallicTexture: finish }),
+    ...(finish && { ...packedOrm, metallicTexture: finish }),
     // These are glTF's conventions, in a left-handed scene.
     ...((heights ?? normals) && {
       bumpTexture: normals ?? null,
@@ -53,7 +58,7 @@ export function override<Target extends object>(target: Target, changes: Partial
 }
 
 /** Lays a texture where the core lays the heights. */
-export function placeTexture(texture: BaseTexture, relief: Relief): void {
+export function placeTexture(texture: BaseTexture, relief: DisplacementOptions): void {
   const { tiling = [1, 1], offset = [0, 0], rotation = 0, wrap } = relief;
   const address = wrap === 'clamp' ? Texture.CLAMP_ADDRESSMODE : Texture.WRAP_ADDRESSMODE;
   Object.assign(texture, {

@@ -6,29 +6,29 @@ import type { TessellatedMesh } from '../../babylon/index.ts';
 import { deviceOf } from '../../babylon/internals.ts';
 import type { EditorDocument } from '../state/document.ts';
 import type { ModeName } from '../state/modes.ts';
-import type { Subject } from '../scene/content.ts';
+import type { SceneContent } from '../scene/content.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 import type { Viewport } from '../scene/viewport.ts';
-import type { Shot } from './errors.ts';
+import type { Frame } from './errors.ts';
 
 const POLL_MILLISECONDS = 2;
 
 /** A technique, ready to be rendered in the viewport. */
-export interface Sitter {
+export interface Technique {
   meshes: TessellatedMesh[];
   /** Runs `action` with the technique in the scene, in place of the editor's own. */
-  onStage<Result>(action: () => Result): Result;
+  whileShown<Result>(action: () => Result): Result;
 }
 
 /** Renders techniques in the editor's own scene, with the camera and the animations held still. */
-export class Studio {
+export class TechniqueRenderer {
   readonly engine: WebGPUEngine;
   private readonly scene: Scene;
   private readonly depth: DepthRenderer;
 
   constructor(
     private readonly viewport: Viewport,
-    private readonly subject: Subject,
+    private readonly content: SceneContent,
     private readonly signal: AbortSignal,
   ) {
     const { scene } = viewport;
@@ -40,44 +40,44 @@ export class Studio {
   }
 
   /** Each technique gets new meshes, since buffers that had grown for another would count as its memory. */
-  async seat<Result>(
+  async withTechnique<Result>(
     document: EditorDocument,
     mode: ModeName,
-    use: (sitter: Sitter) => Promise<Result>,
+    use: (technique: Technique) => Promise<Result>,
   ): Promise<Result> {
-    const side = await this.viewport.createSpareSide(this.subject, document, mode);
+    const side = await this.viewport.createSpareSide(this.content, document, mode);
     try {
       side.apply(document, mode);
-      return await use({ meshes: side.meshes, onStage: (action) => this.viewport.showing(side, action) });
+      return await use({ meshes: side.meshes, whileShown: (action) => this.viewport.showing(side, action) });
     } finally {
       side.dispose();
     }
   }
 
   /** Tessellates until the buffers have stopped growing. These frames draw nothing. */
-  async generate({ meshes, onStage }: Sitter): Promise<void> {
+  async generate({ meshes, whileShown }: Technique): Promise<void> {
     do {
-      onStage(() => tessellateOnly(this.scene));
+      whileShown(() => tessellateOnly(this.scene));
       await this.idle();
-    } while (!onStage(() => meshes.every((mesh) => !mesh.isEnabled() || mesh.isSettled)));
+    } while (!whileShown(() => meshes.every((mesh) => !mesh.isEnabled() || mesh.isSettled)));
   }
 
   /** Draws the scene `repeats` times in one submit. */
-  async draw({ onStage }: Sitter, repeats: number): Promise<void> {
-    onStage(() => this.frame(repeats));
+  async draw({ whileShown }: Technique, repeats: number): Promise<void> {
+    whileShown(() => this.frame(repeats));
     await this.idle();
   }
 
-  async shoot(sitter: Sitter): Promise<Shot> {
+  async capture(technique: Technique): Promise<Frame> {
     const { engine, scene } = this;
     const depthMap = this.depth.getDepthMap();
     const { width, height } = depthMap.getSize();
-    depthMap.renderList = [...sitter.meshes];
-    await this.generate(sitter);
-    while (!sitter.onStage(() => scene.isReady() && depthMap.isReadyForRendering())) await this.idle();
+    depthMap.renderList = [...technique.meshes];
+    await this.generate(technique);
+    while (!technique.whileShown(() => scene.isReady() && depthMap.isReadyForRendering())) await this.idle();
 
     const copy = new OffscreenCanvas(width, height).getContext('2d', { alpha: false })!;
-    sitter.onStage(() => {
+    technique.whileShown(() => {
       this.frame(1, () => depthMap.render());
       copy.drawImage(engine.getRenderingCanvas()!, 0, 0);
     });

@@ -4,20 +4,20 @@ import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { heightRange } from '../../../core/heightfield/range.ts';
 import type { Bounds } from '../../../core/types.ts';
-import type { Relief } from '../../state/document.ts';
-import type { Part, Subject } from '../content.ts';
+import type { DisplacementOptions } from '../../state/document.ts';
+import type { Part, SceneContent } from '../content.ts';
 import type { MapChoices, Mapping } from '../../state/map-choices.ts';
 import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
 import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
 import { hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds } from './measures.ts';
-import { materialsOf, override, paintFor, placeTexture } from './paintwork.ts';
+import { materialsOf, override, overridesFor, placeTexture } from './material-overrides.ts';
 import { tileLength } from '../../../model/project-uvs.ts';
 import { hasTangents, remappedMesh } from './remapped-mesh.ts';
 
-/** Keeps a subject's parts and materials true to the document's maps. The same choices always give the same result. */
-export class Mapper {
-  /** What the choices ask for that this subject cannot have. */
+/** Keeps a scene's parts and materials true to the document's maps. The same choices always give the same result. */
+export class MapBinding {
+  /** What the choices ask for that this scene cannot have. */
   notes: string[] = [];
 
   private readonly own: Part[];
@@ -30,25 +30,25 @@ export class Mapper {
   private maps: LoadedMaps = {};
   private following: BaseTexture[];
   private undo: (() => void)[] = [];
-  /** The world length of one unit of UV: as the subject came, and as it is mapped now. */
+  /** The world length of one unit of UV: as the scene came, and as it is mapped now. */
   private lengths?: { own: number; now: number };
 
   constructor(
-    private readonly subject: Subject,
+    private readonly content: SceneContent,
     files: MapFiles,
     /** Those last applied. At first, their slots must be empty. */
     public choices: MapChoices,
   ) {
-    this.own = subject.parts.map((part) => ({ ...part }));
+    this.own = content.parts.map((part) => ({ ...part }));
     const meshes = this.own.map(({ mesh }) => mesh);
-    this.ownCaption = subject.caption;
+    this.ownCaption = content.caption;
     this.bounds = worldBounds(meshes);
     this.materials = materialsOf(meshes);
     this.loader = new MapLoader(meshes[0].getScene(), files);
     this.following = this.findFollowing();
   }
 
-  /** Whether any of the subject's meshes came with UVs. */
+  /** Whether any of the scene's meshes came with UVs. */
   get hasOwnUvs(): boolean {
     return this.own.some(({ mesh }) => hasUvs(mesh));
   }
@@ -59,13 +59,13 @@ export class Mapper {
     const usable = { ...choices, vectors: vectors ? choices.vectors : 'none' } as const;
     const maps = await this.loader.load(usable);
     const notes = new Set<string>();
-    const meshesBefore = this.subject.parts.map(({ mesh }) => mesh);
+    const meshesBefore = this.content.parts.map(({ mesh }) => mesh);
     const parts: Part[] = [];
     for (const own of this.own) parts.push(await this.partFor(own, usable, maps, notes));
-    this.subject.parts = parts;
+    this.content.parts = parts;
     this.maps = maps;
     this.paint();
-    const meshes = this.subject.parts.map(({ mesh }) => mesh);
+    const meshes = this.content.parts.map(({ mesh }) => mesh);
     this.lengths = {
       own: this.lengths?.own ?? lengthPerUv(this.own.map(({ mesh }) => mesh)),
       now: choices.mapping === 'triplanar' ? tileLength(this.bounds) : lengthPerUv(meshes),
@@ -82,37 +82,37 @@ export class Mapper {
       }
     }
     this.loader.keepOnly(maps);
-    this.subject.caption = maps.heights
+    this.content.caption = maps.heights
       ? `Displaced by ${choices.slots.height}, ${maps.heights.width} × ${maps.heights.height}.`
       : this.ownCaption;
     [this.choices, this.notes] = [choices, [...notes]];
   }
 
   /** Moves textures with the relief, and steepens normal maps with it, so that the baseline stays a fair one. */
-  follow(relief: Relief): void {
-    const { maps, following, subject } = this;
+  follow(relief: DisplacementOptions): void {
+    const { maps, following, content } = this;
     for (const texture of following) placeTexture(texture, relief);
     const [u, v] = relief.tiling ?? [1, 1];
     const steepness = relief.scale * Math.sqrt(Math.abs(u * v));
     for (const { bumpTexture } of this.materials) {
       if (bumpTexture && following.includes(bumpTexture)) bumpTexture.level = this.normalLevel(steepness);
     }
-    for (const { mesh, unit, triplanarTile, mask, flatBelow } of subject.parts) {
+    for (const { mesh, unit, triplanarTile, mask, flatBelow } of content.parts) {
       const base = flatBelow === undefined ? undefined : this.bounds.min[1];
       shadingOf.set(mesh, { relief, unit, triplanarTile, following, mask: mask && maps.maskTexture, base });
     }
   }
 
-  /** How much further than the subject's starting relief this one can move the surface. */
-  extraReach({ scale, midLevel = 0 }: Relief): number {
+  /** How much further than the scene's starting relief this one can move the surface. */
+  extraReach({ scale, midLevel = 0 }: DisplacementOptions): number {
     const { heights } = this.maps;
     if (!heights || this.choices.flatBase) return 0;
     const { min, max } = heightRange(heights, 'map', heights.data.length / (heights.width * heights.height));
     const reach = Math.abs(scale) * Math.max(max - midLevel, midLevel - min);
-    return Math.max(reach - Math.abs(this.subject.relief.scale) / 2, 0);
+    return Math.max(reach - Math.abs(this.content.relief.scale) / 2, 0);
   }
 
-  /** Gives the materials their own textures back, to be disposed with the subject. */
+  /** Gives the materials their own textures back, to be disposed with the scene. */
   dispose(): void {
     for (const undo of this.undo.splice(0)) undo();
     this.loader.keepOnly({});
@@ -122,7 +122,7 @@ export class Mapper {
   private normalLevel(steepness: number): number {
     const { maps, choices, lengths = { own: 1, now: 1 } } = this;
     if (maps.derivedDepth) return steepness / lengths.now / maps.derivedDepth;
-    const share = this.subject.relief.scale === 0 ? 1 : steepness / this.subject.relief.scale;
+    const share = this.content.relief.scale === 0 ? 1 : steepness / this.content.relief.scale;
     // Nothing says how deep an opened normal map is, so it is taken to suit the starting height.
     if (maps.normals) return maps.heights ? share * (choices.invert ? -1 : 1) : 1;
     return (share * lengths.own) / lengths.now;
@@ -158,17 +158,17 @@ export class Mapper {
   /** An opened model's own textures stay at its own UVs. An example's belong to its heights. */
   private findFollowing(): BaseTexture[] {
     const { color, finish, normals } = this.maps;
-    const worn = this.materials.flatMap((material) => [
+    const textures = this.materials.flatMap((material) => [
       material.albedoTexture,
       material.metallicTexture,
       material.bumpTexture,
     ]);
-    return (this.subject.example ? worn : [color, finish, normals]).flatMap((texture) => texture ?? []);
+    return (this.content.example ? textures : [color, finish, normals]).flatMap((texture) => texture ?? []);
   }
 
   private paint(): void {
     for (const undo of this.undo.splice(0)) undo();
-    const paint = paintFor(this.maps, this.subject.example !== undefined);
+    const paint = overridesFor(this.maps, this.content.example !== undefined);
     for (const material of this.materials) {
       this.undo.push(override(material, paint));
       if (material.getScene().getEngine().isWebGPU) MappingPlugin.addTo(material);

@@ -3,11 +3,11 @@ import { numberSpecs } from '../../core/settings/specs.ts';
 import { startingSettings, type EditorDocument, type ViewChoices } from '../state/document.ts';
 import type { Example, Quality } from '../state/example.ts';
 import { startingMapping } from './maps/starting.ts';
-import type { Basis } from './content.ts';
+import type { SceneInput } from './content.ts';
 
 const budgets: Record<Quality, number> = { low: 1_000_000, high: numberSpecs.maxTriangles.default };
 
-export function exampleBasis(example: Example, quality: Quality): Basis {
+export function exampleInput(example: Example, quality: Quality): SceneInput {
   return {
     example: example.name,
     title: example.title,
@@ -23,17 +23,17 @@ export function exampleBasis(example: Example, quality: Quality): Basis {
   };
 }
 
-export function startingDocument(basis: Basis, view: ViewChoices, quality: Quality): EditorDocument {
+export function startingDocument(input: SceneInput, view: ViewChoices, quality: Quality): EditorDocument {
   const { comparedMode, split, splitPosition, debugView } = view;
   return {
-    example: basis.example,
+    example: input.example,
     code: {},
     edits: {},
     parameters: {},
-    mode: basis.mode,
+    mode: input.mode,
     ...{ comparedMode, split, splitPosition, debugView },
-    ...startingSettings(basis.defaults),
-    ...startingMapping(basis),
-    maxTriangles: Math.max(budgets[quality], basis.leastBudget ?? 0),
+    ...startingSettings(input.defaults),
+    ...startingMapping(input),
+    maxTriangles: Math.max(budgets[quality], input.leastBudget ?? 0),
   };
 }

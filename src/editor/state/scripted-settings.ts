@@ -1,17 +1,17 @@
 /** Keeps the panel true to the script. A setting is either the script's or the panel's, and the panel shows both. */
 import { sameSettings } from '../../babylon/same-settings.ts';
 import {
-  checkRelief,
+  checkDisplacement,
   densityOf,
   type EditorDocument,
-  type MeshRelief,
-  type Relief,
-} from '../state/document.ts';
-import { modeNames, modes, type ModeName } from '../state/modes.ts';
-import type { ScriptSettings } from './playground.ts';
+  type MeshInputs,
+  type DisplacementOptions,
+} from './document.ts';
+import { modeNames, modes, type ModeName } from './modes.ts';
+import type { ScriptSettings } from '../scripting/playground.ts';
 
 /** The panel has these as choices of files and of mapping, rather than as the library's values. */
-const BEYOND_RELIEF = ['map', 'mask', 'mapping', 'vectors', 'flatBelow'];
+const MAP_KEYS = ['map', 'mask', 'mapping', 'vectors', 'flatBelow'];
 
 function filtered<Group extends object>(
   group: Group | undefined,
@@ -34,7 +34,7 @@ export function copied<Value>(value: Value): Value {
 }
 
 /** The names of what the script sets for any mesh. */
-export function scriptedNames(parts: MeshRelief[]): string[] {
+export function scriptedNames(parts: MeshInputs[]): string[] {
   const names = parts.flatMap(({ scripted: { displacement = {}, ...others } = {} }) => [
     ...Object.keys(others),
     ...Object.keys(displacement).flatMap((key) => (key === 'map' ? [] : `displacement.${key}`)),
@@ -43,7 +43,7 @@ export function scriptedNames(parts: MeshRelief[]): string[] {
 }
 
 /** What the script sets alike for every mesh. Any other setting still has meshes that follow the panel. */
-export function commonSettings(parts: MeshRelief[]): ScriptSettings {
+export function commonSettings(parts: MeshInputs[]): ScriptSettings {
   const all = parts.map(({ scripted = {} }) => scripted);
   return {
     ...filtered(all[0], (key, value) => all.every((other) => sameSettings(other[key], value))),
@@ -64,7 +64,7 @@ function modeFor(document: EditorDocument, { density, smoothing, poke }: ScriptS
 }
 
 /** The document with the script's settings in it. It is the same object if it has them already. */
-export function withScripted(document: EditorDocument, parts: MeshRelief[]): EditorDocument {
+export function withScripted(document: EditorDocument, parts: MeshInputs[]): EditorDocument {
   const own = commonSettings(parts);
   const next = { ...document };
   if (own.poke) {
@@ -89,9 +89,9 @@ export function withScripted(document: EditorDocument, parts: MeshRelief[]): Edi
   next.maxFactor = own.maxFactor ?? document.maxFactor;
   next.relief = {
     ...document.relief,
-    ...filtered(own.displacement, (key) => !BEYOND_RELIEF.includes(key)),
-  } as Relief;
+    ...filtered(own.displacement, (key) => !MAP_KEYS.includes(key)),
+  } as DisplacementOptions;
   // The library sees it only with a map and in some modes, and the document would keep a fault for good.
-  checkRelief(next.relief);
+  checkDisplacement(next.relief);
   return sameSettings(next, document) ? document : next;
 }
