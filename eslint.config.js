@@ -2,17 +2,16 @@ import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const layers = ['core', 'babylon', 'inspector', 'io', 'bench', 'editor'];
-const userInterface = ['react', 'react/*', 'react-dom', '@fluentui/*', '@babylonjs/inspector'];
+// The rules for imports are in .dependency-cruiser.js.
 
-/** Lets a layer import only the layers listed, and none of the packages listed. */
-function layer(name, allowed, packages = []) {
-  const folders = layers.filter((other) => other !== name && !allowed.includes(other));
-  const message = `src/${name} may import only: ${[name, ...allowed].join(', ')}.`;
-  const patterns = [{ regex: `^(\\.\\./)+(${folders.join('|')})/`, message }];
-  if (packages.length > 0) patterns.push({ group: packages, message });
-  return { files: [`src/${name}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-}
+const underscoreMembers = [
+  'MemberExpression > .property',
+  'ObjectPattern > Property > .key',
+  ':matches(MethodDefinition, PropertyDefinition) > .key',
+].map((member) => ({
+  selector: `${member}:matches([name=/^_/], [value=/^_/])`,
+  message: "Babylon's underscore members change without notice. Use them only in src/babylon/compat.",
+}));
 
 export default typescript.config(
   { ignores: ['dist', '.gpu', '.cache', 'coverage'] },
@@ -29,9 +28,9 @@ export default typescript.config(
     files: ['src/core/**'],
     rules: { 'no-restricted-globals': ['error', 'window', 'document', 'navigator'] },
   },
-  layer('core', [], ['@babylonjs/*', ...userInterface]),
-  layer('babylon', ['core'], userInterface),
-  layer('inspector', ['babylon', 'core']),
-  layer('io', ['core'], userInterface),
-  layer('bench', ['core'], userInterface),
+  {
+    files: ['src/**'],
+    ignores: ['src/babylon/compat/**'],
+    rules: { 'no-restricted-syntax': ['error', ...underscoreMembers] },
+  },
 );
