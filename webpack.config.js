@@ -45,7 +45,8 @@ export default (_environment, { mode }) => ({
     rules: [
       { test: /\.inline\.ts$/, loader: `${root}scripts/inline-script.cjs` },
       { test: /(?<!\.inline)\.tsx?$/, loader: 'esbuild-loader', options: { target } },
-      { test: /\.(wgsl|glsl|scene\.js)$/, type: 'asset/source' },
+      { test: /\.(wgsl|glsl)$/, loader: `${root}scripts/shader-module.js` },
+      { test: /\.scene\.js$/, type: 'asset/source' },
       { test: /\.(env|glb)$/, type: 'asset/resource' },
     ],
   },

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { build } from 'esbuild';
 import { ensureChromium, softwareAdapterEnvironment } from './chromium.js';
+import { esbuildShaders } from './shader-module.js';
 
 const outfile = '.cache/bench.mjs';
 await build({
@@ -11,7 +12,7 @@ await build({
   format: 'esm',
   platform: 'node',
   external: ['webgpu'],
-  loader: { '.wgsl': 'text' },
+  plugins: [esbuildShaders],
 });
 
 const probe = `import('webgpu').then(async ({ create }) => process.exit(await create([]).requestAdapter() ? 0 : 1))`;

@@ -4,9 +4,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, extname, sep } from 'node:path';
 import { transformSync } from 'esbuild';
-import { foldConstants } from './fold-constants.js';
 import { inline } from './inline-script.cjs';
 import { minifyModules, trimShader } from './minify-shaders.js';
+import { shaderModule } from './shader-module.js';
 
 const files = readdirSync('src', { recursive: true })
   .map((path) => path.replaceAll(sep, '/'))
@@ -25,7 +25,6 @@ function compile(path) {
 
 const isShader = (path) => /\.(wgsl|glsl)$/.test(path);
 const modules = new Map(files.filter((path) => !isShader(path)).map((path) => [path, compile(path)]));
-for (const path of modules.keys()) modules.set(path, foldConstants(path, modules));
 
 // Hooks' own modules are rewritten by name, and Babylon's preprocessor reads its shaders line by line.
 const shaders = new Map(files.filter(isShader).map((path) => [path, trimShader(read(path))]));
@@ -37,7 +36,7 @@ const outside = [
   ),
 ];
 minifyModules(linked.map(read), outside.join('\n')).forEach((code, i) => shaders.set(linked[i], code));
-for (const [path, code] of shaders) modules.set(path, `export default ${JSON.stringify(code)};\n`);
+for (const [path, code] of shaders) modules.set(path, shaderModule(`src/${path}`, read(path), code));
 
 rmSync('dist/lib', { recursive: true, force: true });
 for (const [path, code] of modules) {

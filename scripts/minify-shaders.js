@@ -39,7 +39,7 @@ const tighten = (code) =>
 
 /**
  * Minifies WGSL modules that are linked together. Names in `outside`, the text that refers to them from elsewhere,
- * are kept. So are includes, bindings and structs, which the host reads with regular expressions.
+ * are kept. So are includes, bindings, overrides and structs, which the host knows by name.
  */
 export function minifyModules(sources, outside) {
   const modules = sources.map(withoutComments);

@@ -1,4 +1,6 @@
 declare module '*.wgsl' {
+  /** The layouts of the file's structs, by name. Only in src/core: see scripts/shader-module.js. */
+  export const structs: Record<string, import('./core/gpu/struct-layout.ts').Struct>;
   const source: string;
   export default source;
 }

@@ -1,6 +1,7 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { compileHooks as compileOn, type HookProgram } from '../core/gpu/hooks/hook-program.ts';
+import { compileHooks as compileOn } from '../core/gpu/hooks/hook-program.ts';
+import type { HookProgram } from '../core/types.ts';
 import { hookRenewals } from './hook-renewals.ts';
 import { deviceOf } from './internals.ts';
 

@@ -5,7 +5,5 @@ export type { SourceOptions } from './source-data.ts';
 export { TessellatedMesh } from './tessellated-mesh.ts';
 export { Trail, type Mover, type TrailOptions } from './trail/trail.ts';
 export { compileHooks } from './hooks.ts';
-export { HookError, type HookProblem } from '../core/gpu/hooks/hook-error.ts';
-export type { HookProgram } from '../core/gpu/hooks/hook-program.ts';
-export type { HookParameter } from '../core/gpu/hooks/source.ts';
+export { HookError, type HookProblem } from '../core/gpu/hooks/source.ts';
 export { TriangleBudget } from './triangle-budget.ts';

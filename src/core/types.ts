@@ -1,5 +1,3 @@
-import type { HookProgram } from './gpu/hooks/hook-program.ts';
-
 /** A mesh of triangles, quads or both, in object space. */
 export interface MeshData {
   positions: Float32Array;
@@ -114,7 +112,7 @@ export interface Displacement {
   wrap?: 'repeat' | 'clamp';
   /** Reads a blurred map where vertices are far apart, so that the surface does not crawl as they slide. */
   prefilter?: boolean;
-  /** `base` suits a material whose normal map already holds the relief. */
+  /** `base` suits a material whose normal map already shows the height map. */
   normals?: 'displaced' | 'base';
   /** The map's coordinates are the mesh's, times `tiling`, turned by `rotation` in radians, plus `offset`. */
   tiling?: [number, number];
@@ -122,7 +120,7 @@ export interface Displacement {
   offset?: [number, number];
   /** `triplanar` needs no UVs: it projects the map along each axis, once a unit, and blends by the normal. */
   mapping?: 'uv' | 'triplanar';
-  /** In `world` units, the relief is the same however the mesh is scaled or mirrored. */
+  /** In `world` units, the displacement is the same however the mesh is scaled or mirrored. */
   units?: 'object' | 'world';
   /**
    * Reads a `ColorMap` as vectors, each channel less `midLevel`: along U, V and the normal (`tangent`), or along
@@ -152,11 +150,11 @@ export interface Stamp {
 export interface Isolines {
   /** The segments of each line. 0 makes no lines. */
   detail: number;
-  /** Makes the lines strands, which grow from scattered roots along the normal. In object units. */
+  /** Makes the lines hairs or blades of grass, which grow from scattered roots along the normal. In object units. */
   length?: number;
-  /** Where a strand's tip bends to, in object space and in lengths of the strand. */
+  /** Where a hair's tip bends to, in object space and in lengths of the hair. */
   lean?: [number, number, number];
-  /** From 0 to 1: how much strands differ in length and lean. */
+  /** From 0 to 1: how much hairs differ in length and lean. */
   variation?: number;
 }
 
@@ -242,4 +240,26 @@ export interface Output {
   triangleCapacity: number;
   /** Changes when the buffers are reallocated. */
   version: number;
+}
+
+/** An `override` in the hooks' source. With a range, as in `override size = 0.5; // 0 to 2`, it suits a slider. */
+export interface HookParameter {
+  name: string;
+  default: number;
+  range?: [min: number, max: number];
+}
+
+/** Compiled hooks, for the `hooks` setting of any mesh on the same device. */
+export interface HookProgram {
+  readonly source: string;
+  readonly parameters: HookParameter[];
+  readonly usesTime: boolean;
+  /** @internal */
+  readonly usesCamera: boolean;
+  /** @internal */
+  readonly displaces: boolean;
+  /** @internal */
+  readonly device: GPUDevice;
+  /** The passes that call hooks, compiled with them: a `Kernel` at each one's index. @internal */
+  readonly kernels: unknown[];
 }

@@ -47,7 +47,7 @@ const BUNDLER_OVERHEAD = 4000;
 // Debug views and picking load when an application uses them.
 test.each([
   ['gpu-runner', /core\/cpu\/|inline/],
-  ['cpu-runner', /\.wgsl|core\/cpu\/(?!resolve)/],
+  ['cpu-runner', /\.wgsl|core\/cpu\//],
 ])('with its %s, a page downloads at most 60 KB of it', async (runner, unneeded) => {
   const { outputFiles, metafile } = await bundle("export { TessellatedMesh } from 'babylon-tessellation'", {
     external: ['@babylonjs/core'],

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
+import { build } from 'esbuild';
+import { esbuildShaders } from '../../scripts/shader-module.js';
 
 // This finds the binary itself, so it works where npm ran no install scripts.
 const DENO = 'node_modules/deno/bin.cjs';
@@ -11,7 +12,7 @@ const DENO = 'node_modules/deno/bin.cjs';
  * Calls a module's default export with a device and `input`, in Deno. Its WebGPU is wgpu, as Firefox's is, where Node's
  * and Chrome's is Dawn. The input and the result travel as JSON.
  */
-export function callInDeno(module, input) {
+export async function callInDeno(module, input) {
   const folder = mkdtempSync(join(tmpdir(), 'deno-'));
   const outfile = join(folder, 'main.js');
   const contents = `import run from './${module}';
@@ -20,8 +21,8 @@ export function callInDeno(module, input) {
     const input = await new Response(Deno.stdin.readable).json();
     console.log(JSON.stringify(await run(await adapter.requestDevice(), input)));`;
   try {
-    const loader = { '.wgsl': 'text' };
-    buildSync({ stdin: { contents, resolveDir: '.' }, outfile, bundle: true, format: 'esm', loader });
+    const plugins = [esbuildShaders];
+    await build({ stdin: { contents, resolveDir: '.' }, outfile, bundle: true, format: 'esm', plugins });
     const { status, stdout, stderr } = spawnSync(
       process.execPath,
       [DENO, 'run', '--no-config', '--unstable-webgpu', outfile],

@@ -3,16 +3,24 @@ import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { transformSync, version } from 'esbuild';
 import { inline } from '../../scripts/inline-script.cjs';
+import { shaderModule } from '../../scripts/shader-module.js';
 
 const self = readFileSync(import.meta.filename, 'utf8');
-const loaders = { '.ts': 'ts', '.tsx': 'tsx', '.js': 'js', '.wgsl': 'text', '.glsl': 'text' };
+const loaders = { '.ts': 'ts', '.tsx': 'tsx', '.js': 'js' };
 
 // Looking up a global is slow in jest's sandbox, and its own remedy does not reach ES modules.
 const banner = 'const { Math, Number, Array, Float32Array, Infinity, NaN } = globalThis;';
 
-const transform = (source, sourcefile) =>
-  sourcefile.endsWith('.inline.ts')
-    ? inline(sourcefile)
+/** The code of the modules that the build generates. */
+function generated(source, sourcefile) {
+  if (sourcefile.endsWith('.inline.ts')) return inline(sourcefile).code;
+  if (/\.(wgsl|glsl)$/.test(sourcefile)) return shaderModule(sourcefile, source);
+}
+
+function transform(source, sourcefile) {
+  const code = generated(source, sourcefile);
+  return code
+    ? { code }
     : transformSync(source, {
         loader: sourcefile.endsWith('.scene.js') ? 'text' : loaders[extname(sourcefile)],
         format: 'esm',
@@ -21,19 +29,13 @@ const transform = (source, sourcefile) =>
         sourcefile,
         banner,
       });
+}
 
 export default {
   process: transform,
-  // A worker's bundle changes with the files that it imports, which jest's own key would miss.
+  // Generated code changes with other files too, which jest's own key would miss.
   getCacheKey: (source, sourcefile) =>
     createHash('sha1')
-      .update(
-        [
-          self,
-          version,
-          sourcefile,
-          sourcefile.endsWith('.inline.ts') ? inline(sourcefile).code : source,
-        ].join(),
-      )
+      .update([self, version, sourcefile, generated(source, sourcefile) ?? source].join())
       .digest('hex'),
 };

@@ -1,8 +1,8 @@
 import { callInDeno } from '../support/deno.js';
 import { largestDifference, openEdges } from '../support/meshes.js';
 
-test('on wgpu, the core makes the closed surface that the CPU makes', () => {
-  const [gpu, cpu] = callInDeno('tests/wgpu/core.deno.js', null);
+test('on wgpu, the core makes the closed surface that the CPU makes', async () => {
+  const [gpu, cpu] = await callInDeno('tests/wgpu/core.deno.js', null);
   expect(gpu.indices.length).toBeGreaterThan(3000);
   expect(gpu.indices).toEqual(cpu.indices);
   expect(largestDifference(gpu.positions, cpu.positions)).toBeLessThan(1e-5);

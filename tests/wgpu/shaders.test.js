@@ -98,5 +98,5 @@ test('naga accepts every shader, and would name one that it does not', async () 
   expect(unusedFiles(shaders)).toEqual([]);
 
   const faulty = { label: 'faulty', code: 'fn f() -> f32 { return 1u; }' };
-  expect(validate([...shaders, faulty])).toEqual([expect.stringMatching(/^faulty: /)]);
+  expect(await validate([...shaders, faulty])).toEqual([expect.stringMatching(/^faulty: /)]);
 });

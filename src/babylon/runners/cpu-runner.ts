@@ -1,9 +1,8 @@
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import type { CpuRun } from '../../core/cpu/report.ts';
-import { resolveForCpu } from '../../core/cpu/resolve-for-cpu.ts';
+import { resolveForCpu, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { prepareMesh, type PreparedMesh } from '../../core/mesh/prepare.ts';
 import { countPatches } from '../../core/mesh/validate.ts';
-import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { MeshData, Result, Settings, Stats, View } from '../../core/types.ts';
 import { numbersOf, sameNumbers, type Runner } from './runner.ts';
 import { release, runInWorker } from './worker.ts';

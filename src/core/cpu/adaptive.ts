@@ -1,27 +1,23 @@
-/** The least factors that keep a piece within the allowed error. shaders/adaptive.wgsl is the GPU's form. */
+/** The least factors that keep a piece within the allowed error. gpu/shaders/adaptive.wgsl does the same on the GPU. */
+import { ERROR_SLACK, LONGEST_SEGMENT } from '../heightfield/error-pyramid.ts';
 import { length, multiply, transformDirection, vec3At, type Vec3 } from '../vector.ts';
 import { edgeLengths, segmentsPerUnit } from './density.ts';
+import { transformNormal } from './general-displacement.ts';
 import type { Job } from './job.ts';
 import { errorAt, greatestOver } from './pyramid.ts';
-import { carryNormal } from './general-displacement.ts';
 import { distanceToTriangle, inFocus, mapPoints, texelLengths, type Shape } from './shape.ts';
-
-/** The pattern's diagonals are this much longer than an edge's segments. */
-export const LONGEST_SEGMENT = 1.15;
-/** The estimate adds up worst cases that never meet at one point. On a bowl, where it is tightest, it is 1.4 times too high. */
-export const ERROR_SLACK = 1.3;
 
 /** The world distance between the triangles and the surface, when a segment is this share of an edge. */
 type ErrorSource = (segment: number) => number;
 
 /** The world length of an offset of 1. */
-function reliefStretch({ settings, view }: Job, normals: Vec3[]): number {
-  const toWorld = multiply(view.focusFromObject, view.space.objectFromRelief);
+function displacementStretch({ settings, view }: Job, normals: Vec3[]): number {
+  const toWorld = multiply(view.focusFromObject, view.space.objectFromDisplacement);
   if ((settings.displacement?.vectors ?? 'none') !== 'none')
     return Math.hypot(...[0, 4, 8].flatMap((column) => vec3At(toWorld, column)));
   return Math.max(
     ...normals.map((normal) =>
-      length(transformDirection(toWorld, carryNormal(view.space.objectFromRelief, normal))),
+      length(transformDirection(toWorld, transformNormal(view.space.objectFromDisplacement, normal))),
     ),
   );
 }
@@ -43,7 +39,7 @@ function mapErrors(job: Job, shape: Shape, stretch: number): ErrorSource[] {
   );
   if (!mask) return [heights];
   const lengths = edgeLengths(shape.uvs.map(([u, v]) => [u * mask.width, v * mask.height, 0]));
-  return [heights, source(greatestOver(mask, 'clamp', shape.uvs), lengths, job.view.reliefPadding)];
+  return [heights, source(greatestOver(mask, 'clamp', shape.uvs), lengths, job.view.displacementPadding)];
 }
 
 function trackErrors({ stamp, view }: Job, { lifted }: Shape): ErrorSource[] {
@@ -59,7 +55,7 @@ function trackErrors({ stamp, view }: Job, { lifted }: Shape): ErrorSource[] {
 export function adaptiveFactors(job: Job, shape: Shape): number[] {
   const corners = inFocus(job, shape.lifted);
   const worldLengths = edgeLengths(corners);
-  const stretch = reliefStretch(job, shape.normals);
+  const stretch = displacementStretch(job, shape.normals);
   const nearest = distanceToTriangle(corners);
   const allowed =
     ERROR_SLACK / segmentsPerUnit(job.view, Math.max(nearest - shape.radius * stretch, nearest / 4));

@@ -32,7 +32,7 @@ function skinMatrix(influences: Float32Array, control: number, pose: Float32Arra
   return skinned ? matrix : identity;
 }
 
-/** The mesh in a pose, as passes/deform.wgsl makes it. */
+/** The mesh in a pose, as gpu/passes/deform.wgsl makes it. */
 export function deform(mesh: PreparedMesh, pose?: Float32Array): PreparedMesh {
   if (!mesh.deformation || !pose) return mesh;
   const { influences, morphs, jointBounds } = mesh.deformation;

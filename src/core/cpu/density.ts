@@ -1,6 +1,7 @@
 /** The factors that a patch asks for: its edges, opposite corners 0, 1 and 2, then its inside. */
 import { KIND, kindOf, partnerOf } from '../mesh/quads.ts';
 import { insideFactors } from '../settings/resolve.ts';
+import type { ResolvedView } from '../settings/view.ts';
 import type { Density } from '../types.ts';
 import {
   add,
@@ -13,7 +14,6 @@ import {
   vec3At,
   type Vec3,
 } from '../vector.ts';
-import type { ResolvedView } from '../settings/view.ts';
 import { cornersOf, type Job } from './job.ts';
 
 export const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;

@@ -1,4 +1,7 @@
-/** Where a patch's vertices lie on the input, in any domain and through any piece. shaders/place-on-patch.wgsl is the GPU's form. */
+/**
+ * The barycentric weights of each output vertex in its input patch. gpu/shaders/domain-point.wgsl does the same
+ * on the GPU.
+ */
 import { KIND, kindOf } from '../mesh/quads.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { ONE, type Cut, type Cuts } from '../pattern/factors.ts';
@@ -6,32 +9,32 @@ import { insidePoints, linePoint, ringPoint } from '../pattern/points.ts';
 import { gridPoints, quadWeights } from '../pattern/quads.ts';
 import { splits } from '../settings/resolve.ts';
 import { blend, type Vec3 } from '../vector.ts';
+import { hairRandom } from './hair.ts';
 import type { Job } from './job.ts';
 import { siteAt, spansOf, weightsOfPiece } from './pieces.ts';
 import type { Plan } from './plan.ts';
 import { inputOf } from './requests.ts';
-import { strandRandom } from './hair.ts';
 import { INSIDE } from './surface.ts';
 
-export interface Place {
+export interface DomainPoint {
   weights: Vec3;
   site: number;
   factor: number;
   /** The share of the patch that its piece spans. */
   span: number;
-  /** For isolines: which, and how far along it. */
+  /** For isolines: the line's number, and how far along it the point is, from 0 to 1. */
   line?: number;
   along?: number;
 }
 
-function onIsolines({ mesh, settings }: Job, patch: number, [detail, , , lines]: Cuts): Place[] {
+function onIsolines({ mesh, settings }: Job, patch: number, [detail, , , lines]: Cuts): DomainPoint[] {
   const isTriangle = kindOf(mesh.patches, patch) === KIND.triangle;
   return Array.from({ length: lines.segments * (detail.segments + 1) }, (_, number) => {
     const line = Math.floor(number / (detail.segments + 1));
     const along = linePoint(detail, number % (detail.segments + 1));
     let [u, v] = [along, line / lines.segments];
     if (settings.isolines!.length !== 0) {
-      [u, v] = strandRandom(patch, line, 0);
+      [u, v] = hairRandom(patch, line, 0);
       if (isTriangle && u + v > 1) [u, v] = [1 - u, 1 - v];
     } else if (isTriangle) u *= 1 - v;
     return { weights: quadWeights(u, v), site: INSIDE, factor: lines.segments, span: 1, line, along };
@@ -39,17 +42,17 @@ function onIsolines({ mesh, settings }: Job, patch: number, [detail, , , lines]:
 }
 
 /** In the order of the vertices: the corners that it emits, then its edges, then its inside. */
-export function placesOf(job: Job, plan: Plan, index: number, counts: Uint8Array): Place[] {
+export function domainPointsOf(job: Job, plan: Plan, index: number, counts: Uint8Array): DomainPoint[] {
   const [cuts, kind] = [plan.cuts(index), plan.kinds[index]];
   if (kind === KIND.isolines)
     return plan.dropped[index] ? [] : onIsolines(job, inputOf(plan.patches, index), cuts);
 
   const piece = splits(job.settings) ? weightsOfPiece(plan.patches.pieces!, index) : undefined;
   const span = piece ? spansOf(piece)[3] : 1;
-  const places: Place[] = [];
+  const points: DomainPoint[] = [];
   const add = (own: Vec3, site: number, { factor }: Cut): void => {
     const weights = piece ? blend(piece, own) : own;
-    places.push({
+    points.push({
       weights,
       site: piece && site !== INSIDE ? siteAt(weights) : site,
       factor: factor / ONE,
@@ -62,8 +65,8 @@ export function placesOf(job: Job, plan: Plan, index: number, counts: Uint8Array
       else add(ringPoint(cuts[k - 3], 0, k - 3, step), k, cuts[k - 3]);
     }
   }
-  if (plan.dropped[index] || kind === KIND.other_half) return places;
+  if (plan.dropped[index] || kind === KIND.other_half) return points;
   for (const weights of kind === KIND.quad ? gridPoints(cuts[3], cuts[0]) : insidePoints(cuts[3]))
     add(weights, INSIDE, cuts[3]);
-  return places;
+  return points;
 }

@@ -1,19 +1,19 @@
 import { isSeam, LINK, MASKED_OUT, siteOf, type Links } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { insideCount } from '../pattern/factors.ts';
+import { hasGeneralDisplacement } from '../settings/resolve.ts';
 import { MAX_FACTOR } from '../settings/specs.ts';
-import { hasRichRelief } from '../settings/resolve.ts';
 import type { Result } from '../types.ts';
+import { domainPointsOf } from './domain-points.ts';
 import { blendExtras, createExtras, squareTangents } from './extras.ts';
+import { GeneralDisplacement } from './general-displacement.ts';
+import { growHair } from './hair.ts';
 import { Heights } from './height.ts';
 import type { Job } from './job.ts';
-import { placesOf } from './domain-points.ts';
+import { chooseMipLevel } from './mip-level.ts';
 import type { Plan } from './plan.ts';
 import { surfaceOf } from './quad.ts';
 import { inputOf } from './requests.ts';
-import { RichRelief } from './general-displacement.ts';
-import { chooseMipLevel } from './mip-level.ts';
-import { growStrand } from './hair.ts';
 
 /** Where each site's vertices start and how many they are, and where each patch's inside points start. */
 export interface VertexLayout {
@@ -92,19 +92,21 @@ export function emitVertices(job: Job, plan: Plan, layout: VertexLayout, details
   const uvs = new Float32Array(2 * layout.total);
   const vertices = { positions, normals, uvs, ...createExtras(mesh, layout.total) };
   const heights = displacement && new Heights(displacement);
-  const relief = hasRichRelief(settings) ? new RichRelief(heights!, view, mesh.winding) : undefined;
+  const general = hasGeneralDisplacement(settings)
+    ? new GeneralDisplacement(heights!, view, mesh.winding)
+    : undefined;
   let next = 0;
 
   for (let index = 0; index < plan.patches.count; index++) {
     const patch = inputOf(plan.patches, index);
     const surfaceAt = surfaceOf(mesh, patch, settings);
-    for (const place of placesOf(job, plan, index, layout.counts)) {
-      const { weights, site, factor, span, line = 0, along = 0 } = place;
+    for (const domain of domainPointsOf(job, plan, index, layout.counts)) {
+      const { weights, site, factor, span, line = 0, along = 0 } = domain;
       const surface = surfaceAt(weights);
-      if (displacement?.prefilter) chooseMipLevel(job, heights!, surface.corners, place, plan.level);
-      let point = relief?.at(surface, weights, site, factor / span) ?? surface.at(weights, site, heights);
+      if (displacement?.prefilter) chooseMipLevel(job, heights!, surface.corners, domain, plan.level);
+      let point = general?.at(surface, weights, site, factor / span) ?? surface.at(weights, site, heights);
       if (stamp) point = stamp.press(point);
-      if (isolines?.length) point = growStrand(point, isolines, patch, line, along);
+      if (isolines?.length) point = growHair(point, isolines, patch, line, along);
       positions.set(point.position, 3 * next);
       normals.set(point.normal, 3 * next);
       if (mesh.extras.keys.length > 0) blendExtras(mesh, patch, weights, vertices, next);

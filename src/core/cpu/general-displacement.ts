@@ -1,4 +1,8 @@
-/** Triplanar, masked and vector displacement, and world units. shaders/rich-relief.wgsl is its GPU form. */
+/**
+ * Triplanar, masked and vector displacement, and world units. gpu/shaders/general-displacement.wgsl does the
+ * same on the GPU.
+ */
+import type { ResolvedView } from '../settings/view.ts';
 import {
   add,
   addScaled,
@@ -13,7 +17,6 @@ import {
   vec3At,
   type Vec3,
 } from '../vector.ts';
-import type { ResolvedView } from '../settings/view.ts';
 import type { Heights } from './height.ts';
 import { AWAY_FROM_FIRST, INSIDE, type PatchSurface, type SurfacePoint } from './surface.ts';
 
@@ -23,10 +26,10 @@ const ofUnitSize = ([a, b]: Vec3[]): Vec3[] =>
 const flattened = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal, -dot(vector, normal));
 
 /** A normal, through the transpose of a matrix: the inverse of the one that moves its points. */
-export const carryNormal = (matrix: number[], normal: Vec3): Vec3 =>
+export const transformNormal = (matrix: number[], normal: Vec3): Vec3 =>
   unit([0, 4, 8].map((column) => dot(vec3At(matrix, column), normal)) as Vec3);
 
-export class RichRelief {
+export class GeneralDisplacement {
   constructor(
     private readonly heights: Heights,
     private readonly view: ResolvedView,
@@ -35,20 +38,20 @@ export class RichRelief {
 
   /** Normals come from differences over half a segment of `factor`. */
   at(surface: PatchSurface, weights: Vec3, site: number, factor: number): SurfacePoint {
-    const { objectFromRelief, reliefFromObject } = this.view.space;
+    const { objectFromDisplacement, displacementFromObject } = this.view.space;
     const base = surface.at(weights, site);
     const position = add(
       base.position,
-      transformPoint(objectFromRelief, this.moveAt(surface, weights, site)),
+      transformPoint(objectFromDisplacement, this.displacementAt(surface, weights, site)),
     );
     if (this.heights.displacement.normals === 'base') return { ...base, position };
 
-    const normal = carryNormal(objectFromRelief, base.normal);
+    const normal = transformNormal(objectFromDisplacement, base.normal);
     const step = 0.25 / factor;
     const flat = this.tangents(surface, weights, normal);
     const [first, second] = AWAY_FROM_FIRST.map((towards, k) => {
       const [ahead, behind] = [step, -step].map((by) =>
-        this.moveAt(surface, addScaled(weights, towards, by), INSIDE),
+        this.displacementAt(surface, addScaled(weights, towards, by), INSIDE),
       );
       return addScaled(flat[k], subtract(ahead, behind), 0.5 / step);
     });
@@ -58,27 +61,33 @@ export class RichRelief {
     return {
       ...base,
       position,
-      normal: carryNormal(reliefFromObject, unitOr(scale(cross(first, second), 1 / area), normal)),
+      normal: transformNormal(displacementFromObject, unitOr(scale(cross(first, second), 1 / area), normal)),
     };
   }
 
   private tangents(surface: PatchSurface, weights: Vec3, normal: Vec3): Vec3[] {
     return AWAY_FROM_FIRST.map((towards) =>
-      flattened(transformPoint(this.view.space.reliefFromObject, surface.tangent(weights, towards)), normal),
+      flattened(
+        transformPoint(this.view.space.displacementFromObject, surface.tangent(weights, towards)),
+        normal,
+      ),
     );
   }
 
-  /** In relief space. */
-  private moveAt(surface: PatchSurface, weights: Vec3, site: number): Vec3 {
+  /** The vector that a point is displaced by, in displacement space. */
+  private displacementAt(surface: PatchSurface, weights: Vec3, site: number): Vec3 {
     const { heights, view } = this;
     const { mapping, vectors, flatBelow = -Infinity } = heights.displacement;
     const { position, normal, u, v } = surface.at(weights, site);
-    const direction = carryNormal(view.space.objectFromRelief, surface.direction(weights, site, normal));
+    const direction = transformNormal(
+      view.space.objectFromDisplacement,
+      surface.direction(weights, site, normal),
+    );
     const share = heights.maskAt(u, v) * Math.min(Math.max((position[1] - flatBelow) / view.baseFade, 0), 1);
     if (mapping === 'triplanar') {
       return scale(
         direction,
-        share * this.triplanar(transformPoint(view.space.reliefFromObject, position), direction),
+        share * this.triplanar(transformPoint(view.space.displacementFromObject, position), direction),
       );
     }
     if (vectors === 'none') return scale(direction, share * heights.offsetAt(u, v));
@@ -88,7 +97,7 @@ export class RichRelief {
     return blend(this.tangentFrame(surface, weights, direction), vector);
   }
 
-  /** Along U, V and the normal. A patch with no area has only one direction, so the mesh's winding gives the other. */
+  /** Tangent, bitangent and normal. A patch with no area has only one direction, so the mesh's winding gives the other. */
   private tangentFrame(surface: PatchSurface, weights: Vec3, normal: Vec3): Vec3[] {
     const { matrix } = this.heights;
     const [first, second] = ofUnitSize(this.tangents(surface, weights, normal));

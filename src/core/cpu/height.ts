@@ -1,8 +1,9 @@
+/** Samples height maps, plain and prefiltered. gpu/shaders/height.wgsl and mips.wgsl do the same on the GPU. */
+import { mipsOf } from '../heightfield/mips.ts';
 import { wrapTexel, type Wrap } from '../heightfield/wrap.ts';
 import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
 import type { ResolvedDisplacement } from '../settings/resolve.ts';
 import type { HeightMap } from '../types.ts';
-import { fromMips } from './mips.ts';
 
 /** One channel of a map, between its texel centres. */
 export function bilinear(
@@ -31,7 +32,7 @@ export function bilinear(
 /** A displacement's map, by the mesh's UVs. */
 export class Heights {
   readonly matrix: number[];
-  /** The level at which it is read. */
+  /** The mip level at which the map is read. */
   mipLevel = 0;
 
   constructor(readonly displacement: ResolvedDisplacement) {
@@ -62,4 +63,46 @@ export class Heights {
     const { mask } = this.displacement;
     return mask ? Math.min(Math.max(bilinear(mask, 'clamp', u, v), 0), 1) : 1;
   }
+}
+
+/** A quadratic B-spline has a continuous slope. Bilinear filtering would flicker as vertices slide over texel borders. */
+function splineAt(
+  { width, height, data }: HeightMap,
+  wrap: Wrap,
+  u: number,
+  v: number,
+  channel: number,
+): number {
+  const share = (t: number, k: number): number =>
+    k === 0 ? 0.5 + t * (1 - t) : (k < 0 ? 1 - t : t) ** 2 / 2;
+  const channels = data.length / (width * height);
+  const column = Math.floor(u * width);
+  const row = Math.floor(v * height);
+  let sum = 0;
+  for (let j = -1; j <= 1; j++) {
+    for (let i = -1; i <= 1; i++) {
+      const texel = wrapTexel(row + j, height, wrap) * width + wrapTexel(column + i, width, wrap);
+      sum += share(u * width - column, i) * share(v * height - row, j) * data[channels * texel + channel];
+    }
+  }
+  return sum;
+}
+
+/** The part of the result that comes from the mips. Below level 1, the map itself makes up the rest. */
+function fromMips(
+  map: HeightMap,
+  wrap: Wrap,
+  mipLevel: number,
+  u: number,
+  v: number,
+  channel: number,
+): number {
+  const mips = mipsOf(map);
+  const level = Math.min(mipLevel, mips.coarser.length + 1);
+  let sum = 0;
+  for (let near = Math.max(Math.floor(level), 1); near < level + 1; near++) {
+    sum +=
+      (1 - Math.abs(level - near)) * splineAt(near > 1 ? mips.coarser[near - 2] : mips, wrap, u, v, channel);
+  }
+  return sum;
 }

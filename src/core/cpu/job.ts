@@ -2,9 +2,9 @@ import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { factorsByPatch } from '../mesh/quads.ts';
 import type { ResolvedSettings } from '../settings/resolve.ts';
+import { resolveView, type ResolvedView } from '../settings/view.ts';
 import type { View } from '../types.ts';
 import { vec3At, type Vec3 } from '../vector.ts';
-import { resolveView, type ResolvedView } from '../settings/view.ts';
 import { deform } from './deform.ts';
 import { StampField } from './stamp.ts';
 

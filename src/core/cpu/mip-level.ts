@@ -1,33 +1,31 @@
 /**
  * The mip level for a vertex. It follows the density at the point itself, and not the pattern or the piece, so that it
- * changes smoothly as the camera moves. shaders/spacing.wgsl is the GPU's form.
+ * changes smoothly as the camera moves. gpu/shaders/mip-level.wgsl does the same on the GPU.
  */
+import { FILTER_WIDTH } from '../heightfield/mips.ts';
 import { levelScale } from '../pattern/factors.ts';
-import { hasRichRelief, inPieces, insideFactors, keepsTracks } from '../settings/resolve.ts';
+import { hasGeneralDisplacement, inPieces, insideFactors, keepsTracks } from '../settings/resolve.ts';
 import { addScaled, blend, length, transformPoint, unitOr } from '../vector.ts';
 import { distanceShare, edgeLengths, localShare, mean, segmentsPerUnit } from './density.ts';
+import type { DomainPoint } from './domain-points.ts';
 import type { Heights } from './height.ts';
 import type { Job } from './job.ts';
-import type { Place } from './domain-points.ts';
 import { inFocus, texelLengths } from './shape.ts';
 import { INSIDE, type Corners } from './surface.ts';
-
-/** A texel of the level that is read, in spacings of the vertices. */
-export const FILTER_WIDTH = 1.5;
 
 /** The factor that the patch would have if all of it were like this point. */
 function factorNear(
   job: Job,
   sharp: Heights,
   { positions, normals, uvs }: Corners,
-  { weights, site, factor, span }: Place,
+  { weights, site, factor, span }: DomainPoint,
   level: number,
 ): number {
   const { settings, view } = job;
   const { density } = settings;
   if (density.mode === 'none' || density.mode === 'perPatch') return factor / span;
   const [u, v] = blend(uvs, weights);
-  const lift = inPieces(settings) && !hasRichRelief(settings) ? sharp.offsetAt(u, v) : 0;
+  const lift = inPieces(settings) && !hasGeneralDisplacement(settings) ? sharp.offsetAt(u, v) : 0;
   const [x, y, z] = transformPoint(
     view.focusFromObject,
     addScaled(blend(positions, weights), unitOr(blend(normals, weights), [0, 0, 0]), lift),
@@ -48,10 +46,10 @@ export function chooseMipLevel(
   job: Job,
   heights: Heights,
   corners: Corners,
-  place: Place,
+  domain: DomainPoint,
   level: number,
 ): void {
   heights.mipLevel = 0;
-  const spacing = mean(texelLengths(job, corners)) / factorNear(job, heights, corners, place, level);
+  const spacing = mean(texelLengths(job, corners)) / factorNear(job, heights, corners, domain, level);
   heights.mipLevel = Math.log2(Math.max(spacing * FILTER_WIDTH, 1));
 }

@@ -1,4 +1,7 @@
-/** A piece's place in its patch. shaders/pieces.wgsl is the GPU's form. */
+/**
+ * Where a piece, a triangle that splitting has cut from a patch, lies in that patch. gpu/shaders/pieces.wgsl
+ * does the same on the GPU.
+ */
 import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
 import { subtract, type Vec3 } from '../vector.ts';
 import { perEdge } from './density.ts';

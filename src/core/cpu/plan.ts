@@ -1,16 +1,15 @@
-/** Decides every patch's cuts, as the count, budget and place passes do. */
+/** Decides every patch's cuts, as the count, budget and scan-offsets passes do. */
 import { isHalf, KIND, partnerOf } from '../mesh/quads.ts';
 import { siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { cutPatch, INPUT_LEVEL, ONE, toFixedPoint, triangleCount, type Cuts } from '../pattern/factors.ts';
-import { MAX_FACTOR } from '../settings/specs.ts';
 import { inPieces, pokeFactor } from '../settings/resolve.ts';
+import { MAX_FACTOR } from '../settings/specs.ts';
 import type { Job } from './job.ts';
 import { inputOf, requestOfPatch, type Patches, type Request } from './requests.ts';
-import type { Shape } from './shape.ts';
-import { splitPatches } from './split.ts';
+import { splitPatches, type Excerpt } from './split.ts';
 
-interface Agreed {
+interface ResolvedFactors {
   /** Four for each patch. */
   factors: Uint32Array;
   kinds: Uint8Array;
@@ -20,7 +19,8 @@ interface Agreed {
   culled: number;
 }
 
-export interface Plan extends Agreed {
+/** The rounded factors of every patch, within the budget. */
+export interface Plan extends ResolvedFactors {
   patches: Patches;
   cuts: (patch: number) => Cuts;
   /** Before poke. Under isolines, the segments. */
@@ -32,40 +32,28 @@ export interface Plan extends Agreed {
   exhausted: boolean;
 }
 
-/** A part of the mesh on its own, at a level that is known. */
-export interface Excerpt {
-  patches: Patches;
-  level: number;
-  /** Patches and pieces that fail this are dropped. */
-  matters: (patch: number, piece?: Shape) => boolean;
-  /** The patches that give triangles. Others that matter only have their say on shared edges. */
-  drawn: number[];
-}
-
-/** For each owner that a visible patch touches, the greatest factor asked of it. Otherwise 0. */
-function touchOwners({ owners }: Patches, requests: Request[]): Uint32Array {
-  const touched = new Uint32Array(owners.length);
+/** For each owner of a visible patch's corner or edge, the greatest factor asked of it. Otherwise 0. */
+function markOwners({ owners }: Patches, requests: Request[]): Uint32Array {
+  const inUse = new Uint32Array(owners.length);
   requests.forEach(({ kind, culled, factors }, patch) => {
     if (culled && !(isHalf(kind) && !requests[partnerOf(patch, kind)].culled)) return;
     for (let k = 0; k < SITES_PER_PATCH; k++) {
       const owner = siteOf(owners[SITES_PER_PATCH * patch + k]);
-      touched[owner] = Math.max(touched[owner], factors[k % 3]);
+      inUse[owner] = Math.max(inUse[owner], factors[k % 3]);
     }
   });
-  return touched;
+  return inUse;
 }
 
-function agree({ settings }: Job, patches: Patches, requests: Request[]): Agreed {
+function resolveFactors({ settings }: Job, patches: Patches, requests: Request[]): ResolvedFactors {
   const { count, owners, sources } = patches;
-  const touched = touchOwners(patches, requests);
-  const agreed: Agreed = {
+  const inUse = markOwners(patches, requests);
+  const resolved: ResolvedFactors = {
     factors: new Uint32Array(4 * count),
     kinds: new Uint8Array(count),
     dropped: new Uint8Array(count),
     emits: new Uint8Array(owners.length).map((_, site) =>
-      Number(
-        sources[site] === 2 * site && (settings.cull === 'coarsen' || touched[siteOf(owners[site])] > 0),
-      ),
+      Number(sources[site] === 2 * site && (settings.cull === 'coarsen' || inUse[siteOf(owners[site])] > 0)),
     ),
     culled: 0,
   };
@@ -76,23 +64,21 @@ function agree({ settings }: Job, patches: Patches, requests: Request[]): Agreed
     const factors = own.factors.map((factor, k) => {
       if (k === 3 || (k === 0 && partner !== own)) return Math.max(factor, partner.factors[k]);
       const owner = siteOf(owners[SITES_PER_PATCH * patch + 3 + k]);
-      if (touched[owner] === 0) return ONE;
-      return takesGreatest
-        ? touched[owner]
-        : requests[Math.floor(owner / SITES_PER_PATCH)].factors[owner % 3];
+      if (inUse[owner] === 0) return ONE;
+      return takesGreatest ? inUse[owner] : requests[Math.floor(owner / SITES_PER_PATCH)].factors[owner % 3];
     });
-    if (partner !== own) agreed.emits[SITES_PER_PATCH * patch + 3] = 0;
+    if (partner !== own) resolved.emits[SITES_PER_PATCH * patch + 3] = 0;
     const hasNoLines = isolines && (own.kind === KIND.other_half || isolines.detail === 0);
-    agreed.factors.set(
+    resolved.factors.set(
       isolines ? factors.fill(factors[3]).with(0, toFixedPoint(isolines.detail, MAX_FACTOR)) : factors,
       4 * patch,
     );
-    agreed.kinds[patch] = isolines ? KIND.isolines : own.kind;
-    agreed.dropped[patch] = Number(hasNoLines || (own.dropped && partner.dropped));
-    agreed.culled += Number(own.culled && partner.culled);
+    resolved.kinds[patch] = isolines ? KIND.isolines : own.kind;
+    resolved.dropped[patch] = Number(hasNoLines || (own.dropped && partner.dropped));
+    resolved.culled += Number(own.culled && partner.culled);
   });
-  if (isolines) agreed.emits.fill(0);
-  return agreed;
+  if (isolines) resolved.emits.fill(0);
+  return resolved;
 }
 
 export function planPatches(job: Job, excerpt?: Excerpt): Plan {
@@ -109,25 +95,25 @@ export function planPatches(job: Job, excerpt?: Excerpt): Plan {
         requests: Array.from({ length: input.count }, (_, index) => requestOfWhole(inputOf(input, index))),
         exhausted: false,
       };
-  const agreed = agree(job, patches, requests);
-  const { factors, kinds, dropped } = agreed;
+  const resolved = resolveFactors(job, patches, requests);
+  const { factors, kinds, dropped } = resolved;
   for (let index = 0; excerpt && index < patches.count; index++) {
     if (!excerpt.drawn.includes(inputOf(patches, index))) dropped[index] = 1;
   }
 
-  const room = excerpt ? Infinity : settings.maxTriangles / pokeFactor(settings);
+  const limit = excerpt ? Infinity : settings.maxTriangles / pokeFactor(settings);
   for (let level = excerpt?.level ?? 0, demand = 0; ; level++) {
     const cuts = (patch: number): Cuts => {
       const partner = isHalf(kinds[patch]) ? factors.subarray(4 * partnerOf(patch, kinds[patch])) : undefined;
       return cutPatch(factors.subarray(4 * patch), settings.partitioning, level, kinds[patch], partner);
     };
     let triangles = 0;
-    for (let patch = 0; patch < patches.count && (level === 0 || triangles <= room); patch++) {
+    for (let patch = 0; patch < patches.count && (level === 0 || triangles <= limit); patch++) {
       if (!dropped[patch]) triangles += triangleCount(cuts(patch), kinds[patch]);
     }
     demand ||= triangles * pokeFactor(settings);
-    if (triangles <= room || level === INPUT_LEVEL)
-      return { ...agreed, patches, cuts, triangles, level, demand, exhausted };
+    if (triangles <= limit || level === INPUT_LEVEL)
+      return { ...resolved, patches, cuts, triangles, level, demand, exhausted };
   }
 }
 

@@ -26,7 +26,7 @@ function withCentroids(values: Float32Array, width: number, indices: Uint32Array
   return longer;
 }
 
-/** Makes each triangle three around its raised centre, as passes/poke.wgsl does. */
+/** Makes each triangle three around its raised centre, as gpu/passes/poke.wgsl does. */
 export function poke(mesh: Result, length: number): Result {
   const poked: Result = { ...mesh, indices: new Uint32Array(3 * mesh.indices.length) };
   for (const { key, width } of attributes)

@@ -1,10 +1,10 @@
-/** Reads an error pyramid. shaders/pyramid.wgsl is the GPU's form. */
-import { wrapTexel, type Wrap } from '../heightfield/wrap.ts';
+/** Reads an error pyramid. gpu/shaders/pyramid.wgsl does the same on the GPU. */
 import { CELL_SIZE, errorPyramidOf, PYRAMID_REACH, SPACING_COUNT } from '../heightfield/error-pyramid.ts';
+import { wrapTexel, type Wrap } from '../heightfield/wrap.ts';
 import type { HeightMap } from '../types.ts';
 import { cross, scale, subtract, type Vec3 } from '../vector.ts';
 
-function touches(points: Vec3[], center: Vec3, reach: number): boolean {
+function overlaps(points: Vec3[], center: Vec3, reach: number): boolean {
   const turn = Math.sign(cross(subtract(points[1], points[0]), subtract(points[2], points[0]))[2]);
   return points.every((start, side) => {
     const edge = subtract(points[(side + 1) % 3], start);
@@ -27,7 +27,7 @@ export function greatestOver(map: HeightMap, wrap: Wrap, corners: Vec3[], margin
   const greatest = new Array<number>(CELL_SIZE).fill(-Infinity);
   for (let row = first[1]; row <= last[1]; row++) {
     for (let column = first[0]; column <= last[0]; column++) {
-      if (side > 1 && !touches(scaled, [column + 0.5, row + 0.5, 0], 0.51 + margin * side)) continue;
+      if (side > 1 && !overlaps(scaled, [column + 0.5, row + 0.5, 0], 0.51 + margin * side)) continue;
       const at = CELL_SIZE * (wrapTexel(row, side, wrap) * side + wrapTexel(column, side, wrap));
       for (let k = 0; k < CELL_SIZE; k++) greatest[k] = Math.max(greatest[k], data[at + k]);
     }

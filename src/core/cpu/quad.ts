@@ -1,4 +1,7 @@
-/** A quad's surface: bilinear, with its edges' bends blended across it as in a Coons patch. shaders/quad.wgsl is the GPU's form. */
+/**
+ * A quad's surface: bilinear, with its edges' bends blended across it as in a Coons patch. gpu/shaders/quad.wgsl
+ * does the same on the GPU.
+ */
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { isHalf, kindOf, partnerOf } from '../mesh/quads.ts';
 import type { ResolvedSettings } from '../settings/resolve.ts';

@@ -10,9 +10,10 @@ import type { Result } from '../types.ts';
 import { addScaled, blend, cross, dot, length, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
 import { extraReach } from './density.ts';
 import { cornersOf, type Job } from './job.ts';
-import { planPatches, type Excerpt } from './plan.ts';
+import { planPatches } from './plan.ts';
 import { wholePieces } from './requests.ts';
 import { distanceToTriangle, type Shape } from './shape.ts';
+import type { Excerpt } from './split.ts';
 import { emit } from './tessellate-on-cpu.ts';
 
 /** In object space. Distances are in lengths of `direction`. */
@@ -121,10 +122,10 @@ function tessellateFace(job: Job, face: number[], level: number, ray: Ray, along
   const patchOf = (link: number): number => Math.floor(siteOf(link) / SITES_PER_PATCH);
   // Where patches are split, both sides of an edge decide how it is cut.
   const sites = face.flatMap(linksOf).map(siteOf);
-  const touches = (patch: number): boolean => linksOf(patch).some((link) => sites.includes(siteOf(link)));
+  const overlaps = (patch: number): boolean => linksOf(patch).some((link) => sites.includes(siteOf(link)));
   const voters = [
     ...face,
-    ...(inPieces(settings) ? along.filter(touches) : []).flatMap((patch) => faceOf(mesh, patch)),
+    ...(inPieces(settings) ? along.filter(overlaps) : []).flatMap((patch) => faceOf(mesh, patch)),
   ];
   const members = [
     ...new Set([...voters, ...voters.flatMap(linksOf).flatMap((link) => faceOf(mesh, patchOf(link)))]),

@@ -1,4 +1,4 @@
-/** A run on the CPU, with all that the GPU's would report. */
+/** Tessellates on the CPU, and gathers the same statistics as the GPU. */
 import { levelScale, ONE } from '../pattern/factors.ts';
 import { splits } from '../settings/resolve.ts';
 import type { Result, Stats } from '../types.ts';
@@ -15,15 +15,15 @@ export interface CpuRun {
 }
 
 function factorsOf({ cuts, dropped }: Plan): Stats['factors'] {
-  const tally = { min: Infinity, max: 0, histogram: new Array<number>(7).fill(0) };
+  const counters = { min: Infinity, max: 0, histogram: new Array<number>(7).fill(0) };
   dropped.forEach((isDropped, patch) => {
     if (isDropped) return;
     const factors = cuts(patch).map(({ factor }) => factor / ONE);
-    tally.min = Math.min(tally.min, ...factors);
-    tally.max = Math.max(tally.max, ...factors);
-    tally.histogram[Math.ceil(Math.log2(factors[3]))]++;
+    counters.min = Math.min(counters.min, ...factors);
+    counters.max = Math.max(counters.max, ...factors);
+    counters.histogram[Math.ceil(Math.log2(factors[3]))]++;
   });
-  return { ...tally, min: Math.min(tally.min, tally.max) };
+  return { ...counters, min: Math.min(counters.min, counters.max) };
 }
 
 export function runOnCpu(job: Job): CpuRun {

@@ -1,9 +1,12 @@
-/** Where a piece of the smoothed, displaced surface lies, and how it curves. shaders/shape.wgsl is the GPU's form. */
+/**
+ * Where a piece of the smoothed, displaced surface lies, and how it curves. gpu/shaders/shape.wgsl does the same
+ * on the GPU.
+ */
 import { SPACING_COUNT } from '../heightfield/error-pyramid.ts';
 import { NO_CREASE } from '../mesh/creases.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { mapFromUv } from '../settings/displacement-space.ts';
-import { hasRichRelief, type ResolvedDisplacement } from '../settings/resolve.ts';
+import { hasGeneralDisplacement, type ResolvedDisplacement } from '../settings/resolve.ts';
 import {
   addScaled,
   cross,
@@ -52,14 +55,14 @@ export function texelLengths({ settings, view }: Job, { positions, uvs }: Corner
   const [a, b, c, d] = mapFromUv(displacement);
   const perUnit = Math.max(Math.hypot(a * width, b * height), Math.hypot(c * width, d * height));
   return edgeLengths(
-    positions.map((position) => transformPoint(view.space.reliefFromObject, scale(position, perUnit))),
+    positions.map((position) => transformPoint(view.space.displacementFromObject, scale(position, perUnit))),
   );
 }
 
 /** The middle of the offsets along the normal, and how far a point can be from that. */
 function offsetRange({ settings, view }: Job, uvs: Vec3[], isCreased: boolean): [number, number] {
   const { displacement } = settings;
-  if (!displacement || hasRichRelief(settings)) return [0, view.reliefPadding];
+  if (!displacement || hasGeneralDisplacement(settings)) return [0, view.displacementPadding];
   const points = mapPoints(displacement, uvs);
   const margin = displacement.prefilter ? Math.max(...edgeLengths(points)) / 2 : 0;
   const [depth, top] = greatestOver(displacement.map, displacement.wrap, points, margin).slice(SPACING_COUNT);
@@ -113,7 +116,7 @@ export function shapeOf(job: Job, mesh: PreparedMesh, patch: number, weights: Ve
 export const inFocus = ({ view }: Job, points: Vec3[]): Vec3[] =>
   points.map((point) => transformPoint(view.focusFromObject, point));
 
-/** From the origin. */
+/** The distance from the origin to the triangle. */
 export function distanceToTriangle(corners: Vec3[]): number {
   const normal = cross(subtract(corners[1], corners[0]), subtract(corners[2], corners[0]));
   const within = perEdge(corners, (start, end) => dot(cross(start, end), normal)).every((turn) => turn > 0);

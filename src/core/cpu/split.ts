@@ -1,4 +1,4 @@
-/** Splits patches into pieces, level by level, as the passes in passes/split do. */
+/** Splits patches into pieces, level by level, as the passes in gpu/passes/split do. */
 import { KIND, kindOf } from '../mesh/quads.ts';
 import { LINK, siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
@@ -15,11 +15,20 @@ import { add } from '../vector.ts';
 import { adaptiveFactors } from './adaptive.ts';
 import { distanceShare, edgeLengths, outsideView, requestFactors } from './density.ts';
 import type { Job } from './job.ts';
-import type { Excerpt } from './plan.ts';
 import { siteAt, spansOf, weightsOfPiece } from './pieces.ts';
 import { inputOf, requestOf, wholePieces, type Patches, type Request } from './requests.ts';
 import { distanceToTriangle, inFocus, shapeOf, type Shape } from './shape.ts';
 import { INSIDE } from './surface.ts';
+
+/** The part of a mesh that a ray may hit, to be tessellated alone at a known level of the budget. */
+export interface Excerpt {
+  patches: Patches;
+  level: number;
+  /** Patches and pieces that fail this are dropped. */
+  matters: (patch: number, piece?: Shape) => boolean;
+  /** The patches that give triangles. Others that matter only contribute to the factors of shared edges. */
+  drawn: number[];
+}
 
 type Pieces = Required<Patches>;
 
@@ -79,7 +88,7 @@ function measure(job: Job, pieces: Uint32Array, index: number, matters?: Excerpt
   };
 }
 
-/** Each piece's division. An edge has one mark, at its owner, so all its sides agree. */
+/** Each piece's division. An edge has one mark, at its owner, so all its sides resolveFactors. */
 function choose({ owners }: Pieces, measures: Measure[]): number[] {
   const marked = new Uint8Array(owners.length);
   const linkOf = (piece: number, edge: number): number => owners[SITES_PER_PATCH * piece + 3 + edge];
@@ -137,7 +146,7 @@ export function splitPatches(
   matters?: Excerpt['matters'],
 ): { patches: Patches; requests: Request[]; exhausted: boolean } {
   const { settings } = job;
-  const room = piecesWithin(input.count, settings.maxTriangles / pokeFactor(settings));
+  const limit = piecesWithin(input.count, settings.maxTriangles / pokeFactor(settings));
   let patches: Pieces = {
     ...input,
     pieces: wholePieces(Array.from({ length: input.count }, (_, index) => inputOf(input, index))),
@@ -153,7 +162,7 @@ export function splitPatches(
       (number) => (sites += divisions[number].origins.length) - divisions[number].origins.length,
     );
     const count = sites / SITES_PER_PATCH;
-    if (count === patches.count || count > room) return { patches, requests, exhausted: count > room };
+    if (count === patches.count || count > limit) return { patches, requests, exhausted: count > limit };
     patches = divide(patches, chosen, firstSites, count);
     requests = requests.flatMap((request, parent) => {
       const [first, end] = [firstSites[parent], firstSites[parent + 1] ?? sites].map(

@@ -1,12 +1,11 @@
-/** What a stamp does to the surface and to density. shaders/stamp.wgsl is its GPU form. */
+/** What a stamp does to the surface and to density. gpu/shaders/stamp.wgsl does the same on the GPU. */
+import { TRACK_CELLS } from '../settings/resolve.ts';
+import type { ResolvedView } from '../settings/view.ts';
 import type { ColorMap, Stamp } from '../types.ts';
 import { addScaled, dot, scale, unitOr, vec3At, type Vec3 } from '../vector.ts';
-import type { ResolvedView } from '../settings/view.ts';
 import type { SurfacePoint } from './surface.ts';
 
-/** Tracks are looked for in this many cells a side. */
-export const TRACK_CELLS = 64;
-// Above what an 8-bit mid grey gives.
+// Shallower marks count as none, since an 8-bit texture cannot hold an exact mid grey.
 const LEAST_MARK = 1 / 128;
 
 const clamp = (value: number, max = 1): number => Math.min(Math.max(value, 0), max);

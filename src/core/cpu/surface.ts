@@ -1,4 +1,4 @@
-/** A patch's smoothed, displaced surface, in doubles. shaders/surface.wgsl is its GPU form. */
+/** A patch's smoothed, displaced surface, in doubles. gpu/shaders/surface.wgsl does the same on the GPU. */
 import { CONTROL } from '../mesh/controls.ts';
 import { CREASE, NO_CREASE } from '../mesh/creases.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
@@ -25,7 +25,7 @@ export interface SurfacePoint {
   v: number;
 }
 
-/** In place of a site's number within its patch, for a point on none. */
+/** The site number of a point that is on no corner or edge of its patch. */
 export const INSIDE = 6;
 
 /** The two directions in which weights change along a patch. */

@@ -1,13 +1,12 @@
 import { prepareMesh } from '../mesh/prepare.ts';
 import { countPatches } from '../mesh/validate.ts';
-import { withFreshMaps } from '../settings/resolve.ts';
+import { resolveForCpu, withFreshMaps } from '../settings/resolve.ts';
 import type { MeshData, Result, Settings, View } from '../types.ts';
 import { emitIndices, emitLines } from './emit-indices.ts';
 import { emitVertices, layOutVertices } from './emit-vertices.ts';
 import { createJob, type Job } from './job.ts';
 import { countGroups, planPatches, type Plan } from './plan.ts';
 import { poke } from './poke.ts';
-import { resolveForCpu } from './resolve-for-cpu.ts';
 
 export function emit(job: Job, plan: Plan, layout = layOutVertices(plan), details?: Float32Array): Result {
   const { mesh, settings } = job;

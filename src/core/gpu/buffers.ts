@@ -1,25 +1,25 @@
 import { refuse } from '../checks.ts';
-import { TRACK_CELLS } from '../cpu/stamp.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { divisionTable } from '../pattern/divisions.ts';
 import { LEVEL_COUNT } from '../pattern/factors.ts';
-import frameSource from './shaders/frame.wgsl';
+import { TRACK_CELLS } from '../settings/resolve.ts';
 import { BUFFER } from './flags.ts';
 import { WORKGROUP_SIZE } from './kernel.ts';
 import { shared } from './shared.ts';
 import { StructLayout } from './struct-layout.ts';
+import { structs } from './shaders/frame.wgsl';
 
-export const frameLayout = new StructLayout(frameSource, 'Frame');
-export const totalsLayout = new StructLayout(frameSource, 'Totals');
-export const tallyLayout = new StructLayout(frameSource, 'Tally');
+export const frameLayout = new StructLayout(structs.Frame);
+export const totalsLayout = new StructLayout(structs.Totals);
+export const countersLayout = new StructLayout(structs.Counters);
 
 // A binding must hold at least one element of its array, and none is larger than this.
 const LEAST_BYTES = 80;
 const PLAN_BYTES = 32;
 /** The most that a piece takes in one buffer. */
 export const PARENT_BYTES = 80;
-export const DRAW_BYTES = 20;
+export const DRAW_BYTES = structs.Draw.size;
 
 export const countGroups = ({ groupStarts }: PreparedMesh): number =>
   groupStarts ? groupStarts.length - 1 : 1;
@@ -76,7 +76,7 @@ export function workBytes(patchCount: number, pieces: number): Record<string, nu
   const blocks = Math.ceil(count / WORKGROUP_SIZE);
   return {
     requests: 16 * count,
-    agreed: 16 * count,
+    resolvedFactors: 16 * count,
     plans: PLAN_BYTES * count,
     starts: 4 * SITES_PER_PATCH * count,
     chunks: 8 * (count + 1),
@@ -115,7 +115,7 @@ export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record
       ? 64 * deformation.jointBounds.length + 16 * Math.ceil(deformation.morphReach.length / 4)
       : 0,
     groupStarts: mesh.groupStarts ?? 0,
-    tally: tallyLayout.byteLength,
+    counters: countersLayout.byteLength,
   };
   return {
     ...Object.fromEntries(

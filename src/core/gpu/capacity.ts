@@ -1,7 +1,7 @@
 /** How large the output buffers may be, and should be. */
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import { cutPatch, INPUT_LEVEL, pointsInside, toFixedPoint, triangleCount } from '../pattern/factors.ts';
 import { piecesWithin } from '../pattern/divisions.ts';
+import { cutPatch, INPUT_LEVEL, pointsInside, toFixedPoint, triangleCount } from '../pattern/factors.ts';
 import { inPieces, insideFactors, pokeFactor, splits, type ResolvedSettings } from '../settings/resolve.ts';
 import { bufferLimit, PARENT_BYTES } from './buffers.ts';
 import { vertexLayout } from './vertex-layout.ts';
@@ -18,8 +18,8 @@ const FIRST_GUESS_PER_PATCH = 512;
 const FIRST_PIECES = 500;
 const HEADROOM = 1.25;
 
-export const fits = (size: Size, room: Size): boolean =>
-  size.triangles <= room.triangles && size.vertices <= room.vertices;
+export const fits = (size: Size, limit: Size): boolean =>
+  size.triangles <= limit.triangles && size.vertices <= limit.vertices;
 
 const combined =
   (pick: (a: number, b: number) => number) =>
@@ -56,7 +56,7 @@ export function pieceBudgetOf(
   return Math.floor(Math.min(byTriangles, byVertices, bufferLimit(device) / PARENT_BYTES));
 }
 
-/** A level that found no room is rarely the last, so there is room for more. */
+/** A level of splitting that did not fit is rarely the last, so this grows by more than it asked for. */
 export const nextPieceCapacity = (
   mesh: PreparedMesh,
   budget: number,

@@ -1,31 +1,30 @@
 import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
+import { splitFactor } from '../pattern/divisions.ts';
 import { partitionings } from '../pattern/factors.ts';
+import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
 import {
   cullModes,
   densityModes,
-  hasRichRelief,
+  hasGeneralDisplacement,
   hookReach,
   indexStride,
   inPieces,
   insideFactors,
   keepsTracks,
-  splits,
   pokeFactor,
+  splits,
   vectorModes,
   type ResolvedDisplacement,
   type ResolvedSettings,
 } from '../settings/resolve.ts';
-import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
-import { splitFactor } from '../pattern/divisions.ts';
-import type { Density } from '../types.ts';
 import type { ResolvedView } from '../settings/view.ts';
+import type { Density } from '../types.ts';
 import { countGroups, frameLayout } from './buffers.ts';
 import type { Size } from './capacity.ts';
+import type { StructValues } from './struct-layout.ts';
 
-type Values = Parameters<typeof frameLayout.write>[0];
-
-function densityValues(density: Density): Values {
+function densityValues(density: Density): StructValues {
   switch (density.mode) {
     case 'fixed':
       return { factor: density.factor, insideFactors: insideFactors(density) };
@@ -38,7 +37,7 @@ function densityValues(density: Density): Values {
   }
 }
 
-function displacementValues(displacement: ResolvedDisplacement): Values {
+function displacementValues(displacement: ResolvedDisplacement): StructValues {
   const { map, scale, midLevel, normals, offset, mapping, vectors, mask, flatBelow } = displacement;
   const mapSize = [map.width, map.height];
   return {
@@ -65,15 +64,15 @@ export function frameBytes(
   mesh: PreparedMesh,
   settings: ResolvedSettings,
   { space, pose, ...view }: ResolvedView,
-  { budget, room, pieceRoom }: { budget: Size; room: Size; pieceRoom: number },
+  { budget, limit, pieceLimit }: { budget: Size; limit: Size; pieceLimit: number },
 ): ArrayBuffer {
   const { density, cull, smoothing, displacement, stamp, poke, isolines } = settings;
   const controlCount = mesh.controls.length / CONTROL.stride;
   return frameLayout.write({
     ...view,
-    reliefFromObject: space.reliefFromObject,
-    objectFromRelief: space.objectFromRelief,
-    richRelief: hasRichRelief(settings),
+    displacementFromObject: space.displacementFromObject,
+    objectFromDisplacement: space.objectFromDisplacement,
+    generalDisplacement: hasGeneralDisplacement(settings),
     controlCount,
     winding: mesh.winding,
     jointCount: mesh.deformation?.jointBounds.length,
@@ -83,7 +82,7 @@ export function frameBytes(
     hasExtras: mesh.extras.keys.length > 0,
     patchCount: mesh.patchCount,
     inputPatchCount: mesh.patchCount,
-    pieceRoom,
+    pieceLimit,
     inPieces: inPieces(settings),
     splits: splits(settings),
     splitFactor: splitFactor(settings),
@@ -94,7 +93,7 @@ export function frameBytes(
     marksSites: cull !== 'none' || density.mode === 'perPatch' || inPieces(settings),
     maxFactor: settings.maxFactor,
     budget: [budget.triangles, budget.vertices],
-    capacity: [room.triangles, room.vertices],
+    capacity: [limit.triangles, limit.vertices],
     smoothingStrength: smoothing?.strength,
     cubic: smoothing?.method === 'pn',
     hookValues: Object.values(settings.hooks?.parameters ?? {}),
@@ -108,7 +107,7 @@ export function frameBytes(
     isolines: isolines !== undefined,
     ...(isolines && {
       detail: isolines.detail,
-      strandLength: isolines.length,
+      hairLength: isolines.length,
       lean: [...isolines.lean, isolines.variation],
     }),
     ...densityValues(density),

@@ -1,5 +1,5 @@
-import { link } from './shaders/link.ts';
 import { COMPUTE_STAGE } from './flags.ts';
+import { link } from './shaders/link.ts';
 import { isSoftware } from './software.ts';
 
 /** As in shaders/frame.wgsl. */
@@ -9,10 +9,10 @@ const MAX_WORKGROUPS_IN_ROW = 65_535;
 export type Resources = Record<string, GPUBuffer | GPUTextureView | GPUSampler>;
 
 export interface Variant {
-  /** Compiles it with `RICH` on. */
-  rich?: boolean;
-  /** Few scenes need it, and a software adapter takes seconds over it. There it is compiled when it first runs. */
-  rare?: boolean;
+  /** The name of a boolean `override` in the WGSL, which is set to true. */
+  enable?: string;
+  /** On a software adapter, which takes seconds over a shader, compiles it only when it first runs. */
+  lazy?: boolean;
 }
 
 type Binding = GPUBindGroupLayoutEntry & { name: string };
@@ -45,29 +45,32 @@ export class Kernel {
 
   /** Compiles each source once for a device. */
   static compile(device: GPUDevice, label: string, source: string, variant: Variant = {}): Promise<Kernel> {
-    const key = `${variant.rich}${source}`;
+    const key = `${variant.enable}${source}`;
     const cache = Kernel.compiled.get(device) ?? new Map<string, Promise<Kernel>>();
     Kernel.compiled.set(device, cache);
     if (!cache.has(key)) cache.set(key, Kernel.build(device, label, link(source), variant));
     return cache.get(key)!;
   }
 
-  /** Takes linked code, and keeps nothing. */
+  /** Compiles code that is already linked, without caching it. */
   static async build(
     device: GPUDevice,
     label: string,
     code: string,
-    { rich, rare }: Variant = {},
+    { enable, lazy }: Variant = {},
   ): Promise<Kernel> {
     const bindings = bindingsOf(code);
     const layout = device.createBindGroupLayout({ label, entries: bindings });
     const descriptor = (): GPUComputePipelineDescriptor => ({
       label,
       layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
-      compute: { module: device.createShaderModule({ label, code }), constants: rich ? { RICH: 1 } : {} },
+      compute: {
+        module: device.createShaderModule({ label, code }),
+        constants: enable ? { [enable]: 1 } : {},
+      },
     });
     const pipeline =
-      rare && isSoftware(device.adapterInfo)
+      lazy && isSoftware(device.adapterInfo)
         ? () => device.createComputePipeline(descriptor())
         : await device.createComputePipelineAsync(descriptor());
     return new Kernel(device, pipeline, layout, bindings);

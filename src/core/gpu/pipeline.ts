@@ -1,10 +1,9 @@
+import { errorPyramidOf } from '../heightfield/error-pyramid.ts';
+import { mipsOf } from '../heightfield/mips.ts';
 import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { factorsByPatch } from '../mesh/quads.ts';
-import { errorPyramidOf } from '../heightfield/error-pyramid.ts';
-import { mipsOf } from '../heightfield/mips.ts';
 import { splitLevels } from '../pattern/divisions.ts';
-import { passes } from './passes/passes.ts';
 import { patternTables } from '../pattern/tables.ts';
 import { inPieces, splits, type ResolvedSettings } from '../settings/resolve.ts';
 import type { HeightMap, Output } from '../types.ts';
@@ -12,8 +11,9 @@ import { countGroups, createMeshBuffers, createStorage, leaseTables, workBytes }
 import { TRIANGLE_BYTES, type Size } from './capacity.ts';
 import { errorIn } from './errors.ts';
 import { BUFFER } from './flags.ts';
+import { MapSlot } from './height-texture.ts';
 import { Kernel } from './kernel.ts';
-import { MapSlot } from './map-slot.ts';
+import { passes } from './passes/passes.ts';
 import type { Lease } from './shared.ts';
 import { extrasLayout, vertexLayout } from './vertex-layout.ts';
 
@@ -27,15 +27,18 @@ export interface Step {
 
 /** By their names in WGSL. Those that the settings do not need are absent. */
 function mapsFor(settings: ResolvedSettings): Record<string, HeightMap | GPUTexture | undefined> {
-  const { displacement: relief, stamp, density } = settings;
+  const { displacement, stamp, density } = settings;
   return {
-    heights: relief?.map,
-    mask: relief?.mask,
+    heights: displacement?.map,
+    mask: displacement?.mask,
     stamp: stamp?.map,
-    mips: relief?.prefilter ? mipsOf(relief.map) : undefined,
-    errors: relief && inPieces(settings) ? errorPyramidOf(relief.map, relief.wrap) : undefined,
+    mips: displacement?.prefilter ? mipsOf(displacement.map) : undefined,
+    errors:
+      displacement && inPieces(settings) ? errorPyramidOf(displacement.map, displacement.wrap) : undefined,
     maskErrors:
-      relief?.mask && density.mode === 'adaptive' ? errorPyramidOf(relief.mask, 'clamp') : undefined,
+      displacement?.mask && density.mode === 'adaptive'
+        ? errorPyramidOf(displacement.mask, 'clamp')
+        : undefined,
   };
 }
 
@@ -46,7 +49,7 @@ export class Pipeline {
   capacity: Size = { triangles: 0, vertices: 0 };
   pieceCapacity = -1;
   output!: Output;
-  /** Of the maps that were uploaded last. */
+  /** The GPU error, if any, from the last upload of maps. */
   uploadError?: Promise<GPUError | undefined>;
 
   private readonly tables: Lease<GPUBuffer>;
@@ -136,7 +139,7 @@ export class Pipeline {
     const bindGroups = (this.bindGroups ??= this.bind());
     const steps = passes.flatMap(({ name, when, threads, eachLevel }, index) => {
       const count = when?.(settings, workload) === false ? 0 : threads(workload, settings);
-      const kernel = settings.hooks?.program.kernels[index] ?? kernels[index];
+      const kernel = (settings.hooks?.program.kernels[index] as Kernel | undefined) ?? kernels[index];
       const dispatch: Step['dispatch'] = (pass) => kernel.dispatch(pass, bindGroups[index], count);
       return count > 0 ? [{ name, eachLevel, dispatch }] : [];
     });

@@ -1,6 +1,6 @@
 import { levelScale, ONE } from '../pattern/factors.ts';
 import type { Stats } from '../types.ts';
-import { DRAW_BYTES, tallyLayout, totalsLayout } from './buffers.ts';
+import { countersLayout, DRAW_BYTES, totalsLayout } from './buffers.ts';
 import { afterPoke, fits, type Size } from './capacity.ts';
 import { Timer } from './timer.ts';
 
@@ -12,11 +12,11 @@ export interface Run {
   isolines: boolean;
   splits: boolean;
   pieceBudget: number;
-  pieceRoom: number;
+  pieceLimit: number;
   budget: Size;
   capacity: Size;
   /** The capacity, or the budget where that is less. */
-  room: Size;
+  limit: Size;
   bufferBytes: number;
   mapBytes: number;
 }
@@ -28,7 +28,7 @@ function readSize(totals: ArrayBuffer, name: string): Size {
 
 export function readStatistics(
   run: Run,
-  [totals, tally, draws, times]: ArrayBuffer[],
+  [totals, counters, draws, times]: ArrayBuffer[],
 ): { stats: Stats; wanted: Size; wantedPieces: number } {
   const [[patchCount], [wantedPieces]] = ['patchCount', 'wantedPieces'].map((name) =>
     totalsLayout.read(totals, name),
@@ -37,7 +37,7 @@ export function readStatistics(
   const { budget, capacity, bufferBytes, mapBytes } = run;
   const size = afterPoke(readSize(totals, 'size'), run.pokes);
   const wanted = readSize(totals, 'wantedSize');
-  const [culled] = tallyLayout.read(tally, 'culled');
+  const [culled] = countersLayout.read(counters, 'culled');
   const stats: Stats = {
     ...size,
     ...(run.isolines && { triangles: 0, lines: size.triangles }),
@@ -48,9 +48,9 @@ export function readStatistics(
     ),
     patches: { total: patchCount, visible: patchCount - culled, culled },
     factors: {
-      min: size.triangles > 0 ? ~tallyLayout.read(tally, 'leastFactor')[0] / ONE : 0,
-      max: tallyLayout.read(tally, 'greatestFactor')[0] / ONE,
-      histogram: tallyLayout.read(tally, 'histogram'),
+      min: size.triangles > 0 ? ~countersLayout.read(counters, 'leastFactor')[0] / ONE : 0,
+      max: countersLayout.read(counters, 'greatestFactor')[0] / ONE,
+      histogram: countersLayout.read(counters, 'histogram'),
     },
     budget: {
       triangles: budget.triangles,

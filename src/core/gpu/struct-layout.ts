@@ -1,44 +1,39 @@
-const wordCounts: Record<string, number> = { vec2: 2, vec4: 4, mat4x4: 16 };
-
-interface Field {
-  /** In 32-bit words. */
-  offset: number;
-  length: number;
-  isFloat: boolean;
+/** A WGSL struct's memory layout, as the build exports it in `structs` from each .wgsl file of src/core. */
+export interface Struct {
+  size: number;
+  /** Offsets and lengths are in 32-bit words. A length includes any padding, as between a mat3x3's columns. */
+  fields: Record<string, [offset: number, length: number, scalar: keyof typeof arrayTypes]>;
 }
 
-/** The host's view of a WGSL struct of scalars, vec2, vec4, mat4x4 and arrays of scalars, read from its source. */
-export class StructLayout {
-  readonly byteLength: number;
-  private readonly fields = new Map<string, Field>();
+export type StructValues = Record<string, number | boolean | ArrayLike<number> | undefined>;
 
-  constructor(wgsl: string, name: string) {
-    const body = new RegExp(`struct ${name} \\{([^}]*)`).exec(wgsl)![1];
-    let end = 0;
-    for (const [, field, type] of body.matchAll(/^\s*(\w+): (.+),/gm)) {
-      const vectorLength = wordCounts[type.slice(0, -1)] ?? 1;
-      const alignment = Math.min(vectorLength, 4);
-      const offset = Math.ceil(end / alignment) * alignment;
-      const length = Number(/, (\d+)>$/.exec(type)?.[1] ?? vectorLength);
-      this.fields.set(field, { offset, length, isFloat: /f(32)?$/.test(type) });
-      end = offset + length;
-    }
-    this.byteLength = 16 * Math.ceil(end / 4);
+const arrayTypes = { f: Float32Array, i: Int32Array, u: Uint32Array };
+
+/** Reads and writes a struct's fields by name: in a buffer of its own, or as element `index` of an array. */
+export class StructLayout {
+  /** Also the stride of an array of them. */
+  readonly byteLength: number;
+
+  constructor(private readonly struct: Struct) {
+    this.byteLength = struct.size;
   }
 
-  /** Fields that are left out are zero. */
-  write(values: Record<string, number | boolean | ArrayLike<number> | undefined>): ArrayBuffer {
-    const bytes = new ArrayBuffer(this.byteLength);
-    const [floats, integers] = [new Float32Array(bytes), new Uint32Array(bytes)];
-    for (const [name, value] of Object.entries(values)) {
-      const { offset, isFloat } = this.fields.get(name)!;
-      (isFloat ? floats : integers).set(typeof value === 'object' ? value : [Number(value ?? 0)], offset);
+  /** Fields that are left out keep their bytes. `undefined` is written as 0. */
+  write(values: StructValues, bytes = new ArrayBuffer(this.byteLength), index = 0): ArrayBuffer {
+    const [at, words] = [index * this.byteLength, this.byteLength / 4];
+    const integers = new Uint32Array(bytes, at, words);
+    const floats = new Float32Array(bytes, at, words);
+    for (const name in values) {
+      const [offset, , scalar] = this.struct.fields[name];
+      const [target, value] = [scalar === 'f' ? floats : integers, values[name]];
+      if (typeof value === 'object') target.set(value, offset);
+      else target[offset] = Number(value ?? 0);
     }
     return bytes;
   }
 
-  read(bytes: ArrayBuffer, name: string): number[] {
-    const { offset, length, isFloat } = this.fields.get(name)!;
-    return [...new (isFloat ? Float32Array : Uint32Array)(bytes, 4 * offset, length)];
+  read(bytes: ArrayBuffer, name: string, index = 0): number[] {
+    const [offset, length, scalar] = this.struct.fields[name];
+    return [...new arrayTypes[scalar](bytes, index * this.byteLength + 4 * offset, length)];
   }
 }

@@ -1,7 +1,7 @@
-import { errorIn, GpuFailure } from './errors.ts';
 import { withFreshMaps } from '../settings/resolve.ts';
-import { Tessellator } from './tessellator.ts';
 import type { MeshData, Result, Settings, Stats, View } from '../types.ts';
+import { errorIn, GpuFailure } from './errors.ts';
+import { Tessellator } from './tessellator.ts';
 
 /** Runs the passes until the buffers no longer hold the result back. */
 export async function runToFullSize(

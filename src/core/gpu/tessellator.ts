@@ -1,10 +1,15 @@
 import { refuse } from '../checks.ts';
+import { prepareMesh, type PreparedMesh } from '../mesh/prepare.ts';
+import { countPatches, type PatchCounts } from '../mesh/validate.ts';
+import { inPieces, resolveSettings, splits, type ResolvedSettings } from '../settings/resolve.ts';
+import { resolveView, surfaceBounds } from '../settings/view.ts';
+import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from '../types.ts';
 import {
   bufferLimit,
   checkPatchesFit,
+  countersLayout,
   DRAW_BYTES,
   PARENT_BYTES,
-  tallyLayout,
   totalsLayout,
   writeBuffer,
 } from './buffers.ts';
@@ -29,11 +34,6 @@ import { Readback } from './readback.ts';
 import { readStatistics, type Run } from './statistics.ts';
 import { Timer } from './timer.ts';
 import { unpackExtras, unpackVertices, vertexLayout } from './vertex-layout.ts';
-import { prepareMesh, type PreparedMesh } from '../mesh/prepare.ts';
-import { countPatches, type PatchCounts } from '../mesh/validate.ts';
-import { inPieces, resolveSettings, splits, type ResolvedSettings } from '../settings/resolve.ts';
-import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from '../types.ts';
-import { resolveView, surfaceBounds } from '../settings/view.ts';
 
 function resolveFor(device: GPUDevice, settings: Settings, counts: PatchCounts): ResolvedSettings {
   const resolved = resolveSettings(settings, counts);
@@ -46,12 +46,12 @@ function resolveFor(device: GPUDevice, settings: Settings, counts: PatchCounts):
   return resolved;
 }
 
-function checkRoom(device: GPUDevice, mesh: PreparedMesh, settings: ResolvedSettings): ResolvedSettings {
+function checkCapacity(device: GPUDevice, mesh: PreparedMesh, settings: ResolvedSettings): ResolvedSettings {
   if (inPieces(settings) && PARENT_BYTES * mesh.patchCount > bufferLimit(device)) {
     const field = splits(settings) ? 'maxFactor' : 'density.mode';
     refuse(
       field,
-      `needs more room for ${mesh.patchCount} patches than this device has`,
+      `needs more limit for ${mesh.patchCount} patches than this device has`,
       'Use a coarser mesh, or request higher limits',
     );
   }
@@ -69,7 +69,7 @@ export class Tessellator {
   readonly pipeline: Pipeline;
   /** A budget below `maxTriangles` that may change in every frame, since it frees no buffer. @internal */
   allowance = Infinity;
-  /** What is left after failed allocations. */
+  /** The most that the buffers may hold. It is halved after each failed allocation. */
   private affordable: Size = { triangles: Infinity, vertices: Infinity };
   private allocating?: Promise<void>;
   private readonly readback: Readback;
@@ -104,7 +104,7 @@ export class Tessellator {
     const given = { ...settings };
     const kernels = compilePasses(device);
     const prepared = prepareMesh(mesh);
-    return new Tessellator(device, await kernels, prepared, given, checkRoom(device, prepared, resolved));
+    return new Tessellator(device, await kernels, prepared, given, checkCapacity(device, prepared, resolved));
   }
 
   /** The same mesh, without preparing it again. @internal */
@@ -132,7 +132,7 @@ export class Tessellator {
   update(settings: Partial<Settings>): void {
     this.checkAlive();
     const given = { ...this.given, ...settings };
-    this.resolved = checkRoom(this.device, this.mesh, resolveFor(this.device, given, this.mesh));
+    this.resolved = checkCapacity(this.device, this.mesh, resolveFor(this.device, given, this.mesh));
     this.given = given;
   }
 
@@ -157,10 +157,10 @@ export class Tessellator {
   /** The statistics of the last submitted `encode`. */
   async stats(): Promise<Stats> {
     const run = this.checkEncoded();
-    const { totals, tally } = this.pipeline.buffers;
+    const { totals, counters } = this.pipeline.buffers;
     const regions = [
       { buffer: totals, bytes: totalsLayout.byteLength },
-      { buffer: tally, bytes: tallyLayout.byteLength },
+      { buffer: counters, bytes: countersLayout.byteLength },
       { buffer: this.output.groupBuffer, bytes: DRAW_BYTES * this.output.groupCount },
       ...(this.timer ? [{ buffer: this.timer.buffer, bytes: this.timer.buffer.size }] : []),
     ];
@@ -222,21 +222,21 @@ export class Tessellator {
     };
     const next = nextCapacity(mesh, resolved, budget, pipeline.capacity, this.wanted);
     const pieceBudget = pieceBudgetOf(this.device, mesh, resolved, budget);
-    const pieceRoom = nextPieceCapacity(mesh, pieceBudget, pipeline.pieceCapacity, this.wantedPieces);
+    const pieceLimit = nextPieceCapacity(mesh, pieceBudget, pipeline.pieceCapacity, this.wantedPieces);
     const keptPieces = Math.min(pipeline.pieceCapacity, pieceBudgetOf(this.device, mesh, resolved, allowed));
-    const enough = larger(next, leastSize(mesh, resolved, Math.max(pieceRoom, mesh.patchCount)));
-    this.resize(larger(enough, smaller(pipeline.capacity, allowed)), Math.max(pieceRoom, keptPieces), least);
+    const enough = larger(next, leastSize(mesh, resolved, Math.max(pieceLimit, mesh.patchCount)));
+    this.resize(larger(enough, smaller(pipeline.capacity, allowed)), Math.max(pieceLimit, keptPieces), least);
     pipeline.upload(resolved);
     const { capacity, bufferBytes, mapBytes } = pipeline;
     return {
       patchCount: mesh.patchCount,
       maxTriangles: Math.min(resolved.maxTriangles, this.allowance),
-      room: smaller(capacity, budget),
+      limit: smaller(capacity, budget),
       pokes: resolved.poke !== undefined,
       isolines: resolved.isolines !== undefined,
       splits: splits(resolved),
       pieceBudget,
-      pieceRoom,
+      pieceLimit,
       budget,
       capacity,
       bufferBytes,

@@ -139,3 +139,11 @@ export function errorPyramidOf(map: HeightMap, wrap: Wrap): Pyramid {
   }
   return known[wrap].get(map)!;
 }
+
+/** The pattern's diagonals are this much longer than an edge's segments. */
+export const LONGEST_SEGMENT = 1.15;
+/**
+ * The estimate adds up worst cases that never meet at one point. On a bowl, where it is tightest, it is 1.4
+ * times too high.
+ */
+export const ERROR_SLACK = 1.3;

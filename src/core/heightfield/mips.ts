@@ -46,3 +46,6 @@ export function mipsOf(map: HeightMap): Pyramid {
   }
   return known.get(map)!;
 }
+
+/** A texel of the level that is read, in spacings of the vertices. */
+export const FILTER_WIDTH = 1.5;

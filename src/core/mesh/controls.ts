@@ -4,7 +4,7 @@ import { hashExtras, sameExtras } from './extras.ts';
 import { smoothNormals, writeUnit, type Faces } from './faces.ts';
 import { HashChains, mixHash } from './hash-chains.ts';
 
-/** Offsets in floats, as in `Control` in shaders/mesh.wgsl. */
+/** Offsets in floats, as in `Control` in gpu/shaders/mesh.wgsl. */
 export const CONTROL = { position: 0, u: 3, normal: 4, v: 7, stride: 8 } as const;
 
 export interface Controls {

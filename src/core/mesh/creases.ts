@@ -3,7 +3,7 @@ import { bend, CONTROL, normalsDiffer } from './controls.ts';
 import { hasArea, writeUnit } from './faces.ts';
 import { controlAcross, edgeEnd, edgeStart, type Sharing, type Topology } from './sites.ts';
 
-/** Offsets in words, as in `Crease` in shaders/mesh.wgsl. Each field holds three controls. */
+/** Offsets in words, as in `Crease` in gpu/shaders/mesh.wgsl. Each field holds three controls. */
 export const CREASE = {
   directions: 0,
   acrossStarts: 3,

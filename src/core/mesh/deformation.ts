@@ -8,7 +8,7 @@ import { measureFaces, smoothNormals } from './faces.ts';
 import { edgeEnd, type Topology } from './sites.ts';
 import { boundsOf } from './weld.ts';
 
-/** In floats, as in `Influences` in passes/deform.wgsl. */
+/** In floats, as in `Influences` in gpu/passes/deform.wgsl. */
 export const INFLUENCES = { count: 8, weights: 8, stride: 16 } as const;
 const MAX_JOINTS = 65_536;
 

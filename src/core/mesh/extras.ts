@@ -2,7 +2,7 @@
 import type { MeshData } from '../types.ts';
 import { mixHash } from './hash-chains.ts';
 
-/** Offsets are in floats, as in `ControlExtras` in shaders/mesh.wgsl. */
+/** Offsets are in floats, as in `ControlExtras` in gpu/shaders/mesh.wgsl. */
 export const extraAttributes = [
   { key: 'colors', width: 4, offset: 0 },
   { key: 'tangents', width: 4, offset: 4 },

@@ -1,11 +1,11 @@
 import { checkFiniteArray, refuse } from '../checks.ts';
+import type { Bounds, Pose } from '../types.ts';
+import { identity, transformPoint, type Vec3 } from '../vector.ts';
 import type { Deformation } from './deformation.ts';
 import type { PreparedMesh } from './prepare.ts';
 import { boundsOf } from './weld.ts';
-import type { Bounds, Pose } from '../types.ts';
-import { identity, transformPoint, type Vec3 } from '../vector.ts';
 
-/** Each joint's matrix, then each target's weight: `pose` in passes/deform.wgsl. */
+/** Each joint's matrix, then each target's weight: `pose` in gpu/passes/deform.wgsl. */
 export function resolvePose(
   { jointBounds, morphReach }: Deformation,
   pose: Pose = {},

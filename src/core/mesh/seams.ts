@@ -1,4 +1,7 @@
-/** Links each site to its owner. A source that is not its own owner is a seam, and takes the owner's positions bit for bit. */
+/**
+ * Links each site to its owner. A source that is not its own owner is a seam, and takes the owner's positions
+ * bit for bit.
+ */
 import { normalsDiffer } from './controls.ts';
 import {
   controlAcross,

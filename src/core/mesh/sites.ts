@@ -1,8 +1,8 @@
 /**
  * A site is a corner or an edge of one patch: patch * 6 + 0..2 for its corners, + 3..5 for the edges opposite.
  *
- * Sites at one place with the same attributes share vertices, which one of them, their *source*, emits.
- * Across a seam or a crease a place has several sources. One is the *owner*: it decides factor and positions.
+ * Sites at one position with the same attributes share vertices, which one of them, their *source*, emits.
+ * Across a seam or a crease a position has several sources. One is the *owner*: it decides factor and positions.
  */
 import { CONTROL, type Controls } from './controls.ts';
 import { hasArea, type Faces } from './faces.ts';

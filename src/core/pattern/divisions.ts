@@ -11,8 +11,8 @@
  * A division's number has a bit for each marked edge. With two, 8 is added if the later of them is split last.
  */
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
-import { MAX_FACTOR } from '../settings/specs.ts';
 import type { ResolvedSettings } from '../settings/resolve.ts';
+import { MAX_FACTOR } from '../settings/specs.ts';
 
 /** A corner's weights for the patch's corners 1 and 2 are 16 bits each, in these units. */
 export const WHOLE_WEIGHT = 1 << 14;
@@ -86,7 +86,7 @@ function divide(number: number): Division {
 
 export const divisions = Array.from({ length: 16 }, (_, number) => divide(number));
 
-/** As `Division` in passes/split/divide.wgsl. */
+/** As `Division` in gpu/passes/split/divide.wgsl. */
 export const divisionTable = Uint32Array.from(
   divisions.flatMap(({ origins, heirs }) => [
     ...origins,

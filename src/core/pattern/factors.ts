@@ -1,5 +1,5 @@
 /**
- * From factors to segment counts, by Direct3D 11's rules. shaders/pattern.wgsl does the same on the GPU.
+ * From factors to segment counts, by Direct3D 11's rules. gpu/shaders/pattern.wgsl does the same on the GPU.
  * Factors are 16.16 fixed point, so that every pass, and the CPU, count exactly alike.
  */
 import { isHalf, KIND } from '../mesh/quads.ts';

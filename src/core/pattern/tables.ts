@@ -1,4 +1,4 @@
-/** The strips, packed as `PatternTables` in passes/indices.wgsl reads them. */
+/** The strips, packed as `PatternTables` in gpu/passes/indices.wgsl reads them. */
 import { MAX_FACTOR } from '../settings/specs.ts';
 import { trianglesInside } from './factors.ts';
 import { innerTriangles, outerStrip } from './strips.ts';

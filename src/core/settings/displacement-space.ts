@@ -1,6 +1,6 @@
-/** The coordinates in which displacement works. */
-import type { ResolvedDisplacement } from './resolve.ts';
+/** Displacement space is object space or, for displacement in world units, object space scaled as the world is. */
 import { dot, vec3At } from '../vector.ts';
+import type { ResolvedDisplacement } from './resolve.ts';
 
 /** Half a texel, in UV. A small map gets less, so that its ramps stay exact. */
 export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);
@@ -15,10 +15,10 @@ export function mapFromUv({
 }
 
 /** Both are 4 by 4, and upper triangular. */
-export interface ReliefSpace {
-  reliefFromObject: number[];
-  objectFromRelief: number[];
-  /** A bound on the object length of one relief unit. */
+export interface DisplacementSpace {
+  displacementFromObject: number[];
+  objectFromDisplacement: number[];
+  /** A bound on the object length of one unit of displacement space. */
   reach: number;
 }
 
@@ -31,10 +31,17 @@ const upper = (xx: number, xy: number, xz: number, yy: number, yz: number, zz: n
   ].flat();
 
 const identity = upper(1, 0, 0, 1, 0, 1);
-const objectSpace: ReliefSpace = { reliefFromObject: identity, objectFromRelief: identity, reach: 1 };
+const objectSpace: DisplacementSpace = {
+  displacementFromObject: identity,
+  objectFromDisplacement: identity,
+  reach: 1,
+};
 
 /** For world units, the world matrix less its rotation, mirror and translation: a pattern stays on its mesh. */
-export function reliefSpace(world: ArrayLike<number>, displacement?: ResolvedDisplacement): ReliefSpace {
+export function displacementSpace(
+  world: ArrayLike<number>,
+  displacement?: ResolvedDisplacement,
+): DisplacementSpace {
   if (displacement?.units !== 'world') return objectSpace;
   const [x, y, z] = [0, 4, 8].map((offset) => vec3At(world, offset));
   // The Cholesky factor of the matrix's metric.
@@ -45,7 +52,7 @@ export function reliefSpace(world: ArrayLike<number>, displacement?: ResolvedDis
   const zz = Math.sqrt(dot(z, z) - xz * xz - yz * yz);
   if (!(xx * yy * zz > 0)) return objectSpace;
 
-  const objectFromRelief = upper(
+  const objectFromDisplacement = upper(
     1 / xx,
     -xy / (xx * yy),
     (xy * yz - xz * yy) / (xx * yy * zz),
@@ -56,12 +63,12 @@ export function reliefSpace(world: ArrayLike<number>, displacement?: ResolvedDis
   const largestSum = (line: number, step: number): number =>
     Math.max(
       ...[0, 1, 2].map((i) =>
-        [0, 1, 2].reduce((sum, k) => sum + Math.abs(objectFromRelief[i * line + k * step]), 0),
+        [0, 1, 2].reduce((sum, k) => sum + Math.abs(objectFromDisplacement[i * line + k * step]), 0),
       ),
     );
   return {
-    reliefFromObject: upper(xx, xy, xz, yy, yz, zz),
-    objectFromRelief,
+    displacementFromObject: upper(xx, xy, xz, yy, yz, zz),
+    objectFromDisplacement,
     reach: Math.sqrt(largestSum(4, 1) * largestSum(1, 4)),
   };
 }

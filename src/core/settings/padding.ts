@@ -1,19 +1,22 @@
 /** The most that a point can move from the input surface, in object units. */
 import { heightRange } from '../heightfield/range.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import type { ReliefSpace } from './displacement-space.ts';
+import type { DisplacementSpace } from './displacement-space.ts';
 import { hookReach, type ResolvedSettings } from './resolve.ts';
 
 /** The weights of a triangle's six bends sum to at most 2/3, and those of a quad's eight to 1. */
 export const bendShare = ({ quadCount }: PreparedMesh, { smoothing }: ResolvedSettings): number =>
   (smoothing?.strength ?? 0) * (quadCount > 0 ? 1 : 2 / 3);
 
-const strandReach = ({ isolines }: ResolvedSettings): number =>
+const hairReach = ({ isolines }: ResolvedSettings): number =>
   isolines
     ? Math.abs(isolines.length) * (1 + Math.hypot(...isolines.lean) + Math.sqrt(3) * isolines.variation)
     : 0;
 
-export function reliefPadding({ displacement }: ResolvedSettings, { reach }: ReliefSpace): number {
+export function displacementPadding(
+  { displacement }: ResolvedSettings,
+  { reach }: DisplacementSpace,
+): number {
   if (!displacement) return 0;
   const { map, midLevel, scale, vectors } = displacement;
   const { min, max } = heightRange(map, 'displacement.map', vectors === 'none' ? 1 : 4);
@@ -24,9 +27,9 @@ export function reliefPadding({ displacement }: ResolvedSettings, { reach }: Rel
 export function surfacePadding(
   mesh: PreparedMesh,
   settings: ResolvedSettings,
-  space: ReliefSpace,
+  space: DisplacementSpace,
   maxBend = mesh.maxBend,
 ): number {
-  const added = hookReach(settings) + Math.abs(settings.poke?.length ?? 0) + strandReach(settings);
-  return bendShare(mesh, settings) * maxBend + reliefPadding(settings, space) + added;
+  const added = hookReach(settings) + Math.abs(settings.poke?.length ?? 0) + hairReach(settings);
+  return bendShare(mesh, settings) * maxBend + displacementPadding(settings, space) + added;
 }

@@ -7,10 +7,10 @@ import {
   refuse,
   warnOfUnknownKeys,
 } from '../checks.ts';
-import type { PatchCounts } from '../mesh/validate.ts';
 import { heightRange } from '../heightfield/range.ts';
-import { choiceSpecs, MAX_FACTOR, numberSpecs } from './specs.ts';
+import type { PatchCounts } from '../mesh/validate.ts';
 import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
+import { choiceSpecs, MAX_FACTOR, numberSpecs } from './specs.ts';
 
 export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBelow'>> & Displacement;
 
@@ -65,7 +65,7 @@ const choice = <Name extends ChoiceName>(path: string, name: Name, value: unknow
 
 const flag = (field: string, value: unknown): boolean => checkChoice(field, value ?? false, [true, false]);
 
-/** Those of any mode, so that a density can be spread into one of another mode. */
+/** The keys of every mode are allowed, so that a density can be spread into one of another mode. */
 const densityKeys =
   'mode factor inside minDistance maxDistance pixels ignoreLens errorPixels center innerRadius outerRadius keepTracks factors';
 
@@ -261,7 +261,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
   return resolved;
 }
 
-/** Maps are known by their object. A call that keeps nothing copies those, and so sees values changed in place. */
+/** Caches are keyed by map object. One-off calls copy the objects, and so see values that were changed in place. */
 export function withFreshMaps(settings: Settings): Settings {
   const fresh = <Group extends { map: Stamp['map'] }>(group?: Group): Group | undefined =>
     ArrayBuffer.isView((group?.map as HeightMap)?.data) ? { ...group!, map: { ...group!.map } } : group;
@@ -289,7 +289,7 @@ export const insideFactors = ({ inside }: Extract<Density, { mode: 'fixed' }>): 
   inside as [number, number];
 
 /** Whether the displacement is more than a height along the normal, at the mesh's UVs. */
-export function hasRichRelief({ displacement, hooks }: ResolvedSettings): boolean {
+export function hasGeneralDisplacement({ displacement, hooks }: ResolvedSettings): boolean {
   if (hooks?.program.displaces) return true;
   const { mapping = 'uv', units = 'object', vectors = 'none', mask, flatBelow } = displacement ?? {};
   return mapping !== 'uv' || units !== 'object' || vectors !== 'none' || (mask ?? flatBelow) !== undefined;
@@ -313,4 +313,15 @@ export function needsWorld(settings: Settings): boolean {
     displacement?.units === 'world' ||
     Boolean(stamp || hooks)
   );
+}
+
+/** To find where a stamp has left tracks, it is summarised in a grid of this many cells a side. */
+export const TRACK_CELLS = 64;
+
+export function resolveForCpu(settings: Settings, counts: PatchCounts): ResolvedSettings {
+  const resolved = resolveSettings(settings, counts);
+  if (resolved.hooks) refuse('hooks', 'are WGSL, which only a GPU runs', 'Leave them out, or use WebGPU');
+  if (resolved.stamp && isTexture(resolved.stamp.map))
+    refuse('stamp.map', 'is a GPUTexture', 'On the CPU, pass { width, height, data }');
+  return resolved;
 }

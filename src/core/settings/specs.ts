@@ -206,7 +206,7 @@ export const choiceSpecs = {
   }),
   normals: choice({
     label: 'Normals',
-    help: 'Displaced normals follow the new surface. Base normals suit a normal map that holds the same relief.',
+    help: 'Displaced normals follow the new surface. Base normals suit a normal map that was made from the same heights.',
     options: { displaced: 'Displaced', base: 'Base' },
     default: 'displaced',
   }),
@@ -218,7 +218,7 @@ export const choiceSpecs = {
   }),
   units: choice({
     label: 'Units',
-    help: 'In object units the relief stretches with the mesh. In world units it is the same however the mesh is scaled.',
+    help: 'In object units the displacement stretches with the mesh. In world units it is the same however the mesh is scaled.',
     options: { object: 'Object', world: 'World' },
     default: 'object',
   }),

@@ -1,11 +1,22 @@
 import { checkFiniteArray, checkNumber, refuse, warnOfUnknownKeys } from '../checks.ts';
-import type { PreparedMesh } from '../mesh/prepare.ts';
-import { bendShare, reliefPadding, surfacePadding } from './padding.ts';
 import { posedBounds, resolvePose } from '../mesh/pose.ts';
-import { reliefSpace, type ReliefSpace } from './displacement-space.ts';
-import { needsCamera, type ResolvedSettings } from './resolve.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
 import type { Bounds, Stamp, View } from '../types.ts';
-import { add, cross, dot, identity, length, multiply, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
+import {
+  add,
+  cross,
+  dot,
+  identity,
+  length,
+  multiply,
+  scale,
+  subtract,
+  vec3At,
+  type Vec3,
+} from '../vector.ts';
+import { displacementSpace, type DisplacementSpace } from './displacement-space.ts';
+import { bendShare, displacementPadding, surfacePadding } from './padding.ts';
+import { needsCamera, type ResolvedSettings } from './resolve.ts';
 
 /** What densities and culling need of a view. */
 export interface ResolvedView {
@@ -24,8 +35,8 @@ export interface ResolvedView {
   stampV: number[];
   /** How a stamp of 1 moves a point, in object space. */
   stampLift: Vec3;
-  space: ReliefSpace;
-  /** These three are for hooks. */
+  space: DisplacementSpace;
+  /** This and the next two are only read by hooks. */
   worldFromObject: ArrayLike<number>;
   cameraPosition: Vec3;
   time: number;
@@ -35,7 +46,7 @@ export interface ResolvedView {
   bendShare: number;
   /** The part of the planes' padding that is for smoothing and the map, and the map's alone. */
   shapePadding: number;
-  reliefPadding: number;
+  displacementPadding: number;
   instances: number;
   pose?: Float32Array<ArrayBuffer>;
 }
@@ -73,7 +84,7 @@ export function surfaceBounds(
   const padding = surfacePadding(
     mesh,
     settings,
-    reliefSpace(world, settings.displacement),
+    displacementSpace(world, settings.displacement),
     mesh.deformation?.longestEdge ?? mesh.maxBend,
   );
   const { min, max } = posedBounds(mesh, pose);
@@ -128,18 +139,18 @@ export function resolveView(
   warnOfUnknownKeys('view.pose.', view?.pose, ['joints', 'morphWeights']);
   const worldFromObject = view?.world ?? identity;
   checkFiniteArray('view.world', worldFromObject, 16);
-  const space = reliefSpace(worldFromObject, settings.displacement);
+  const space = displacementSpace(worldFromObject, settings.displacement);
   const resolved: ResolvedView = {
     space,
     bendShare: mesh.deformation ? bendShare(mesh, settings) : 0,
-    shapePadding: bendShare(mesh, settings) * mesh.maxBend + reliefPadding(settings, space),
-    reliefPadding: reliefPadding(settings, space),
+    shapePadding: bendShare(mesh, settings) * mesh.maxBend + displacementPadding(settings, space),
+    displacementPadding: displacementPadding(settings, space),
     instances: checkNumber('view.instances', view?.instances ?? 1, { min: 0, max: 2 ** 32 - 1 }),
     pose: mesh.deformation && resolvePose(mesh.deformation, view?.pose),
     worldFromObject,
     cameraPosition: [0, 0, 0],
     time: checkNumber('view.time', view?.time ?? 0, { min: -1e18, max: 1e18 }),
-    baseFade: Math.max(2 * reliefPadding(settings, space), 1e-18),
+    baseFade: Math.max(2 * displacementPadding(settings, space), 1e-18),
     focusFromObject: Array.from(worldFromObject),
     planes: new Array<number>(16).fill(0),
     edgeScale: 0,

@@ -1,35 +1,21 @@
 import { refuse, warnOnce } from '../../checks.ts';
+import type { HookParameter, HookProgram } from '../../types.ts';
 import { Kernel } from '../kernel.ts';
 import { passes } from '../passes/passes.ts';
 import { link } from '../shaders/link.ts';
-import calls from './calls.wgsl';
-import defaults from './defaults.wgsl';
-import { HookError, refuseAt } from './hook-error.ts';
-import prelude from './prelude.wgsl';
 import {
   declarationsOf,
+  HookError,
   readParameters,
+  refuseAt,
   withBoundedLoops,
   withoutComments,
   withPrefixedNames,
   withVariableParameters,
-  type HookParameter,
 } from './source.ts';
-
-/** Compiled hooks, for the `hooks` setting of any mesh on the same device. */
-export interface HookProgram {
-  readonly source: string;
-  readonly parameters: HookParameter[];
-  readonly usesTime: boolean;
-  /** @internal */
-  readonly usesCamera: boolean;
-  /** @internal */
-  readonly displaces: boolean;
-  /** @internal */
-  readonly device: GPUDevice;
-  /** In the order of the passes, for those that call hooks. @internal */
-  readonly kernels: (Kernel | undefined)[];
-}
+import calls from './calls.wgsl';
+import defaults from './defaults.wgsl';
+import prelude from './prelude.wgsl';
 
 const MAX_LENGTH = 100_000;
 const FORBIDDEN =
@@ -119,11 +105,13 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
     `const HOOKS_FACTORS = ${declarations.has('edgeFactor') || declarations.has('insideFactor')};`,
     calls,
   ].join('\n');
-  // The rich pass is the only one that calls `displace`, so it must be compiled now, to find errors.
+  // Only the vertex pass with ALL_FEATURES calls `displace`, so that one is never lazy: its errors must show now.
   device.pushErrorScope('validation');
   const building = Promise.all(
-    passes.map(({ name, source, rich, rare, hooked }) =>
-      hooked ? Kernel.build(device, name, link(source, { hooks }), { rich, rare: rare && !rich }) : undefined,
+    passes.map(({ name, source, enable, lazy, hooked }) =>
+      hooked
+        ? Kernel.build(device, name, link(source, { hooks }), { enable, lazy: lazy && !enable })
+        : undefined,
     ),
   );
   const [kernels] = await Promise.all([building, device.popErrorScope()]).catch((error: Error) =>

@@ -1,9 +1,10 @@
-// One workgroup a block: where level 0 does not fit, sums every other level too.
+// One workgroup for each block of patches: where the factors as asked for (level 0) exceed the budget, sums the
+// output's size at each level of lowered factors too.
 #include "sums.wgsl"
-#include "agreed.wgsl"
+#include "cuts.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<storage> agreed: array<vec4u>;
+@group(0) @binding(1) var<storage> resolvedFactors: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> blockSums: array<vec2u>;
 @group(0) @binding(3) var<storage, read_write> groupSums: array<GroupSum>;
 
@@ -22,7 +23,7 @@ fn main(invocation: Invocation) {
   let end = select(0, min((block + 1) * WORKGROUP_SIZE, frame.patchCount), sums);
   var size = vec2u(0);
   for (var index = block * WORKGROUP_SIZE + lane % LANES_PER_LEVEL; index < end; index += LANES_PER_LEVEL) {
-    size += patchSize(cutsAt(index, level), requestedKind(agreed[index]));
+    size += patchSize(cutsAt(index, level), requestedKind(resolvedFactors[index]));
   }
   partialSums[lane] = size;
   workgroupBarrier();

@@ -1,4 +1,4 @@
-// One thread a patch: takes each edge's factor from its owner, decides which sites emit, and sums level 0.
+// One thread for each patch: takes each edge's factor from its owner, decides which sites emit, and sums level 0.
 #include "sums.wgsl"
 #include "mesh.wgsl"
 #include "pattern.wgsl"
@@ -8,33 +8,33 @@
 @group(0) @binding(2) var<storage> owners: array<u32>;
 @group(0) @binding(3) var<storage> sources: array<u32>;
 @group(0) @binding(4) var<storage> starts: array<u32>;
-@group(0) @binding(5) var<storage, read_write> agreed: array<vec4u>;
+@group(0) @binding(5) var<storage, read_write> resolvedFactors: array<vec4u>;
 @group(0) @binding(6) var<storage, read_write> blockSums: array<vec2u>;
 @group(0) @binding(7) var<storage, read_write> groupSums: array<GroupSum>;
 
 var<workgroup> blockSum: GroupSum;
 
-fn isTouched(site: u32) -> bool {
-  return frame.marksSites == 0 || starts[siteOf(owners[site])] >= TOUCHED;
+fn isInUse(site: u32) -> bool {
+  return frame.marksSites == 0 || starts[siteOf(owners[site])] >= IN_USE;
 }
 
-fn emits(site: u32, touched: bool) -> bool {
-  return sources[site] == 2 * site && (touched || frame.cull == CULL_COARSEN);
+fn emits(site: u32, inUse: bool) -> bool {
+  return sources[site] == 2 * site && (inUse || frame.cull == CULL_COARSEN);
 }
 
 fn agreeOnSide(index: u32, side: u32) -> u32 {
   let corner = SITES_PER_PATCH * index + side;
   let edge = corner + 3;
   let owner = siteOf(owners[edge]);
-  let touched = isTouched(edge);
+  let inUse = isInUse(edge);
   var factor = requests[owner / SITES_PER_PATCH][owner % 3];
   if (frame.inPieces != 0) {
     factor = starts[owner] & FACTOR_MASK;
   }
-  return select(ONE, factor, touched) | select(0, EMITS_EDGE, emits(edge, touched)) | select(0, EMITS_CORNER, emits(corner, isTouched(corner)));
+  return select(ONE, factor, inUse) | select(0, EMITS_EDGE, emits(edge, inUse)) | select(0, EMITS_CORNER, emits(corner, isInUse(corner)));
 }
 
-fn agree(index: u32) -> vec4u {
+fn resolveFactors(index: u32) -> vec4u {
   let own = requests[index];
   let kind = requestedKind(own);
   var factors = vec4u(agreeOnSide(index, 0), agreeOnSide(index, 1), agreeOnSide(index, 2), own.w);
@@ -57,8 +57,8 @@ fn agree(index: u32) -> vec4u {
 fn main(invocation: Invocation) {
   let index = threadIndex(invocation);
   if (index < frame.patchCount) {
-    let factors = agree(index);
-    agreed[index] = factors;
+    let factors = resolveFactors(index);
+    resolvedFactors[index] = factors;
     let kind = requestedKind(factors);
     var partner = vec4u(ONE);
     for (var side = 1u; isHalf(kind) && side < 3; side++) {

@@ -1,4 +1,4 @@
-// One thread a control: morphs and skins it. The second halves of `controls` and `controlExtras` hold the rest pose.
+// One thread for each control: morphs and skins it. The second halves of `controls` and `controlExtras` hold the rest pose.
 #include "frame.wgsl"
 #include "mesh.wgsl"
 

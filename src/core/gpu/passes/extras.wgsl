@@ -1,5 +1,5 @@
-// One thread a vertex: interpolates its colour, tangent and second UV, for a mesh that has any.
-#include "place-on-patch.wgsl"
+// One thread for each vertex: interpolates its colour, tangent and second UV, for a mesh that has any.
+#include "domain-point.wgsl"
 
 @group(0) @binding(0) var<uniform> totals: Totals;
 @group(0) @binding(1) var<storage> chunks: array<u32>;
@@ -17,12 +17,12 @@ fn main(invocation: Invocation) {
   if (vertex >= totals.size[VERTEX]) {
     return;
   }
-  let place = placeOf(vertex);
-  let record = patches[place.input];
-  var weights = vec4f(place.weights, 0);
+  let domain = domainPointOf(vertex);
+  let record = patches[domain.input];
+  var weights = vec4f(domain.weights, 0);
   var far = record.x;
   if (isHalf(kindOf(record.w))) {
-    far = patches[partnerOf(place.input, kindOf(record.w))].x;
+    far = patches[partnerOf(domain.input, kindOf(record.w))].x;
     weights += weights.y * weights.z * vec4f(1, -1, -1, 1);
   }
   let a = controlExtras[record.x];

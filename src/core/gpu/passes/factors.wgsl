@@ -1,4 +1,5 @@
-// One thread a patch: culls it, works out the factors it asks for, and marks the owners it touches.
+// One thread for each patch: culls it, works out the factors it asks for, and marks the owners of its corners and edges
+// IN_USE.
 #include "clear.wgsl"
 #include "density.wgsl"
 #include "hooks.wgsl"
@@ -11,7 +12,7 @@
 @group(0) @binding(5) var<storage, read_write> requests: array<vec4u>;
 @group(0) @binding(6) var<storage, read_write> starts: array<u32>;
 @group(0) @binding(7) var<storage, read_write> groupSums: array<GroupSum>;
-@group(0) @binding(8) var<storage, read_write> tally: array<u32>;
+@group(0) @binding(8) var<storage, read_write> counters: array<u32>;
 @group(0) @binding(9) var<uniform> tracks: array<vec4u, TRACK_CELLS * TRACK_CELLS / 4>;
 @group(0) @binding(10) var heights: texture_2d<f32>;
 @group(0) @binding(11) var heightSampler: sampler;
@@ -63,7 +64,7 @@ fn main(invocation: Invocation) {
   if ((request.w & CULLED) == 0 && frame.marksSites != 0) {
     let sites = sitesOf(index, kind);
     for (var site = sites.x; site < sites.y; site++) {
-      starts[siteOf(owners[site])] = TOUCHED;
+      starts[siteOf(owners[site])] = IN_USE;
     }
   }
 }

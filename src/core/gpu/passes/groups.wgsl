@@ -1,4 +1,4 @@
-// One thread a material group: writes its draw arguments. Triangles keep the order of their patches.
+// One thread for each material group: writes its draw arguments. Triangles keep the order of their patches.
 #include "frame.wgsl"
 #include "pattern.wgsl"
 

@@ -1,4 +1,4 @@
-// One thread a triangle: looks it up in the tables of pattern/tables.ts. `RICH` adds quads and isolines.
+// One thread for each triangle: looks it up in the tables of pattern/tables.ts.
 #include "lookup.wgsl"
 #include "mesh.wgsl"
 
@@ -7,6 +7,8 @@ struct PatternTables {
   outerStrips: array<vec4u, MAX_FACTOR * MAX_FACTOR>,
   innerTriangles: array<u32>,
 }
+
+override HAS_QUADS_OR_ISOLINES = false;
 
 @group(0) @binding(0) var<uniform> totals: Totals;
 @group(0) @binding(1) var<storage> chunks: array<u32>;
@@ -106,7 +108,7 @@ fn triangleAt(index: u32, plan: Plan, number: u32) -> vec3u {
   if (segments.w == 1) {
     return vec3u(cornerVertex(firstSite, 0), cornerVertex(firstSite, 1), cornerVertex(firstSite, 2));
   }
-  if (RICH && isHalf(kindOf(plan.firstInnerTriangle))) {
+  if (HAS_QUADS_OR_ISOLINES && isHalf(kindOf(plan.firstInnerTriangle))) {
     return quadTriangle(index, plan, number);
   }
   let outerCount = segments.x + segments.y + segments.z + 3 * (segments.w - 2);
@@ -126,7 +128,7 @@ fn main(invocation: Invocation) {
   let plan = plans[index];
   let number = triangle - plan.first[TRIANGLE];
   let first = frame.indexStride * triangle;
-  if (RICH && frame.isolines != 0) {
+  if (HAS_QUADS_OR_ISOLINES && frame.isolines != 0) {
     let start = plan.firstInside + number + number / segmentsOf(plan.cuts).x;
     indices[first] = start;
     indices[first + 1] = start + 1;

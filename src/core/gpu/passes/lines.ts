@@ -1,7 +1,7 @@
+import type { Output } from '../../types.ts';
 import { bufferLimit, createStorage } from '../buffers.ts';
 import { BUFFER } from '../flags.ts';
 import { Kernel } from '../kernel.ts';
-import type { Output } from '../../types.ts';
 import source from './lines.wgsl';
 
 const BYTES_PER_TRIANGLE = 24;

@@ -1,4 +1,4 @@
-// One thread a triangle: writes its three edges as a line list, for wireframes.
+// One thread for each triangle: writes its three edges as a line list, for wireframes.
 #include "frame.wgsl"
 
 @group(0) @binding(0) var<uniform> totals: Totals;

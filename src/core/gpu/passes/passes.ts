@@ -1,16 +1,16 @@
 /** The compute passes of a frame, in order. Each one's WGSL says what it does. */
-import { TRACK_CELLS } from '../../cpu/stamp.ts';
-import type { Variant } from '../kernel.ts';
 import { SEAM_LANES } from '../../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../../mesh/sites.ts';
 import {
-  hasRichRelief,
+  hasGeneralDisplacement,
   inPieces,
   keepsTracks,
   pokeFactor,
   splits,
+  TRACK_CELLS,
   type ResolvedSettings,
 } from '../../settings/resolve.ts';
+import type { Variant } from '../kernel.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
 import deform from './deform.wgsl';
@@ -18,15 +18,15 @@ import extras from './extras.wgsl';
 import factors from './factors.wgsl';
 import groups from './groups.wgsl';
 import indices from './indices.wgsl';
-import place from './scan-offsets.wgsl';
+import scanOffsets from './scan-offsets.wgsl';
 import poke from './poke.wgsl';
 import seams from './seams.wgsl';
-import admit from './split/scan-children.wgsl';
-import choose from './split/count-children.wgsl';
+import scanChildren from './split/scan-children.wgsl';
+import countChildren from './split/count-children.wgsl';
 import divide from './split/divide.wgsl';
 import measure from './split/measure.wgsl';
 import seed from './split/seed.wgsl';
-import touch from './split/mark-owners.wgsl';
+import markOwners from './split/mark-owners.wgsl';
 import tracks from './tracks.wgsl';
 import vertices from './vertices.wgsl';
 
@@ -35,11 +35,11 @@ export interface Workload {
   /** 0 where the mesh has no skin or morphs. */
   posedControls: number;
   inputPatches: number;
-  /** Or the room for pieces. */
+  /** The input patches or, when they are split, the most pieces that fit. */
   patches: number;
   hasQuads: boolean;
   seams: number;
-  /** 0 where there is only one. */
+  /** The material groups, or 0 where there is only one. */
   groups: number;
   hasExtras: boolean;
   vertices: number;
@@ -49,7 +49,7 @@ export interface Workload {
 export interface Pass extends Variant {
   name: string;
   source: string;
-  /** Hooks bring their own compilation of it. */
+  /** It calls hooks, so each hook program has its own compiled copy of it. */
   hooked?: boolean;
   /** It is one of those that run again for each level of splitting. */
   eachLevel?: boolean;
@@ -64,12 +64,12 @@ const not =
   (condition: Condition): Condition =>
   (settings, work) =>
     !condition(settings, work);
-const hasOtherDomain: Condition = (settings, work) => work.hasQuads || settings.isolines !== undefined;
-const isRich: Condition = (settings, work) =>
+const hasQuadsOrIsolines: Condition = (settings, work) => work.hasQuads || settings.isolines !== undefined;
+const needsAllFeatures: Condition = (settings, work) =>
   Boolean(settings.stamp ?? settings.displacement?.prefilter) ||
-  hasRichRelief(settings) ||
+  hasGeneralDisplacement(settings) ||
   splits(settings) ||
-  hasOtherDomain(settings, work);
+  hasQuadsOrIsolines(settings, work);
 const readsTracks: Condition = (settings) =>
   keepsTracks(settings) || (settings.density.mode === 'adaptive' && settings.stamp !== undefined);
 
@@ -82,63 +82,77 @@ export const passes: Pass[] = [
   { name: 'deform', source: deform, threads: (work) => work.posedControls },
   { name: 'tracks', source: tracks, when: readsTracks, threads: () => TRACK_CELLS ** 2 },
   { name: 'factors', source: factors, hooked: true, when: not(inPieces), threads: eachPatch },
-  { name: 'seed', source: seed, rare: true, when: inPieces, threads: (work) => work.inputPatches },
+  { name: 'seed', source: seed, lazy: true, when: inPieces, threads: (work) => work.inputPatches },
   {
     name: 'measure',
     source: measure,
-    rare: true,
+    lazy: true,
     hooked: true,
     when: inPieces,
     eachLevel: true,
     threads: eachPatch,
   },
-  { name: 'choose', source: choose, rare: true, when: splits, eachLevel: true, threads: eachPatch },
-  { name: 'admit', source: admit, rare: true, when: splits, eachLevel: true, threads: () => 1 },
+  {
+    name: 'count-children',
+    source: countChildren,
+    lazy: true,
+    when: splits,
+    eachLevel: true,
+    threads: eachPatch,
+  },
+  {
+    name: 'scan-children',
+    source: scanChildren,
+    lazy: true,
+    when: splits,
+    eachLevel: true,
+    threads: () => 1,
+  },
   {
     name: 'divide',
     source: divide,
-    rare: true,
+    lazy: true,
     when: splits,
     eachLevel: true,
     threads: (work) => 4 * work.patches,
   },
-  { name: 'touch', source: touch, rare: true, when: inPieces, threads: eachPatch },
+  { name: 'mark-owners', source: markOwners, lazy: true, when: inPieces, threads: eachPatch },
   { name: 'count', source: count, threads: eachPatch },
   { name: 'budget', source: budget, threads: eachPatch },
-  { name: 'place', source: place, threads: eachPatch },
+  { name: 'scan-offsets', source: scanOffsets, threads: eachPatch },
   {
     name: 'vertices',
     source: vertices,
-    when: not(isRich),
+    when: not(needsAllFeatures),
     threads: (work) => work.vertices,
   },
   {
     name: 'vertices',
     source: vertices,
-    rich: true,
-    rare: true,
+    enable: 'ALL_FEATURES',
+    lazy: true,
     hooked: true,
-    when: isRich,
+    when: needsAllFeatures,
     threads: (work) => work.vertices,
   },
   {
     name: 'masked seams',
     source: seams,
-    rich: true,
-    rare: true,
+    enable: 'MASKED_TO_OWNER',
+    lazy: true,
     when: (settings) => settings.displacement?.mask !== undefined,
     threads: seamLanes,
   },
   { name: 'seams', source: seams, threads: seamLanes },
   { name: 'extras', source: extras, threads: (work) => (work.hasExtras ? work.vertices : 0) },
   { name: 'groups', source: groups, threads: (work) => work.groups },
-  { name: 'indices', source: indices, when: not(hasOtherDomain), threads: patternTriangles },
+  { name: 'indices', source: indices, when: not(hasQuadsOrIsolines), threads: patternTriangles },
   {
     name: 'indices',
     source: indices,
-    rich: true,
-    rare: true,
-    when: hasOtherDomain,
+    enable: 'HAS_QUADS_OR_ISOLINES',
+    lazy: true,
+    when: hasQuadsOrIsolines,
     threads: patternTriangles,
   },
   { name: 'poke', source: poke, when: (settings) => settings.poke !== undefined, threads: patternTriangles },

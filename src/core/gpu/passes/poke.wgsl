@@ -1,4 +1,4 @@
-// One thread a triangle: makes it three, around a raised centre. The index pass has left room for them.
+// One thread for each triangle: makes it three, around a raised centre. The index pass has left room for them.
 #include "frame.wgsl"
 #include "mesh.wgsl"
 

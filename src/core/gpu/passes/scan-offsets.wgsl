@@ -1,29 +1,30 @@
-// One thread a patch: picks the first level that fits, and scans the patches' sizes into their plans.
+// One thread for each patch: picks the first level of the budget that fits, and turns the patches' sizes into offsets
+// in the output, by a prefix sum. A patch's `Plan` holds these and its rounded factors.
 #include "sums.wgsl"
-#include "agreed.wgsl"
+#include "cuts.wgsl"
 #include "scan.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<storage> agreed: array<vec4u>;
+@group(0) @binding(1) var<storage> resolvedFactors: array<vec4u>;
 @group(0) @binding(2) var<storage> blockSums: array<vec2u>;
 @group(0) @binding(3) var<storage, read_write> groupSums: array<GroupSum>;
 @group(0) @binding(4) var<storage, read_write> plans: array<Plan>;
 @group(0) @binding(5) var<storage, read_write> starts: array<vec2u>;
 @group(0) @binding(6) var<storage, read_write> chunks: array<u32>;
 @group(0) @binding(7) var<storage, read_write> totals: Totals;
-@group(0) @binding(8) var<storage, read_write> tally: Tally;
+@group(0) @binding(8) var<storage, read_write> counters: Counters;
 
 // Smaller chunks would have one large patch among small ones write too many of them.
 const LEAST_CHUNK_SHIFT = 6u;
 
 var<workgroup> levelSizes: array<vec2u, LEVEL_COUNT>;
 var<workgroup> earlier: GroupSum;
-var<workgroup> blockTally: Tally;
+var<workgroup> blockCounters: Counters;
 
 // Only level 0 has been summed where it fits, and then no other is looked at.
-fn firstLevelWithin(room: vec2u) -> u32 {
+fn firstLevelWithin(limit: vec2u) -> u32 {
   var level = 0u;
-  while (level < INPUT_LEVEL && !fits(levelSizes[level], room)) {
+  while (level < INPUT_LEVEL && !fits(levelSizes[level], limit)) {
     level++;
   }
   return level;
@@ -60,7 +61,7 @@ fn writePlan(index: u32, cuts: vec4u, first: vec2u) {
   starts[3 * index] = vec2u(first.y, first.y + corners.x);
   starts[3 * index + 1] = vec2u(third, third + corners.z);
   starts[3 * index + 2] = vec2u(fifth, fifth + edges.y);
-  let kind = requestedKind(agreed[index]);
+  let kind = requestedKind(resolvedFactors[index]);
   let inner = select(kind << KIND_SHIFT, innerTableStart(max(segmentsOf(cuts).w, 2) - 2), kind == KIND_TRIANGLE);
   plans[index] = Plan(cuts, first, fifth + edges.y + edges.z, inner);
 }
@@ -74,25 +75,25 @@ fn writeChunks(index: u32, kind: u32, first: u32, count: u32, shift: u32) {
   }
 }
 
-fn tallyPatch(cuts: vec4u) {
+fn countPatch(cuts: vec4u) {
   if ((cuts.w & CULLED) != 0) {
-    atomicAdd(&blockTally.culled, 1);
+    atomicAdd(&blockCounters.culled, 1);
   }
   if ((cuts.w & DROPPED) == 0) {
     let factors = cuts & vec4u(FACTOR_MASK);
-    atomicMax(&blockTally.leastFactor, ~min(min(factors.x, factors.y), min(factors.z, factors.w)));
-    atomicMax(&blockTally.greatestFactor, max(max(factors.x, factors.y), max(factors.z, factors.w)));
-    atomicAdd(&blockTally.histogram[firstLeadingBit(2 * factors.w - 1) - 16], 1);
+    atomicMax(&blockCounters.leastFactor, ~min(min(factors.x, factors.y), min(factors.z, factors.w)));
+    atomicMax(&blockCounters.greatestFactor, max(max(factors.x, factors.y), max(factors.z, factors.w)));
+    atomicAdd(&blockCounters.histogram[firstLeadingBit(2 * factors.w - 1) - 16], 1);
   }
 }
 
-fn publishTally(lane: u32) {
+fn publishCounters(lane: u32) {
   if (lane < 7) {
-    atomicAdd(&tally.histogram[lane], atomicLoad(&blockTally.histogram[lane]));
+    atomicAdd(&counters.histogram[lane], atomicLoad(&blockCounters.histogram[lane]));
   } else if (lane == 7) {
-    atomicAdd(&tally.culled, atomicLoad(&blockTally.culled));
-    atomicMax(&tally.leastFactor, atomicLoad(&blockTally.leastFactor));
-    atomicMax(&tally.greatestFactor, atomicLoad(&blockTally.greatestFactor));
+    atomicAdd(&counters.culled, atomicLoad(&blockCounters.culled));
+    atomicMax(&counters.leastFactor, atomicLoad(&blockCounters.leastFactor));
+    atomicMax(&counters.greatestFactor, atomicLoad(&blockCounters.greatestFactor));
   }
 }
 
@@ -115,11 +116,11 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(num_workgroups) workgr
   var size = vec2u(0);
   if (index < frame.patchCount) {
     cuts = cutsAt(index, level);
-    size = patchSize(cuts, requestedKind(agreed[index]));
-    tallyPatch(cuts);
+    size = patchSize(cuts, requestedKind(resolvedFactors[index]));
+    countPatch(cuts);
   }
   let first = scan(block, lane, level, size);
-  publishTally(lane);
+  publishCounters(lane);
   if (index >= frame.patchCount) {
     return;
   }

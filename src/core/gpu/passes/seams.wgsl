@@ -1,9 +1,11 @@
 // Gives each vertex on a seam or a crease its owner's position. Two evaluations could differ in the last bit.
-// With `RICH` it runs first and the other way: a side that is masked out gives the owner its unmoved position.
 #include "mask.wgsl"
 #include "frame.wgsl"
 #include "mesh.wgsl"
 #include "pattern.wgsl"
+
+// With a mask, the pass first runs the other way: a side that is masked out gives the owner its undisplaced position.
+override MASKED_TO_OWNER = false;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> seams: array<u32>;
@@ -26,7 +28,7 @@ fn close(site: u32, lane: u32, lanes: u32) {
 
   for (var point = lane; point < count; point += lanes) {
     let step = select(point, count - 1 - point, (flags & LINK_REVERSED) != 0);
-    if (RICH) {
+    if (MASKED_TO_OWNER) {
       let own = vertices[start + point];
       if ((flags & LINK_COLLAPSED) == 0 && maskAt(unpackVertex(own).uv) < MASKED_OUT) {
         vertices[ownerStart + step].positionAndDetail = own.positionAndDetail;

@@ -1,4 +1,5 @@
-// One thread a cell of the stamp: notes how deep its marks are and how sharply they bend, for densities that follow them.
+// One thread for each cell of the stamp: notes how deep its marks are and how sharply they bend, for densities that
+// follow them.
 #include "frame.wgsl"
 #include "stamp.wgsl"
 

@@ -1,7 +1,7 @@
-// One thread a vertex: finds its place in its patch's pattern, and evaluates the surface there.
+// One thread for each vertex: finds its patch and its barycentric weights, and evaluates the surface there.
 #include "quad.wgsl"
-#include "rich-relief.wgsl"
-#include "spacing.wgsl"
+#include "general-displacement.wgsl"
+#include "mip-level.wgsl"
 #include "stamp.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -19,31 +19,31 @@
 @group(0) @binding(12) var mips: texture_2d<f32>;
 @group(0) @binding(13) var<storage> pieces: array<vec4u>;
 
-fn growStrand(point: ptr<function, SurfacePoint>, place: Place) {
-  let random = strandRandom(place.input, place.line, 1);
-  let bend = (frame.lean.xyz + frame.lean.w * (2 * random.xyz - 1)) * place.along;
-  let size = frame.strandLength * (1 - frame.lean.w * random.w);
-  (*point).position += ((*point).normal + bend) * (size * place.along);
+fn growHair(point: ptr<function, SurfacePoint>, domain: DomainPoint) {
+  let random = hairRandom(domain.input, domain.line, 1);
+  let bend = (frame.lean.xyz + frame.lean.w * (2 * random.xyz - 1)) * domain.along;
+  let size = frame.hairLength * (1 - frame.lean.w * random.w);
+  (*point).position += ((*point).normal + bend) * (size * domain.along);
   (*point).normal = unitOr((*point).normal + bend, (*point).normal);
 }
 
-fn richVertex(vertex: u32) -> Vertex {
-  let place = placeOf(vertex);
-  let corners = cornersAt(place.input, 0, place.weights);
+fn fullVertex(vertex: u32) -> Vertex {
+  let domain = domainPointOf(vertex);
+  let corners = cornersAt(domain.input, 0, domain.weights);
   if (frame.prefilters != 0) {
-    mipLevel = mipLevelAt(corners, place);
+    mipLevel = mipLevelAt(corners, domain);
   }
   var surface: SurfacePoint;
-  if (frame.richRelief != 0) {
-    surface = richSurfaceAt(corners, place.weights, place.site, place.factor / place.span);
+  if (frame.generalDisplacement != 0) {
+    surface = generalSurfaceAt(corners, domain.weights, domain.site, domain.factor / domain.span);
   } else {
-    surface = surfaceAt(corners, place.weights, place.site);
+    surface = surfaceAt(corners, domain.weights, domain.site);
   }
   pressStamp(&surface);
-  if (frame.strandLength != 0) {
-    growStrand(&surface, place);
+  if (frame.hairLength != 0) {
+    growHair(&surface, domain);
   }
-  return packVertex(surface, vec2f(place.factor / f32(MAX_FACTOR), place.along));
+  return packVertex(surface, vec2f(domain.factor / f32(MAX_FACTOR), domain.along));
 }
 
 fn plainVertex(vertex: u32) -> Vertex {
@@ -59,8 +59,8 @@ fn main(invocation: Invocation) {
   if (vertex >= totals.size[VERTEX]) {
     return;
   }
-  if (RICH) {
-    vertices[vertex] = richVertex(vertex);
+  if (ALL_FEATURES) {
+    vertices[vertex] = fullVertex(vertex);
   } else {
     vertices[vertex] = plainVertex(vertex);
   }

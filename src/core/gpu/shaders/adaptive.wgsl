@@ -1,5 +1,5 @@
-// The least factors that keep a piece within the allowed error: cpu/adaptive.ts, on the GPU.
-// Needs `errors`, `maskErrors`, `mask` and `stamp`.
+// The least factors that keep a piece within the allowed error. cpu/adaptive.ts does the same on the CPU.
+// Needs the bindings `errors`, `maskErrors`, `mask` and `stamp`.
 #include "density.wgsl"
 #include "shape.wgsl"
 
@@ -7,19 +7,19 @@
 const HOOK_ROUGHNESS = ERROR_SLACK / 6;
 
 // The world length of an offset of 1.
-fn reliefStretch(normals: mat3x3f) -> f32 {
-  let fromRelief = linearPart(frame.objectFromRelief);
-  let toWorld = linearPart(frame.focusFromObject) * fromRelief;
+fn displacementStretch(normals: mat3x3f) -> f32 {
+  let fromDisplacement = linearPart(frame.objectFromDisplacement);
+  let toWorld = linearPart(frame.focusFromObject) * fromDisplacement;
   if (frame.vectors != VECTORS_NONE) {
     return length(lengthsOf(toWorld));
   }
-  let directions = transpose(fromRelief) * normals;
+  let directions = transpose(fromDisplacement) * normals;
   return greatestOf(lengthsOf(toWorld * directions) / lengthsOf(directions));
 }
 
 fn adaptiveFactors(shape: Shape) -> vec4f {
   let corners = inFocus(shape.lifted);
-  let stretch = reliefStretch(shape.normals);
+  let stretch = displacementStretch(shape.normals);
   let nearest = distanceToTriangle(corners);
   let allowed = ERROR_SLACK / segmentsPerUnit(max(nearest - shape.radius * stretch, nearest / 4));
 
@@ -34,7 +34,7 @@ fn adaptiveFactors(shape: Shape) -> vec4f {
   }
   if (frame.masks != 0) {
     let size = vec2f(textureDimensions(mask));
-    maskedErrors = errorsOver(maskErrors, shape.uvs, false) * (frame.reliefPadding * stretch);
+    maskedErrors = errorsOver(maskErrors, shape.uvs, false) * (frame.displacementPadding * stretch);
     texels[1] = flatLengths(mat2x2f(size.x, 0, 0, size.y) * shape.uvs);
   }
   if (frame.stamps != 0) {

@@ -1,4 +1,4 @@
-// Readies the sums and the tally for a run. Needs `frame`, `groupSums` and `tally`.
+// Zeroes the sums and the counters at the start of a run. Needs the bindings `frame`, `groupSums` and `counters`.
 #include "sums.wgsl"
 
 fn clearSums(block: u32, lane: u32) {
@@ -7,7 +7,7 @@ fn clearSums(block: u32, lane: u32) {
     atomicStore(&sum.triangles, 0);
     atomicStore(&sum.vertices, 0);
   }
-  if (block == 0 && lane < arrayLength(&tally)) {
-    tally[lane] = 0;
+  if (block == 0 && lane < arrayLength(&counters)) {
+    counters[lane] = 0;
   }
 }

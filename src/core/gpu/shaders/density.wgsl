@@ -1,4 +1,4 @@
-// The factors that a patch asks for: cpu/density.ts, on the GPU. Corners are relative to the focus.
+// The factors that a patch asks for. cpu/density.ts does the same on the CPU. Corners are relative to the focus.
 #include "falloff.wgsl"
 #include "mesh.wgsl"
 #include "pattern.wgsl"
@@ -49,7 +49,7 @@ fn tracksIn(low: vec2f, high: vec2f) -> vec2f {
 }
 
 fn hasTracks(low: vec2f, high: vec2f) -> bool {
-  // Above what an 8-bit mid grey gives.
+  // Shallower marks count as none, since an 8-bit texture cannot hold an exact mid grey.
   return tracksIn(low, high).x > 1.0 / 128;
 }
 

@@ -1,4 +1,4 @@
-// How each density falls with distance from its focus. Needs `frame`.
+// How each density falls with distance from its focus. Needs the binding `frame`.
 
 fn distanceShare(away: f32) -> f32 {
   return clamp(1 - (away - frame.near) / (frame.far - frame.near), 0.01, 1);

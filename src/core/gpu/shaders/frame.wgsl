@@ -3,8 +3,8 @@
 struct Frame {
   focusFromObject: mat4x4f,
   planes: mat4x4f,
-  reliefFromObject: mat4x4f,
-  objectFromRelief: mat4x4f,
+  displacementFromObject: mat4x4f,
+  objectFromDisplacement: mat4x4f,
   worldFromObject: mat4x4f,
   hookValues: mat4x4f,
   cameraPosition: vec4f,
@@ -12,17 +12,17 @@ struct Frame {
   stampU: vec4f,
   stampV: vec4f,
   stampLift: vec4f,
-  // A strand's lean, and in W how much strands vary.
+  // A hair's lean, and in W how much hairs vary.
   lean: vec4f,
 
   // The split passes change these three. From then on, pieces are the patches.
   patchCount: u32,
   // The pieces of the level before, or 0 once a level has changed nothing.
   parentCount: u32,
-  // The pieces of a level that found no room.
+  // The pieces of a level of splitting that did not fit the buffers.
   wantedPieces: u32,
   inputPatchCount: u32,
-  pieceRoom: u32,
+  pieceLimit: u32,
   inPieces: u32,
   splits: u32,
   // An edge whose factor is above this is split.
@@ -34,14 +34,14 @@ struct Frame {
   controlCount: u32,
   jointCount: u32,
   morphCount: u32,
-  // Where the controls that density is measured on begin.
+  // The first control vertex of the mesh that density is measured on: the posed one, or the one at rest.
   densityControls: u32,
   bendShare: f32,
   instances: u32,
   density: u32,
   partitioning: u32,
   cull: u32,
-  // Whether a patch can be culled or discarded, so that sites must be marked as touched.
+  // Whether a patch can be culled or discarded, so that owners must be marked IN_USE.
   marksSites: u32,
 
   factor: f32,
@@ -73,9 +73,9 @@ struct Frame {
   prefilters: u32,
   // The part of the planes' padding that a piece can work out for itself, and the map's share of it.
   shapePadding: f32,
-  reliefPadding: f32,
+  displacementPadding: f32,
 
-  richRelief: u32,
+  generalDisplacement: u32,
   triplanar: u32,
   vectors: u32,
   // 1 where the patches run counter-clockwise around their normals, else -1.
@@ -98,7 +98,7 @@ struct Frame {
 
   isolines: u32,
   detail: f32,
-  strandLength: f32,
+  hairLength: f32,
 }
 
 struct Totals {
@@ -130,18 +130,15 @@ struct Draw {
   firstInstance: u32,
 }
 
-struct Tally {
+struct Counters {
   culled: atomic<u32>,
-  // Inverted, so that a tally starts at zero.
+  // Inverted, so that the counters start at zero.
   leastFactor: atomic<u32>,
   greatestFactor: atomic<u32>,
   histogram: array<atomic<u32>, 7>,
 }
 
 const WORKGROUP_SIZE = 256u;
-
-// Rarer features cost registers even when they are off, so a pass is also compiled without them.
-override RICH = false;
 
 // A dispatch has several rows when it needs more than 65,535 workgroups.
 struct Invocation {

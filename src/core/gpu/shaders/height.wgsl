@@ -1,4 +1,5 @@
-// cpu/height.ts, on the GPU. Float textures cannot be filtered everywhere, so cells are gathered and blended.
+// Samples the height map. cpu/height.ts does the same on the CPU.
+// Float textures cannot be filtered everywhere, so cells are gathered and blended.
 
 // The texels at (0, 1), (1, 1), (1, 0) and (0, 0) from `cell`.
 fn gatherCell(cell: vec2f) -> vec4f {
@@ -27,7 +28,7 @@ fn blendCell(texels: vec4f, within: vec2f) -> f32 {
 }
 
 // The first channel, and for a map of vectors the next two.
-fn sharpOffsetsAt(uv: vec2f) -> vec3f {
+fn unfilteredOffsetsAt(uv: vec2f) -> vec3f {
   let texel = texelAt(uv);
   let cell = floor(texel);
   var offsets = vec3f(blendCell(gatherCell(cell), texel - cell), 0, 0);
@@ -38,20 +39,20 @@ fn sharpOffsetsAt(uv: vec2f) -> vec3f {
   return offsets;
 }
 
-struct Relief {
+struct HeightSample {
   offset: f32,
   // The offset's change per unit of U and of V.
   slope: vec2f,
 }
 
-fn sharpReliefAt(uv: vec2f) -> Relief {
+fn unfilteredSampleAt(uv: vec2f) -> HeightSample {
   let texel = texelAt(uv);
   let cell = floor(texel);
   let within = texel - cell;
   let texels = gatherCell(cell);
   let offset = blendCell(texels, within);
   if (frame.tiltsNormals == 0) {
-    return Relief(offset, vec2f(0));
+    return HeightSample(offset, vec2f(0));
   }
 
   // The central difference reaches into the nearer neighbouring cell on each axis.
@@ -61,5 +62,5 @@ fn sharpReliefAt(uv: vec2f) -> Relief {
     slopeIn(gatherCell(cell + vec2f(0, towards.y)), within).y,
   );
   let share = max(0.5 - min(within, 1 - within) / (2 * frame.slopeReach), vec2f(0));
-  return Relief(offset, mix(slopeIn(texels, within), beside, share) * frame.mapSize * frame.heightScale * mapFromUv());
+  return HeightSample(offset, mix(slopeIn(texels, within), beside, share) * frame.mapSize * frame.heightScale * mapFromUv());
 }

@@ -1,4 +1,4 @@
-// Where there are no hooks. hooks/calls.wgsl takes this module's place.
+// Hooks that do nothing. Where the user has hooks, hooks/calls.wgsl is linked in place of this module.
 
 const HOOKS_FACTORS = false;
 

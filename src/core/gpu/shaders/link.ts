@@ -1,15 +1,18 @@
 /** Resolves `#include "name.wgsl"` lines, and declares the constants that WGSL shares with the host. */
-import { TRACK_CELLS } from '../../cpu/stamp.ts';
-import { ERROR_SLACK, LONGEST_SEGMENT } from '../../cpu/adaptive.ts';
-import { FILTER_WIDTH } from '../../cpu/mip-level.ts';
-import { PYRAMID_REACH, SPACING_COUNT } from '../../heightfield/error-pyramid.ts';
+import {
+  ERROR_SLACK,
+  LONGEST_SEGMENT,
+  PYRAMID_REACH,
+  SPACING_COUNT,
+} from '../../heightfield/error-pyramid.ts';
+import { FILTER_WIDTH } from '../../heightfield/mips.ts';
 import { KIND } from '../../mesh/quads.ts';
 import { LINK, MASKED_OUT, SEAM_LANES } from '../../mesh/seams.ts';
 import { BETWEEN_CHILDREN, PART, WHOLE_WEIGHT } from '../../pattern/divisions.ts';
 import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../../pattern/factors.ts';
 import { OFFSET_BIAS } from '../../pattern/tables.ts';
+import { cullModes, densityModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
 import { MAX_FACTOR } from '../../settings/specs.ts';
-import { cullModes, densityModes, vectorModes } from '../../settings/resolve.ts';
 import { modules } from './modules.ts';
 
 const numbered = (prefix: string, names: string[]): [string, number][] =>

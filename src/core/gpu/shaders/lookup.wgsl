@@ -1,4 +1,4 @@
-// From a triangle or a vertex of the output to its patch. Needs `totals`, `chunks` and `plans`.
+// From a triangle or a vertex of the output to its patch. Needs the bindings `totals`, `chunks` and `plans`.
 #include "frame.wgsl"
 #include "pattern.wgsl"
 

@@ -1,4 +1,4 @@
-// Needs `frame` and `mask`.
+// Needs the bindings `frame` and `mask`.
 
 fn maskTexel(texel: vec2i) -> f32 {
   return textureLoad(mask, clamp(texel, vec2i(0), vec2i(textureDimensions(mask)) - 1), 0).r;

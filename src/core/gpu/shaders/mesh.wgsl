@@ -1,4 +1,5 @@
-// The prepared mesh and the output's vertices. See mesh/sites.ts for sites, sources and owners.
+// The prepared mesh and the output's vertices. A control is a control vertex: one of the input, after welding.
+// See mesh/sites.ts for sites, sources and owners.
 
 struct Control {
   positionAndU: vec4f,
@@ -23,10 +24,10 @@ struct Vertex {
 // A patch's fourth word is its crease, with its kind above it.
 const NO_CREASE = 0x3fffffffu;
 const SITES_PER_PATCH = 6u;
-// In place of a site's number within its patch, for a point on none.
+// The site number of a point that is on no corner or edge of its patch.
 const INSIDE = 6u;
-// Set in the start of each owner that a visible patch touches.
-const TOUCHED = 0x80000000u;
+// A flag in `starts`, on each owner whose corner or edge belongs to a visible patch.
+const IN_USE = 0x80000000u;
 
 fn kindOf(word: u32) -> u32 {
   return word >> KIND_SHIFT;

@@ -1,4 +1,9 @@
-// Prefiltered heights: cpu/mips.ts, on the GPU. Needs `frame` and `mips`, whose first level is the map's second.
+// The height map, prefiltered to the thread's mip level. cpu/height.ts does the same on the CPU.
+// Needs the bindings `frame` and `mips`, whose first level is the map's second.
+#include "height.wgsl"
+
+// Stamps, masks, mips and the like cost registers even when they are off, so the vertex pass is also compiled without them.
+override ALL_FEATURES = false;
 
 // The level at which this thread reads the map.
 var<private> mipLevel: f32;
@@ -9,7 +14,7 @@ struct Filtered {
   slope: vec2f,
 }
 
-// A quadratic B-spline has no creases, for sliding vertices to show.
+// A quadratic B-spline has a continuous slope. Bilinear filtering would flicker as vertices slide over texel borders.
 fn splineAt(point: vec2f, level: u32) -> Filtered {
   let size = vec2f(textureDimensions(mips, level - 1));
   let texel = select(point, fract(point), frame.repeats != 0) * size;
@@ -41,4 +46,32 @@ fn fromMips(point: vec2f) -> Filtered {
     sum = Filtered(sum.values + share * spline.values, sum.slope + share * spline.slope);
   }
   return sum;
+}
+
+fn mipShare() -> f32 {
+  return select(0, min(mipLevel, 1), ALL_FEATURES);
+}
+
+fn blurredAt(uv: vec2f) -> Filtered {
+  let heights = fromMips(mapFromUv() * uv + frame.mapOffset);
+  return Filtered((heights.values - mipShare() * frame.midLevel) * frame.heightScale, heights.slope * frame.heightScale * mapFromUv());
+}
+
+fn offsetsAt(uv: vec2f) -> vec3f {
+  if (mipShare() == 0) {
+    return unfilteredOffsetsAt(uv);
+  }
+  return blurredAt(uv).values + (1 - mipShare()) * unfilteredOffsetsAt(uv);
+}
+
+fn heightSampleAt(uv: vec2f) -> HeightSample {
+  var height = HeightSample();
+  if (mipShare() < 1) {
+    height = unfilteredSampleAt(uv);
+  }
+  if (mipShare() > 0) {
+    let blurred = blurredAt(uv);
+    height = HeightSample(blurred.values.x + (1 - mipShare()) * height.offset, blurred.slope + (1 - mipShare()) * height.slope);
+  }
+  return height;
 }

@@ -1,4 +1,7 @@
-// A piece is a triangle within a patch: its corners' weights, then the patch. See pattern/divisions.ts.
+// A piece is a triangle that splitting has cut from a patch. Its four words are its corners' barycentric weights, then
+// the patch. pattern/divisions.ts shows how one is divided.
+#include "frame.wgsl"
+#include "mesh.wgsl"
 
 fn unpackWeights(packed: u32) -> vec3f {
   let weights = vec2f(vec2u(packed & 0xffff, packed >> 16)) / f32(WHOLE_WEIGHT);
@@ -32,4 +35,17 @@ fn siteAt(weights: vec3f) -> u32 {
     case 2: { return 3 - sum; }
     default: { return INSIDE; }
   }
+}
+
+struct Parent {
+  piece: vec4u,
+  owners: array<u32, SITES_PER_PATCH>,
+  sources: array<u32, SITES_PER_PATCH>,
+  division: u32,
+  // Among the children of its block.
+  firstChild: u32,
+}
+
+fn childCount(division: u32) -> u32 {
+  return 1 + countOneBits(division & 7);
 }

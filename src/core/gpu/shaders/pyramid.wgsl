@@ -1,7 +1,7 @@
 // Reads an error pyramid: see error-pyramid.ts.
 
 // Cells are tested against the triangle's edges, so that a thin one across the map sees little of it.
-fn touches(points: mat3x2f, center: vec2f, reach: f32) -> bool {
+fn overlaps(points: mat3x2f, center: vec2f, reach: f32) -> bool {
   let turn = sign(determinant(mat2x2f(points[1] - points[0], points[2] - points[0])));
   let starts = transpose(points);
   let x = starts[0].yzx - starts[0];
@@ -26,7 +26,7 @@ fn greatestOver(pyramid: texture_2d<f32>, corners: mat3x2f, margin: f32, repeats
       let cell = first + vec2f(f32(min(column, counts.x)), f32(row));
       let texel = vec2i(select(clamp(cell, vec2f(0), vec2f(side - 1)), fract(cell / side) * side, repeats));
       let values = textureLoad(pyramid, vec2i(4 * texel.x + part, texel.y), level);
-      greatest = select(greatest, max(greatest, values), (side == 1) | touches(corners * side, cell + 0.5, 0.51 + margin * side));
+      greatest = select(greatest, max(greatest, values), (side == 1) | overlaps(corners * side, cell + 0.5, 0.51 + margin * side));
     }
   }
   return greatest;

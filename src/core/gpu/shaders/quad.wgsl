@@ -1,4 +1,4 @@
-// A quad's surface: cpu/quad.ts, on the GPU. Needs `patches`.
+// A quad's surface. cpu/quad.ts does the same on the CPU. Needs the binding `patches`.
 #include "surface.wgsl"
 #include "pattern.wgsl"
 

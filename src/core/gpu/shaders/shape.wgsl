@@ -1,4 +1,5 @@
-// Where a piece of the smoothed, displaced surface lies, and how it curves: cpu/shape.ts, on the GPU. Needs `errors`.
+// Where a piece of the smoothed, displaced surface lies, and how it curves. cpu/shape.ts does the same on the CPU.
+// Needs the binding `errors`.
 #include "pieces.wgsl"
 #include "pyramid.wgsl"
 #include "quad.wgsl"
@@ -25,8 +26,8 @@ fn mapPoints(uvs: mat3x2f) -> mat3x2f {
 
 // The middle of the offsets along the normal, and how far a point can be from that.
 fn offsetRange(uvs: mat3x2f, isCreased: bool) -> vec2f {
-  if (frame.displaces == 0 || frame.richRelief != 0) {
-    return vec2f(0, frame.reliefPadding);
+  if (frame.displaces == 0 || frame.generalDisplacement != 0) {
+    return vec2f(0, frame.displacementPadding);
   }
   let points = mapPoints(uvs);
   let margin = select(0, greatestOf(flatLengths(points)) / 2, frame.prefilters != 0);
@@ -93,7 +94,7 @@ fn inFocus(points: mat3x3f) -> mat3x3f {
   return linearPart(frame.focusFromObject) * points + mat3x3f(origin, origin, origin);
 }
 
-// From the origin.
+// The distance from the origin to the triangle.
 fn distanceToTriangle(corners: mat3x3f) -> f32 {
   let edges = edgesOf(corners);
   let normal = unitOrZero(cross(edges[0], edges[1]));

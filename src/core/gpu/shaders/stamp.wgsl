@@ -1,7 +1,7 @@
-// cpu/stamp.ts, on the GPU. Needs `frame` and `stamp`.
+// Presses a stamp into the surface. cpu/stamp.ts does the same on the CPU. Needs the bindings `frame` and `stamp`.
 #include "mesh.wgsl"
 
-// Red and alpha.
+// A texel's red, which is its height, and its alpha.
 fn stampTexel(texel: vec2i) -> vec2f {
   return saturate(textureLoad(stamp, clamp(texel, vec2i(0), vec2i(textureDimensions(stamp)) - 1), 0).ra);
 }

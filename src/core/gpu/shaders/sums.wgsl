@@ -1,5 +1,5 @@
 // Output sizes, (triangles, vertices), are summed for each level over blocks of 256 patches, and over
-// groups of 256 blocks. Neither can overflow. Needs `frame` and `groupSums`.
+// groups of 256 blocks. Neither can overflow. Needs the bindings `frame` and `groupSums`.
 #include "frame.wgsl"
 
 const BLOCKS_PER_GROUP = 256u;
@@ -46,6 +46,6 @@ fn afterPoke(size: vec2u) -> vec2u {
   return vec2u(frame.pokeFactor * size.x, size.y + select(0, size.x, frame.pokeFactor > 1));
 }
 
-fn fits(size: vec2u, room: vec2u) -> bool {
-  return all(afterPoke(size) <= room);
+fn fits(size: vec2u, limit: vec2u) -> bool {
+  return all(afterPoke(size) <= limit);
 }

@@ -1,6 +1,7 @@
-// A patch's smoothed, displaced surface: cpu/surface.ts, on the GPU. Needs `controls` and `creases`.
+// A patch's smoothed, displaced surface. cpu/surface.ts does the same on the CPU. Needs the bindings `controls` and
+// `creases`.
 #include "mesh.wgsl"
-#include "filtered.wgsl"
+#include "mips.wgsl"
 
 struct Corners {
   positions: mat3x3f,
@@ -12,7 +13,7 @@ struct Corners {
 }
 
 // A point, and how it moves as each of its three weights grows.
-struct Moving {
+struct Differential {
   position: vec3f,
   partials: mat3x3f,
 }
@@ -47,7 +48,7 @@ fn linearPart(matrix: mat4x4f) -> mat3x3f {
 fn texelLengths(positions: mat3x3f, uvs: mat3x2f) -> vec3f {
   let texelsFromUv = mat2x2f(mapFromUv()[0] * frame.mapSize, mapFromUv()[1] * frame.mapSize);
   if (frame.triplanar != 0) {
-    return lengthsOf(linearPart(frame.reliefFromObject) * edgesOf(positions)) * max(length(texelsFromUv[0]), length(texelsFromUv[1]));
+    return lengthsOf(linearPart(frame.displacementFromObject) * edgesOf(positions)) * max(length(texelsFromUv[0]), length(texelsFromUv[1]));
   }
   return flatLengths(texelsFromUv * uvs);
 }
@@ -62,7 +63,7 @@ fn normalOf(control: u32) -> vec3f {
 
 // One edge's share of Phong (Boubekeur and Alexa 2008) or PN (Vlachos et al. 2001) smoothing.
 // Weights and partials are in the order: opposite corner, start, end.
-fn edgeBend(span: vec3f, ownStart: vec3f, ownEnd: vec3f, crease: u32, edge: u32, weights: vec3f) -> Moving {
+fn edgeBend(span: vec3f, ownStart: vec3f, ownEnd: vec3f, crease: u32, edge: u32, weights: vec3f) -> Differential {
   var start = ownStart;
   var end = ownEnd;
   if (crease != NO_CREASE) {
@@ -74,20 +75,20 @@ fn edgeBend(span: vec3f, ownStart: vec3f, ownEnd: vec3f, crease: u32, edge: u32,
   let both = weights.y * weights.z;
   if (frame.cubic == 0) {
     let bend = atStart + atEnd;
-    return Moving(both * bend, mat3x3f(vec3f(0), weights.z * bend, weights.y * bend));
+    return Differential(both * bend, mat3x3f(vec3f(0), weights.z * bend, weights.y * bend));
   }
   // PN's centre control point adds half the opposite corner's weight to both ends.
   let bend = atStart * (weights.y + weights.x / 2) + atEnd * (weights.z + weights.x / 2);
-  return Moving(
+  return Differential(
     both * bend,
     mat3x3f(both / 2 * (atStart + atEnd), weights.z * bend + both * atStart, weights.y * bend + both * atEnd),
   );
 }
 
-fn smoothed(corners: Corners, weights: vec3f) -> Moving {
+fn smoothed(corners: Corners, weights: vec3f) -> Differential {
   let p = corners.positions;
   if (frame.smoothingStrength == 0 || corners.isBent) {
-    return Moving(p * weights, p);
+    return Differential(p * weights, p);
   }
   let n = corners.normals;
   let a = edgeBend(p[2] - p[1], n[1], n[2], corners.crease, 0, weights);
@@ -98,10 +99,10 @@ fn smoothed(corners: Corners, weights: vec3f) -> Moving {
     a.partials[1] + b.partials[0] + c.partials[2],
     a.partials[2] + b.partials[1] + c.partials[0],
   );
-  return Moving(p * weights + (a.position + b.position + c.position), p + bent);
+  return Differential(p * weights + (a.position + b.position + c.position), p + bent);
 }
 
-// Points on a crease move along the direction that all its sides agree on.
+// Points on a crease move along the direction that all its sides resolveFactors on.
 fn displacementDirection(crease: u32, site: u32, weights: vec3f, normal: vec3f) -> vec3f {
   if (crease == NO_CREASE || site == INSIDE) {
     return normal;
@@ -140,13 +141,13 @@ fn surfaceAt(corners: Corners, weights: vec3f, site: u32) -> SurfacePoint {
     return SurfacePoint(base.position, normal, uv);
   }
 
-  let relief = reliefAt(uv);
-  let position = base.position + displacementDirection(corners.crease, site, weights, normal) * relief.offset;
+  let height = heightSampleAt(uv);
+  let position = base.position + displacementDirection(corners.crease, site, weights, normal) * height.offset;
   if (frame.tiltsNormals == 0) {
     return SurfacePoint(position, normal, uv);
   }
   // An offset from a curved base stretches the surface.
-  let stretch = relief.offset * inverseSqrt(max(dot(blended, blended), 1e-8));
-  let rises = relief.slope * (corners.uvs - mat3x2f(corners.uvs[0], corners.uvs[0], corners.uvs[0]));
+  let stretch = height.offset * inverseSqrt(max(dot(blended, blended), 1e-8));
+  let rises = height.slope * (corners.uvs - mat3x2f(corners.uvs[0], corners.uvs[0], corners.uvs[0]));
   return SurfacePoint(position, tilted(normal, base.partials + corners.normals * stretch, rises), uv);
 }

@@ -1,4 +1,4 @@
-// One thread a texel: refills it, presses each mover's path into it, and writes it as a stamp.
+// One thread for each texel: refills it, presses each mover's path into it, and writes it as a stamp.
 #include "marks.wgsl"
 
 // From the window's corner.

@@ -1,4 +1,4 @@
-// One thread a texel of a square around one print: adds the picture's dents and rims to the marks.
+// One thread for each texel of a square around one print: adds the picture's dents and rims to the marks.
 #include "marks.wgsl"
 
 struct Print {

@@ -1,14 +1,14 @@
+import { heightRange } from '../../heightfield/range.ts';
+import type { ColorMap } from '../../types.ts';
 import { createStorage, writeBuffer } from '../buffers.ts';
 import { BUFFER, TEXTURE } from '../flags.ts';
 import { checkMapFits, leaseHeightTexture } from '../height-texture.ts';
 import { Kernel } from '../kernel.ts';
 import type { Lease } from '../shared.ts';
 import { StructLayout } from '../struct-layout.ts';
-import { heightRange } from '../../heightfield/range.ts';
-import type { ColorMap } from '../../types.ts';
 import advanceSource from './advance.wgsl';
-import marksSource from './marks.wgsl';
-import printSource from './print.wgsl';
+import { structs as marksStructs } from './marks.wgsl';
+import printSource, { structs as printStructs } from './print.wgsl';
 
 /** World X and Z. */
 export type Point = [number, number];
@@ -23,8 +23,8 @@ export interface Press {
 
 export const MAX_PRESSES = 256;
 const PRESS_BYTES = 24;
-const windowLayout = new StructLayout(marksSource, 'Window');
-const printLayout = new StructLayout(printSource, 'Print');
+const windowLayout = new StructLayout(marksStructs.Window);
+const printLayout = new StructLayout(printStructs.Print);
 
 /** Marks in a square window of the world, kept on the GPU and written out as a stamp's texture. */
 export class TrailTexture {

@@ -4,7 +4,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import { meshDataOf } from '../../../babylon/source-data.ts';
-import { reliefSpace } from '../../../core/settings/displacement-space.ts';
+import { displacementSpace } from '../../../core/settings/displacement-space.ts';
 import type { ResolvedDisplacement } from '../../../core/settings/resolve.ts';
 import { inWorker } from './in-worker.ts';
 import type { Projection } from '../../../model/project-uvs.ts';
@@ -12,7 +12,7 @@ import { moveLike } from './remapped-motion.ts';
 
 /** The matrix from a mesh to the space in which the core lays a triplanar map. */
 export const reliefFromObject = (world: ArrayLike<number>, units: 'object' | 'world' = 'object'): number[] =>
-  reliefSpace(world, { units } as ResolvedDisplacement).reliefFromObject;
+  displacementSpace(world, { units } as ResolvedDisplacement).displacementFromObject;
 
 function transformed(positions: Float32Array, m: ArrayLike<number>): Float32Array {
   const result = new Float32Array(positions.length);

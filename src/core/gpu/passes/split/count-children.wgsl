@@ -1,5 +1,5 @@
-// One thread a piece: reads each edge's mark from its owner, and counts the children that it will have.
-#include "division.wgsl"
+// One thread for each piece: reads each edge's mark from its owner, and counts the children that it will have.
+#include "pieces.wgsl"
 #include "scan.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -1,5 +1,5 @@
-// One thread a child of a piece: writes it, and links its sites as its parent's were linked.
-#include "division.wgsl"
+// One thread for each child of a piece: writes it, and links its sites as its parent's were linked.
+#include "pieces.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> parents: array<Parent>;

@@ -1,4 +1,4 @@
-// One thread a piece: if it is visible, marks the owners that it touches, and raises each edge's factor to its own.
+// One thread for each piece: if it is visible, marks the owners of its sites IN_USE, and raises their factors to its own.
 #include "clear.wgsl"
 #include "mesh.wgsl"
 #include "pattern.wgsl"
@@ -8,7 +8,7 @@
 @group(0) @binding(2) var<storage> requests: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> starts: array<atomic<u32>>;
 @group(0) @binding(4) var<storage, read_write> groupSums: array<GroupSum>;
-@group(0) @binding(5) var<storage, read_write> tally: array<u32>;
+@group(0) @binding(5) var<storage, read_write> counters: array<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
@@ -19,6 +19,6 @@ fn main(invocation: Invocation) {
   }
   let sites = sitesOf(index, requestedKind(requests[index]));
   for (var site = sites.x; site < sites.y; site++) {
-    atomicMax(&starts[siteOf(owners[site])], TOUCHED | requests[site / SITES_PER_PATCH][site % 3]);
+    atomicMax(&starts[siteOf(owners[site])], IN_USE | requests[site / SITES_PER_PATCH][site % 3]);
   }
 }

@@ -1,4 +1,5 @@
-// One thread a piece: culls it, works out the factors it asks for, and marks the edges that the pattern cannot finish.
+// One thread for each piece: culls it, works out the factors it asks for, and marks the edges whose factor calls for a
+// split.
 #include "adaptive.wgsl"
 #include "frame.wgsl"
 #include "hooks.wgsl"

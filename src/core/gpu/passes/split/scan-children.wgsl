@@ -1,4 +1,5 @@
-// One workgroup: turns each block's children into where they start, and ends the splitting unless they are more and fit.
+// One workgroup: turns each block's count of children into an offset, by a prefix sum.
+// Splitting ends when a level adds no piece, or when its pieces do not fit.
 #include "scan.wgsl"
 
 @group(0) @binding(0) var<storage, read_write> frame: Frame;
@@ -26,9 +27,9 @@ fn main(invocation: Invocation) {
   }
 
   if (count > 0 && lane == WORKGROUP_SIZE - 1) {
-    let goesOn = total > count && total <= frame.pieceRoom;
+    let goesOn = total > count && total <= frame.pieceLimit;
     frame.parentCount = select(0, count, goesOn);
     frame.patchCount = select(count, total, goesOn);
-    frame.wantedPieces = select(0, total, total > frame.pieceRoom);
+    frame.wantedPieces = select(0, total, total > frame.pieceLimit);
   }
 }

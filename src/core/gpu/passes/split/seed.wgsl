@@ -1,4 +1,4 @@
-// One thread a patch: makes it the first piece of itself.
+// One thread for each patch: starts the splitting with one piece that is the whole patch.
 #include "frame.wgsl"
 #include "mesh.wgsl"
 

@@ -1,22 +1,23 @@
-// The mip level for a vertex: cpu/spacing.ts, on the GPU. It follows the density at the point itself, and not the
+// The mip level for a vertex. cpu/mip-level.ts does the same on the CPU. It follows the density at the point itself,
+// and not the
 // pattern or the piece, so that it changes smoothly as the camera moves.
 #include "falloff.wgsl"
 #include "hooks.wgsl"
-#include "place-on-patch.wgsl"
+#include "domain-point.wgsl"
 #include "surface.wgsl"
 
 // The factor that the patch would have if all of it were like this point.
-fn factorNear(corners: Corners, place: Place) -> f32 {
-  let own = place.factor / place.span;
+fn factorNear(corners: Corners, domain: DomainPoint) -> f32 {
+  let own = domain.factor / domain.span;
   if (HOOKS_FACTORS || frame.density == DENSITY_PERPATCH || frame.density == DENSITY_NONE) {
     return own;
   }
-  var point = corners.positions * place.weights;
-  if (frame.inPieces != 0 && frame.richRelief == 0) {
-    point += unitOrZero(corners.normals * place.weights) * sharpOffsetsAt(corners.uvs * place.weights).x;
+  var point = corners.positions * domain.weights;
+  if (frame.inPieces != 0 && frame.generalDisplacement == 0) {
+    point += unitOrZero(corners.normals * domain.weights) * unfilteredOffsetsAt(corners.uvs * domain.weights).x;
   }
   let fromFocus = (frame.focusFromObject * vec4f(point, 1)).xyz;
-  var factor = select(frame.factor, frame.insideFactors.x, frame.density == DENSITY_FIXED && place.site == INSIDE);
+  var factor = select(frame.factor, frame.insideFactors.x, frame.density == DENSITY_FIXED && domain.site == INSIDE);
   if (frame.density == DENSITY_DISTANCE) {
     factor *= distanceShare(length(fromFocus));
   } else if (frame.density == DENSITY_LOCAL && frame.keepsTracks == 0) {
@@ -29,7 +30,7 @@ fn factorNear(corners: Corners, place: Place) -> f32 {
   return max(min(factor, frame.maxFactor) * select(lowered, 0, totals.level == INPUT_LEVEL), 1);
 }
 
-fn mipLevelAt(corners: Corners, place: Place) -> f32 {
-  let spacing = dot(texelLengths(corners.positions, corners.uvs), vec3f(1.0 / 3)) / factorNear(corners, place);
+fn mipLevelAt(corners: Corners, domain: DomainPoint) -> f32 {
+  let spacing = dot(texelLengths(corners.positions, corners.uvs), vec3f(1.0 / 3)) / factorNear(corners, domain);
   return log2(max(spacing * FILTER_WIDTH, 1));
 }

@@ -1,16 +1,16 @@
-// Triplanar, masked and vector displacement, and world units: cpu/rich-relief.ts, on the GPU.
+// Triplanar, masked and vector displacement, and world units. cpu/general-displacement.ts does the same on the CPU.
 #include "surface.wgsl"
 #include "mask.wgsl"
 #include "hooks.wgsl"
 
-// Towards corners 1 and 2, across the normal, in relief space.
-fn reliefTangents(partials: mat3x3f, normal: vec3f) -> mat2x3f {
-  let tangents = linearPart(frame.reliefFromObject) * mat2x3f(partials[1] - partials[0], partials[2] - partials[0]);
+// Towards corners 1 and 2, across the normal, in displacement space.
+fn displacementTangents(partials: mat3x3f, normal: vec3f) -> mat2x3f {
+  let tangents = linearPart(frame.displacementFromObject) * mat2x3f(partials[1] - partials[0], partials[2] - partials[0]);
   let along = normal * tangents;
   return tangents - mat2x3f(normal * along.x, normal * along.y);
 }
 
-// At the UV, or blended from three projections.
+// The map's values at the UV, or under triplanar mapping a blend of three projections.
 fn mappedOffsets(uv: vec2f, point: vec3f, normal: vec3f) -> vec3f {
   let fourth = normal * normal * normal * normal;
   var shares = vec3f(1, 0, 0);
@@ -26,9 +26,9 @@ fn mappedOffsets(uv: vec2f, point: vec3f, normal: vec3f) -> vec3f {
   return offsets;
 }
 
-// Along U, V and the normal. A patch with no area has only one direction, so the mesh's winding gives the other.
+// Tangent, bitangent and normal. A patch with no area has only one direction, so the mesh's winding gives the other.
 fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
-  var tangents = reliefTangents(partials, normal);
+  var tangents = displacementTangents(partials, normal);
   tangents *= 1 / max(length(tangents[0]) + length(tangents[1]), 1e-30);
   var spans = mapFromUv() * mat2x2f(corners.uvs[1] - corners.uvs[0], corners.uvs[2] - corners.uvs[0]);
   spans *= 1 / max(length(spans[0]) + length(spans[1]), 1e-18);
@@ -42,11 +42,11 @@ fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
   return mat3x3f(u, cross(normal, u) * handedness, normal);
 }
 
-// In relief space.
-fn moveAt(corners: Corners, base: Moving, uv: vec2f, outward: vec3f) -> vec3f {
-  let direction = unitOrZero(outward * linearPart(frame.objectFromRelief));
+// The vector that a point is displaced by, in displacement space: see settings/displacement-space.ts.
+fn displacementAt(corners: Corners, base: Differential, uv: vec2f, outward: vec3f) -> vec3f {
+  let direction = unitOrZero(outward * linearPart(frame.objectFromDisplacement));
   let share = maskAt(uv) * saturate(min(base.position.y - frame.flatBelow, frame.baseFade) / frame.baseFade);
-  let offsets = share * mappedOffsets(uv, linearPart(frame.reliefFromObject) * base.position, direction);
+  let offsets = share * mappedOffsets(uv, linearPart(frame.displacementFromObject) * base.position, direction);
   switch (frame.vectors) {
     case VECTORS_TANGENT: { return tangentFrame(corners, base.partials, direction) * offsets; }
     case VECTORS_OBJECT: { return offsets; }
@@ -55,12 +55,12 @@ fn moveAt(corners: Corners, base: Moving, uv: vec2f, outward: vec3f) -> vec3f {
 }
 
 // Normals come from differences over half a segment of `factor`.
-fn richSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> SurfacePoint {
+fn generalSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> SurfacePoint {
   let step = 0.25 / factor;
   let tilts = frame.tiltsNormals != 0 || frame.hookReach > 0;
 
   // Compilers inline every call, so one loop for the point and its four neighbours keeps the shader small.
-  var base: Moving;
+  var base: Differential;
   var moved = vec3f(0);
   var changes = mat2x3f();
   for (var probe = 0u; probe < select(1u, 5u, tilts); probe++) {
@@ -68,9 +68,9 @@ fn richSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> Su
     let at = weights + select(vec3f(-1, 1, 0), vec3f(-1, 0, 1), probe > 2) * by;
     let smoothAt = smoothed(corners, at);
     let outward = displacementDirection(corners.crease, select(INSIDE, site, probe == 0), at, unitOr(corners.normals * at, corners.normals[0]));
-    var offset = linearPart(frame.reliefFromObject) * hookOffset(smoothAt.position, outward, corners.uvs * at);
+    var offset = linearPart(frame.displacementFromObject) * hookOffset(smoothAt.position, outward, corners.uvs * at);
     if (frame.displaces != 0 && (probe == 0 || frame.tiltsNormals != 0)) {
-      offset += moveAt(corners, smoothAt, corners.uvs * at, outward);
+      offset += displacementAt(corners, smoothAt, corners.uvs * at, outward);
     }
     if (probe == 0) {
       base = smoothAt;
@@ -81,15 +81,15 @@ fn richSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> Su
   }
 
   let baseNormal = unitOr(corners.normals * weights, corners.normals[0]);
-  let normal = unitOrZero(baseNormal * linearPart(frame.objectFromRelief));
-  let flat = reliefTangents(base.partials, normal);
+  let normal = unitOrZero(baseNormal * linearPart(frame.objectFromDisplacement));
+  let flat = displacementTangents(base.partials, normal);
   let tangents = flat + changes;
-  var point = SurfacePoint(base.position + linearPart(frame.objectFromRelief) * moved, baseNormal, corners.uvs * weights);
+  var point = SurfacePoint(base.position + linearPart(frame.objectFromDisplacement) * moved, baseNormal, corners.uvs * weights);
   let perUnit = 1 / max(length(flat[0]) + length(flat[1]), 1e-30);
   let area = dot(cross(flat[0] * perUnit, flat[1] * perUnit), normal);
   if (tilts && abs(area) > 1e-5) {
     let tiltedNormal = unitOr(cross(tangents[0] * perUnit, tangents[1] * perUnit) / area, normal);
-    point.normal = unitOrZero(tiltedNormal * linearPart(frame.reliefFromObject));
+    point.normal = unitOrZero(tiltedNormal * linearPart(frame.displacementFromObject));
   }
   return point;
 }

@@ -1,0 +1,112 @@
+// From a vertex of the output to its domain point: its input patch, and its barycentric weights there.
+// cpu/domain-points.ts does the same on the CPU. Needs the bindings `patches` and `pieces`.
+#include "lookup.wgsl"
+#include "mesh.wgsl"
+#include "pieces.wgsl"
+
+struct PatternPoint {
+  cut: u32,
+  ring: u32,
+  side: u32,
+  step: u32,
+  site: u32,
+}
+
+fn insidePoint(cuts: vec4u, number: u32) -> PatternPoint {
+  let segments = segmentsOf(cuts).w;
+  // Inverts pointsInside. Rings differ by two segments, so parity settles the rest.
+  let estimate = u32(sqrt(f32(number) * (4.0 / 3) + 0.5)) + 1;
+  let ringSegments = estimate - ((estimate ^ segments) & 1);
+  let around = number - pointsInside(ringSegments);
+  let side = u32(around >= ringSegments) + u32(around >= 2 * ringSegments);
+  return PatternPoint(cuts.w, (segments - ringSegments) >> 1, side, around - side * ringSegments, INSIDE);
+}
+
+fn borderPoint(cuts: vec4u, number: u32) -> PatternPoint {
+  let corners = cornerPoints(cuts);
+  let cornerCount = corners.x + corners.y + corners.z;
+  if (number < cornerCount) {
+    let corner = u32(number >= corners.x) + u32(number >= corners.x + corners.y);
+    // Corner k starts side k + 2.
+    return PatternPoint(cuts.w, 0, select(corner - 1, 2, corner == 0), 0, corner);
+  }
+  let edges = edgePoints(cuts);
+  let along = number - cornerCount;
+  let past = vec2u(along) >= vec2u(edges.x, edges.x + edges.y);
+  let side = u32(past.x) + u32(past.y);
+  let cut = select(select(cuts.x, cuts.y, past.x), cuts.z, past.y);
+  return PatternPoint(cut, 0, side, along + 1 - dot(vec2u(past), edges.xy), 3 + side);
+}
+
+fn pointOf(plan: Plan, vertex: u32) -> PatternPoint {
+  if (vertex >= plan.firstInside) {
+    return insidePoint(plan.cuts, vertex - plan.firstInside);
+  }
+  return borderPoint(plan.cuts, vertex - plan.first[VERTEX]);
+}
+
+fn weightsOf(point: PatternPoint) -> vec3f {
+  return ringPoint(point.cut, point.ring, point.side, point.step);
+}
+
+struct DomainPoint {
+  input: u32,
+  weights: vec3f,
+  site: u32,
+  factor: f32,
+  // The share of the patch that its piece spans.
+  span: f32,
+  // For isolines: the line's number, and how far along it the point is, from 0 to 1.
+  line: u32,
+  along: f32,
+}
+
+// Four numbers from 0 to 1 for each hair, as in cpu/hair.ts.
+fn hairRandom(input: u32, line: u32, draw: u32) -> vec4f {
+  var bits = vec4u(input * 512 + line * 8 + draw * 4) + vec4u(1, 2, 3, 4);
+  for (var turn = 0; turn < 2; turn++) {
+    bits = (bits ^ (bits >> vec4u(16))) * 0x45d9f3b;
+  }
+  return vec4f(bits >> vec4u(8)) / 0x1000000;
+}
+
+fn isolinePoint(input: u32, plan: Plan, number: u32) -> DomainPoint {
+  let segments = segmentsOf(plan.cuts);
+  let line = number / (segments.x + 1);
+  let along = linePoint(lineOf(plan.cuts.x), number % (segments.x + 1));
+  let isTriangle = kindOf(patches[input].w) == KIND_TRIANGLE;
+  var uv = vec2f(along, f32(line) / f32(segments.w));
+  if (frame.hairLength != 0) {
+    uv = hairRandom(input, line, 0).xy;
+    uv = select(uv, 1 - uv, isTriangle && uv.x + uv.y > 1);
+  } else if (isTriangle) {
+    uv.x *= 1 - uv.y;
+  }
+  return DomainPoint(input, vec3f(1 - uv.x - uv.y, uv), INSIDE, f32(segments.w), 1, line, along);
+}
+
+fn factorOf(cut: u32) -> f32 {
+  return f32(cut & FACTOR_MASK) / f32(ONE);
+}
+
+fn domainPointOf(vertex: u32) -> DomainPoint {
+  let index = patchOf(VERTEX, vertex);
+  let plan = plans[index];
+  let kind = kindOf(plan.firstInnerTriangle);
+  let number = vertex - plan.firstInside;
+  if (kind == KIND_ISOLINES) {
+    return isolinePoint(index, plan, number);
+  }
+  if (kind == KIND_QUAD && vertex >= plan.firstInside) {
+    let row = segmentsOf(plan.cuts).w - 1;
+    let uv = vec2f(linePoint(lineOf(plan.cuts.w), 1 + number % row), linePoint(lineOf(plan.cuts.x), 1 + number / row));
+    return DomainPoint(index, vec3f(1 - uv.x - uv.y, uv), INSIDE, factorOf(plan.cuts.w), 1, 0, 0);
+  }
+  let point = pointOf(plan, vertex);
+  if (frame.splits == 0) {
+    return DomainPoint(index, weightsOf(point), point.site, factorOf(point.cut), 1, 0, 0);
+  }
+  let piece = weightsOfPiece(pieces[index]);
+  let weights = piece * weightsOf(point);
+  return DomainPoint(pieces[index].w, weights, select(siteAt(weights), INSIDE, point.site == INSIDE), factorOf(point.cut), spansOf(piece).w, 0, 0);
+}
