@@ -13,7 +13,7 @@ import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { FloatArray, IndicesArray } from '@babylonjs/core/types.js';
 import type { CpuRun } from '../core/cpu/report.ts';
-import { DRAW_BYTES } from '../core/gpu/buffers.ts';
+import { DRAW_BYTES } from '../core/gpu/flags.ts';
 import type { Output, Stats } from '../core/types.ts';
 import type { CpuSurface } from './cpu-surface.ts';
 import { recordSnapshotAgain } from './snapshot.ts';

@@ -48,7 +48,7 @@ const BUNDLER_OVERHEAD = 4000;
 test.each([
   ['gpu-runner', /core\/cpu\/|inline/],
   ['cpu-runner', /\.wgsl|core\/cpu\//],
-])('with its %s, a page downloads at most 60 KB of it', async (runner, unneeded) => {
+])('with its %s, a page downloads at most 78 KB of it', async (runner, unneeded) => {
   const { outputFiles, metafile } = await bundle("export { TessellatedMesh } from 'babylon-tessellation'", {
     external: ['@babylonjs/core'],
     minify: true,

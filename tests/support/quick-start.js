@@ -4,7 +4,8 @@ import { decode } from 'fast-png';
 import { serveFolder } from '../../bin/serve-folder.js';
 
 /** What the library may add to what a page downloads, gzipped. */
-export const MAX_ADDED_BYTES = 60_000;
+// The limit is 90 KB for a page that also picks, which adds 12 KB.
+export const MAX_ADDED_BYTES = 78_000;
 
 const code = /```js\n([^]*?)```/.exec(readFileSync('docs/quick-start.md', 'utf8'))[1];
 

@@ -4,11 +4,11 @@ import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { divisionTable } from '../pattern/divisions.ts';
 import { LEVEL_COUNT } from '../pattern/factors.ts';
 import { TRACK_CELLS } from '../settings/resolve.ts';
-import { BUFFER } from './flags.ts';
+import { BUFFER, DRAW_BYTES } from './flags.ts';
 import { WORKGROUP_SIZE } from './kernel.ts';
+import { structs } from './shaders/frame.wgsl';
 import { shared } from './shared.ts';
 import { StructLayout } from './struct-layout.ts';
-import { structs } from './shaders/frame.wgsl';
 
 export const frameLayout = new StructLayout(structs.Frame);
 export const totalsLayout = new StructLayout(structs.Totals);
@@ -19,7 +19,6 @@ const LEAST_BYTES = 80;
 const PLAN_BYTES = 32;
 /** The most that a piece takes in one buffer. */
 export const PARENT_BYTES = 80;
-export const DRAW_BYTES = structs.Draw.size;
 
 export const countGroups = ({ groupStarts }: PreparedMesh): number =>
   groupStarts ? groupStarts.length - 1 : 1;

@@ -20,3 +20,6 @@ export const TEXTURE = {
 } as const;
 export const COMPUTE_STAGE = 0x4;
 export const MAP_READ = 0x1;
+
+/** The arguments of one `drawIndexedIndirect`. */
+export const DRAW_BYTES = 20;

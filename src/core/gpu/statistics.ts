@@ -1,7 +1,8 @@
 import { levelScale, ONE } from '../pattern/factors.ts';
 import type { Stats } from '../types.ts';
-import { countersLayout, DRAW_BYTES, totalsLayout } from './buffers.ts';
+import { countersLayout, totalsLayout } from './buffers.ts';
 import { afterPoke, fits, type Size } from './capacity.ts';
+import { DRAW_BYTES } from './flags.ts';
 import { Timer } from './timer.ts';
 
 /** What the host knew when it encoded a run. */

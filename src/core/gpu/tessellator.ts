@@ -8,7 +8,6 @@ import {
   bufferLimit,
   checkPatchesFit,
   countersLayout,
-  DRAW_BYTES,
   PARENT_BYTES,
   totalsLayout,
   writeBuffer,
@@ -26,6 +25,7 @@ import {
   type Size,
 } from './capacity.ts';
 import { errorIn, GpuFailure } from './errors.ts';
+import { DRAW_BYTES } from './flags.ts';
 import { frameBytes } from './frame-values.ts';
 import { checkMapFits } from './height-texture.ts';
 import type { Kernel } from './kernel.ts';
