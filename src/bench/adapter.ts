@@ -1,5 +1,8 @@
-export const adapterName = (info: GPUAdapterInfo): string =>
-  [info.device || `${info.vendor} ${info.architecture}`, info.description].filter(Boolean).join(', ');
+/** A device has no `adapterInfo` before Chrome 132, and a browser may leave any of its fields empty. */
+export function adapterName(info: Partial<GPUAdapterInfo> = {}): string {
+  const model = info.device || [info.vendor, info.architecture].filter(Boolean).join(' ');
+  return [model, info.description].filter(Boolean).join(', ') || 'unknown';
+}
 
 export const SOFTWARE_NOTICE = 'This is a software adapter. Its times say nothing about a GPU.';
 

@@ -3,8 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { decode } from 'fast-png';
 import { serveFolder } from '../../bin/serve-folder.js';
 
-/** What the library may add to what a page downloads, gzipped. */
-// The limit is 90 KB for a page that also picks, which adds 12 KB.
+/** What the library may add to what a page downloads, gzipped. Picking may add 12 KB, which makes 90. */
 export const MAX_ADDED_BYTES = 78_000;
 
 const code = /```js\n([^]*?)```/.exec(readFileSync('docs/quick-start.md', 'utf8'))[1];

@@ -1,5 +1,5 @@
 import { refuse, warnOnce } from '../../checks.ts';
-import type { HookParameter, HookProgram } from '../../types.ts';
+import type { HookProgram } from '../../types.ts';
 import { Kernel } from '../kernel.ts';
 import { passes } from '../passes/passes.ts';
 import { link } from '../shaders/link.ts';
