@@ -13,6 +13,7 @@ buildEditor();
 const app = await launchEditor();
 const index = await app.open('?example=star', size);
 await index.page.getByRole('button', { name: 'Examples' }).click();
+await index.page.locator('#gallery').waitFor();
 const entries = await index.page
   .locator('#gallery a')
   .evaluateAll((links) => links.map((link) => [link.search, link.querySelector('img').getAttribute('src')]));

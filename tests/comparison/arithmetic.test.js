@@ -1,4 +1,4 @@
-import { toCsv } from '../../src/editor/comparison/csv.ts';
+import { toCsv, resultsCsv } from '../../src/editor/comparison/results.ts';
 import {
   EXTRA,
   HEAT,
@@ -7,7 +7,6 @@ import {
   shapeDifference,
 } from '../../src/editor/comparison/difference.ts';
 import { coverage, measureErrors } from '../../src/editor/comparison/errors.ts';
-import { resultsCsv } from '../../src/editor/comparison/results.ts';
 
 /** One row of grey pixels. */
 const frame = (depths, greys) => ({
@@ -61,5 +60,7 @@ test.each([
   [' =1', "' =1"],
   ['a;=1', "a;'=1"],
 ])('a model named %j stays text', (content, cell) => {
-  expect(resultsCsv({ model: content, rows: [{ label: 'Fixed' }] })).toContain(`\r\n"Fixed",,,,,,,,"${cell}",`);
+  expect(resultsCsv({ model: content, rows: [{ label: 'Fixed' }] })).toContain(
+    `\r\n"Fixed",,,,,,,,"${cell}",`,
+  );
 });

@@ -7,8 +7,7 @@ const open = useEditor();
 const ERRORS = ['Silhouette (pixels)', 'Depth error (world units)', 'Image error (%)'];
 
 const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const rowOf = (page, name) =>
-  page.locator('dialog tbody tr').filter({ has: page.getByText(name, { exact: true }) });
+const rowOf = (page, name) => page.getByRole('row').filter({ has: page.getByText(name, { exact: true }) });
 
 async function download(page, button) {
   const [file] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
@@ -33,7 +32,7 @@ test('the reference scores 0, error falls as the factor rises, and Cancel change
 
   const state = async () => [page.url(), await editor.triangles(), await editor.message()];
   const [picture, before] = [await editor.picture(), await state()];
-  await press(page, 'Compare all…');
+  await editor.pick('More', 'Compare all…');
   const cells = rowOf(page, 'Fixed').locator('td:nth-last-child(-n+3)');
   await cells.first().waitFor();
   const coarse = (await cells.allTextContents()).map((text) => Number(text.replaceAll(',', '')));
@@ -44,7 +43,7 @@ test('the reference scores 0, error falls as the factor rises, and Cancel change
   expect(changedShare(picture, await editor.picture())).toBe(0);
 
   await editor.type('Factor', 5);
-  await press(page, 'Compare all…');
+  await editor.pick('More', 'Compare all…');
   const rows = parseCsv(await download(page, 'Save CSV'));
   expect(Object.keys(rows)).toEqual([...Object.values(modes).map(({ label }) => label), 'Reference']);
   expect(rows.Fixed.Triangles).toBe(768 * 37);

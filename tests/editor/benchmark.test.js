@@ -3,8 +3,9 @@ import { useEditor } from '../support/use-editor.js';
 const open = useEditor();
 
 test('the Benchmark button checks and times the passes, and says that the adapter is no GPU', async () => {
-  const { page } = await open('?example=low-poly&mode=normal-map');
-  await page.getByRole('button', { name: 'Benchmark' }).click();
+  const editor = await open('?example=low-poly&mode=normal-map');
+  const { page } = editor;
+  await editor.pick('More', 'Benchmark');
   const dialog = page.getByRole('dialog');
   const cells = dialog.getByRole('row').nth(1).getByRole('cell');
   await cells.first().waitFor();

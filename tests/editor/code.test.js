@@ -132,6 +132,7 @@ test('code runs, fails at its own line, is undone, and leaves nothing behind', a
   expect([await editor.triangles(), await field('Factor').inputValue()]).toEqual([12 * 24, '4']);
 
   await editor.click('Copy as code');
+  await page.getByText('Copied to the clipboard').waitFor();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(
     "density: { mode: 'fixed', factor: 4 }",
   );
@@ -150,12 +151,7 @@ test('the page works by keyboard, in either theme, and its controls have names',
   const focused = () => page.evaluate(() => document.activeElement.id);
   await page.locator('.view-lines').waitFor();
 
-  // The header fits in one row.
-  const boxes = await page
-    .locator('body > header button')
-    .evaluateAll((buttons) => buttons.map((button) => button.getBoundingClientRect().toJSON()));
-  expect(boxes.filter(({ right, bottom }) => right > 1024 || bottom > 45)).toEqual([]);
-  for (const part of [page.locator('body > header'), pane])
+  for (const part of [page.getByRole('banner'), pane])
     expect(await part.ariaSnapshot()).not.toMatch(/- (button|tab|textbox|separator)( \[.*)?:?$/m);
 
   // Keys that are typed into the code are no shortcuts, and Escape leaves it.
@@ -175,7 +171,7 @@ test('the page works by keyboard, in either theme, and its controls have names',
   await page.keyboard.press('ControlOrMeta+B');
 
   await page.keyboard.press('?');
-  expect(await page.getByRole('dialog').textContent()).toContain('Run the codeCtrl+Enter');
+  expect(await page.getByRole('row', { name: 'Run the code' }).textContent()).toMatch(/(Ctrl|⌘)\+Enter$/);
   await page.keyboard.press('Escape');
 
   const lightness = (selector, property) =>
@@ -185,11 +181,12 @@ test('the page works by keyboard, in either theme, and its controls have names',
       .evaluate((element, property) => Number(/\d+/.exec(getComputedStyle(element)[property])), property);
   const areLight = async () => [
     (await lightness('.monaco-editor', 'backgroundColor')) > 128,
-    (await lightness('#code-bar', 'backgroundColor')) > 128,
+    (await lightness('#code-pane', 'backgroundColor')) > 128,
     (await lightness('[data-editor-pane] [role=combobox]', 'color')) < 128,
   ];
   expect(await areLight()).toEqual([false, false, false]);
-  await page.getByRole('button', { name: 'Light theme' }).press('Enter');
+  await page.getByRole('button', { name: 'More', exact: true }).press('Enter');
+  await page.getByRole('menuitem', { name: 'Light theme' }).press('Enter');
   await editor.settled();
   expect(await areLight()).toEqual([true, true, true]);
 

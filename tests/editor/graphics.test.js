@@ -32,11 +32,13 @@ test('without WebGPU, fixed mode shows the same triangles, and a badge', async (
 });
 
 test('without WebGPU, what needs it gives its reason and changes nothing', async () => {
+  await gl.page.getByRole('button', { name: 'More', exact: true }).click();
   for (const name of ['Compare all…', 'Benchmark']) {
-    const button = gl.page.getByRole('button', { name });
+    const button = gl.page.getByRole('menuitem', { name });
     expect(await button.isDisabled()).toBe(true);
     expect(await button.getAttribute('title')).toContain('needs WebGPU');
   }
+  await gl.page.keyboard.press('Escape');
   const triangles = await gl.triangles();
   for (const [label, option] of [
     ['Example', 'Snow'],
@@ -91,4 +93,26 @@ testWithData('a model plays its own animation, and goes back to its rest pose', 
   expect(changedShare(rest, await gpu.picture())).toBeGreaterThan(0.01);
   await gpu.choose('Animation', 'Rest pose');
   expect(changedShare(rest, await gpu.picture())).toBe(0);
+});
+
+test('the header keeps all of its controls in one row, from a phone’s width up and in a wide font', async () => {
+  // This page has the most of them, with its badge. Letter spacing widens whatever font the machine has.
+  const { page } = gl;
+  await page.addStyleTag({ content: 'header * { letter-spacing: 0.15em }' });
+  await page.getByTestId('triangles').evaluate((output) => (output.textContent = '12,345,678'));
+  for (const width of [390, 600, 900, 1024, 1200]) {
+    await page.setViewportSize({ width, height: 200 });
+    const boxes = await page
+      .locator('header :is(button:not([hidden]), output)')
+      .evaluateAll((controls) => controls.map((control) => control.getBoundingClientRect().toJSON()));
+    expect(boxes).toHaveLength(9);
+    const misplaced = boxes.filter(
+      (box, at) =>
+        box.left < (boxes[at - 1]?.right ?? 0) - 0.1 ||
+        box.right > width ||
+        box.bottom > 42 ||
+        box.width < 30,
+    );
+    expect([width, misplaced]).toEqual([width, []]);
+  }
 });

@@ -34,7 +34,10 @@ const draftsOf = ({ page }) =>
   });
 
 async function share(editor) {
-  await editor.page.getByTestId('share').click();
+  // The test id works while its menu is closed.
+  await editor.page.evaluate(() => navigator.clipboard.writeText(''));
+  await editor.page.getByTestId('share').dispatchEvent('click');
+  await editor.page.waitForFunction(() => location.hash);
   await editor.page.getByText('The link is in the clipboard').waitFor();
   const link = await editor.page.evaluate(() => navigator.clipboard.readText());
   expect(link).toBe(editor.page.url());
@@ -141,7 +144,7 @@ test('a project survives a reload, a link and a file, and code from outside wait
   expect(changedShare(picture, ribbed)).toBeGreaterThan(0.01);
   await share(author);
   expect(await author.message()).toContain('A link cannot carry ribs.png');
-  const [download] = await Promise.all([author.page.waitForEvent('download'), author.click('Save')]);
+  const [download] = await Promise.all([author.page.waitForEvent('download'), author.pick('File', 'Save')]);
 
   await reader.page.evaluate(() => delete globalThis.flag);
   const saved = file(download.suggestedFilename(), readFileSync(await download.path()));

@@ -1,6 +1,7 @@
 import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { settingsFor, startingSettings } from '../../src/editor/state/document.ts';
+import { settingsFor } from '../../src/editor/state/mesh-settings.ts';
+import { startingSettings } from '../../src/editor/state/example.ts';
 import { exampleNamed, examples } from '../../src/editor/state/examples.ts';
 import { useScene } from '../support/babylon.js';
 import { mapOf, tuples } from '../support/meshes.js';

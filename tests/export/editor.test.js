@@ -11,7 +11,7 @@ test('exports, cancels, checks, and opens its own file again', async () => {
   const downloads = [];
   page.on('download', (file) => downloads.push(file.suggestedFilename()));
   const download = async (button) => {
-    const [file] = await Promise.all([page.waitForEvent('download'), button.click()]);
+    const [file] = await Promise.all([page.waitForEvent('download'), button.dispatchEvent('click')]);
     return new Uint8Array(readFileSync(await file.path()));
   };
   const inDialog = (name) => page.getByRole('dialog').getByRole('button', { name, exact: true });
@@ -20,11 +20,13 @@ test('exports, cancels, checks, and opens its own file again', async () => {
   // Cancel is pressed as soon as it appears, so the export cannot finish first.
   await page.evaluate(() => {
     const observer = new MutationObserver(() => {
-      document.querySelector('dialog footer button').click();
+      const cancel = document.querySelector('.fui-DialogActions button');
+      if (!cancel) return;
+      cancel.click();
       observer.disconnect();
       document.body.dataset.cancelled = true;
     });
-    observer.observe(document.body, { childList: true });
+    observer.observe(document.body, { childList: true, subtree: true });
     document.querySelector('[data-testid=export-glb]').click();
   });
   await page.locator('[data-cancelled]').waitFor();
@@ -35,7 +37,7 @@ test('exports, cancels, checks, and opens its own file again', async () => {
   expect(openEdges(solid)).toBe(0);
   expect(volumeOf(solid)).toBeGreaterThan(1);
 
-  await page.getByRole('button', { name: 'Export…' }).click();
+  await editor.pick('File', 'Export…');
   await page.getByLabel('Simplify').selectOption('triangles');
   await page.getByRole('dialog').getByRole('spinbutton').fill('2000');
   const glb = await download(inDialog('Export'));
@@ -52,7 +54,7 @@ test('exports, cancels, checks, and opens its own file again', async () => {
   expect(imagesIn(parseGlb(again)).sort()).toEqual(imagesIn(parseGlb(glb)).sort());
   expect(largestDifference(readers.glb(again).positions, readers.glb(glb).positions)).toBeLessThan(1e-6);
 
-  await page.getByRole('button', { name: 'Export…' }).click();
+  await editor.pick('File', 'Export…');
   await inDialog('Check').click();
   expect(await page.locator('#check-report').innerText()).toMatch(
     /^Closed, with 2,000 triangles\s+0 open edges/,

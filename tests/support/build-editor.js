@@ -7,7 +7,7 @@ const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) 
 /** Builds dist/editor, unless it is newer than everything it is made from. */
 export function buildEditor() {
   const page = 'dist/editor/index.html';
-  const sources = [...filesIn('src'), ...filesIn('public'), 'webpack.config.js', 'package-lock.json'];
+  const sources = [...['src', 'assets', 'public'].flatMap(filesIn), 'webpack.config.js', 'package-lock.json'];
   if (existsSync(page) && sources.every((file) => statSync(file).mtimeMs < statSync(page).mtimeMs)) return;
   execSync('npm run build:editor', { stdio: 'pipe' });
 }

@@ -97,6 +97,12 @@ export class EditorPage {
     return this.settled();
   }
 
+  /** Clicks an item in one of the header's menus. It does not wait, since some start a long task. */
+  async pick(menu, item) {
+    await this.page.getByRole('button', { name: menu, exact: true }).click();
+    await this.page.getByRole('menuitem', { name: item }).click();
+  }
+
   /** Pastes over the whole of a tab of the code pane, and leaves the focus there. */
   async write(tab, text) {
     await this.page.getByRole('tab', { name: tab }).click();
@@ -116,7 +122,7 @@ export class EditorPage {
 
   /** A PNG of the scene, without the labels over it. */
   picture() {
-    return this.page.locator('#scene').screenshot({ style: '.chip, #notice, #toast { visibility: hidden }' });
+    return this.page.locator('#scene').screenshot({ style: '#labels { opacity: 0 }' });
   }
 }
 

@@ -42,12 +42,12 @@ export interface Request {
   onProgress(results: Results): void;
 }
 
-/** Measures every mode from the current camera. Run it through `editor.hold`. It rejects when cancelled. */
+/** Measures every mode from the current camera. Run it through `status.runExclusive`. It rejects when cancelled. */
 export async function compareAll(editor: Editor, { surface, signal, onProgress }: Request): Promise<void> {
-  const { content, viewport } = editor;
-  if (!content || !editor.document) throw new Error('There is no model to compare. Open one first.');
-  const settings: EditorDocument = { ...editor.document, debugView: 'shaded', freezeCamera: false };
-  const renderer = new TechniqueRenderer(viewport, content, signal);
+  const [{ viewport }, { content }] = [editor, editor.sync];
+  if (!content || !editor.store.document) throw new Error('There is no model to compare. Open one first.');
+  const settings: EditorDocument = { ...editor.store.document, debugView: 'shaded', freezeCamera: false };
+  const renderer = new TechniqueRenderer(viewport, signal);
   try {
     const [reference, description] = await withReference(
       renderer,

@@ -85,7 +85,7 @@ async function timeDrawing(renderer: TechniqueRenderer, technique: Technique): P
   }
 }
 
-/** The technique must have been shot, so that its buffers have their size and its shaders are compiled. */
+/** The technique must have been captured, so that its buffers have their size and its shaders are compiled. */
 export async function measureCosts(renderer: TechniqueRenderer, technique: Technique): Promise<Costs> {
   // Each mesh counts the pattern's tables, but they share one copy.
   const recounted = (technique.meshes.length - 1) * patternTables().byteLength;

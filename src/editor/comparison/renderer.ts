@@ -6,7 +6,6 @@ import type { TessellatedMesh } from '../../babylon/index.ts';
 import { deviceOf } from '../../babylon/internals.ts';
 import type { EditorDocument } from '../state/document.ts';
 import type { ModeName } from '../state/modes.ts';
-import type { SceneContent } from '../scene/content.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 import type { Viewport } from '../scene/viewport.ts';
 import type { Frame } from './errors.ts';
@@ -28,7 +27,6 @@ export class TechniqueRenderer {
 
   constructor(
     private readonly viewport: Viewport,
-    private readonly content: SceneContent,
     private readonly signal: AbortSignal,
   ) {
     const { scene } = viewport;
@@ -45,9 +43,8 @@ export class TechniqueRenderer {
     mode: ModeName,
     use: (technique: Technique) => Promise<Result>,
   ): Promise<Result> {
-    const side = await this.viewport.createSpareSide(this.content, document, mode);
+    const side = await this.viewport.createSpareSide(document, mode);
     try {
-      side.apply(document, mode);
       return await use({ meshes: side.meshes, whileShown: (action) => this.viewport.showing(side, action) });
     } finally {
       side.dispose();

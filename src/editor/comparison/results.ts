@@ -1,4 +1,3 @@
-import { toCsv } from './csv.ts';
 import type { Errors } from './errors.ts';
 
 /** Times are absent on a device without timestamp queries. */
@@ -89,3 +88,16 @@ export function resultsCsv(results: Results): string {
     ]),
   ]);
 }
+
+type Cell = string | number | undefined;
+
+function csvCell(cell: Cell): string {
+  if (typeof cell !== 'string') return Number.isFinite(cell) ? String(cell) : '';
+  // Spreadsheets run text that starts like a formula, even in quotes. Some split at semicolons and tabs too.
+  const text = cell.replace(/(^|[;\t\r\n])(?=[\s"]*[=+\-@])/g, "$1'");
+  return `"${text.replaceAll('"', '""')}"`;
+}
+
+/** The byte order mark makes Excel read it as UTF-8. A missing number is an empty cell. */
+export const toCsv = (rows: Cell[][]): string =>
+  `\uFEFF${rows.map((cells) => `${cells.map(csvCell).join(',')}\r\n`).join('')}`;

@@ -1,25 +1,17 @@
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { LinesMesh } from '@babylonjs/core/Meshes/linesMesh.js';
-import type { Checked } from '../../io/write/write-model.ts';
-import type { Editor } from '../editor.ts';
-import { create, element } from '../ui/elements.ts';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { CheckResult } from './actions.ts';
 
-const kinds = [
+export const faultKinds = [
   { key: 'open', label: 'open', color: '#ff3b47' },
   { key: 'nonManifold', label: 'non-manifold', color: '#ffd21f' },
 ] as const;
 
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
-let clearShown: (() => void) | undefined;
-
-/** Reports a check, and draws its edges through the model, until it is dismissed or the document changes. */
-export function showFaults(editor: Editor, checked: Checked, fileFromWorld: Matrix): void {
-  clearShown?.();
-  const { scene } = editor.viewport;
-  const meshes = kinds
+/** Draws a check's edges through the model. The caller disposes of the meshes. */
+export function drawFaults(scene: Scene, { checked, fileFromWorld }: CheckResult): LinesMesh[] {
+  return faultKinds
     .filter(({ key }) => checked[key].length > 0)
     .map(({ key, label, color }) => {
       const lines = new LinesMesh(`Check: ${label} edges`, scene);
@@ -33,31 +25,4 @@ export function showFaults(editor: Editor, checked: Checked, fileFromWorld: Matr
         isPickable: false,
       });
     });
-
-  const verdict = checked.open.length > 0 ? 'Not closed' : 'Closed';
-  const counts = kinds.map(({ key, label, color }) => {
-    const count = create('span', {}, counted(checked[key].length / 6, `${label} edge`));
-    if (checked[key].length > 0) count.style.setProperty('--swatch', color);
-    return count;
-  });
-  const report = create(
-    'div',
-    { id: 'check-report', className: 'chip', role: 'status' },
-    create('strong', {}, `${verdict}, with ${counted(checked.triangles, 'triangle')}`),
-    ...counts,
-    create('button', { ariaLabel: 'Dismiss the check', onclick: clear }, '✕'),
-  );
-  element('viewport').append(report);
-
-  const { document } = editor;
-  const observer = editor.onChanged.add(() => editor.document !== document && clear());
-  function clear(): void {
-    observer.remove();
-    report.remove();
-    for (const mesh of meshes) mesh.dispose();
-    clearShown = undefined;
-    editor.redraw();
-  }
-  clearShown = clear;
-  editor.redraw();
 }

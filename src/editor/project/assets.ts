@@ -1,7 +1,8 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Slot } from '../../io/images/slots.ts';
 import type { EditorDocument } from '../state/document.ts';
-import { exampleNamed, type Quality } from '../state/examples.ts';
+import { exampleNamed } from '../state/examples.ts';
+import type { Quality } from '../state/example.ts';
 import { MapFiles, readMapFile } from '../scene/maps/map-files.ts';
 import { exampleInput } from '../scene/scene-input.ts';
 import { readFiles } from './open-files.ts';
@@ -11,6 +12,8 @@ import type { Project, StoredDocument } from './format.ts';
 /** The files that documents name. None is forgotten, since an undo may bring its document back. */
 export class Assets {
   readonly images = new MapFiles();
+  /** A link's document, which waits for the user to open the model that it names. */
+  awaited?: StoredDocument;
   private readonly models = new Map<string, File[]>();
 
   constructor(

@@ -1,7 +1,8 @@
 import { opening } from '../../io/opening.ts';
 import { hasCode } from '../state/code.ts';
-import type { Editor, Step } from '../editor.ts';
-import { DraftHold, hasHung } from './draft-hold.ts';
+import type { Editor } from '../editor.ts';
+import type { Change } from '../state/store.ts';
+import { DraftLock, hasHung } from './draft-lock.ts';
 import { findDraft, listDrafts, pruneDrafts, readDraft, writeDraft, type Draft } from './draft-store.ts';
 import { openProject } from './open.ts';
 
@@ -15,35 +16,35 @@ function storageProblem(error: unknown): string {
 }
 
 /**
- * Saves each step to this tab's own draft, whose id the history entry keeps for a reload. Another project, whether
+ * Saves each change to this tab's own draft, whose id the history entry keeps for a reload. Another project, whether
  * from the gallery, a file or a link, gets a new draft.
  */
 export class Autosave {
-  private hold?: DraftHold;
+  private lock?: DraftLock;
   private isEdited = false;
   private writing: Promise<void> = Promise.resolve();
-  /** The write that waits for its turn. A later step of the same draft replaces it. */
+  /** The write that waits for its turn. A later change to the same draft replaces it. */
   private waiting?: { id: string; write(): Promise<void> };
 
   constructor(private readonly editor: Editor) {
-    editor.onStep.add((step) => this.follow(step));
-    // Code that hangs the GPU leaves the page alive.
+    editor.store.onChanged.add((change) => this.follow(change));
+    // Code that hangs the GPU leaves the page alive, so a lost device counts as a hang too.
     editor.viewport.scene.getEngine().onContextLostObservable.add(() => {
-      if (this.hold) this.hold.isToBlame = true;
+      if (this.lock) this.lock.keepsRunningMark = true;
     });
   }
 
   get id(): string | undefined {
-    return this.hold?.id;
+    return this.lock?.id;
   }
 
   /** Code must be stored, and marked as running, before it gets the chance to hang the page. */
   async prepareRun(): Promise<void> {
     await this.writing;
     try {
-      if (!this.hold || !hasCode(this.editor.document!.edits)) return;
-      this.hold.isToBlame = false;
-      this.hold.mark(true);
+      if (!this.lock || !hasCode(this.editor.store.document!.edits)) return;
+      this.lock.keepsRunningMark = false;
+      this.lock.mark(true);
     } catch (error) {
       this.report(error);
     }
@@ -56,60 +57,61 @@ export class Autosave {
     return own ?? (orLatest ? (await listDrafts())[0] : undefined);
   }
 
-  /** Call it within the editor's `run`. A draft that does not open whole is never written to. */
+  /** Call it within a task. A draft that does not open whole is never written to. */
   restore({ id }: Draft): Promise<void> {
     return opening('the saved draft', async () => {
       const hung = await hasHung(id);
-      const hold = await DraftHold.take(id);
-      if (hold) hold.isToBlame = hung;
+      const lock = await DraftLock.take(id);
+      if (lock) lock.keepsRunningMark = hung;
       try {
         // Another tab may have written it since it was listed.
         const draft = await findDraft(id);
         if (!draft) throw new Error('it has been deleted.');
         const project = await readDraft(draft);
-        if (hasCode(project.document.code ?? {})) hold?.mark(true);
-        await openProject(this.editor, project, hung ? 'hang' : undefined);
-        // An edit while its maps were loading has begun a draft already.
-        if (this.hold) return;
+        if (hasCode(project.document.code ?? {})) lock?.mark(true);
+        await openProject(this.editor, project, { withheld: hung ? 'hang' : undefined });
+        // If the user edited the project while its maps were loading, that edit has started a new draft.
+        if (this.lock) return;
         remember(id);
-        if (!hold || this.editor.message) return;
-        [this.hold, this.isEdited, hold.isToBlame] = [hold, draft.holds !== 'view', false];
-        if (hung) this.follow('look');
+        if (!lock || this.editor.status.message) return;
+        [this.lock, this.isEdited, lock.keepsRunningMark] = [lock, draft.holds !== 'view', false];
+        if (hung) this.follow({ kind: 'view', isNewProject: false });
       } finally {
-        if (hold !== this.hold) hold?.release();
+        if (lock !== this.lock) lock?.release();
       }
     });
   }
 
-  private follow(step: Step): void {
+  private follow({ kind, isNewProject }: Change): void {
     try {
-      if (step === 'begin') this.leave();
-      else this.save(step);
+      if (isNewProject) this.leave();
+      if (kind !== 'derived') this.save(kind === 'edit');
     } catch (error) {
       this.report(error);
     }
   }
 
   private leave(): void {
-    const { hold } = this;
-    [this.hold, this.isEdited] = [undefined, false];
+    const { lock } = this;
+    [this.lock, this.isEdited] = [undefined, false];
     remember(undefined);
-    hold?.release();
+    lock?.release();
   }
 
-  private save(step: Step): void {
-    const { assets, document, content } = this.editor;
-    const isNew = !this.hold;
-    const hold = (this.hold ??= DraftHold.create());
-    const isEdited = (this.isEdited ||= step === 'edit');
-    // A link that did not open, and the Back button, lead to other history entries.
-    remember(hold.id);
+  private save(isEdit: boolean): void {
+    const { assets, store, sync } = this.editor;
+    const [{ document }, { content }] = [store, sync];
+    const isNew = !this.lock;
+    const lock = (this.lock ??= DraftLock.create());
+    const isEdited = (this.isEdited ||= isEdit);
+    // The Back button, or a link that failed to open, may have moved the tab to a history entry that lacks the id.
+    remember(lock.id);
     const project = assets.projectOf(document!);
-    const write = (): Promise<void> => writeDraft(hold.id, content!.title, project, isEdited);
+    const write = (): Promise<void> => writeDraft(lock.id, content!.title, project, isEdited);
 
-    if (this.waiting?.id === hold.id) this.waiting.write = write;
+    if (this.waiting?.id === lock.id) this.waiting.write = write;
     else {
-      const job = (this.waiting = { id: hold.id, write });
+      const job = (this.waiting = { id: lock.id, write });
       this.writing = this.writing
         .then(async () => {
           if (this.waiting === job) this.waiting = undefined;
@@ -118,12 +120,12 @@ export class Autosave {
         })
         .catch((error: unknown) => this.report(error));
     }
-    hold.mark(hasCode(document!.code));
+    lock.mark(hasCode(document!.code));
   }
 
   private report(error: unknown): void {
-    if (this.isEdited && this.editor.message?.severity !== 'error')
-      this.editor.warn(['Your work will not survive a reload.', storageProblem(error)]);
+    if (this.isEdited && this.editor.status.message?.severity !== 'error')
+      this.editor.status.warn(['Your work will not survive a reload.', storageProblem(error)]);
   }
 }
 

@@ -5,7 +5,7 @@ import { inWorker } from '../import/in-worker.ts';
 import { baseName, withPath } from '../../io/read/side-files.ts';
 import type { Tasks } from '../import/tasks.ts';
 import { opening } from '../../io/opening.ts';
-import type { Quality } from '../state/examples.ts';
+import type { Quality } from '../state/example.ts';
 import type { MapFile } from '../scene/maps/map-files.ts';
 import { adoptModel } from '../scene/model.ts';
 import { readImages } from './read-maps.ts';

@@ -4,10 +4,12 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { HookProgram, TessellatedMesh, Trail } from '../../babylon/index.ts';
-import type { MeshInputs, DisplacementOptions } from '../state/document.ts';
+import type { MeshInputs } from '../state/mesh-settings.ts';
+import type { DisplacementOptions } from '../state/document.ts';
 import type { Framing, Look, ModeDefaults } from '../state/example.ts';
 import type { ModeName } from '../state/modes.ts';
 
+/** One mesh that is tessellated. */
 export interface Part extends MeshInputs {
   mesh: Mesh;
   trail?: Trail;
@@ -24,7 +26,7 @@ export interface SceneInput {
   parts: Part[];
   mode: ModeName;
   defaults: ModeDefaults;
-  /** The normal maps of displaced parts hold this relief. */
+  /** The starting displacement. An example's normal maps are made for its scale. */
   relief: DisplacementOptions;
   framing?: Framing;
   look?: Look;
@@ -41,6 +43,7 @@ export interface SceneInput {
   dispose(): void;
 }
 
+/** An opened model, which brings its own camera and lighting. */
 export interface Model extends SceneInput {
   framing: Framing;
   look: Look;
@@ -48,10 +51,10 @@ export interface Model extends SceneInput {
 
 /** What a script has made of its input. Its parts are the meshes that the script tessellated. */
 export interface SceneContent extends Model {
-  /** What the script made of the parts, until a side takes them over. */
+  /** The tessellations that the script made, one for each part. */
   surfaces: TessellatedMesh[];
   /** The script's meshes that are not tessellated. */
-  props: AbstractMesh[];
+  plainMeshes: AbstractMesh[];
   /** The Shader tab's. */
   hooks?: HookProgram;
   /** In seconds, as hooks see it. */

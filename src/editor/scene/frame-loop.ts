@@ -1,5 +1,6 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { deviceOf } from '../../babylon/internals.ts';
+import type { Status } from '../state/status.ts';
 
 export interface FrameSource {
   draw(): void;
@@ -11,8 +12,6 @@ export interface FrameSource {
 
 /** Draws only until the picture is current, and never runs far ahead of the GPU. */
 export class FrameLoop {
-  /** While true, nothing is drawn. */
-  paused = false;
   private lost = false;
   private stale = false;
   private settled = true;
@@ -23,7 +22,7 @@ export class FrameLoop {
     private readonly engine: AbstractEngine,
     private readonly source: FrameSource,
     private readonly maxFramesInFlight: number,
-    private readonly listener: { onBusyChanged(): void; onError(error: unknown): void },
+    private readonly status: Status,
   ) {
     engine.onContextLostObservable.add(() => {
       this.lost = true;
@@ -32,10 +31,7 @@ export class FrameLoop {
     engine.onContextRestoredObservable.add(() => (this.lost = false));
   }
 
-  get isBusy(): boolean {
-    return !this.settled;
-  }
-
+  /** Asks for a frame. The store does so by itself; call it after a change that did not go through the store. */
   invalidate(): void {
     this.stale = true;
     this.setSettled(false);
@@ -47,10 +43,10 @@ export class FrameLoop {
 
   private readonly tick = (): void => {
     try {
-      if (this.paused || this.lost || this.step()) requestAnimationFrame(this.tick);
+      if (this.status.isWorking || this.lost || this.step()) requestAnimationFrame(this.tick);
       else this.stop();
     } catch (error) {
-      this.listener.onError(error);
+      this.status.fail(error);
       this.stop();
     }
   };
@@ -84,6 +80,6 @@ export class FrameLoop {
   private setSettled(settled: boolean): void {
     if (settled === this.settled) return;
     this.settled = settled;
-    this.listener.onBusyChanged();
+    this.status.setDrawing(!settled);
   }
 }

@@ -3,7 +3,8 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { MAX_FACTOR, numberSpecs } from '../../core/settings/specs.ts';
 import type { LoadedModel } from '../import/loaded-model.ts';
-import { frameModel, type ModeDefaults, type Quality } from '../state/examples.ts';
+import { frameModel } from './stage/framing.ts';
+import type { ModeDefaults, Quality } from '../state/example.ts';
 import type { Model } from './content.ts';
 
 /** Every model is scaled to this diagonal, so that one set of sliders suits millimetres and kilometres. */

@@ -1,8 +1,9 @@
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { numberSpecs } from '../../core/settings/specs.ts';
-import { startingSettings, type EditorDocument, type ViewChoices } from '../state/document.ts';
-import type { Example, Quality } from '../state/example.ts';
-import { startingMapping } from './maps/starting.ts';
+import { startingSettings, type Example, type Quality } from '../state/example.ts';
+import type { EditorDocument, ViewChoices } from '../state/document.ts';
+import { hasUvs, isUnevenlyScaled } from './maps/measures.ts';
+import { plainMaps } from '../state/map-choices.ts';
 import type { SceneInput } from './content.ts';
 
 const budgets: Record<Quality, number> = { low: 1_000_000, high: numberSpecs.maxTriangles.default };
@@ -20,6 +21,14 @@ export function exampleInput(example: Example, quality: Quality): SceneInput {
     fileFromWorld: Matrix.FromValues(1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1),
     gltfFromWorld: Matrix.Scaling(1, 1, -1),
     dispose: () => {},
+  };
+}
+
+export function startingMapping({ parts, relief }: SceneInput): Pick<EditorDocument, 'relief' | 'maps'> {
+  const meshes = parts.map(({ mesh }) => mesh);
+  return {
+    relief: meshes.some(isUnevenlyScaled) ? { ...relief, units: 'world' } : relief,
+    maps: { ...plainMaps, mapping: meshes.length === 0 || meshes.some(hasUvs) ? 'uv' : 'triplanar' },
   };
 }
 

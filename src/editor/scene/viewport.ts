@@ -1,3 +1,4 @@
+import type { AnimationGroup } from '@babylonjs/core/Animations/animationGroup.js';
 import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Constants } from '@babylonjs/core/Engines/constants.js';
@@ -7,18 +8,42 @@ import { Scene } from '@babylonjs/core/scene.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import { sameSettings } from '../../babylon/same-settings.ts';
 import type { CameraPose, EditorDocument } from '../state/document.ts';
-import { applyFraming, Stage } from '../state/examples.ts';
+import { applyFraming } from './stage/framing.ts';
+import { Stage } from './stage/stage.ts';
 import type { ModeName } from '../state/modes.ts';
 import type { SceneContent } from './content.ts';
 import type { Graphics } from './engine.ts';
 import type { FrameSource } from './frame-loop.ts';
-import { Player } from './player.ts';
 import { Side } from './side.ts';
 
 /** A longer frame slows movements down, rather than making them leap. */
 const LONGEST_FRAME_SECONDS = 0.3;
-/** In a view narrower than this for its height, the lens widens, so that the scene's sides stay in it. */
+/** In a view narrower than this for its height, the field of view widens, so that the scene's sides stay in it. */
 const NARROWEST_ASPECT = 0.9;
+
+/** Plays one of an opened model's animations by the editor's clock, which the user can pause. */
+class AnimationPlayer {
+  private group?: AnimationGroup;
+
+  get isOn(): boolean {
+    return this.group !== undefined;
+  }
+
+  /** Without a group, the model goes back to its rest pose. */
+  choose(group: AnimationGroup | undefined, seconds: number): void {
+    if (group === this.group) return;
+    for (const animatable of this.group?.animatables ?? []) animatable.reset();
+    this.group?.stop();
+    this.group = group?.start().pause();
+    this.goTo(seconds);
+  }
+
+  goTo(seconds: number): void {
+    const { group } = this;
+    const rate = group?.targetedAnimations[0]?.animation.framePerSecond ?? 0;
+    group?.goToFrame(group.from + ((seconds * rate) % (group.to - group.from) || 0));
+  }
+}
 
 /**
  * The scene, and what it shows of a document. A split draws the whole scene twice, and copies the compared
@@ -29,23 +54,22 @@ export class Viewport implements FrameSource {
   readonly stage: Stage;
   /** Fires after each frame in which the camera stood still. */
   readonly onCameraRest = new Observable<void>();
+  /** Holds the compared side's picture. The page lays it over the scene's canvas. */
+  readonly splitCanvas = document.createElement('canvas');
   private readonly engine: AbstractEngine;
   private readonly camera: ArcRotateCamera;
   private current?: Side;
   private compared?: Side;
   private content?: SceneContent;
-  private readonly player = new Player();
+  private readonly player = new AnimationPlayer();
   private playing = false;
-  private hadTable = true;
-  /** What `fitLens` last set. */
-  private lens?: number;
+  private wasBrdfReady = true;
+  /** What `fitFov` last set. */
+  private fittedFov?: number;
   /** The last frame had a material that was not ready, or a camera on the move. */
   private unfinished = false;
 
-  constructor(
-    { engine, quality }: Graphics,
-    private readonly splitCanvas: HTMLCanvasElement,
-  ) {
+  constructor({ engine, quality }: Graphics) {
     this.engine = engine;
     this.scene = new Scene(engine);
     this.scene.skipPointerMovePicking = true;
@@ -79,36 +103,35 @@ export class Viewport implements FrameSource {
     return this.compared !== undefined;
   }
 
-  /** If the scene cannot be tessellated, this throws and the previous one stays. */
-  async show(content: SceneContent, document: EditorDocument): Promise<void> {
-    await this.rebuild(content, document);
+  /** If the document's settings do not suit the content, this throws and the previous content stays. */
+  show(content: SceneContent, document: EditorDocument): void {
+    const side = Side.main(content, document, this.stage);
+    this.removeComparedSide();
+    this.current?.dispose();
+    this.current = side;
     const before = this.content;
     this.player.choose(undefined, 0);
     this.content = content;
-    for (const prop of content.props) this.stage.add(prop);
+    for (const mesh of content.plainMeshes) this.stage.add(mesh);
     if (!sameSettings(before?.look, content.look)) this.stage.setLook(content.look);
-    this.lens = undefined;
+    this.fittedFov = undefined;
     applyFraming(this.camera, content.framing);
     if (document.camera) this.pose = document.camera;
   }
 
-  /** Makes the current side from the scene's meshes, and removes the compared one. The camera stays. */
-  async rebuild(content: SceneContent, document: EditorDocument): Promise<void> {
-    const side = await Side.create(content, document, document.mode, this.stage);
+  /** Call it after the content's parts have got other meshes. It removes the compared side. */
+  async followParts(document: EditorDocument): Promise<void> {
     this.removeComparedSide();
-    this.current?.dispose();
-    this.current = side;
+    await this.current!.followParts(document);
   }
 
-  async addComparedSide(content: SceneContent, document: EditorDocument): Promise<void> {
-    this.compared = await this.createSpareSide(content, document, document.comparedMode);
+  async addComparedSide(document: EditorDocument): Promise<void> {
+    this.compared = await this.createSpareSide(document, document.comparedMode);
   }
 
   /** A side that stays out of the scene, except within `showing`. The caller disposes it. */
-  async createSpareSide(content: SceneContent, document: EditorDocument, mode: ModeName): Promise<Side> {
-    const side = await Side.create(content, document, mode, this.stage);
-    side.setEnabled(false);
-    return side;
+  createSpareSide(document: EditorDocument, mode: ModeName): Promise<Side> {
+    return Side.spare(this.content!, document, mode, this.stage);
   }
 
   /** Runs `action` with a spare side in place of the current one. */
@@ -141,7 +164,7 @@ export class Viewport implements FrameSource {
   draw(): void {
     const { current, compared, camera } = this;
     this.engine.resize();
-    this.fitLens();
+    this.fitFov();
     const viewBefore = camera.getViewMatrix().clone();
     this.unfinished = false;
     if (current && compared) {
@@ -181,13 +204,13 @@ export class Viewport implements FrameSource {
     content.advance(seconds);
   }
 
-  private fitLens(): void {
+  private fitFov(): void {
     if (!this.content) return;
     const { fov } = this.content.framing;
     const widening = NARROWEST_ASPECT / this.engine.getAspectRatio(this.camera);
-    const lens = widening > 1 ? 2 * Math.atan(widening * Math.tan(fov / 2)) : fov;
-    // Otherwise a lens that was set in the Inspector stays.
-    if (lens !== this.lens) this.camera.fov = this.lens = lens;
+    const fitted = widening > 1 ? 2 * Math.atan(widening * Math.tan(fov / 2)) : fov;
+    // Otherwise a field of view that was set in the Inspector stays.
+    if (fitted !== this.fittedFov) this.camera.fov = this.fittedFov = fitted;
   }
 
   private render(advanceTime: boolean): void {
@@ -198,10 +221,11 @@ export class Viewport implements FrameSource {
 
   /** After a lost device Babylon decodes its BRDF table again, and neither waits for that nor tells the materials. */
   private isReady(): boolean {
-    const hasTable = this.scene.environmentBRDFTexture?.isReady() ?? true;
-    if (hasTable && !this.hadTable) this.scene.markAllMaterialsAsDirty(Constants.MATERIAL_TextureDirtyFlag);
-    this.hadTable = hasTable;
-    return this.scene.isReady() && hasTable;
+    const isBrdfReady = this.scene.environmentBRDFTexture?.isReady() ?? true;
+    if (isBrdfReady && !this.wasBrdfReady)
+      this.scene.markAllMaterialsAsDirty(Constants.MATERIAL_TextureDirtyFlag);
+    this.wasBrdfReady = isBrdfReady;
+    return this.scene.isReady() && isBrdfReady;
   }
 
   private copyToSplitCanvas(): void {

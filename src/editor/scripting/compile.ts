@@ -1,6 +1,6 @@
 /** Turns a script, which is written as a module, into a function. Every character keeps its line and column. */
 import { parse, type ImportDeclaration, type Node, type Position, type Program } from 'acorn';
-import { CodeError } from './code-error.ts';
+import { CodeError } from '../state/code.ts';
 
 /** What a script can import, by specifier. */
 export type Modules = Record<string, () => object | Promise<object>>;

@@ -1,8 +1,7 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { compileHooks, HookError, type HookProgram } from '../../babylon/index.ts';
 import type { EditorDocument } from '../state/document.ts';
-import { CodeError } from './code-error.ts';
-import { hooksOf } from '../state/code.ts';
+import { CodeError, hooksOf } from '../state/code.ts';
 
 /** Compiles the document's hooks, unless they are those of `last`. It rejects with a `CodeError`. */
 export async function programFor(

@@ -2,15 +2,11 @@
 import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { Bounds, Displacement, Settings } from '../../core/types.ts';
+import type { Bounds, Settings } from '../../core/types.ts';
 import type { Framing, Look } from '../state/example.ts';
+import type { ScriptSettings } from '../state/mesh-settings.ts';
 import type { SurfaceMaps } from './kit/maps/paint.ts';
 import type * as generators from './kit/index.ts';
-
-/** Any of the library's settings, and any of a displacement's fields. */
-export interface ScriptSettings extends Partial<Omit<Settings, 'displacement'>> {
-  displacement?: Partial<Displacement>;
-}
 
 export interface StageOptions {
   /** The world box that a studio is built around. By default, that of the tessellated meshes' sources. */

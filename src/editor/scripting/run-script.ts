@@ -1,10 +1,11 @@
 import { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { TessellatedMesh, type HookProgram } from '../../babylon/index.ts';
-import { CodeError } from './code-error.ts';
-import { scriptOf } from '../state/code.ts';
-import { settingsFor, type EditorDocument } from '../state/document.ts';
-import { frameModel, type Quality } from '../state/examples.ts';
+import { CodeError, scriptOf } from '../state/code.ts';
+import { settingsFor } from '../state/mesh-settings.ts';
+import type { EditorDocument } from '../state/document.ts';
+import { frameModel } from '../scene/stage/framing.ts';
+import type { Quality } from '../state/example.ts';
 import { createMaterial } from './kit/material.ts';
 import { worldBounds } from '../scene/maps/measures.ts';
 import type { SceneInput, Part, SceneContent } from '../scene/content.ts';
@@ -108,7 +109,7 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
       ...stageFor(input, parts, stage),
       parts,
       surfaces: made.map(({ surface }) => surface),
-      props: [...resources.things].filter(
+      plainMeshes: [...resources.things].filter(
         (thing): thing is AbstractMesh =>
           thing instanceof AbstractMesh && thing.isVisible && !(thing instanceof TessellatedMesh),
       ),

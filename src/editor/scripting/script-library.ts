@@ -6,7 +6,7 @@ import { tessellatableUnder } from '../../babylon/source-data.ts';
 import { checkObject, refuse } from '../../core/checks.ts';
 import type { Part } from '../scene/content.ts';
 import type { ScriptResources } from './script-resources.ts';
-import type { ScriptSettings } from './playground.ts';
+import type { ScriptSettings } from '../state/mesh-settings.ts';
 import { copied } from '../state/scripted-settings.ts';
 
 interface Host {

@@ -1,6 +1,6 @@
 /** The texts of the Scene and Shader tabs. A document holds only those that differ from the built-in ones. */
 import { withoutComments } from '../../core/gpu/hooks/source.ts';
-import type { EditorDocument } from './document.ts';
+import type { Code, EditorDocument } from './document.ts';
 import { exampleNamed } from './examples.ts';
 import modelScript from '../../../assets/examples/model.scene.js';
 import template from '../../../assets/examples/template.wgsl';
@@ -8,9 +8,8 @@ import template from '../../../assets/examples/template.wgsl';
 export const tabLabels = { script: 'Scene', hooks: 'Shader' };
 export type Tab = keyof typeof tabLabels;
 export const tabs = Object.keys(tabLabels) as Tab[];
-export type Code = Partial<Record<Tab, string>>;
 
-type Coded = Pick<EditorDocument, 'example' | 'code' | 'edits' | 'parameters'>;
+type CodeState = Pick<EditorDocument, 'example' | 'code' | 'edits' | 'parameters'>;
 
 export const hasCode = (code: Code): boolean => tabs.some((tab) => code[tab] !== undefined);
 
@@ -27,10 +26,10 @@ export function ownCode(code: Code, exampleName?: string): Code {
   );
 }
 
-export const scriptOf = ({ code, example }: Coded): string => code.script ?? builtInCode(example).script;
+export const scriptOf = ({ code, example }: CodeState): string => code.script ?? builtInCode(example).script;
 
 /** The hooks to compile. The template changes nothing, and so is not worth its cost. */
-export function hooksOf({ code, example }: Coded): string | undefined {
+export function hooksOf({ code, example }: CodeState): string | undefined {
   const hooks = code.hooks ?? exampleNamed(example)?.hooks;
   return hooks?.trim() ? hooks : undefined;
 }
@@ -48,23 +47,27 @@ export function withParameters(hooks: string, values: Record<string, number>): s
 }
 
 /** The text of the code that is running. */
-function runningText({ code, example, parameters }: Coded, tab: Tab): string {
+function runningText({ code, example, parameters }: CodeState, tab: Tab): string {
   const text = code[tab] ?? builtInCode(example)[tab];
   return tab === 'hooks' ? withParameters(text, parameters) : text;
 }
 
-export const shownText = (document: Coded, tab: Tab): string =>
+export const shownText = (document: CodeState, tab: Tab): string =>
   document.edits[tab] ?? runningText(document, tab);
 
 /** The document's edits, once a tab holds `text`. */
-export function editsWith(document: Coded, tab: Tab, text: string): Code {
+export function editsWith(document: CodeState, tab: Tab, text: string): Code {
   const edits = { ...document.edits, [tab]: text };
   if (text === runningText(document, tab)) delete edits[tab];
   return edits;
 }
 
 /** A slider's change, which the text follows even if it is being edited. */
-export function parameterChange({ parameters, edits }: Coded, name: string, value: number): Partial<Coded> {
+export function parameterChange(
+  { parameters, edits }: CodeState,
+  name: string,
+  value: number,
+): Partial<CodeState> {
   return {
     parameters: { ...parameters, [name]: value },
     ...(edits.hooks && { edits: { ...edits, hooks: withParameters(edits.hooks, { [name]: value }) } }),
@@ -72,7 +75,7 @@ export function parameterChange({ parameters, edits }: Coded, name: string, valu
 }
 
 /** The document with its edits as its code. Edited hooks have the parameters' values in their text. */
-export function withEditsRun<Document extends Coded>(document: Document): Document {
+export function withEditsRun<Document extends CodeState>(document: Document): Document {
   const { code, edits, example, parameters } = document;
   return {
     ...document,
@@ -93,4 +96,26 @@ export function withCodeWithheld(
   if (code.hooks === undefined) return { ...document, code: {}, edits: code, parameters, withheld };
   const edits = { ...code, hooks: withParameters(code.hooks, parameters) };
   return { ...document, code: {}, edits, parameters: {}, withheld };
+}
+
+export interface Problem {
+  message: string;
+  /** Both count from 1. They are absent where no line is to blame. */
+  line?: number;
+  column?: number;
+}
+
+/** The user's script or hooks failed. */
+export class CodeError extends Error {
+  constructor(
+    readonly tab: Tab,
+    /** The text that the problems' lines refer to. */
+    readonly source: string,
+    readonly problems: Problem[],
+  ) {
+    const [{ line, column, message }] = problems;
+    // A compiler goes on to list every overload. The marker has the whole of it.
+    const [summary] = message.split('\n\n');
+    super(`${tabLabels[tab]}${line ? `, line ${line}, column ${column}` : ''}: ${summary}`);
+  }
 }

@@ -1,11 +1,13 @@
 import type { Density } from '../../core/types.ts';
-import type { DisplacementOptions } from './document.ts';
+import { beyondParallax, layersSpec } from '../../babylon/parallax/settings.ts';
+import { numberSpecs } from '../../core/settings/specs.ts';
+import type { DisplacementOptions, EditorDocument, Vec3 } from './document.ts';
+import { EDGE_PER_ERROR } from './mesh-settings.ts';
 import type { ModeName } from './modes.ts';
 
 /** `low` suits a software adapter: smaller maps, a smaller shadow map and coarser defaults. */
 export type Quality = 'low' | 'high';
 
-export type Vec3 = [x: number, y: number, z: number];
 /** Linear, and above 1 where it is a light. */
 export type Rgb = [red: number, green: number, blue: number];
 
@@ -92,4 +94,51 @@ export interface Look {
   shadowBox: { min: Vec3; max: Vec3 };
   /** A plain floor that catches the shadow of a model which is not itself the ground. */
   floor?: { height: number; color: Rgb };
+}
+
+/** The terrain examples' height, as a share of their width. Their maps are painted for it. */
+export const TERRAIN_DEPTH = 0.15;
+
+/** The document's settings for each mode, before the user changes any. */
+export function startingSettings(
+  defaults: ModeDefaults,
+): Pick<
+  EditorDocument,
+  | 'densities'
+  | 'smoothingStrength'
+  | 'parallaxLayers'
+  | 'poke'
+  | 'maxFactor'
+  | 'freezeCamera'
+  | 'playing'
+  | 'refillSeconds'
+> {
+  // Coarsened patches still cast shadows into the view; dropped ones would not.
+  const viewDependent = { partitioning: 'fractional_odd', cull: 'coarsen' } as const;
+  const { factor, ...poke } = defaults.poke;
+  return {
+    densities: {
+      none: { density: { mode: 'none' }, partitioning: 'integer', cull: 'none' },
+      fixed: { density: { mode: 'fixed', ...defaults.fixed }, partitioning: 'integer', cull: 'none' },
+      distance: { density: { mode: 'distance', ...defaults.distance }, ...viewDependent },
+      edge: { density: { mode: 'edge', ...defaults.edge }, ...viewDependent },
+      adaptive: {
+        density: {
+          mode: 'adaptive',
+          errorPixels: defaults.edge.pixels / EDGE_PER_ERROR,
+          ...defaults.adaptive,
+        },
+        ...viewDependent,
+      },
+      local: { density: { mode: 'local', ...defaults.local }, partitioning: 'fractional_odd', cull: 'none' },
+      poke: { density: { mode: 'fixed', factor }, partitioning: 'integer', cull: 'none' },
+    },
+    smoothingStrength: defaults.phong.strength,
+    parallaxLayers: defaults.parallax?.layers ?? layersSpec.default,
+    poke,
+    maxFactor: defaults.maxFactor ?? numberSpecs.maxFactor.default,
+    freezeCamera: false,
+    playing: true,
+    refillSeconds: 0,
+  };
 }

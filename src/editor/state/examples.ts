@@ -1,5 +1,4 @@
-import type { Example } from './example.ts';
-import { TERRAIN_DEPTH } from '../scripting/kit/maps/terrain-maps.ts';
+import { TERRAIN_DEPTH, type Example } from './example.ts';
 import cobblestones from '../../../assets/examples/cobblestones.scene.js';
 import fur from '../../../assets/examples/fur.scene.js';
 import lowPoly from '../../../assets/examples/low-poly.scene.js';
@@ -13,10 +12,6 @@ import snow from '../../../assets/examples/snow.scene.js';
 import star from '../../../assets/examples/star.scene.js';
 import tentacle from '../../../assets/examples/tentacle.scene.js';
 import terrain from '../../../assets/examples/terrain.scene.js';
-
-export type * from './example.ts';
-export { applyFraming, frameModel } from '../scene/stage/framing.ts';
-export { Stage } from '../scene/stage/stage.ts';
 
 /** The first is the default. Saved projects and links know an example by its name, so never change one. */
 export const examples: Example[] = [

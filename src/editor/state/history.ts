@@ -11,7 +11,7 @@ export class History<State> {
     return (direction === 'undo' ? this.past : this.future).at(-1);
   }
 
-  /** Call it with the state before a change. The next of the same `gesture`, within `milliseconds`, joins it. */
+  /** Takes the state before a change. A change of the same `gesture` within `milliseconds` is undone with it. */
   record(before: State, gesture = '', milliseconds = 0): void {
     const now = performance.now();
     const joins = this.open?.gesture === gesture && now < this.open.until;
@@ -21,6 +21,12 @@ export class History<State> {
     this.open = { gesture, until: now + milliseconds };
   }
 
+  /** Forgets the last change, which turned out to be impossible. */
+  dropLast(): void {
+    this.past.pop();
+    this.open = undefined;
+  }
+
   /** Call it once the state that `peek` gave has replaced `before`. */
   step(direction: 'undo' | 'redo', before: State): void {
     const [from, to] = direction === 'undo' ? [this.past, this.future] : [this.future, this.past];
@@ -28,18 +34,4 @@ export class History<State> {
     to.push(before);
     this.open = undefined;
   }
-}
-
-/** Names the numbers that differ between two states. It is empty if anything else does: no drag would do that. */
-export function changedNumbers(before: unknown, after: unknown): string {
-  const paths: string[] = [];
-  const visit = (a: unknown, b: unknown, path: string): boolean => {
-    if (a === b) return true;
-    if (typeof b === 'number') return paths.push(path) > 0;
-    if (typeof b !== 'object' || b === null) return b === undefined && typeof a === 'number';
-    return Object.entries(b).every(([key, value]) =>
-      visit((a as Record<string, unknown>)?.[key], value, `${path}.${key}`),
-    );
-  };
-  return visit(before, after, '') ? paths.join() : '';
 }

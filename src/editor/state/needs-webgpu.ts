@@ -1,10 +1,13 @@
 /** What the editor cannot show on WebGL 2, and why. */
-import { defaultViewChoices } from './document.ts';
-import { exampleNamed, type Example } from './examples.ts';
+import { defaultViewChoices, type EditorDocument } from './document.ts';
+import { exampleNamed } from './examples.ts';
+import type { Example } from './example.ts';
 import { modes, type ModeName } from './modes.ts';
-import type { StoredDocument } from '../project/format.ts';
 
-export const MARK = ' (needs WebGPU)';
+type Choices = Partial<Pick<EditorDocument, 'example' | 'mode' | 'comparedMode'>>;
+
+/** Follows the label of an example or a mode that WebGL 2 cannot show. */
+export const NEEDS_WEBGPU = ' (needs WebGPU)';
 
 function exampleObstacle({ title, hooks, script }: Example): string | undefined {
   const feature = hooks ? 'its hooks run' : script.includes('Trail.create') && 'its tracks are pressed';
@@ -15,7 +18,7 @@ const modeObstacle = (mode: ModeName): string | undefined =>
   modes[mode].parallax && `${modes[mode].label} needs WebGPU: its shader is WGSL.`;
 
 /** Why a document, or a change to one, cannot be shown. */
-export function obstacleIn({ example, mode, comparedMode }: StoredDocument): string | undefined {
+export function obstacleIn({ example, mode, comparedMode }: Choices): string | undefined {
   const named = exampleNamed(example);
   return (
     (named && exampleObstacle(named)) ??
@@ -24,12 +27,11 @@ export function obstacleIn({ example, mode, comparedMode }: StoredDocument): str
   );
 }
 
-/** Those modes go back to their defaults. */
-export function withoutBlockedModes({ mode, comparedMode, ...rest }: StoredDocument): StoredDocument {
-  return {
-    ...rest,
-    ...(mode && !modeObstacle(mode) && { mode }),
-    comparedMode:
-      comparedMode && !modeObstacle(comparedMode) ? comparedMode : defaultViewChoices.comparedMode,
-  };
+/** Puts the modes that WebGL 2 cannot show back to their defaults. */
+export function withoutBlockedModes<Document extends Choices>(document: Document): Document {
+  const { mode, comparedMode } = document;
+  const result = { ...document };
+  if (!mode || modeObstacle(mode)) delete result.mode;
+  if (!comparedMode || modeObstacle(comparedMode)) result.comparedMode = defaultViewChoices.comparedMode;
+  return result;
 }

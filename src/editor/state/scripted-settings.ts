@@ -1,14 +1,8 @@
 /** Keeps the panel true to the script. A setting is either the script's or the panel's, and the panel shows both. */
 import { sameSettings } from '../../babylon/same-settings.ts';
-import {
-  checkDisplacement,
-  densityOf,
-  type EditorDocument,
-  type MeshInputs,
-  type DisplacementOptions,
-} from './document.ts';
+import { checkDisplacement, type EditorDocument, type DisplacementOptions } from './document.ts';
+import { densityOf, type MeshInputs, type ScriptSettings } from './mesh-settings.ts';
 import { modeNames, modes, type ModeName } from './modes.ts';
-import type { ScriptSettings } from '../scripting/playground.ts';
 
 /** The panel has these as choices of files and of mapping, rather than as the library's values. */
 const MAP_KEYS = ['map', 'mask', 'mapping', 'vectors', 'flatBelow'];

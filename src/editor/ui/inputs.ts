@@ -1,28 +1,21 @@
 import { droppedFiles } from '../import/dropped-files.ts';
 import type { Editor } from '../editor.ts';
-import { element } from './elements.ts';
 import { openFiles } from '../project/open.ts';
 
-export function connectFiles(editor: Editor): void {
-  const input = element<HTMLInputElement>('open-files');
-  element('open').addEventListener('click', () => input.click());
-  input.addEventListener('change', () => {
-    void openFiles(editor, [...(input.files ?? [])]);
-    // Otherwise choosing the same file again would fire no event.
-    input.value = '';
-  });
-
+/** Opens files that are dropped on the page, until `signal` fires. `onHover` says whether some are held over it. */
+export function acceptDrops(editor: Editor, onHover: (isOver: boolean) => void, signal: AbortSignal): void {
   // The Inspector's own drags carry no files.
   const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
-  const highlight = (on: boolean): void => void document.body.classList.toggle('dropping', on);
-  addEventListener('dragover', (event) => {
+  const on = (type: 'dragover' | 'dragleave' | 'drop', listener: (event: DragEvent) => void): void =>
+    addEventListener(type, listener, { signal });
+  on('dragover', (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    highlight(true);
+    onHover(true);
   });
-  addEventListener('dragleave', (event) => highlight(hasFiles(event) && event.relatedTarget !== null));
-  addEventListener('drop', (event) => {
-    highlight(false);
+  on('dragleave', (event) => onHover(hasFiles(event) && event.relatedTarget !== null));
+  on('drop', (event) => {
+    onHover(false);
     if (!hasFiles(event)) return;
     event.preventDefault();
     void openFiles(editor, droppedFiles(event.dataTransfer!));
@@ -30,16 +23,15 @@ export function connectFiles(editor: Editor): void {
 }
 
 /**
- * The camera reads its input only during a frame, and the Inspector's stock panes change the scene without a
- * word. So any input that could reach either asks for a frame.
+ * The camera reads its input only during a frame, and the Inspector's stock panes change the scene without
+ * telling the editor. So any input that could reach either asks for a frame.
  */
-export function connectRedraws(editor: Editor): void {
-  const canvas = element('scene');
-  const redraw = (): void => editor.redraw();
+export function redrawOnInput(editor: Editor): void {
+  const canvas = editor.graphics.engine.getRenderingCanvas()!;
+  const redraw = (): void => editor.frames.invalidate();
   const onInput = (event: Event): void => {
     const usesDocument =
-      event.target instanceof Element &&
-      event.target.closest('header, #code-pane, #split, [data-editor-pane]');
+      event.target instanceof Element && event.target.closest('#app, #overlay, [data-editor-pane]');
     const hovering = event instanceof PointerEvent && event.type === 'pointermove' && event.buttons === 0;
     if (!usesDocument && !hovering) redraw();
   };

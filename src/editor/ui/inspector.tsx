@@ -11,13 +11,13 @@ import { onPick } from '../../inspector/mend-picking.ts';
 import { createSidePaneService, tessellationSectionsService } from '../../inspector/services.tsx';
 import type { Editor } from '../editor.ts';
 import { EditorPane } from './panel/editor-pane.tsx';
-import { onThemeChanged, type Theme } from './theme.ts';
+import { currentTheme, onThemeChanged } from './theme.tsx';
 
 const themeService: ServiceDefinition<[], [IThemeService]> = {
   friendlyName: 'Follow the page’s theme',
   consumes: [ThemeServiceIdentity],
   factory: (service) => {
-    const observer = onThemeChanged.add((theme) => (service.mode = theme));
+    const observer = onThemeChanged.add(() => (service.mode = currentTheme()));
     return { dispose: () => observer.remove() };
   },
 };
@@ -25,9 +25,9 @@ const themeService: ServiceDefinition<[], [IThemeService]> = {
 /** Resolves once the Inspector has laid out the page. */
 export function openInspector(editor: Editor, container: HTMLElement): Promise<void> {
   onPick.add((pick) => {
-    const frames = editor.viewport.scene.onAfterRenderObservable.add(() => editor.redraw());
+    const frames = editor.viewport.scene.onAfterRenderObservable.add(() => editor.frames.invalidate());
     const end = (): void => frames.remove();
-    editor.redraw();
+    editor.frames.invalidate();
     pick.then(end, end);
   });
   // A pane in a window of its own sends no input events to this one.
@@ -35,7 +35,7 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
     friendlyName: 'Redraw after edits',
     consumes: [PropertiesServiceIdentity],
     factory: (properties) => {
-      const observer = properties.onPropertyChanged.add(() => editor.redraw());
+      const observer = properties.onPropertyChanged.add(() => editor.frames.invalidate());
       return { dispose: () => observer.remove() };
     },
   };
@@ -48,7 +48,7 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
     ShowInspector(editor.viewport.scene, {
       containerElement: container,
       layoutMode: 'inline',
-      themeMode: document.documentElement.dataset.theme as Theme,
+      themeMode: currentTheme(),
       showThemeSelector: false,
       autoResizeEngine: false,
       disableTeachingMoments: true,

@@ -2,6 +2,8 @@ import { listNames } from '../../../io/file-roles.ts';
 import { plainLevels } from '../../../io/images/heights.ts';
 import { isDirectX, sortIntoSlots, type Slot } from '../../../io/images/slots.ts';
 import type { MapChoices } from '../../state/map-choices.ts';
+import type { DisplacementOptions } from '../../state/document.ts';
+import type { SceneContent } from '../content.ts';
 import type { MapFile, MapFiles } from './map-files.ts';
 
 /** Heights beyond this are in a unit such as metres, and would throw the surface out of view. */
@@ -35,4 +37,15 @@ export function placeImages(
   const spare = names.filter((name) => !Object.values(placed).includes(name)).map((name) => ({ name }));
   if (spare.length > 0) warnings.push(`No slot took ${listNames(spare)}. To use one, choose it under Maps.`);
   return { maps, warnings };
+}
+
+/** The displacement scale for a scene that had none, as a share of the camera's distance. */
+const DEFAULT_SCALE = 0.015;
+
+/** An opened height map always gets a normal map, so the mesh keeps its base normals. */
+export function displacementForNewHeights(
+  relief: DisplacementOptions,
+  { framing }: SceneContent,
+): DisplacementOptions {
+  return { ...relief, scale: relief.scale || DEFAULT_SCALE * framing.radius, normals: 'base' };
 }

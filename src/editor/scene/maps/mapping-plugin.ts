@@ -11,7 +11,8 @@ import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { mapFromUv } from '../../../core/settings/displacement-space.ts';
-import type { MeshInputs, DisplacementOptions } from '../../state/document.ts';
+import type { MeshInputs } from '../../state/mesh-settings.ts';
+import type { DisplacementOptions } from '../../state/document.ts';
 import source from './mapping.fragment.wgsl';
 import { reliefFromObject } from './remapped-mesh.ts';
 

@@ -5,7 +5,8 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CubeMapToSphericalPolynomialTools } from '@babylonjs/core/Misc/HighDynamicRange/cubemapToSphericalPolynomial.js';
 import { ToHalfFloat } from '@babylonjs/core/Misc/textureTools.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { Look, Vec3 } from '../../state/example.ts';
+import type { Look } from '../../state/example.ts';
+import type { Vec3 } from '../../state/document.ts';
 import { mix, smoothstep } from '../../scripting/kit/maps/math.ts';
 import { skyRadiance } from './sky-radiance.ts';
 

@@ -1,4 +1,5 @@
-import type { Look, Rgb, Sun, Vec3 } from '../../state/example.ts';
+import type { Look, Rgb, Sun } from '../../state/example.ts';
+import type { Vec3 } from '../../state/document.ts';
 import { mix, smoothstep } from '../../scripting/kit/maps/math.ts';
 import { solidNoise } from '../../scripting/kit/maps/noise.ts';
 

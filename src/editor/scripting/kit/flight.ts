@@ -5,7 +5,8 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TessellatedMesh } from '../../../babylon/index.ts';
 import { Heights } from '../../../core/cpu/height.ts';
 import { resolveDisplacement } from '../../../core/settings/resolve.ts';
-import type { Framing, Vec3 } from '../../state/example.ts';
+import type { Framing } from '../../state/example.ts';
+import type { Vec3 } from '../../state/document.ts';
 
 export interface FlightPlan {
   from: Vec3;

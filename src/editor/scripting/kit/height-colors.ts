@@ -3,7 +3,8 @@ import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
 import { refuse } from '../../../core/checks.ts';
-import type { Rgb, Vec3 } from '../../state/example.ts';
+import type { Rgb } from '../../state/example.ts';
+import type { Vec3 } from '../../state/document.ts';
 import source from './height-colors.wgsl';
 
 const NAME = 'HeightColors';

@@ -1,7 +1,6 @@
 /** Loads Monaco, and teaches it what scripts and hooks can use. */
 import defaults from '../../../core/gpu/hooks/defaults.wgsl';
 import prelude from '../../../core/gpu/hooks/prelude.wgsl';
-import { create } from '../elements.ts';
 
 export type Monaco = typeof import('./monaco.ts');
 
@@ -75,7 +74,10 @@ export async function completeScripts({ typescript }: Monaco): Promise<void> {
 }
 
 export async function loadMonaco(): Promise<Monaco> {
-  const styles = create('link', { rel: 'stylesheet', href: urlOf('monaco.css') });
+  const styles = Object.assign(document.createElement('link'), {
+    rel: 'stylesheet',
+    href: urlOf('monaco.css'),
+  });
   const styled = new Promise((resolve) => (styles.onload = styles.onerror = resolve));
   document.head.append(styles);
   Object.assign(globalThis, {

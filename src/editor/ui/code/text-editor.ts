@@ -1,6 +1,5 @@
 import type { editor } from 'monaco-editor/editor.js';
-import type { Problem } from '../../scripting/code-error.ts';
-import { tabLabels, tabs, type Tab } from '../../state/code.ts';
+import { type Problem, tabLabels, tabs, type Tab } from '../../state/code.ts';
 import { completeScripts, loadMonaco, type Monaco } from './languages.ts';
 
 interface Listener {
@@ -21,7 +20,7 @@ const files: Record<Tab, [language: string, uri: string]> = {
 export class TextEditor {
   private readonly view: editor.IStandaloneCodeEditor;
   private readonly models = {} as Record<Tab, editor.ITextModel>;
-  private readonly places: Partial<Record<Tab, editor.ICodeEditorViewState | null>> = {};
+  private readonly viewStates: Partial<Record<Tab, editor.ICodeEditorViewState | null>> = {};
   private tab?: Tab;
   private isSetting = false;
 
@@ -74,14 +73,14 @@ export class TextEditor {
 
   show(tab: Tab): void {
     if (tab === this.tab) return;
-    if (this.tab) this.places[this.tab] = this.view.saveViewState();
+    if (this.tab) this.viewStates[this.tab] = this.view.saveViewState();
     this.tab = tab;
     this.view.setModel(this.models[tab]);
-    this.view.restoreViewState(this.places[tab] ?? null);
+    this.view.restoreViewState(this.viewStates[tab] ?? null);
     this.view.updateOptions({ ariaLabel: `${tabLabels[tab]} code. Escape leaves it.` });
   }
 
-  /** Replaces only what differs, so that the cursor stays. In a new project, undo must not bring the old text back. */
+  /** ReviewStates only what differs, so that the cursor stays. In a new project, undo must not bring the old text back. */
   setText(tab: Tab, given: string, isNewProject: boolean): void {
     const [model, old, text] = [this.models[tab], this.textOf(tab), given.replace(/\r\n?/g, '\n')];
     if (text === old && !isNewProject) return;
@@ -126,7 +125,8 @@ export class TextEditor {
     editor.setModelMarkers(model, 'playground', markers);
   }
 
-  goTo({ line, column = 1 }: Problem, takeFocus: boolean): void {
+  goTo(tab: Tab, { line, column = 1 }: Problem, takeFocus: boolean): void {
+    this.show(tab);
     if (line) this.view.revealLineInCenterIfOutsideViewport(line);
     if (line && takeFocus) this.view.setPosition({ lineNumber: line, column });
     if (takeFocus) this.view.focus();

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { ChoiceSpec, NumberSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine, NumberLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
 import type { EditorDocument } from '../../state/document.ts';
+import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 
 const playSpec = { label: 'Play', help: 'Lets the scene move. Key: P.', default: true };
@@ -30,11 +31,11 @@ export function ActivityLines({
   editor: Editor;
   document: EditorDocument;
 }): ReactElement {
-  const trails = editor.content?.parts.flatMap(({ trail }) => trail ?? []) ?? [];
-  const animations = editor.content?.animations ?? [];
+  const trails = editor.sync.content?.parts.flatMap(({ trail }) => trail ?? []) ?? [];
+  const animations = editor.sync.content?.animations ?? [];
   const clear = (): void => {
     for (const trail of trails) trail.clear();
-    editor.redraw();
+    editor.frames.invalidate();
   };
   return (
     <>
@@ -42,16 +43,20 @@ export function ActivityLines({
         <ChoiceLine
           spec={animationSpec(animations)}
           value={document.animation?.toString()}
-          onChange={(number) => editor.edit({ animation: Number(number) })}
+          onChange={(number) => edit(editor, { animation: Number(number) })}
         />
       )}
-      <SwitchLine spec={playSpec} value={document.playing} onChange={(playing) => editor.edit({ playing })} />
+      <SwitchLine
+        spec={playSpec}
+        value={document.playing}
+        onChange={(playing) => edit(editor, { playing })}
+      />
       {trails.length > 0 && (
         <>
           <NumberLine
             spec={refillSpec}
             value={document.refillSeconds}
-            onChange={(seconds) => editor.edit({ refillSeconds: Math.max(seconds, 0) })}
+            onChange={(seconds) => edit(editor, { refillSeconds: Math.max(seconds, 0) })}
           />
           <ButtonLine label="Clear tracks" onClick={clear} />
         </>

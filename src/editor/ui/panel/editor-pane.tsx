@@ -1,6 +1,6 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { Accordion, AccordionSection, MessageBar, TextPropertyLine } from '@babylonjs/inspector';
-import { Fragment, useCallback, useSyncExternalStore, type ReactElement } from 'react';
+import { Fragment, type ReactElement } from 'react';
 import { layersSpec } from '../../../babylon/parallax/settings.ts';
 import { numberSpecs, type ChoiceSpec } from '../../../core/settings/specs.ts';
 import { DensityLines, isDeformed } from '../../../inspector/density-lines.tsx';
@@ -13,15 +13,18 @@ import {
 import { ChoiceLine, NumberLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
 import { SceneStatistics } from '../../../inspector/statistics-lines.tsx';
 import { ViewLines } from '../../../inspector/view-lines.tsx';
-import { densityOf, displacementOptionsFor, type EditorDocument } from '../../state/document.ts';
+import { densityOf, displacementOptionsFor } from '../../state/mesh-settings.ts';
+import type { EditorDocument } from '../../state/document.ts';
+import { edit, openExample } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 import { examples } from '../../state/examples.ts';
 import { modeNames, modes, type ModeName } from '../../state/modes.ts';
-import { MARK, obstacleIn } from '../../state/needs-webgpu.ts';
+import { NEEDS_WEBGPU, obstacleIn } from '../../state/needs-webgpu.ts';
 import { commonSettings, scriptedNames } from '../../state/scripted-settings.ts';
 import type { SceneContent } from '../../scene/content.ts';
 import { MappingLines, ParallaxNote } from './mapping-lines.tsx';
 import { SlotLines } from './slot-lines.tsx';
+import { useEditorValue } from '../hooks.ts';
 import { ActivityLines } from './activity-lines.tsx';
 import { ParameterLines } from './parameter-lines.tsx';
 import { useCenterGizmo } from './use-center-gizmo.ts';
@@ -74,7 +77,7 @@ function marked<Value extends string>(
 ): ChoiceSpec<Value> {
   const options = Object.entries<string>(spec.options).map(([value, label]) => [
     value,
-    editor.withoutWebGpu && obstacleIn({ [key]: value }) ? label + MARK : label,
+    editor.graphics.withoutWebGpu && obstacleIn({ [key]: value }) ? label + NEEDS_WEBGPU : label,
   ]);
   return { ...spec, options: Object.fromEntries(options) };
 }
@@ -103,19 +106,19 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; content: S
         value={document.example}
         onChange={(name) => {
           const example = examples.find((candidate) => candidate.name === name);
-          if (example) void editor.loadExample(example);
+          if (example) void openExample(editor, example);
         }}
       />
       <ChoiceLine
         spec={marked(editor, 'mode', modeSpec)}
         value={document.mode}
-        onChange={(mode) => editor.edit({ mode })}
+        onChange={(mode) => edit(editor, { mode })}
       />
       {parallax && parallax !== 'simple' && (
         <NumberLine
           spec={layersSpec}
           value={document.parallaxLayers}
-          onChange={(parallaxLayers) => editor.edit({ parallaxLayers })}
+          onChange={(parallaxLayers) => edit(editor, { parallaxLayers })}
         />
       )}
       {pokes && (
@@ -124,12 +127,12 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; content: S
             spec={numberSpecs.length}
             value={document.poke.length}
             sliderScale={Math.ceil((1.5 * content.defaults.poke.length) / numberSpecs.length.slider.max)}
-            onChange={(length) => editor.edit({ poke: { ...document.poke, length } })}
+            onChange={(length) => edit(editor, { poke: { ...document.poke, length } })}
           />
           <ChoiceLine
             spec={pokeTargetSpec}
             value={document.poke.target}
-            onChange={(target) => editor.edit({ poke: { ...document.poke, target } })}
+            onChange={(target) => edit(editor, { poke: { ...document.poke, target } })}
           />
         </>
       )}
@@ -141,21 +144,21 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; content: S
           value={document.densities[density]}
           maxFactor={document.maxFactor}
           sliderScale={stretchFor(content.defaults.distance.maxDistance, numberSpecs.maxDistance)}
-          onChange={(value) => editor.edit({ densities: { ...document.densities, [density]: value } })}
+          onChange={(value) => edit(editor, { densities: { ...document.densities, [density]: value } })}
         />
       )}
       {smoothing && (
         <SmoothingLines
           value={{ method: smoothing, strength: document.smoothingStrength }}
-          onChange={({ strength }) => editor.edit({ smoothingStrength: strength })}
+          onChange={({ strength }) => edit(editor, { smoothingStrength: strength })}
         />
       )}
       {density !== 'none' && (
         <>
-          <MaxFactorLine value={document.maxFactor} onChange={(maxFactor) => editor.edit({ maxFactor })} />
+          <MaxFactorLine value={document.maxFactor} onChange={(maxFactor) => edit(editor, { maxFactor })} />
           <BudgetLine
             value={document.maxTriangles}
-            onChange={(maxTriangles) => editor.edit({ maxTriangles })}
+            onChange={(maxTriangles) => edit(editor, { maxTriangles })}
           />
         </>
       )}
@@ -165,19 +168,12 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; content: S
 
 /** The content of the editor's Tessellation side pane. */
 export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }): ReactElement | null {
-  const subscribe = useCallback(
-    (listener: () => void) => {
-      const observer = editor.onChanged.add(listener);
-      return () => observer.remove();
-    },
-    [editor],
-  );
-  const document = useSyncExternalStore(subscribe, () => editor.document);
+  const document = useEditorValue(editor, () => editor.store.document);
   // The controls keep what was typed into them, so a refused value is cleared by mounting them again.
-  const key = useSyncExternalStore(subscribe, () => editor.refusals);
+  const key = useEditorValue(editor, () => editor.status.failures);
   // Applying maps changes the scene's parts, some time after the document.
-  useSyncExternalStore(subscribe, () => editor.mapper?.notes);
-  const { content } = editor;
+  useEditorValue(editor, () => editor.sync.maps?.notes);
+  const { content } = editor.sync;
   useCenterGizmo(editor, document?.mode === 'local' && !followsNode(content));
   if (!document || !content) return null;
   const relief = displacementOptionsFor(document, document.mode);
@@ -199,16 +195,16 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
           </AccordionSection>
         )}
         <AccordionSection title="View">
-          <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => editor.edit({ split })} />
+          <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => edit(editor, { split })} />
           {document.split && (
             <ChoiceLine
               key={key}
               spec={marked(editor, 'comparedMode', comparedSpec)}
               value={document.comparedMode}
-              onChange={(comparedMode) => editor.edit({ comparedMode })}
+              onChange={(comparedMode) => edit(editor, { comparedMode })}
             />
           )}
-          <ViewLines value={document} onChange={(changes) => editor.edit(changes)} />
+          <ViewLines value={document} onChange={(changes) => edit(editor, changes)} />
         </AccordionSection>
         {modes[document.mode].displaces && (
           <AccordionSection title="Displacement">
@@ -222,7 +218,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
                   onChange={(next) => {
                     // A prefilter that only the mode has turned on is no choice of the user's.
                     const { prefilter } = next.prefilter === relief.prefilter ? document.relief : next;
-                    editor.edit({ relief: { ...next, prefilter } });
+                    edit(editor, { relief: { ...next, prefilter } });
                   }}
                 />
                 <MappingLines editor={editor} document={document} />

@@ -3,7 +3,9 @@ import type { ReactElement } from 'react';
 import { choiceSpecs, type ChoiceSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
 import type { Channel } from '../../../io/images/pixels.ts';
-import { parallaxObstacle, type EditorDocument } from '../../state/document.ts';
+import { parallaxObstacle } from '../../state/mesh-settings.ts';
+import type { EditorDocument } from '../../state/document.ts';
+import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 import { modes } from '../../state/modes.ts';
 import { commonSettings } from '../../state/scripted-settings.ts';
@@ -75,22 +77,22 @@ export function MappingLines({
   document: EditorDocument;
 }): ReactElement {
   const { maps, relief } = document;
-  const change = (changes: Partial<MapChoices>): void => editor.edit({ maps: { ...maps, ...changes } });
+  const change = (changes: Partial<MapChoices>): void => edit(editor, { maps: { ...maps, ...changes } });
   const toggle = (name: keyof typeof switchSpecs): ReactElement => (
     <SwitchLine spec={switchSpecs[name]} value={maps[name]} onChange={(value) => change({ [name]: value })} />
   );
   // A control whose value the script overrides would show the wrong one.
-  const { displacement: scripted = {} } = commonSettings(editor.content!.parts);
+  const { displacement: scripted = {} } = commonSettings(editor.sync.content!.parts);
   const isOpened = maps.slots.height !== undefined;
   const takesVectors = isOpened && maps.mapping !== 'triplanar';
   return (
     <>
       {!scripted.mapping && (
         <ChoiceLine
-          spec={mappingSpec(editor.mapper!.hasOwnUvs)}
+          spec={mappingSpec(editor.sync.maps!.hasOwnUvs)}
           value={maps.mapping}
           onChange={(mapping) =>
-            editor.edit({
+            edit(editor, {
               maps: { ...maps, mapping: mapping as Mapping },
               // Generated coordinates run past 0 and 1.
               relief: mapping === 'uv' ? relief : { ...relief, wrap: 'repeat' },
@@ -113,7 +115,7 @@ export function MappingLines({
         </>
       )}
       {scripted.flatBelow === undefined && toggle('flatBase')}
-      {editor.mapper!.notes.map((note) => (
+      {editor.sync.maps!.notes.map((note) => (
         <MessageBar key={note} intent="warning" message={note} />
       ))}
     </>

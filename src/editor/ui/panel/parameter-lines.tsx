@@ -4,7 +4,9 @@ import type { HookParameter, HookProgram } from '../../../babylon/index.ts';
 import { numberSpecs, type NumberSpec } from '../../../core/settings/specs.ts';
 import { NumberLine } from '../../../inspector/spec-lines.tsx';
 import { parameterChange } from '../../state/code.ts';
-import { parametersFor, type EditorDocument } from '../../state/document.ts';
+import { parametersFor } from '../../state/mesh-settings.ts';
+import type { EditorDocument } from '../../state/document.ts';
+import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 import { modes } from '../../state/modes.ts';
 
@@ -38,7 +40,7 @@ export function ParameterLines(props: {
           key={parameter.name}
           spec={specOf(parameter)}
           value={values[parameter.name]}
-          onChange={(value) => editor.edit(parameterChange(editor.document!, parameter.name, value))}
+          onChange={(value) => edit(editor, parameterChange(editor.store.document!, parameter.name, value))}
         />
       ))}
     </>

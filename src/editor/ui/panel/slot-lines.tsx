@@ -4,6 +4,7 @@ import type { ChoiceSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine } from '../../../inspector/spec-lines.tsx';
 import { isDirectX, slotNames, type Slot } from '../../../io/images/slots.ts';
 import type { EditorDocument } from '../../state/document.ts';
+import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 import type { MapChoices } from '../../state/map-choices.ts';
 
@@ -37,7 +38,7 @@ const labelOf = (name: string): string =>
 /** Which opened image is in each slot. */
 export function SlotLines({ editor, document }: { editor: Editor; document: EditorDocument }): ReactElement {
   const { maps } = document;
-  const { files } = editor;
+  const files = editor.assets.images;
   if (files.names.length === 0) return <TextPropertyLine label="Images" value="Open or drop a set" />;
 
   const options = Object.fromEntries([[NONE, 'None'], ...files.names.map((name) => [name, labelOf(name)])]);
@@ -45,7 +46,7 @@ export function SlotLines({ editor, document }: { editor: Editor; document: Edit
     const next = { ...maps, slots: { ...maps.slots, [slot]: name } };
     if (name === NONE) delete next.slots[slot];
     if (slot === 'normal') next.normalFormat = isDirectX(name) ? 'directx' : 'opengl';
-    editor.edit({ maps: next });
+    edit(editor, { maps: next });
   };
   return (
     <>
@@ -74,7 +75,7 @@ export function SlotLines({ editor, document }: { editor: Editor; document: Edit
         <ChoiceLine
           spec={formatSpec}
           value={maps.normalFormat}
-          onChange={(normalFormat) => editor.edit({ maps: { ...maps, normalFormat } })}
+          onChange={(normalFormat) => edit(editor, { maps: { ...maps, normalFormat } })}
         />
       )}
     </>

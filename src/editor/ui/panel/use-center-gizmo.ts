@@ -2,8 +2,9 @@ import { PositionGizmo } from '@babylonjs/core/Gizmos/positionGizmo.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { UtilityLayerRenderer } from '@babylonjs/core/Rendering/utilityLayerRenderer.js';
 import { useEffect } from 'react';
+import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
-import type { Vec3 } from '../../state/examples.ts';
+import type { Vec3 } from '../../state/document.ts';
 
 function showGizmo(editor: Editor): () => void {
   const layer = new UtilityLayerRenderer(editor.viewport.scene);
@@ -15,25 +16,25 @@ function showGizmo(editor: Editor): () => void {
   gizmo.yPlaneGizmo.isEnabled = true;
 
   const follow = (): void => {
-    const { density } = editor.document!.densities.local;
+    const { density } = editor.store.document!.densities.local;
     if (density.mode === 'local' && !gizmo.isDragging) handle.position.fromArray(density.center);
     // A task, such as the comparison, may measure the frames that it draws.
-    layer.shouldRender = !editor.isWorking;
+    layer.shouldRender = !editor.status.isWorking;
   };
   const observer = editor.viewport.scene.onBeforeRenderObservable.add(follow);
   gizmo.onDragObservable.add(() => {
-    const { densities } = editor.document!;
+    const { densities } = editor.store.document!;
     const center = handle.position.asArray().map((value) => Number(value.toFixed(3))) as Vec3;
     const density = { ...densities.local.density, center };
-    editor.edit({ densities: { ...densities, local: { ...densities.local, density } } });
+    edit(editor, { densities: { ...densities, local: { ...densities.local, density } } });
   });
-  layer.utilityLayerScene.executeWhenReady(() => editor.redraw());
+  layer.utilityLayerScene.executeWhenReady(() => editor.frames.invalidate());
 
   return () => {
     observer.remove();
     gizmo.dispose();
     layer.dispose();
-    editor.redraw();
+    editor.frames.invalidate();
   };
 }
 

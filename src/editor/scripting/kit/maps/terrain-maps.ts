@@ -1,5 +1,5 @@
+import { TERRAIN_DEPTH, type Rgb } from '../../../state/example.ts';
 import type { HeightMap } from '../../../../core/types.ts';
-import type { Rgb } from '../../../state/example.ts';
 import { erode } from './erosion.ts';
 import { mix, smoothstep } from './math.ts';
 import { createRandom, tilingNoise } from './noise.ts';
@@ -7,8 +7,6 @@ import { cached, paintMaps, pause, type Texel, type MapMaker } from './paint.ts'
 import { sampleHeight } from './sample.ts';
 
 const SEED = 4;
-/** The height of the highest peak as a fraction of the map's width. Snow and forest follow the slopes. */
-export const TERRAIN_DEPTH = 0.15;
 const LAKE_LEVEL = 0.075;
 const DEEP_WATER: Rgb = [0.008, 0.05, 0.075];
 const SHALLOWS: Rgb = [0.03, 0.17, 0.17];

@@ -1,17 +1,17 @@
 /** Which tab may write a draft, and whether its code hung the tab that last ran it. */
 
 const NAME = 'babylon-tessellation';
-/** For a page that is being reloaded to let go, and for a live one to answer. */
-const PATIENCE_MILLISECONDS = 700;
+/** How long a page that is being reloaded gets to release its lock, and a live one to answer. */
+const TIMEOUT_MILLISECONDS = 700;
 
 const markOf = (id: string): string => `${NAME}: running ${id}`;
 
-/** One tab's hold on one draft. */
-export class DraftHold {
-  /** Keeps the mark, although the page closes in order or lets the draft go. */
-  isToBlame = false;
+/** One tab's lock on one draft. */
+export class DraftLock {
+  /** Leaves the draft marked as running when the page closes, so that the next load does not run its code. */
+  keepsRunningMark = false;
   private readonly ended = new AbortController();
-  private readonly onClose = (): void => void (this.isToBlame || this.mark(false));
+  private readonly onClose = (): void => void (this.keepsRunningMark || this.mark(false));
 
   private constructor(readonly id: string) {
     const { signal } = this.ended;
@@ -21,18 +21,18 @@ export class DraftHold {
   }
 
   /** For a new draft, which no other tab can know of yet. */
-  static create(): DraftHold {
-    const hold = new DraftHold(crypto.getRandomValues(new BigUint64Array(1))[0].toString(36));
+  static create(): DraftLock {
+    const lock = new DraftLock(crypto.getRandomValues(new BigUint64Array(1))[0].toString(36));
     // Without HTTPS there are no locks, and every tab then saves a draft of its own.
-    hold.lock().catch(() => {});
-    return hold;
+    lock.acquire().catch(() => {});
+    return lock;
   }
 
   /** Absent if another tab has the draft. */
-  static async take(id: string): Promise<DraftHold | undefined> {
-    const hold = new DraftHold(id);
-    if (await hold.lock().catch(() => false)) return hold;
-    hold.ended.abort();
+  static async take(id: string): Promise<DraftLock | undefined> {
+    const lock = new DraftLock(id);
+    if (await lock.acquire().catch(() => false)) return lock;
+    lock.ended.abort();
   }
 
   /** Notes whether the user's own code is running. */
@@ -48,10 +48,10 @@ export class DraftHold {
     this.onClose();
   }
 
-  private lock(): Promise<boolean> {
+  private acquire(): Promise<boolean> {
     const ended = new Promise((resolve) => this.ended.signal.addEventListener('abort', resolve));
     return new Promise((resolve) => {
-      const options = { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) };
+      const options = { signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS) };
       const whileHeld = (): Promise<unknown> => {
         resolve(true);
         return ended;
@@ -68,7 +68,7 @@ export async function hasHung(id: string): Promise<boolean> {
   const isAlive = await new Promise((resolve) => {
     channel.onmessage = () => resolve(true);
     channel.postMessage('question');
-    setTimeout(resolve, PATIENCE_MILLISECONDS, false);
+    setTimeout(resolve, TIMEOUT_MILLISECONDS, false);
   });
   channel.close();
   return !isAlive;

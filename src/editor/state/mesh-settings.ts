@@ -1,0 +1,116 @@
+/** Turns the document into the library's settings for one mesh in one mode. */
+import type { DebugView, HookProgram, ParallaxSettings, SourceOptions } from '../../babylon/index.ts';
+import { beyondParallax, layersSpec } from '../../babylon/parallax/settings.ts';
+import { numberSpecs } from '../../core/settings/specs.ts';
+import { resolveDisplacement } from '../../core/settings/resolve.ts';
+import type { Displacement, HeightMap, Settings } from '../../core/types.ts';
+import type { DisplacementOptions, EditorDocument } from './document.ts';
+import { modes, type DensityName, type ModeName } from './modes.ts';
+
+/** On a rough surface, edges of this many pixels look about as good as an error of one. */
+export const EDGE_PER_ERROR = 2;
+
+/** Any of the library's settings, and any of a displacement's fields. */
+export interface ScriptSettings extends Partial<Omit<Settings, 'displacement'>> {
+  displacement?: Partial<Displacement>;
+}
+
+/** What displaces one mesh. */
+export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'>, SourceOptions {
+  map?: HeightMap;
+  /** Makes the mapping triplanar: the world length that the map covers at a tiling of 1. */
+  triplanarTile?: number;
+  /** The world length of one object unit. */
+  unit: number;
+  /** Its share of the document's triangle budget, by default all. */
+  share?: number;
+  /** What the script sets for it, in place of the panel. The object is the script's, and may change. */
+  scripted?: ScriptSettings;
+}
+
+/** Which of the document's densities a mode uses. */
+export function densityOf({ poke }: EditorDocument, name: ModeName): DensityName {
+  return modes[name].pokes && poke.target === 'input' ? 'none' : modes[name].density;
+}
+
+/** Until the user chooses, adaptive density prefilters: it would cut a sharp cliff far finer than a pixel. */
+export const displacementOptionsFor = ({ relief }: EditorDocument, name: ModeName): DisplacementOptions =>
+  modes[name].density === 'adaptive' ? { ...relief, prefilter: relief.prefilter ?? true } : relief;
+
+function displacementFor(relief: DisplacementOptions, part: MeshInputs): Displacement | undefined {
+  const { map, mask, vectors = 'none', flatBelow, triplanarTile } = part;
+  if (!map) return undefined;
+  const unit = relief.units === 'world' ? 1 : part.unit;
+  const [u, v] = relief.tiling ?? [1, 1];
+  const tilesPerUnit = triplanarTile ? unit / triplanarTile : 1;
+  return {
+    ...relief,
+    mask,
+    vectors,
+    flatBelow,
+    scale: relief.scale / unit,
+    mapping: triplanarTile ? 'triplanar' : 'uv',
+    tiling: [u * tilesPerUnit, v * tilesPerUnit],
+    // No normal map can be derived from vectors.
+    normals: vectors === 'none' ? relief.normals : 'displaced',
+    ...part.scripted?.displacement,
+    map,
+  };
+}
+
+/** The setting that keeps parallax off a mesh, which is then drawn with its normal map only. */
+export function parallaxObstacle(document: EditorDocument, part: MeshInputs): string | undefined {
+  const displacement = displacementFor(document.relief, part);
+  return displacement && beyondParallax(displacement);
+}
+
+/** Every key is present, so that `update()` also removes what the previous mode had. */
+export function settingsFor(
+  document: EditorDocument,
+  name: ModeName,
+  part: MeshInputs,
+  program?: HookProgram,
+): Settings {
+  const { smoothing, displaces, parallax, pokes } = modes[name];
+  const movesVertices = displaces && !parallax;
+  // Strands stay strands in every mode.
+  const isolines = part.scripted?.isolines;
+  const { density, ...densityOptions } = document.densities[densityOf(document, name)];
+  // The surface's error says nothing of how many strands it needs.
+  const needsStrandDensity = density.mode === 'adaptive' && isolines?.length;
+  return {
+    restDensity: undefined,
+    density: needsStrandDensity ? { mode: 'edge', pixels: EDGE_PER_ERROR * density.errorPixels } : density,
+    ...densityOptions,
+    smoothing: smoothing && { method: smoothing, strength: document.smoothingStrength },
+    isolines,
+    maxFactor: document.maxFactor,
+    poke: pokes && !isolines ? { length: document.poke.length / part.unit } : undefined,
+    hooks: program && movesVertices ? { program, parameters: parametersFor(document, program) } : undefined,
+    maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
+    // Other modes are there to be compared with the script's.
+    ...(name === document.mode && part.scripted),
+    displacement: movesVertices ? displacementFor(displacementOptionsFor(document, name), part) : undefined,
+  };
+}
+
+/** A value for each of the program's parameters, and for no other. */
+export function parametersFor({ parameters }: EditorDocument, program: HookProgram): Record<string, number> {
+  return Object.fromEntries(
+    program.parameters.map(({ name, default: value }) => [
+      name,
+      Object.hasOwn(parameters, name) ? parameters[name] : value,
+    ]),
+  );
+}
+
+export function parallaxFor(
+  document: EditorDocument,
+  name: ModeName,
+  part: MeshInputs,
+): ParallaxSettings | undefined {
+  const method = modes[name].parallax;
+  const displacement = displacementFor(document.relief, part);
+  if (!method || !displacement || part.scripted?.isolines || beyondParallax(displacement)) return undefined;
+  return { method, layers: document.parallaxLayers, displacement };
+}

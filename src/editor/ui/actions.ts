@@ -1,0 +1,185 @@
+import { listNames } from '../../io/file-roles.ts';
+import { edit, runCode, travel } from '../commands.ts';
+import { filesNamedBy, writeLink } from '../project/link.ts';
+import { PROJECT_EXTENSION, writeProjectFile } from '../project/project-file.ts';
+import type { EditorDocument } from '../state/document.ts';
+import { modeNames, modes } from '../state/modes.ts';
+import { copyText, download } from './browser.ts';
+import type { OpenDialog, Page } from './page.ts';
+
+/** Something that a button, a menu item or a key does. The list of shortcuts is made from these. */
+export interface Action {
+  label: string;
+  /** Its tooltip. */
+  help: string;
+  /** "Ctrl" is also ⌘. */
+  keys?: string[];
+  /** Whether its keys also work in a text field. */
+  whileTyping?: boolean;
+  /** Outside programs find it by this `data-testid`. */
+  testId?: string;
+  /** It times compute shaders, and so is disabled on WebGL 2. */
+  needsWebGpu?: boolean;
+  run(page: Page): void;
+}
+
+const opens = (dialog: OpenDialog) => (page: Page) => page.set({ dialog });
+
+/** It does nothing until there is a project, and reports its error. */
+const withProject =
+  (verb: string, task: (page: Page, document: EditorDocument) => Promise<void>) => (page: Page) => {
+    const { store, status } = page.editor;
+    if (store.document)
+      task(page, store.document).catch((error: Error) =>
+        status.fail(`Cannot ${verb} the project: ${error.message}`),
+      );
+  };
+
+async function save({ editor: { assets, sync } }: Page, document: EditorDocument): Promise<void> {
+  const stem = document.example ?? sync.content!.title.replace(/\.\w+$/, '');
+  download(stem + PROJECT_EXTENSION, await writeProjectFile(assets.projectOf(document)));
+}
+
+async function share({ editor, set }: Page, shown: EditorDocument): Promise<void> {
+  const { document } = editor.assets.projectOf({ ...shown, camera: editor.viewport.pose });
+  history.replaceState(history.state, '', writeLink(document as EditorDocument));
+  const files = filesNamedBy(document);
+  if (files.length > 0)
+    editor.status.warn([
+      `A link cannot carry ${listNames(files)}. Use Save for a file that holds everything.`,
+    ]);
+  const where = (await copyText(location.href)) ? 'the clipboard and the address bar' : 'the address bar';
+  set({ toast: { text: `The link is in ${where}.` } });
+}
+
+const quickExport = (format: 'glb' | 'stl'): Action => ({
+  label: `Export as ${format.toUpperCase()}`,
+  help: 'Export the surface as it is on screen',
+  testId: `export-${format}`,
+  run: opens({ name: 'export-progress', task: 'export', choices: { format } }),
+});
+
+export const actions = {
+  run: {
+    label: 'Run',
+    help: 'Run the code',
+    keys: ['Ctrl+Enter'],
+    whileTyping: true,
+    run({ editor, autosave }) {
+      void editor.status.run(() => autosave.prepareRun());
+      void runCode(editor);
+    },
+  },
+  code: {
+    label: 'Code',
+    help: 'Show or hide the code',
+    keys: ['Ctrl+B'],
+    whileTyping: true,
+    run({ isCodeOpen, set }) {
+      // The focus would be lost with the pane.
+      if (document.activeElement?.closest('#code-pane')) document.getElementById('code-toggle')!.focus();
+      set({ isCodeOpen: !isCodeOpen });
+    },
+  },
+  save: {
+    label: 'Save',
+    help: 'Save the project and its files as one file',
+    keys: ['Ctrl+S'],
+    whileTyping: true,
+    run: withProject('save', save),
+  },
+  open: {
+    label: 'Open…',
+    help: 'Open a project, a model or maps',
+    keys: ['Ctrl+O'],
+    whileTyping: true,
+    run: () => document.getElementById('open-files')!.click(),
+  },
+  share: {
+    label: 'Share',
+    help: 'Put the project into a link, and copy it',
+    testId: 'share',
+    run: withProject('share', share),
+  },
+  undo: { label: 'Undo', help: 'Undo', keys: ['Ctrl+Z'], run: ({ editor }) => void travel(editor, 'undo') },
+  redo: {
+    label: 'Redo',
+    help: 'Redo',
+    keys: ['Ctrl+Shift+Z', 'Ctrl+Y'],
+    run: ({ editor }) => void travel(editor, 'redo'),
+  },
+  examples: { label: 'Examples', help: 'Examples and drafts', keys: ['E'], run: opens({ name: 'gallery' }) },
+  compare: {
+    label: 'Compare',
+    help: 'Compare with another mode',
+    keys: ['C'],
+    run: ({ editor }) => edit(editor, { split: !editor.store.document?.split }),
+  },
+  play: {
+    label: 'Play',
+    help: 'Play or pause',
+    keys: ['P'],
+    run: ({ editor }) => edit(editor, { playing: !editor.store.document?.playing }),
+  },
+  asCode: {
+    label: 'Copy as code',
+    help: 'Copy the lines that reproduce these settings in your own app',
+    run: (page) => page.editor.store.document && page.set({ dialog: { name: 'as-code' } }),
+  },
+  export: {
+    label: 'Export…',
+    help: 'Choose a format, simplify, or check for open edges',
+    run: (page) => page.editor.store.document && page.set({ dialog: { name: 'export' } }),
+  },
+  exportGlb: quickExport('glb'),
+  exportStl: quickExport('stl'),
+  compareAll: {
+    label: 'Compare all…',
+    help: 'Measure the cost and error of every technique from this camera',
+    needsWebGpu: true,
+    run: opens({ name: 'comparison' }),
+  },
+  benchmark: {
+    label: 'Benchmark',
+    help: 'Time the passes on your GPU',
+    needsWebGpu: true,
+    run: opens({ name: 'benchmark' }),
+  },
+  shortcuts: {
+    label: 'Keyboard shortcuts',
+    help: 'List the keys',
+    keys: ['?'],
+    run: opens({ name: 'shortcuts' }),
+  },
+} satisfies Record<string, Action>;
+
+/** One for each mode that has a key, in the order of the keys. */
+export const modeActions: Action[] = modeNames
+  .flatMap((mode): Action[] => {
+    const { key, label } = modes[mode];
+    return key ? [{ label, help: label, keys: [key], run: ({ editor }) => edit(editor, { mode }) }] : [];
+  })
+  .sort((a, b) => a.keys![0].localeCompare(b.keys![0]));
+
+/** The keys as this machine's keyboard names them. */
+export const keysText = (keys: string[]): string =>
+  keys.join(' or ').replaceAll('Ctrl', /Mac/.test(navigator.userAgent) ? '⌘' : 'Ctrl');
+
+export const tooltipOf = ({ help, keys }: Action): string => (keys ? `${help} (${keysText(keys)})` : help);
+
+const TEXT_FIELDS =
+  '#code-editor, textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=radio], [type=file])';
+
+/** The action that a key press asks for, if any. */
+export function actionFor(event: KeyboardEvent): Action | undefined {
+  const { key, ctrlKey, metaKey, shiftKey, target } = event;
+  // Autofill sends key events that have no key.
+  if (!key || event.altKey || event.repeat) return undefined;
+  // Shift counts only with Ctrl, since some layouts need it for digits and for "?".
+  const modifiers = ctrlKey || metaKey ? `Ctrl+${shiftKey ? 'Shift+' : ''}` : '';
+  const name = modifiers + (key.length === 1 ? key.toUpperCase() : key);
+  const isTyping = target instanceof Element && target.closest(TEXT_FIELDS);
+  return [...Object.values<Action>(actions), ...modeActions].find(
+    ({ keys, whileTyping }) => keys?.includes(name) && (whileTyping || !isTyping),
+  );
+}
