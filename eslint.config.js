@@ -14,7 +14,7 @@ const underscoreMembers = [
 }));
 
 export default typescript.config(
-  { ignores: ['dist', '.gpu', '.cache', 'coverage'] },
+  { ignores: ['dist', '.cache', 'coverage'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },

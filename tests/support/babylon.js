@@ -8,7 +8,8 @@ import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { globals } from 'webgpu';
-import { gpu } from './gpu.js';
+
+const { requestAdapter, sharedDevice } = globalThis;
 
 /** Stands in for a canvas, which Node lacks. What is drawn on it is a real texture. */
 function textureCanvas(size) {
@@ -24,8 +25,11 @@ function textureCanvas(size) {
   return Object.assign(canvas, { getContext: () => context, setAttribute() {}, removeAttribute() {} });
 }
 
-/** Gives each of the file's tests a black scene, with a camera, on a real WebGPUEngine. */
-export function useScene(size = 128) {
+/**
+ * Gives each of the file's tests a black scene, with a camera, on a real WebGPUEngine. A file that alters its device
+ * needs its own.
+ */
+export function useScene(size = 128, { ownDevice = false } = {}) {
   const canvas = textureCanvas(size);
   const context = {
     size,
@@ -103,6 +107,10 @@ export function useScene(size = 128) {
   };
 
   beforeAll(async () => {
+    const gpu = {
+      requestAdapter: async () => Object.assign(await requestAdapter(), !ownDevice && { requestDevice: sharedDevice }),
+      getPreferredCanvasFormat: () => 'rgba8unorm',
+    };
     Object.assign(globalThis, globals, { navigator: { gpu, userAgent: '' } });
     globals.GPUSupportedFeatures.prototype.forEach = function (visit) {
       for (const feature of this) visit(feature);
@@ -125,6 +133,12 @@ export function useScene(size = 128) {
     context.scene.dispose();
     expect((await context.device.popErrorScope())?.message).toBeUndefined();
   });
-  afterAll(() => context.engine.dispose());
+  afterAll(() => {
+    // Babylon would destroy the device with the engine.
+    const { device } = context;
+    if (!ownDevice) device.destroy = () => {};
+    context.engine.dispose();
+    delete device.destroy;
+  });
   return context;
 }

@@ -1,23 +1,21 @@
-import { create } from 'webgpu';
 import { tessellate, tessellateOnCpu } from '../../src/core/index.ts';
 
-// Dawn crashes if this is collected while a device lives.
-export const gpu = create([]);
+const { requestAdapter, sharedDevice } = globalThis;
 
-/** Gives the file's tests a real device with default limits. Any validation error fails the test. */
+/**
+ * Gives the file's tests a real device with default limits, which is their own if there is a descriptor. Any
+ * validation error fails the test.
+ */
 export function useDevice(descriptor) {
   const context = { device: undefined };
   beforeAll(async () => {
-    const adapter = await gpu.requestAdapter();
-    if (!adapter)
-      throw new Error('There is no WebGPU adapter. Run the tests with `npm test`, which provides one.');
-    context.device = await adapter.requestDevice(descriptor);
+    context.device = await (descriptor ? (await requestAdapter()).requestDevice(descriptor) : sharedDevice());
   });
   beforeEach(() => context.device.pushErrorScope('validation'));
   afterEach(async () => {
     expect((await context.device.popErrorScope())?.message).toBeUndefined();
   });
-  afterAll(() => context.device.destroy());
+  afterAll(() => descriptor && context.device.destroy());
   return context;
 }
 

@@ -14,7 +14,7 @@ import { useScene } from '../support/babylon.js';
 import { callInDeno } from '../support/deno.js';
 import { fixed, raised } from '../support/meshes.js';
 
-const context = useScene();
+const context = useScene(128, { ownDevice: true });
 const validate = (shaders) => callInDeno('tests/wgpu/validate.deno.js', shaders);
 
 const files = ['src', 'assets']
