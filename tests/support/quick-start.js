@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { decode } from 'fast-png';
 import { serveFolder } from '../../bin/serve-folder.js';
+import { blocksIn } from './manual.js';
 
-/** What the library may add to what a page downloads, gzipped. Picking may add 12 KB, which makes 90. */
-export const MAX_ADDED_BYTES = 78_000;
+/** What the library may add, gzipped, to the download of a page that tessellates and picks. */
+export const MAX_ADDED_BYTES = 90_000;
 
-const code = /```js\n([^]*?)```/.exec(readFileSync('docs/quick-start.md', 'utf8'))[1];
+const [code] = blocksIn(readFileSync('docs/quick-start.md', 'utf8'));
 
 /** The docs' application as it stands, and without its marked lines. Both let a test see their scene. */
 export const apps = {
@@ -14,15 +15,15 @@ export const apps = {
   plain: `${code.replace(/.*\/\/ tessellation\n/g, '')}window.scene = scene;\n`,
 };
 
-export const pageFor = (script) =>
-  `<!doctype html><link rel="icon" href="data:,"><canvas width="240" height="160"></canvas><script type="module" src="${script}"></script>`;
+export const pageFor = (script, width = 240, height = 160) =>
+  `<!doctype html><link rel="icon" href="data:,"><canvas width="${width}" height="${height}"></canvas><script type="module" src="${script}"></script>`;
 
 export const gzippedSize = (bytes) => gzipSync(bytes, { level: 9 }).length;
 
 /** Opens a built application until its picture is final. `use` may go on with the page. */
-export async function runApp(browser, folder, use) {
+export async function runApp(browser, folder, use, viewport = { width: 300, height: 200 }) {
   const server = await serveFolder(folder);
-  const page = await browser.newPage({ viewport: { width: 300, height: 200 } });
+  const page = await browser.newPage({ viewport });
   const [faults, downloads] = [[], []];
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
