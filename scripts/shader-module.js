@@ -29,7 +29,7 @@ function structsOf(source) {
   );
 }
 
-/** `text` is what the module exports in place of the source, such as its minified form. */
+/** `text` is what the module exports in place of the source, such as the source without its comments. */
 export function shaderModule(path, source, text = source) {
   const hasStructs = /src[\\/]core[\\/]/.test(path) && /^struct /m.test(source);
   const structs = hasStructs ? `export const structs = ${JSON.stringify(structsOf(source))};\n` : '';

@@ -16,7 +16,10 @@ const ours = { 'babylon-tessellation': library, 'babylon-tessellation/core': cor
 /** `given` holds what the page's text says that the reader has. Resolves to the expression `result`. */
 async function run(page, given, result) {
   const blocks = blocksIn(readFileSync(page, 'utf8')).join('\n');
-  const code = transformSync(blocks).code.replace(/^import (\{[^}]*\}) from (".*");/gm, 'const $1 = await load($2);');
+  const code = transformSync(blocks).code.replace(
+    /^import (\{[^}]*\}) from (".*");/gm,
+    'const $1 = await load($2);',
+  );
   const names = { scene: context.scene, load: (name) => ours[name] ?? import(name), ...given };
   return new AsyncFunction(...Object.keys(names), `{ ${code}; return ${result}; }`)(...Object.values(names));
 }
@@ -28,7 +31,10 @@ test.each([
   ['README.md', () => ({ ground: context.ground(), ...map })],
   ['docs/tutorial.md', () => ({ ground: context.ground(), TessellatedMesh: library.TessellatedMesh })],
   ['docs/smoothing.md', () => ({ root: context.ground() })],
-  ['docs/terrain.md', () => ({ ground: context.ground(), map: { ...map, data: map.data.map((y) => y / 100) } })],
+  [
+    'docs/terrain.md',
+    () => ({ ground: context.ground(), map: { ...map, data: map.data.map((y) => y / 100) } }),
+  ],
   ['docs/tracks.md', () => ({ ground: context.ground(), ball: new TransformNode('ball', context.scene) })],
   ['docs/speed.md', () => ({ mesh: context.ground(), map })],
   ['docs/techniques.md', () => ({ mesh: context.ground() })],
@@ -72,7 +78,8 @@ test('the core makes arrays, and draws in a renderer of its own', async () => {
   const page = await run('docs/core.md', { device }, '{ indices, same, tessellator, drawFrame }');
   expect([page.indices.length, page.same.indices.length]).toEqual([3 * 96, 3 * 96]);
 
-  const code = '@vertex fn main(@location(0) position: vec4f) -> @builtin(position) vec4f { return position; }';
+  const code =
+    '@vertex fn main(@location(0) position: vec4f) -> @builtin(position) vec4f { return position; }';
   const { arrayStride, attributes } = page.tessellator.output.layout;
   const buffers = [{ arrayStride, attributes: [{ ...attributes.position, shaderLocation: 0 }] }];
   const format = 'depth32float';
@@ -81,7 +88,9 @@ test('the core makes arrays, and draws in a renderer of its own', async () => {
     vertex: { module: device.createShaderModule({ code }), buffers },
     depthStencil: { format, depthWriteEnabled: true, depthCompare: 'always' },
   });
-  const view = device.createTexture({ size: [8, 8], format, usage: GPUTextureUsage.RENDER_ATTACHMENT }).createView();
+  const view = device
+    .createTexture({ size: [8, 8], format, usage: GPUTextureUsage.RENDER_ATTACHMENT })
+    .createView();
   const depthStencilAttachment = { view, depthClearValue: 1, depthLoadOp: 'clear', depthStoreOp: 'store' };
   page.drawFrame({}, pipeline, { colorAttachments: [], depthStencilAttachment });
   expect((await page.tessellator.stats()).triangles).toBe(96);

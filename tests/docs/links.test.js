@@ -7,7 +7,12 @@ const pages = ['.', 'docs'].flatMap((folder) =>
 const anchorsOf = (page) =>
   readFileSync(page, 'utf8')
     .match(/(?<=^#+ ).*/gm)
-    .map((heading) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+    .map((heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
 
 test('every link in the manual leads to a file, and to a heading in it', () => {
   const broken = pages.flatMap((page) =>

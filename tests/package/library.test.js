@@ -48,30 +48,36 @@ const BUNDLER_OVERHEAD = 4000;
 test.each([
   ['gpu-runner', /core\/cpu\/|inline/],
   ['cpu-runner', /\.wgsl|core\/cpu\//],
-])('with its %s, a page downloads at most 78 KB of it', async (runner, unneeded) => {
-  const { outputFiles, metafile } = await bundle("export { TessellatedMesh } from 'babylon-tessellation'", {
-    external: ['@babylonjs/core'],
-    minify: true,
-    write: false,
-    metafile: true,
-  });
-  const { outputs } = metafile;
-  const chunks = new Set(
-    ['stdin', runner].map((name) => Object.keys(outputs).find((path) => basename(path).startsWith(name))),
-  );
-  for (const chunk of chunks) {
-    for (const { path, kind, external } of outputs[chunk].imports)
-      if (kind === 'import-statement' && !external) chunks.add(path);
-  }
-  const modules = [...chunks].flatMap((chunk) => Object.keys(outputs[chunk].inputs));
-  expect(modules.filter((path) => unneeded.test(path))).toEqual([]);
-  const sizes = [...chunks].map((chunk) =>
-    gzippedSize(outputFiles.find(({ path }) => path === resolve(chunk)).contents),
-  );
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(MAX_ADDED_BYTES - BUNDLER_OVERHEAD);
-});
+])(
+  'with its %s, a page that tessellates and picks downloads at most 90 KB of it',
+  async (runner, unneeded) => {
+    const { outputFiles, metafile } = await bundle("export { TessellatedMesh } from 'babylon-tessellation'", {
+      external: ['@babylonjs/core'],
+      minify: true,
+      write: false,
+      metafile: true,
+    });
+    const { outputs } = metafile;
+    const chunksOf = (...names) => {
+      const chunks = new Set(
+        names.map((name) => Object.keys(outputs).find((path) => basename(path).startsWith(name))),
+      );
+      for (const chunk of chunks) {
+        for (const { path, kind, external } of outputs[chunk].imports)
+          if (kind === 'import-statement' && !external) chunks.add(path);
+      }
+      return [...chunks];
+    };
+    const modules = chunksOf('stdin', runner).flatMap((chunk) => Object.keys(outputs[chunk].inputs));
+    expect(modules.filter((path) => unneeded.test(path))).toEqual([]);
+    const sizes = chunksOf('stdin', runner, 'cpu-surface').map((chunk) =>
+      gzippedSize(outputFiles.find(({ path }) => path === resolve(chunk)).contents),
+    );
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(MAX_ADDED_BYTES - BUNDLER_OVERHEAD);
+  },
+);
 
-test('the minified shaders make the same surface as their sources, and hooks’ errors keep their place', async () => {
+test('the built shaders make the same surface as their sources, and hooks’ errors keep their place', async () => {
   const built = await import('../../dist/lib/core/index.js');
   const hooks =
     'override maxDisplacement = 1;\nfn displace(point: Point) -> vec3f { return point.normal * heightAt(point.uv); }';

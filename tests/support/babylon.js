@@ -108,7 +108,8 @@ export function useScene(size = 128, { ownDevice = false } = {}) {
 
   beforeAll(async () => {
     const gpu = {
-      requestAdapter: async () => Object.assign(await requestAdapter(), !ownDevice && { requestDevice: sharedDevice }),
+      requestAdapter: async () =>
+        Object.assign(await requestAdapter(), !ownDevice && { requestDevice: sharedDevice }),
       getPreferredCanvasFormat: () => 'rgba8unorm',
     };
     Object.assign(globalThis, globals, { navigator: { gpu, userAgent: '' } });

@@ -25,7 +25,8 @@ function keepPipelines(device) {
 
 async function requestAdapter() {
   const adapter = await (gpu ??= create([])).requestAdapter();
-  if (!adapter) throw new Error('There is no WebGPU adapter. Run the tests with `npm test`, which provides one.');
+  if (!adapter)
+    throw new Error('There is no WebGPU adapter. Run the tests with `npm test`, which provides one.');
   return adapter;
 }
 
