@@ -1,14 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { writeArrayBuffer } from 'geotiff';
 import { PNG } from 'pngjs';
 import { tessellateOnCpu } from '../../src/core/index.ts';
 import { decodeImage } from '../../src/io/images/decode.ts';
-import { finiteRange, plainLevels, toHeights, toVectors } from '../../src/io/images/heights.ts';
+import { plainLevels, toHeights, toVectors } from '../../src/io/images/heights.ts';
 import { dataPath, testWithData } from '../support/data.js';
 
 const decode = (bytes) => decodeImage(new Blob([bytes]), 8192);
 const heights = async (bytes, levels) => toHeights(await decode(bytes), { ...plainLevels, ...levels });
+const fixture = (name) => readFileSync(`tests/fixtures/images/${name}`);
+const rangeOf = (values) => ({ min: values.toSorted()[0], max: values.toSorted().at(-1) });
 const mapFile = (name) => readFileSync(dataPath(`maps/${name}`));
 
 /** An uncompressed OpenEXR file with one 32-bit channel. */
@@ -79,14 +82,14 @@ testWithData('every channel of the PNG suite has the values that a second decode
 
 testWithData('real terrains keep their range and their levels', async () => {
   const alps = await heights(mapFile('alps-montblanc.png'));
-  expect([alps.width, finiteRange(alps.data), new Set(alps.data).size]).toEqual([
+  expect([alps.width, rangeOf(alps.data), new Set(alps.data).size]).toEqual([
     647,
     { min: 0, max: 1 },
     48_412,
   ]);
   const moon = await heights(mapFile('dem_shackridge_200m_256x256.exr'));
   expect([moon.width, moon.height]).toEqual([256, 256]);
-  expect(finiteRange(moon.data)).toEqual({ min: expect.closeTo(0.3225, 4), max: expect.closeTo(0.5937, 4) });
+  expect(rangeOf(moon.data)).toEqual({ min: expect.closeTo(0.3225, 4), max: expect.closeTo(0.5937, 4) });
 });
 
 test.each(['Y', 'R', 'height'])(
@@ -113,7 +116,7 @@ test.each([
   ['16-bit', [0, 255, 256, 30_001, 200, 65_535]],
   ['float', [-3, 0.5, 4810.25, 1, 0, 7]],
 ])('a big-endian %s TIFF with a predictor keeps its values', async (kind, values) => {
-  const { data } = await decode(readFileSync(`tests/fixtures/big-endian-${kind}.tif`));
+  const { data } = await decode(fixture(`big-endian-${kind}.tif`));
   expect([...data]).toEqual(values);
 });
 
@@ -145,4 +148,85 @@ test('bad files are refused with their cause, and large ones from their header',
   await expect(decode(tiff.slice(0, -2000))).rejects.toThrow('cut short');
   await expect(decode(claiming(8193, 1))).rejects.toThrow('8192 a side');
   await expect(decode(claiming(60_000, 60_000))).rejects.toThrow('60,000 × 60,000');
+});
+
+const pictures = readdirSync('tests/fixtures/images').filter(
+  (name) => !/^(big-endian|noise)|webp$/.test(name),
+);
+
+test.each(pictures)('%s holds the picture that it was written from', async (name) => {
+  const { width, height, channels, data, sampleType } = await decode(fixture(name));
+  expect([width, height]).toEqual([21, 37]);
+  const colors = name.startsWith('grey') ? 1 : 3;
+  expect(channels).toBeGreaterThanOrEqual(colors);
+  let worst = 0;
+  for (let i = 0; i < width * height; i++) {
+    for (let k = 0; k < colors; k++) {
+      const found = data[i * channels + k] * (sampleType === 'float' ? 256 : 1);
+      worst = Math.max(worst, Math.abs(found - ((i % width) + 2 * Math.floor(i / width) + 32 * k)));
+    }
+  }
+  const isLossy = /b44|dwa|jpg/.test(name);
+  expect(worst).toBeLessThanOrEqual(isLossy ? 3 : 0);
+});
+
+test('LZW is read through its widest codes and a reset of its table', async () => {
+  const expected = Array.from({ length: 96 * 96 }, (_, i) => ((i * i * 7919) % 65_521) & 255);
+  expect([...(await decode(fixture('noise-lzw.tif'))).data]).toEqual(expected);
+});
+
+test('what is left out of a file is named', async () => {
+  const remarks = async (bytes) => (await decode(bytes)).remarks;
+  expect(await remarks(fixture('uint-beside-rgb-zip.exr'))).toEqual(['is read by R, G, and B, without ID.']);
+  expect(await remarks(fixture('two-parts.exr'))).toEqual(['has 2 parts, of which the first is read.']);
+  expect(await remarks(fixture('palette.png'))).toEqual([]);
+});
+
+test.each([
+  ['a palette', () => fixture('palette.png')],
+  ['16 bits', () => encode({ width: 2, height: 1, channels: 1, depth: 16, data: Uint16Array.of(7, 40_000) })],
+])('a PNG of %s opens with bytes after its end, or without its last chunk', async (_, make) => {
+  const plain = await decode(make());
+  const padded = await decode(Buffer.concat([make(), Buffer.from('\r\nleft by an uploader')]));
+  expect(padded).toEqual({ ...plain, remarks: [expect.stringContaining('bytes after the end')] });
+  expect(await decode(make().subarray(0, -12))).toEqual(plain);
+});
+
+test('a feature that is not read is named', async () => {
+  await expect(decode(fixture('lossless.webp'))).rejects.toThrow('WebP is read only in a browser');
+  const deep = exr('Y', [[1]]);
+  deep[5] = 8;
+  await expect(decode(deep)).rejects.toThrow('deep data');
+});
+
+describe('damaged files', () => {
+  const REFUSAL = /^(it|its|WebP) .*(Export it|Scale it down|Convert it|empty)/;
+  const place = fc.oneof(fc.nat(400), fc.nat(), fc.integer({ min: -300, max: -1 }));
+  const damage = fc.oneof(
+    fc.record({ cut: place }),
+    fc.record({ flips: fc.array(fc.tuple(place, fc.nat(7)), { minLength: 1, maxLength: 4 }) }),
+    fc.record({ swap: fc.tuple(place, place) }),
+  );
+
+  function damaged(whole, { cut, flips = [], swap }) {
+    const bytes = Buffer.from(whole);
+    const within = (at) => ((at % bytes.length) + bytes.length) % bytes.length;
+    for (const [at, bit] of flips) bytes[within(at)] ^= 1 << bit;
+    swap?.forEach((at, i) => whole.copy(bytes, within(at), within(swap[1 - i]), within(swap[1 - i]) + 16));
+    return cut === undefined ? bytes : bytes.subarray(0, within(cut));
+  }
+
+  test.each(readdirSync('tests/fixtures/images'))('%s ends in pixels or a named refusal', (name) =>
+    fc.assert(
+      fc.asyncProperty(damage, async (how) => {
+        const result = await decode(damaged(fixture(name), how)).catch((error) => error);
+        if (!result.data) return void expect(result.message).toMatch(REFUSAL);
+        expect(result.data).toHaveLength(result.width * result.height * result.channels);
+        expect(toHeights(result, plainLevels).data.every(Number.isFinite)).toBe(true);
+        // Its checksums cover every byte that matters.
+        if (name.endsWith('.png')) expect(result.data).toEqual((await decode(fixture(name))).data);
+      }),
+      { seed: 11, numRuns: Number(process.env.FUZZ_RUNS ?? 40), endOnFailure: true },
+    ),
+  );
 });

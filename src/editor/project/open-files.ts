@@ -1,14 +1,19 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import { findModels, listNames, unsupportedModel } from '../../io/file-roles.ts';
+import {
+  findModels,
+  IMAGE_FORMATS,
+  listNames,
+  unsupportedModel,
+  unusedFileWarnings,
+} from '../../io/file-roles.ts';
 import { checkBytes } from '../../io/limits.ts';
 import { inWorker } from '../import/in-worker.ts';
 import { baseName, withPath } from '../../io/read/side-files.ts';
 import type { Tasks } from '../import/tasks.ts';
 import { opening } from '../../io/opening.ts';
 import type { Quality } from '../state/example.ts';
-import type { MapFile } from '../scene/maps/map-files.ts';
+import { readImages, type MapFile } from '../scene/maps/map-files.ts';
 import { adoptModel } from '../scene/model.ts';
-import { readImages } from './read-maps.ts';
 import type { Model } from '../scene/content.ts';
 
 export interface OpenedFiles {
@@ -63,11 +68,12 @@ export async function readFilesWith(
     const images = await readImages(scene, files);
     const unsupported = unsupportedModel(files);
     // A texture set may come with a scene that shows it off.
-    if (images.length > 0) return { images, warnings: unsupported ? [unsupported] : [] };
+    const warnings = unusedFileWarnings(files.filter((other) => !unsupported?.includes(other.name)));
+    if (images.length > 0) return { images, warnings: unsupported ? [unsupported, ...warnings] : warnings };
     throw new Error(
       unsupported ??
         `Cannot open ${listNames(given)}: that is neither a model (glTF, GLB, OBJ, STL, PLY) ` +
-          'nor a map (PNG, JPEG, WebP, TIFF, EXR).',
+          `nor a map (${IMAGE_FORMATS}).`,
     );
   }
 
@@ -76,6 +82,7 @@ export async function readFilesWith(
     warnings.push(`One model opens at a time: ${file.name}, and not ${listNames(otherModels)}.`);
   try {
     const spare = files.filter((other) => !model.files!.includes(other) && !otherModels.includes(other));
+    warnings.push(...unusedFileWarnings(spare));
     return { model, images: await readImages(scene, spare), warnings };
   } catch (error) {
     model.dispose();

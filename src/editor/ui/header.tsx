@@ -30,7 +30,7 @@ import type { Page } from './page.ts';
 import { toggleTheme, useTheme } from './theme.tsx';
 
 const FILE_TYPES =
-  '.tessellation,.glb,.gltf,.bin,.obj,.mtl,.stl,.ply,.zip,.png,.jpg,.jpeg,.webp,.tif,.tiff,.exr';
+  '.tessellation,.glb,.gltf,.bin,.obj,.mtl,.stl,.ply,.zip,.png,.jpg,.jpeg,.webp,.tif,.tiff,.exr,.tga';
 
 /** Below this width buttons are icons, whose size no font changes. */
 const NARROW = '@media (max-width: 899px)';

@@ -1,64 +1,209 @@
-/** Sorts the images of a texture set by their names. */
+/** Sorts the images of a texture set into a material's slots, by their names and what they show. */
+import type { Channel } from './pixels.ts';
 
 /** The words for each slot, the best first. */
 const WORDS = {
-  height: 'displacement displace disp heightmap height heights vdm elevation dem bump',
-  color: 'basecolor basecolour albedo diffuse diff color colour col texture',
-  normal: 'normalgl normal normals normalmap nor nrm norm normaldx',
-  roughness: 'roughness rough rgh',
+  height: 'displacement displace disp displ dsp heightmap height heights vdm elevation dem dtm dsm bump',
+  color: 'basecolor basecolour basemap albedo alb diffuse diff dif color colour col texture',
+  normal: 'normalgl normal normals normalmap nor nrm nrml nml norm normaldx',
+  roughness: 'roughness rough rgh glossiness gloss smoothness',
   metalness: 'metalness metallic metal',
   occlusion: 'ambientocclusion occlusion ao occ',
   packed: 'arm orm',
   mask: 'mask',
 };
-const UNUSED = 'preview thumbnail specular spec gloss glossiness emissive emission opacity curvature cavity';
-/** These also begin the names of materials, as in "Metal032.png". */
-const AMBIGUOUS = ['metal', 'rough', 'arm', 'col', 'nor', 'texture'];
 
 export type Slot = keyof typeof WORDS;
 export const slotNames = Object.keys(WORDS) as Slot[];
 
-export const isImage = ({ name }: { name: string }): boolean => /\.(png|jpe?g|webp|tiff?|exr)$/i.test(name);
+/** Where in an image a slot's values are. */
+export interface ChannelSource {
+  channel: Channel;
+  /** Gloss and smoothness are roughness taken from 1. */
+  inverted?: boolean;
+}
 
+const [red, green, blue] = (['red', 'green', 'blue'] as const).map((channel) => ({ channel }));
+const smoothness: ChannelSource = { channel: 'alpha', inverted: true };
+const gloss = { roughness: { ...red, inverted: true } };
+const orm = { occlusion: red, roughness: green, metalness: blue };
+
+/** The images whose channels do not simply hold what their slot wants, by the word that names them. */
+const LAYOUTS = new Map<string, Partial<Record<Slot, ChannelSource>>>(
+  Object.entries({
+    orm,
+    arm: orm,
+    rma: { roughness: red, metalness: green, occlusion: blue },
+    mra: { metalness: red, roughness: green, occlusion: blue },
+    // Quixel
+    ord: { occlusion: red, roughness: green, height: blue },
+    // glTF, where red is undefined
+    metallicroughness: { roughness: green, metalness: blue },
+    // Unity's HDRP, and its other pipelines
+    maskmap: { metalness: red, occlusion: green, roughness: smoothness },
+    metallicsmoothness: { metalness: red, roughness: smoothness },
+    glossiness: gloss,
+    gloss,
+    smoothness: gloss,
+  }),
+);
+
+/** Phrases that mean other than their last word, and the one word that stands for each. */
+const PHRASES: [RegExp, string][] = [
+  [/\b(occlusion|ao) rough(ness)? metal(lic|ness)?\b/, 'orm'],
+  [/\bmetal(lic|ness)? rough(ness)?( map)?$/, 'metallicroughness'],
+  [/\bmetal(lic|ness)? (smoothness|gloss)\b/, 'metallicsmoothness'],
+  [/\bmask map\b/, 'maskmap'],
+  [/\bbase map\b/, 'basemap'],
+  [/\b(rma|mra)o\b/, '$1'],
+  [/\bor ?dp\b/, 'ord'],
+  [/\balbedo transparency\b/, 'albedo'],
+  [/\b(rough ao|(bent|detail|coat) normals?|normal (object|world|os|ws))\b/, 'other'],
+  [
+    /\b(specular|spec|emissive|emission|sheen|subsurface|scattering) (colou?r|smoothness|gloss(iness)?)\b/,
+    'other',
+  ],
+  [/\b(opacity|alpha|id) mask\b/, 'other'],
+];
+
+/** Images that no slot takes. */
+const OTHERS = (
+  'other preview thumbnail thumb specular spec refl reflection emissive emission opacity alpha alphamasked ' +
+  'curvature cavity translucency transmission thickness sss fuzz idmap id position'
+).split(' ');
+/** These are also in the names of materials, as in "Metal032.png". */
+const AMBIGUOUS = 'metal rough arm col nor texture alb ord gloss alpha'.split(' ');
+/** Unreal's suffixes. The other letters, such as M for metal or mask, could mean several things. */
+const LETTERS = new Map(
+  Object.entries({ d: 'diffuse', b: 'basecolor', bc: 'basecolor', n: 'normal', h: 'height', r: 'roughness' }),
+);
+/** Poliigon ends every name with the set's workflow: "Rock_COL_2K_METALNESS". */
+const WORKFLOW = /(?<=[a-zA-Z\d][_-][A-Z]{2,}\d*[_-](?:\d+K|HIRES))[_-](METALNESS|SPECULAR)$/;
+
+/** What an image shows, where that is known. */
+export type Appearance = 'grey' | 'normals' | 'color';
+
+export interface NamedImage {
+  name: string;
+  appearance?: Appearance;
+}
+
+interface Role {
+  /** Empty if the name tells that no slot takes the image. */
+  slots: Slot[];
+  /** The lowest wins a slot. */
+  rank: number;
+  /** The word that decided, and the set's name before it. */
+  word: string;
+  stem: string[];
+}
+
+/** Without the folder, the extension, the number of a copy, and sizes such as "2K", "16bit" or "LOD0". */
 function wordsOf(name: string): string[] {
-  return name
-    .replace(/^.*\/|\.\w+$/g, '')
-    .replace(/occlusion[_ -]?roughness[_ -]?metallic/i, '_orm')
-    .replace(/rough_ao/i, 'preview')
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+  const spaced = name
+    .replace(/^.*[/\\]|\.\w+( \(\d+\))?$/g, '')
+    .replace(WORKFLOW, '')
+    .replace(/\d+ ?(k|bits?)(?!\p{L})|lod\d+/giu, ' ')
+    .replace(/(\p{Ll})(?=\p{Lu})|(\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, '$1$2 ')
     .toLowerCase()
-    .split(/\P{L}+/u)
+    .replace(/[^\p{L}\p{M}]+/gu, ' ')
+    .trim();
+  return PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), spaced)
+    .split(' ')
     .filter(Boolean);
 }
 
-export const isDirectX = (name: string): boolean =>
-  /\b(dx|normaldx|direct ?x)\b/.test(wordsOf(name).join(' '));
+const isUnreal = (name: string): boolean => /(^|[/\\])T_/.test(name);
+const isOpenGl = (name: string): boolean => /\b(o?gl|normalgl|opengl)\b/.test(wordsOf(name).join(' '));
+const startsWith = (words: string[], stem: string[]): boolean => stem.every((word, i) => words[i] === word);
 
-/** The last known word decides, since a set's own name comes first. A lower rank is a better file. */
-function roleOf(name: string): { slot?: Slot; rank: number } | undefined {
-  const words = wordsOf(name);
+/** Whether a normal map's green points down, as it does in all of Unreal's. */
+export function isDirectX(name: string): boolean {
+  return /\b(dx|normaldx|direct ?x)\b/.test(wordsOf(name).join(' ')) || (isUnreal(name) && !isOpenGl(name));
+}
+
+function meaningOf(word: string): Pick<Role, 'slots' | 'rank'> | undefined {
+  for (const slot of slotNames) {
+    const rank = WORDS[slot].split(' ').indexOf(word);
+    if (rank >= 0) return { slots: [slot], rank };
+  }
+  // A map of its own is better than a channel of another.
+  if (LAYOUTS.has(word)) return { slots: Object.keys(LAYOUTS.get(word)!) as Slot[], rank: 100 };
+  return OTHERS.includes(word) ? { slots: [], rank: 0 } : undefined;
+}
+
+/** The last known word decides, since a set's own name comes first. */
+function roleOfWords(words: string[], name: string): Role | undefined {
   for (const [index, word] of [...words.entries()].reverse()) {
-    if (UNUSED.split(' ').includes(word)) return { rank: 0 };
     if (index === 0 && AMBIGUOUS.includes(word) && !name.toLowerCase().startsWith(`${word}.`)) continue;
+    const stem = words.slice(0, index);
     // "height_texture.png" is a height map.
-    if (word === 'texture' && roleOf(words.slice(0, index).join(' '))) continue;
-    for (const slot of slotNames) {
-      const rank = WORDS[slot].split(' ').indexOf(word);
-      const isLossy = /\.(jpe?g|webp)$/i.test(name);
-      if (rank >= 0) return { slot, rank: rank + Number(isDirectX(name)) / 2 + Number(isLossy) / 4 };
-    }
+    if (word === 'texture' && roleOfWords(stem, '')) continue;
+    const meaning = meaningOf(word);
+    if (meaning) return { ...meaning, word, stem };
   }
   return undefined;
 }
 
-/** An image whose name says nothing is the height map, if it is the only such and no other is one. */
-export function sortIntoSlots(names: string[]): Partial<Record<Slot, string>> {
-  const images = names.map((name) => ({ name, role: roleOf(name) }));
+/** A last letter counts in Unreal's names, or if the picture or the set agrees. It may only number a tile. */
+function roleOfLetter({ name, appearance }: NamedImage, set: string[][]): Role | undefined {
+  const words = wordsOf(name);
+  const [stem, letter] = [words.slice(0, -1), words.at(-1) ?? ''];
+  const word = LETTERS.get(letter);
+  if (stem.length === 0 || !/[_. -][a-z]{1,2}([_. -](\d+k?|lod\d))*\.\w+$/i.test(name)) return undefined;
+  if (!word)
+    return isUnreal(name) && letter.length === 1 ? { slots: [], rank: 0, word: letter, stem } : undefined;
+  const isInSet = set.filter((other) => startsWith(other, stem)).length > 1;
+  // Elsewhere, D is also displacement and B is also bump.
+  const agrees = { n: appearance !== 'grey', d: appearance !== 'grey', b: false }[letter] ?? true;
+  const counts = isUnreal(name) || (isInSet && agrees) || (letter === 'n' && appearance === 'normals');
+  return counts ? { ...meaningOf(word)!, word, stem } : undefined;
+}
+
+function roleOf(image: NamedImage, set: string[][]): Role | undefined {
+  const words = wordsOf(image.name);
+  const role = roleOfLetter(image, set) ?? roleOfWords(words, image.name);
+  if (!role) return undefined;
+  // In "Rusty_Metal.png" beside "Rusty_Metal_Color.png", metal is the set's name.
+  const setName = [...role.stem, role.word];
+  const goesOn = (other: string[]): boolean => startsWith(roleOfWords(other, '')?.stem ?? [], setName);
+  if (AMBIGUOUS.includes(role.word) && set.some(goesOn)) return undefined;
+  // Unity and many older programs call a normal map a bump map.
+  if (role.word === 'bump' && image.appearance === 'normals') return { ...role, slots: ['normal'], rank: 50 };
+
+  const convention = isOpenGl(image.name) ? 0 : isDirectX(image.name) ? 0.25 : 0.5;
+  const isLossy = /\.(jpe?g|webp)$/i.test(image.name);
+  // Poliigon has DISP16 beside DISP.
+  const isDeep = /[a-z]16[_.-]|16.?bit/i.test(image.name);
+  return { ...role, rank: role.rank + convention + Number(isLossy) / 8 - Number(isDeep) / 16 };
+}
+
+/** Which channel of a file a slot reads. */
+export function channelSource(slot: Slot, name: string): ChannelSource {
+  const layout = LAYOUTS.get(roleOfWords(wordsOf(name), name)?.word ?? '');
+  return layout?.[slot] ?? red;
+}
+
+/** An image whose name says nothing is the height map if it is the only such, and nothing speaks against it. */
+function unnamedHeights(images: (NamedImage & { role?: Role })[]): string | undefined {
+  const [image, another] = images.filter(({ role }) => !role);
+  if (!image || another || image.appearance === 'normals') return undefined;
+  if (images.length === 1) return image.name;
+  const words = wordsOf(image.name);
+  const hasUnknownSuffix = images.some(
+    ({ role }) => role?.stem.length && role.stem.length < words.length && startsWith(words, role.stem),
+  );
+  return hasUnknownSuffix || image.appearance === 'color' ? undefined : image.name;
+}
+
+/** An image with packed channels may fill several slots. A doubtful one fills none. */
+export function sortIntoSlots(set: NamedImage[]): Partial<Record<Slot, string>> {
+  const words = set.map(({ name }) => wordsOf(name));
+  const images = set.map((image) => ({ ...image, role: roleOf(image, words) }));
   const slots: Partial<Record<Slot, string>> = {};
   for (const { name, role } of images.toSorted((a, b) => (a.role?.rank ?? 0) - (b.role?.rank ?? 0))) {
-    if (role?.slot) slots[role.slot] ??= name;
+    for (const slot of role?.slots ?? []) slots[slot] ??= name;
   }
-  const unknown = images.filter(({ role }) => !role);
-  if (unknown.length === 1) slots.height ??= unknown[0].name;
-  return slots;
+  const height = slots.height ?? unnamedHeights(images);
+  return height ? { ...slots, height } : slots;
 }

@@ -5,17 +5,19 @@ import {
   rgbReaders,
   type Channel,
   type Pixels,
+  type Reader,
   type Rgba,
+  type Size,
 } from './pixels.ts';
+import { channelSource } from './slots.ts';
+import type { ImageSummary } from './summary.ts';
 import { srgbFromLinear } from '../../model/geometry.ts';
 import { deriveNormals } from './normal-map.ts';
-
-type Reader = (pixel: number) => number;
 
 /** The root mean square of a derived normal map's slopes. It uses 8 bits well, whatever the heights' range. */
 const BAKED_SLOPE = 0.4;
 
-function paint({ width, height }: { width: number; height: number }, readers: Reader[]): Rgba {
+function toRgba({ width, height }: Size, readers: Reader[]): Rgba {
   const data = new Uint8ClampedArray(4 * width * height).fill(255);
   readers.forEach((read, channel) => {
     for (let i = 0; i < width * height; i++) data[4 * i + channel] = 255 * read(i);
@@ -24,7 +26,7 @@ function paint({ width, height }: { width: number; height: number }, readers: Re
 }
 
 /** Reads an image as if it had another size. */
-function stretched(read: Reader, from: Pixels, to: { width: number; height: number }): Reader {
+function stretched(read: Reader, from: Pixels, to: Size): Reader {
   if (from.width === to.width && from.height === to.height) return read;
   return (pixel) =>
     read(
@@ -36,15 +38,18 @@ function stretched(read: Reader, from: Pixels, to: { width: number; height: numb
 /** Floating-point colours are linear. */
 export function colorTexture(pixels: Pixels): Rgba {
   const readers = rgbReaders(pixels);
-  return paint(pixels, pixels.white === 1 ? readers.map((read) => (i) => srgbFromLinear(read(i))) : readers);
+  return toRgba(
+    pixels,
+    pixels.sampleType === 'float' ? readers.map((read) => (i) => srgbFromLinear(read(i))) : readers,
+  );
 }
 
 export function normalTexture(pixels: Pixels, isDirectX: boolean): Rgba {
   const [red, green, blue] = rgbReaders(pixels);
-  return paint(pixels, [red, isDirectX ? (i) => 1 - green(i) : green, blue]);
+  return toRgba(pixels, [red, isDirectX ? (i) => 1 - green(i) : green, blue]);
 }
 
-export const greyTexture = (map: HeightMap): Rgba => paint(map, [(i) => map.data[i]]);
+export const greyTexture = (map: HeightMap): Rgba => toRgba(map, [(i) => map.data[i]]);
 
 /** An OpenGL normal map of the heights, and the `depth` for which it is true, as `deriveNormals` has it. */
 export function derivedNormalTexture(map: HeightMap, wrap: 'repeat' | 'clamp'): Rgba & { depth: number } {
@@ -59,27 +64,37 @@ export function derivedNormalTexture(map: HeightMap, wrap: 'repeat' | 'clamp'): 
   return { width, height, data, depth };
 }
 
-export type FinishSlot = 'occlusion' | 'roughness' | 'metalness' | 'packed';
+export type OrmSlot = 'occlusion' | 'roughness' | 'metalness' | 'packed';
 export const PLAIN_ROUGHNESS = 0.85;
 
+/** The name tells which of its channels hold what. */
+export interface NamedPixels {
+  name: string;
+  pixels: Pixels;
+}
+
 /** Occlusion, roughness and metalness in one texture. A map of its own wins over the packed one. */
-export function finishTexture(images: Partial<Record<FinishSlot, Pixels>>): Rgba {
-  const size = Object.values(images).reduce((a, b) => (b.width > a.width ? b : a));
-  const reader = (own: Pixels | undefined, packedIn: Channel, otherwise: number): Reader => {
-    const image = own ?? images.packed;
-    return image ? stretched(channelReader(image, own ? 'red' : packedIn), image, size) : () => otherwise;
+export function ormTexture(images: Partial<Record<OrmSlot, NamedPixels>>): Rgba {
+  const size = Object.values(images).reduce((a, b) => (b.pixels.width > a.pixels.width ? b : a)).pixels;
+  const reader = (slot: OrmSlot, packedIn: Channel, otherwise: number): Reader => {
+    const image = images[slot] ?? images.packed;
+    if (!image) return () => otherwise;
+    const source = images[slot] ? channelSource(slot, image.name) : { channel: packedIn, inverted: false };
+    const read = stretched(channelReader(image.pixels, source.channel), image.pixels, size);
+    return source.inverted ? (i) => 1 - read(i) : read;
   };
-  return paint(size, [
-    reader(images.occlusion, 'red', 1),
-    reader(images.roughness, 'green', PLAIN_ROUGHNESS),
-    reader(images.metalness, 'blue', 0),
+  return toRgba(size, [
+    reader('occlusion', 'red', 1),
+    reader('roughness', 'green', PLAIN_ROUGHNESS),
+    reader('metalness', 'blue', 0),
   ]);
 }
 
-/** Floating-point images are shown over their own range. */
-export function thumbnail(pixels: Pixels, range: { min: number; max: number }, side: number): Rgba {
+/** Floats and measurements are shown over their own range. */
+export function thumbnail(pixels: Pixels, { range, isMeasured }: ImageSummary, side: number): Rgba {
   const size = { width: side, height: side };
-  const [low, span] = pixels.white === 1 ? [range.min, range.max - range.min || 1] : [0, 1];
-  const readers = rgbReaders(pixels).map((read) => stretched((i) => (read(i) - low) / span, pixels, size));
-  return paint(size, readers);
+  const isStretched = isMeasured || pixels.sampleType === 'float';
+  const [low, span] = isStretched ? [range.min, range.max - range.min || 1] : [0, pixels.white];
+  const readers = rgbReaders(pixels, 1).map((read) => stretched((i) => (read(i) - low) / span, pixels, size));
+  return toRgba(size, readers);
 }

@@ -1,10 +1,38 @@
 import { BaseDecoder, fromArrayBuffer, getDecoder, type GeoTIFFImage, type Pool } from 'geotiff';
-import type { OpenImage } from './decode.ts';
-import type { Pixels } from './pixels.ts';
+import { UnsupportedImage, upright, type OpenImage, type Pixels, type Samples } from './pixels.ts';
 
-const Photometric = { whiteIsZero: 0, rgb: 2 };
-const SampleFormat = { signed: 2, float: 3 };
+const Photometric = { whiteIsZero: 0, blackIsZero: 1, rgb: 2, palette: 3 };
+const SampleFormat = { unsigned: 1, signed: 2, float: 3 };
 const Predictor = { none: 1, differences: 2 };
+const LZW = 5;
+const LzwCode = { clear: 256, end: 257, first: 258 };
+
+/** TIFF 6.0, section 13. geotiff's own decoder fills the memory when a damaged code refers to itself. */
+function decodeLzw(input: Uint8Array, capacity: number): ArrayBuffer {
+  const output = new Uint8Array(capacity);
+  // A table entry is a string that was written before, and the byte that followed it.
+  let starts: number[] = [];
+  let to = 0;
+  for (let bit = 0; to < capacity;) {
+    const width = Math.min(32 - Math.clz32(LzwCode.first + starts.length), 12);
+    if (bit + width > 8 * input.length) break;
+    const at = Math.floor(bit / 8);
+    const window = (input[at] << 16) | (input[at + 1] << 8) | input[at + 2];
+    const code = (window >> (24 - width - (bit % 8))) & ((1 << width) - 1);
+    bit += width;
+    if (code === LzwCode.end) break;
+    if (code === LzwCode.clear) {
+      starts = [];
+      continue;
+    }
+    const entry = code - LzwCode.first;
+    if (entry >= starts.length) throw new Error('An LZW code is not in the table');
+    starts.push(to);
+    if (entry < 0) output[to++] = code;
+    else for (let from = starts[entry]; from <= starts[entry + 1]; from++) output[to++] = output[from];
+  }
+  return output.buffer.slice(0, to);
+}
 
 function swapBytes(block: ArrayBufferLike, size: number): ArrayBufferLike {
   const bytes = new Uint8Array(block);
@@ -16,42 +44,85 @@ function swapBytes(block: ArrayBufferLike, size: number): ArrayBufferLike {
   return block;
 }
 
-/** geotiff undoes a predictor as if every file were little-endian. Photoshop's "Macintosh" order is not. */
-function bigEndianPool(size: number): Pool {
+/** Decodes strips and tiles. geotiff undoes a predictor as if every file were little-endian, and not all are. */
+function blockDecoder(image: GeoTIFFImage): Pool {
+  const size = image.getSampleByteSize(0);
+  const capacity = image.getTileWidth() * image.getTileHeight() * image.getBytesPerPixel();
   const bindParameters: Pool['bindParameters'] = (compression, parameters) => ({
     async decode(buffer) {
-      const unpacked = await (await getDecoder(compression, parameters)).decodeBlock(buffer);
-      const block = parameters.predictor === Predictor.differences ? swapBytes(unpacked, size) : unpacked;
+      const block =
+        compression === LZW
+          ? decodeLzw(new Uint8Array(buffer), capacity)
+          : await (await getDecoder(compression, parameters)).decodeBlock(buffer);
+      const swaps = !image.littleEndian && parameters.predictor !== Predictor.none;
+      if (swaps && parameters.predictor === Predictor.differences) swapBytes(block, size);
       const predictor = Object.assign(new BaseDecoder(parameters), { decodeBlock: () => block });
-      return swapBytes(await predictor.decode(block), size);
+      const samples = await predictor.decode(block);
+      return swaps ? swapBytes(samples, size) : samples;
     },
   });
   return { bindParameters } as Pool;
 }
 
+/** geotiff starts on every block at once and trusts the tags, so damaged ones could keep it busy for good. */
+async function checkLayout(image: GeoTIFFImage): Promise<void> {
+  const offsets = await image.fileDirectory.loadValue(image.isTiled ? 'TileOffsets' : 'StripOffsets');
+  const across = Math.ceil(image.getWidth() / image.getTileWidth());
+  const down = Math.ceil(image.getHeight() / image.getTileHeight());
+  if (!(across * down <= offsets!.length)) throw new Error('Strips or tiles are missing');
+  const bits = Array.from((await image.fileDirectory.loadValue('BitsPerSample')) ?? []);
+  const bands = image.getSamplesPerPixel();
+  if (!(bands > 0 && bits.length >= bands && bits.every((count) => count > 0 && count === bits[0])))
+    throw new Error('The samples have no one size');
+}
+
+function checkSupported(image: GeoTIFFImage, photometric: number): void {
+  const bits = image.getBitsPerSample();
+  const isUnsigned = image.getSampleFormat() === SampleFormat.unsigned;
+  const isPacked = isUnsigned && bits < (image.littleEndian ? 16 : 8);
+  if (!isPacked && ![8, 16, 32, 64].includes(bits))
+    throw new UnsupportedImage(
+      `its samples have ${bits} bits, which is not supported. Export it with 16 or 32.`,
+    );
+  if (photometric > Photometric.palette && bits !== 8)
+    throw new UnsupportedImage(
+      `its colour space is not supported at ${bits} bits. Export it as grey or RGB.`,
+    );
+}
+
 async function readPixels(image: GeoTIFFImage): Promise<Pixels> {
   const size = { width: image.getWidth(), height: image.getHeight() };
-  const photometric = Number(image.fileDirectory.getValue('PhotometricInterpretation') ?? 1);
+  const photometric = Number(
+    image.fileDirectory.getValue('PhotometricInterpretation') ?? Photometric.blackIsZero,
+  );
+  await checkLayout(image);
+  checkSupported(image, photometric);
+  const options = { interleave: true, pool: blockDecoder(image) } as const;
   if (photometric > Photometric.rgb)
-    return { ...size, channels: 3, data: await image.readRGB({ interleave: true }), white: 255 };
+    return { ...size, channels: 3, data: await image.readRGB(options), sampleType: 'unsigned', white: 255 };
 
   const format = image.getSampleFormat();
-  const bits = image.getBitsPerSample() - Number(format === SampleFormat.signed);
-  const white = format === SampleFormat.float ? 1 : 2 ** bits - 1;
-  const predictor = (await image.fileDirectory.loadValue('Predictor')) ?? Predictor.none;
-  const isMisread = !image.littleEndian && predictor !== Predictor.none;
-  const pool = isMisread ? bigEndianPool(image.getSampleByteSize(0)) : undefined;
-  const samples = await image.readRasters({ interleave: true, pool });
-  // Elevation models mark their gaps with a value far out of range.
-  const gap = Math.fround(image.getGDALNoData() ?? NaN);
-  const data = new Float32Array(samples).map((sample) => {
-    if (sample === gap) return NaN;
-    return photometric === Photometric.whiteIsZero ? white - sample : sample;
-  });
-  return { ...size, channels: image.getSamplesPerPixel(), data, white };
+  const sampleType =
+    format === SampleFormat.float ? 'float' : format === SampleFormat.signed ? 'signed' : 'unsigned';
+  const white =
+    sampleType === 'float' ? 1 : 2 ** (image.getBitsPerSample() - Number(sampleType === 'signed')) - 1;
+  const bands = image.getSamplesPerPixel();
+  const samples = [0, 1, 2, 3].slice(0, bands);
+  const remarks = bands > 4 ? [`has ${bands} bands, of which the first four are read.`] : [];
+  let data: Samples = await image.readRasters({ ...options, samples });
+  // The tag is text, and has more digits than a 32-bit float.
+  let noData = image.getGDALNoData() ?? undefined;
+  if (noData !== undefined && data instanceof Float32Array) noData = Math.fround(noData);
+  if (photometric === Photometric.whiteIsZero) {
+    data = Float64Array.from(data, (sample, i) => (i % samples.length === 0 ? white - sample : sample));
+    if (noData !== undefined) noData = white - noData;
+  }
+  return { ...size, channels: samples.length, data, sampleType, white, noData, remarks };
 }
 
 export async function openTiff(buffer: ArrayBuffer): Promise<OpenImage> {
   const image = await (await fromArrayBuffer(buffer)).getImage();
-  return { width: image.getWidth(), height: image.getHeight(), decode: () => readPixels(image) };
+  const orientation = Number((await image.fileDirectory.loadValue('Orientation')) ?? 1);
+  const decode = async (): Promise<Pixels> => upright(await readPixels(image), orientation);
+  return { width: image.getWidth(), height: image.getHeight(), decode };
 }

@@ -7,9 +7,9 @@ import type { Rgba } from '../../../io/images/pixels.ts';
 import type { Slot } from '../../../io/images/slots.ts';
 import { createTexture } from '../../scripting/kit/material.ts';
 import type { MapChoices } from '../../state/map-choices.ts';
-import { inWorker } from './in-worker.ts';
-import type { ImageSource, Jobs } from './jobs.ts';
 import type { MapFiles } from './map-files.ts';
+import { withMapWorker } from './worker-client.ts';
+import type { ImageSource, MapJobs } from './worker.ts';
 
 /** The images in the slots, as the tessellator and materials take them. */
 export interface LoadedMaps {
@@ -17,14 +17,19 @@ export interface LoadedMaps {
   mask?: HeightMap;
   maskTexture?: RawTexture;
   color?: RawTexture;
-  finish?: RawTexture;
+  /** Occlusion, roughness and metalness, in red, green and blue. */
+  orm?: RawTexture;
   normals?: RawTexture;
   /** If `normals` is derived from the heights: the depth, in map widths, for which it is true. */
   derivedDepth?: number;
 }
 
-type TextureJob = 'color' | 'normals' | 'derivedNormals' | 'grey' | 'finish';
+type TextureJob = 'color' | 'normals' | 'derivedNormals' | 'grey' | 'orm';
 type Made = { map?: HeightMap; texture?: RawTexture; depth?: number };
+
+function run<Job extends keyof MapJobs>(job: Job, input: Parameters<MapJobs[Job]>): ReturnType<MapJobs[Job]> {
+  return withMapWorker((jobs) => Reflect.apply(jobs[job], undefined, input)) as ReturnType<MapJobs[Job]>;
+}
 
 /** Loads maps, and makes again only those whose choices have changed. */
 export class MapLoader {
@@ -42,8 +47,8 @@ export class MapLoader {
       return { id, file, maxSide };
     };
     const [height, normal, color, mask] = (['height', 'normal', 'color', 'mask'] as const).map(source);
-    const finishSlots = ['occlusion', 'roughness', 'metalness', 'packed'] as const;
-    const finish = Object.fromEntries(finishSlots.map((slot) => [slot, source(slot)]));
+    const ormSlots = ['occlusion', 'roughness', 'metalness', 'packed'] as const;
+    const orm = Object.fromEntries(ormSlots.map((slot) => [slot, source(slot)]));
     const levels = { channel, invert, normalise };
 
     const maps: LoadedMaps = {};
@@ -58,8 +63,7 @@ export class MapLoader {
     if (normal)
       maps.normals = (await this.texture('Normals', 'normals', normal, normalFormat === 'directx')).texture;
     if (color) maps.color = (await this.texture('Colour', 'color', color)).texture;
-    if (Object.values(finish).some(Boolean))
-      maps.finish = (await this.texture('Finish', 'finish', finish)).texture;
+    if (Object.values(orm).some(Boolean)) maps.orm = (await this.texture('ORM', 'orm', orm)).texture;
     if (mask) {
       maps.mask = await this.map('heights', mask, plainLevels);
       maps.maskTexture = (await this.texture('Mask', 'grey', mask)).texture!;
@@ -85,18 +89,18 @@ export class MapLoader {
 
   private async map<Job extends 'heights' | 'vectors'>(
     job: Job,
-    ...input: Parameters<Jobs[Job]>
+    ...input: Parameters<MapJobs[Job]>
   ): Promise<HeightMap> {
-    return (await this.once([job, input], async () => ({ map: await inWorker(job, ...input) }))).map!;
+    return (await this.once([job, input], async () => ({ map: await run(job, input) }))).map!;
   }
 
   private texture<Job extends TextureJob>(
     name: string,
     job: Job,
-    ...input: Parameters<Jobs[Job]>
+    ...input: Parameters<MapJobs[Job]>
   ): Promise<Made> {
     return this.once([job, input], async () => {
-      const image: Rgba & { depth?: number } = await inWorker(job, ...input);
+      const image: Rgba & { depth?: number } = await run(job, input);
       const texture = createTexture(name, image.data, image, this.scene);
       texture.gammaSpace = job === 'color';
       return { texture, depth: image.depth };

@@ -141,7 +141,7 @@ export class MapBinding {
     const turn = choices.flatBase && map ? uprightTurn(own.mesh) : undefined;
     const isTurned = turn !== undefined;
 
-    const keepsUvs = (isTriplanar && mask) || !(map ?? maps.color ?? maps.finish ?? maps.normals);
+    const keepsUvs = (isTriplanar && mask) || !(map ?? maps.color ?? maps.orm ?? maps.normals);
     const uvs = keepsUvs ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
     const copy = this.copies.get(own.mesh);
     if (uvs === 'uv' && !isTurned && !(maps.normals && hasTangents(own.mesh))) this.copies.delete(own.mesh);
@@ -157,13 +157,13 @@ export class MapBinding {
 
   /** An opened model's own textures stay at its own UVs. An example's belong to its heights. */
   private findFollowing(): BaseTexture[] {
-    const { color, finish, normals } = this.maps;
+    const { color, orm, normals } = this.maps;
     const textures = this.materials.flatMap((material) => [
       material.albedoTexture,
       material.metallicTexture,
       material.bumpTexture,
     ]);
-    return (this.content.example ? textures : [color, finish, normals]).flatMap((texture) => texture ?? []);
+    return (this.content.example ? textures : [color, orm, normals]).flatMap((texture) => texture ?? []);
   }
 
   private paint(): void {

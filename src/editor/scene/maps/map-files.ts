@@ -1,15 +1,27 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import { isImage } from '../../../io/file-roles.ts';
+import type { ImageSummary } from '../../../io/images/summary.ts';
 import { keptCopy } from '../../../io/read/side-files.ts';
-import { inWorker } from './in-worker.ts';
-import type { ImageSource, ImageSummary } from './jobs.ts';
+import { withMapWorker } from './worker-client.ts';
+import type { ImageSource } from './worker.ts';
 
-export type MapFile = ImageSource & ImageSummary;
+export type MapFile = ImageSource & ImageSummary & { thumbnail: string };
 
 let nextId = 0;
 
 /** Throws, with the file's name, unless it is an image that the device can hold. */
 export async function readMapFile(file: File, maxSide: number): Promise<MapFile> {
   const source = { id: nextId++, file, maxSide };
-  return { ...source, ...(await inWorker('summarise', source)), file: await keptCopy(file) };
+  const summary = await withMapWorker((jobs) => jobs.summarise(source));
+  return { ...source, ...summary, file: await keptCopy(file) };
+}
+
+/** Reads the images among `files`. A bad one refuses them all, before anything has changed. */
+export async function readImages(scene: Scene, files: File[]): Promise<MapFile[]> {
+  const { maxTextureSize } = scene.getEngine().getCaps();
+  const images: MapFile[] = [];
+  for (const file of files.filter(isImage)) images.push(await readMapFile(file, maxTextureSize));
+  return images;
 }
 
 /** Every image that has been opened, by the name that documents know it by. A name never changes its meaning. */

@@ -36,11 +36,11 @@ export function materialsOf(meshes: Mesh[]): PBRMaterial[] {
 }
 
 /** What the maps change in a material. An example's own colours were painted for its own relief. */
-export function overridesFor({ heights, color, finish, normals }: LoadedMaps, isExample: boolean): Overrides {
+export function overridesFor({ heights, color, orm, normals }: LoadedMaps, isExample: boolean): Overrides {
   return {
     ...(heights && isExample && clay),
     ...(color && { ...bare, albedoTexture: color, albedoColor: Color3.White() }),
-    ...(finish && { ...packedOrm, metallicTexture: finish }),
+    ...(orm && { ...packedOrm, metallicTexture: orm }),
     // These are glTF's conventions, in a left-handed scene.
     ...((heights ?? normals) && {
       bumpTexture: normals ?? null,

@@ -6,7 +6,7 @@ import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import { meshDataOf } from '../../../babylon/source-data.ts';
 import { displacementSpace } from '../../../core/settings/displacement-space.ts';
 import type { ResolvedDisplacement } from '../../../core/settings/resolve.ts';
-import { inWorker } from './in-worker.ts';
+import { withMapWorker } from './worker-client.ts';
 import type { Projection } from '../../../model/project-uvs.ts';
 import { moveLike } from './remapped-motion.ts';
 
@@ -46,7 +46,9 @@ export async function remappedMesh(source: Mesh, projection?: Projection, turn?:
   const space = projection?.mapping === 'triplanar' ? reliefFromObject(world, 'world') : world;
   const projected =
     projection &&
-    (await inWorker('project', transformed(data.positions, space), data.indices as Uint32Array, projection));
+    (await withMapWorker((jobs) =>
+      jobs.project(transformed(data.positions, space), data.indices as Uint32Array, projection),
+    ));
   const copy = (values: Float32Array | undefined, width: number): Float32Array | undefined =>
     values && projected ? gather(values, width, projected.origins) : values;
 

@@ -1,0 +1,54 @@
+/** What is worth knowing of an image before it is put to use. */
+import { heightRangeOf, isMeasured, type HeightRange } from './heights.ts';
+import { rgbReaders, type Pixels, type Size } from './pixels.ts';
+import { channelSource, type Appearance } from './slots.ts';
+
+export interface ImageSummary extends Size {
+  appearance: Appearance;
+  /** Of the channel that would give the heights. */
+  range: HeightRange;
+  /** Whether that channel needs normalising. */
+  isMeasured: boolean;
+  white: number;
+  /** Each continues "NAME ". */
+  remarks: string[];
+}
+
+const SAMPLES = 4096;
+/** Steps by this share of the image never fall in time with its rows. */
+const GOLDEN_RATIO = 0.618_033_988_75;
+
+function appearanceOf(pixels: Pixels): Appearance {
+  const readers = rgbReaders(pixels);
+  let [coloured, normals] = [0, 0];
+  for (let i = 0; i < SAMPLES; i++) {
+    const pixel = Math.floor(((i * GOLDEN_RATIO) % 1) * pixels.width * pixels.height);
+    const rgb = readers.map((read) => read(pixel));
+    if (!(Math.max(...rgb) - Math.min(...rgb) > 0.02)) continue;
+    coloured++;
+    const [x, y, z] = rgb.map((value) => 2 * value - 1);
+    if (z > 0.2 && Math.abs(Math.hypot(x, y, z) - 1) < 0.15) normals++;
+  }
+  if (coloured < 0.05 * SAMPLES) return 'grey';
+  return normals > 0.8 * coloured ? 'normals' : 'color';
+}
+
+export function summarise(pixels: Pixels, name: string): ImageSummary {
+  const { width, height, white, remarks = [] } = pixels;
+  const range = heightRangeOf(pixels, channelSource('height', name).channel);
+  const appearance = appearanceOf(pixels);
+  return { width, height, white, appearance, range, isMeasured: isMeasured(pixels, range), remarks };
+}
+
+/** What to tell someone who uses an image as heights, and normalises it if it is measured. Each continues "NAME ". */
+export function heightRemarks({ range: { min, max, gaps }, isMeasured, white }: ImageSummary): string[] {
+  const [low, high, count] = [min, max, gaps].map((value) =>
+    value.toLocaleString('en', { maximumFractionDigits: 4 }),
+  );
+  const remarks = gaps > 0 ? [`has no data in ${count} of its pixels, which take the lowest height.`] : [];
+  if (min === max) remarks.push('has the same height everywhere.');
+  else if (isMeasured) remarks.push(`runs from ${low} to ${high}, so Normalise is on.`);
+  else if (max - min < white / 16)
+    remarks.push(`runs only from ${low} to ${high}. If it looks flat, turn Normalise on.`);
+  return remarks;
+}
