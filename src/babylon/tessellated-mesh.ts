@@ -184,10 +184,19 @@ export class TessellatedMesh extends IndirectMesh {
 
   /** An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. */
   async bake(name = `${this.original.name} (baked)`): Promise<Mesh> {
+    const result = await this.runWith({ cull: 'none' }).read();
+    return meshFrom(result, this, name, Boolean(this.settings.poke));
+  }
+
+  /** Runs of their own, for the present view with some settings replaced. They leave the mesh alone. @internal */
+  runWith(changes: Partial<Settings>): { read(): Promise<Result>; statistics(): Promise<Stats> } {
     const view =
       this.viewEvenIfHidden() ?? refuse('The scene', 'has no camera, which this density needs', 'Add one');
-    const result = await this.runner.runOnce({ ...this.settings, cull: 'none' }, view);
-    return meshFrom(result, this, name, Boolean(this.settings.poke));
+    const settings = { ...this.settings, ...changes };
+    return {
+      read: () => this.runner.runOnce(settings, view),
+      statistics: () => this.runner.countOnce(settings, view),
+    };
   }
 
   /** The copy draws this mesh's surface, and is disposed with it. */

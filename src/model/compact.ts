@@ -1,16 +1,9 @@
+/** Renumbers, drops and joins vertices and triangles, without changing the surface. */
 import { mergeEqual } from '../core/mesh/edge-faults.ts';
-import type { ExportMesh } from './model.ts';
-
-export type Triangles = Pick<ExportMesh, 'positions' | 'indices'>;
-
-export const widths = { positions: 3, normals: 3, uvs: 2, colors: 4, tangents: 4, uvs2: 2 } as const;
-export const attributeKeys = Object.keys(widths) as (keyof typeof widths)[];
-
-export const countTriangles = (meshes: Triangles[]): number =>
-  meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+import { attributeKeys, countTriangles, widths, type ModelMesh } from './model.ts';
 
 /** Gives each group its own run of vertices, in order of use, and drops unused ones. */
-export function compact(mesh: ExportMesh): ExportMesh {
+export function compact(mesh: ModelMesh): ModelMesh {
   const renumbered = new Int32Array(mesh.positions.length / 3).fill(-1);
   const [indices, origins] = [new Uint32Array(mesh.indices.length), new Uint32Array(mesh.indices.length)];
   let [slot, count] = [0, 0];
@@ -34,7 +27,7 @@ export function compact(mesh: ExportMesh): ExportMesh {
 }
 
 /** Triangles with two corners in one place show nothing, and slicers take them for faults. */
-export function dropCollapsed(mesh: ExportMesh): ExportMesh {
+export function dropCollapsed(mesh: ModelMesh): ModelMesh {
   const places = mergeEqual(mesh.positions);
   const [from, to] = [mesh.indices, new Uint32Array(mesh.indices.length)];
   let [slot, kept] = [0, 0];
@@ -46,11 +39,11 @@ export function dropCollapsed(mesh: ExportMesh): ExportMesh {
     }
     return (kept - first) / 3;
   });
-  return { ...mesh, indices: to.subarray(0, kept), groupSizes };
+  return { ...mesh, indices: to.subarray(0, kept), groupSizes, quads: undefined };
 }
 
 /** One mesh of positions alone, in which equal positions are one vertex. */
-export function weldAll(name: string, meshes: Triangles[]): ExportMesh {
+export function weldAll(name: string, meshes: ModelMesh[]): ModelMesh {
   const positions = new Float32Array(meshes.reduce((sum, mesh) => sum + mesh.positions.length, 0));
   const indices = new Uint32Array(3 * countTriangles(meshes));
   let [first, slot] = [0, 0];

@@ -1,16 +1,16 @@
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { cross, dot, length, subtract, vec3At, type Vec3 } from '../core/vector.ts';
 import { findTwins, nextSlot, type Geometry } from './geometry.ts';
 
 const FLAT_COSINE = 1 - 1e-8;
 
 /** Whether the flat quad a, d, b, c is better cut from c to d than from a to b, by Delaunay's criterion. */
-function isWorthFlipping([a, b, c, d]: Vector3[]): boolean {
-  const [ca, cb, da, db] = [a.subtract(c), b.subtract(c), a.subtract(d), b.subtract(d)];
-  const [left, right] = [ca.cross(cb), db.cross(da)];
-  const [leftArea, rightArea] = [left.length(), right.length()];
-  if (!(left.dot(right) > FLAT_COSINE * leftArea * rightArea)) return false;
+function isWorthFlipping([a, b, c, d]: Vec3[]): boolean {
+  const [ca, cb, da, db] = [subtract(a, c), subtract(b, c), subtract(a, d), subtract(b, d)];
+  const [left, right] = [cross(ca, cb), cross(db, da)];
+  const [leftArea, rightArea] = [length(left), length(right)];
+  if (!(dot(left, right) > FLAT_COSINE * leftArea * rightArea)) return false;
   // The margin keeps a rectangle's diagonal from flipping for ever.
-  return ca.dot(cb) / leftArea + da.dot(db) / rightArea < -1e-3;
+  return dot(ca, cb) / leftArea + dot(da, db) / rightArea < -1e-3;
 }
 
 /** Reshapes thin triangles inside flat faces, in place, by Lawson's flips. The surface stays where it is. */
@@ -37,8 +37,7 @@ export function flipEdges(geometry: Geometry): void {
     const quad = [indices[slot], indices[twin], indices[far], indices[twinFar]];
     const isSeam = indices[nextSlot(slot)] !== quad[1] || indices[nextSlot(twin)] !== quad[0];
     if (isSeam || (attributes.color && new Set(quad.map(colorOf)).size > 1)) continue;
-    if (!isWorthFlipping(quad.map((vertex) => Vector3.FromArray(attributes.position.values, 3 * vertex))))
-      continue;
+    if (!isWorthFlipping(quad.map((vertex) => vec3At(attributes.position.values, 3 * vertex)))) continue;
 
     [indices[slot], indices[twin]] = [quad[3], quad[2]];
     link(slot, twins[twinFar]);

@@ -1,3 +1,4 @@
+/** A mesh with any attributes, as it is between being read and being tessellated. */
 import { HashChains, mixHash } from '../core/mesh/hash-chains.ts';
 import { mergeEqual } from '../core/mesh/edge-faults.ts';
 
@@ -8,29 +9,13 @@ export interface Attribute {
 
 /** Triangles as glTF has them: right-handed, counter-clockwise, with linear colours and v running down. */
 export interface Geometry {
-  /** By Babylon's names for them. A zero normal is a missing one. */
+  /** Such as `normal`, `uv`, `uv2`, `color` and `tangent`. A zero normal is a missing one. */
   attributes: { position: Attribute; [kind: string]: Attribute };
   indices: Uint32Array;
   /** The triangles of each material, which lie end to end. */
   groupSizes: number[];
   /** The first triangle of each pair that was a convex quad. */
   quads?: Uint32Array;
-}
-
-/** What an OBJ, STL or PLY holds. */
-export interface ParsedModel {
-  geometry: Geometry;
-  /** One for each group. */
-  materialNames?: string[];
-  materialLibraries?: string[];
-  /** The path of a PLY's image. */
-  colorTexture?: string;
-  /** What was taken from every position, if anything. */
-  origin?: number[];
-  /** What the file holds that the geometry lacks. */
-  omitted?: string[];
-  /** Further warnings, which continue the file's name. */
-  remarks?: string[];
 }
 
 export const attribute = (width: number, values: ArrayLike<number>): Attribute => ({
@@ -53,6 +38,14 @@ export function mapAttributes(
 ): Geometry['attributes'] {
   const entries = Object.entries(attributes).map(([kind, old]) => [kind, { ...old, values: change(old) }]);
   return Object.fromEntries(entries);
+}
+
+/** Cuts off padding, or adds an alpha of 1. */
+export function resized({ width, values }: Attribute, to: number): Float32Array {
+  if (width === to) return values;
+  return new Float32Array((to * values.length) / width).map((_, i) =>
+    i % to < width ? values[Math.floor(i / to) * width + (i % to)] : 1,
+  );
 }
 
 export function pickVertices({ width, values }: Attribute, vertices: ArrayLike<number>): Float32Array {

@@ -1,7 +1,8 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { checkNumber } from '../core/checks.ts';
 import { findEdgeFaults } from '../core/mesh/edge-faults.ts';
-import { compact, countTriangles } from './compact.ts';
-import type { ExportMesh } from './model.ts';
+import { compact } from './compact.ts';
+import { countTriangles, type ModelMesh } from './model.ts';
 
 /** The error is a distance in the file's units, as meshoptimizer estimates it. */
 export type Simplification = { triangles: number } | { error: number };
@@ -11,7 +12,7 @@ const BACK_OFF = 1.25;
 const NO_LIMIT = 1e30;
 
 /** In a compact mesh no groups share a vertex, so their borders are seams, and a vertex tells its group. */
-function regroup(mesh: ExportMesh, indices: Uint32Array): ExportMesh {
+function regroup(mesh: ModelMesh, indices: Uint32Array): ModelMesh {
   const groups = new Uint32Array(mesh.positions.length / 3);
   let slot = 0;
   mesh.groupSizes.forEach((size, group) => {
@@ -23,7 +24,7 @@ function regroup(mesh: ExportMesh, indices: Uint32Array): ExportMesh {
   return compact({ ...mesh, indices, groupSizes });
 }
 
-function simplifyMesh(mesh: ExportMesh, triangles: number, error: number, lockBorder: boolean): ExportMesh {
+function simplifyMesh(mesh: ModelMesh, triangles: number, error: number, lockBorder: boolean): ModelMesh {
   const before = findEdgeFaults(mesh);
   // A collapse can pinch a thin part, or take a small one away. Then a milder goal is tried.
   for (let retry = 0; retry <= RETRIES; retry++) {
@@ -43,7 +44,9 @@ function simplifyMesh(mesh: ExportMesh, triangles: number, error: number, lockBo
 }
 
 /** Takes compact meshes, and shares a triangle count among them by their size. Closed ones stay closed. */
-export async function simplify(meshes: ExportMesh[], goal: Simplification): Promise<ExportMesh[]> {
+export async function simplify(meshes: ModelMesh[], goal: Simplification): Promise<ModelMesh[]> {
+  if ('triangles' in goal) checkNumber('simplification.triangles', goal.triangles, { min: 1, max: Infinity });
+  else checkNumber('simplification.error', goal.error, { min: 0, max: Infinity });
   await MeshoptSimplifier.ready;
   const share = 'triangles' in goal ? goal.triangles / countTriangles(meshes) : 0;
   const error = 'error' in goal ? goal.error : NO_LIMIT;

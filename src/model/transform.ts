@@ -1,6 +1,30 @@
-import { cross, dot, type Vec3 } from '../core/vector.ts';
-import { compact, dropCollapsed } from './compact.ts';
-import type { CapturedMesh, ExportMesh } from './model.ts';
+import { cross, dot, identity, scale, vec3At, type Vec3 } from '../core/vector.ts';
+import type { ModelMesh } from './model.ts';
+
+/** A matrix as its columns. */
+export function axesOf(matrix: ArrayLike<number>): {
+  axes: Vec3[];
+  normalAxes: Vec3[];
+  origin: Vec3;
+  determinant: number;
+} {
+  const [x, y, z, origin] = [0, 4, 8, 12].map((first) => vec3At(matrix, first));
+  const determinant = dot(cross(x, y), z);
+  // The inverse transpose, up to a positive factor.
+  const normalAxes = [cross(y, z), cross(z, x), cross(x, y)].map((axis) =>
+    scale(axis, determinant < 0 ? -1 : 1),
+  );
+  return { axes: [x, y, z], normalAxes, origin, determinant };
+}
+
+/** Turns every triangle over, in place. */
+export function reverseWinding(indices: Uint32Array): void {
+  for (let slot = 0; slot < indices.length; slot += 3) {
+    const second = indices[slot + 1];
+    indices[slot + 1] = indices[slot + 2];
+    indices[slot + 2] = second;
+  }
+}
 
 /** Multiplies the first three of every `width` numbers by a matrix, given as columns. Directions stay unit length. */
 function transformed(values: Float32Array, width: number, [a, b, c]: Vec3[], origin?: Vec3): Float32Array {
@@ -18,25 +42,17 @@ function transformed(values: Float32Array, width: number, [a, b, c]: Vec3[], ori
   return result;
 }
 
-/** Moves a mesh into the file's space, and winds it to face outward there. */
-export function bake({ fileFromObject, frontFace, ...mesh }: CapturedMesh): ExportMesh {
-  const [x, y, z, origin] = [0, 4, 8, 12].map((first) => fileFromObject.slice(first, first + 3) as Vec3);
-  const mirrors = dot(cross(x, y), z) < 0;
+/** Moves a mesh into the file's space, where it is counter-clockwise from outside. */
+export function applyTransform({ fileFromObject = identity, frontFace, ...mesh }: ModelMesh): ModelMesh {
+  const { axes, normalAxes, origin, determinant } = axesOf(fileFromObject);
+  const mirrors = determinant < 0;
   const sign = mirrors ? -1 : 1;
-  // The inverse transpose, up to a positive factor.
-  const normalAxes = [cross(y, z), cross(z, x), cross(x, y)].map((axis) => axis.map((v) => sign * v) as Vec3);
-
-  const positions = transformed(mesh.positions, 3, [x, y, z], origin);
+  const positions = transformed(mesh.positions, 3, axes, origin);
   const normals = mesh.normals && transformed(mesh.normals, 3, normalAxes);
-  const tangents = mesh.tangents && transformed(mesh.tangents, 4, [x, y, z]);
+  const tangents = mesh.tangents && transformed(mesh.tangents, 4, axes);
   for (let i = 3; tangents && i < tangents.length; i += 4) tangents[i] = tangents[i] < 0 ? -sign : sign;
 
   const indices = mesh.indices.slice();
-  if (mirrors !== (frontFace === 'cw')) {
-    for (let i = 0; i < indices.length; i += 3) {
-      indices[i + 1] = mesh.indices[i + 2];
-      indices[i + 2] = mesh.indices[i + 1];
-    }
-  }
-  return compact(dropCollapsed({ ...mesh, positions, normals, tangents, indices }));
+  if (mirrors !== (frontFace === 'cw')) reverseWinding(indices);
+  return { ...mesh, positions, normals, tangents, indices };
 }

@@ -6,39 +6,13 @@ import { meshDataOf } from '../../src/babylon/source-data.ts';
 import { remappedMesh } from '../../src/editor/scene/maps/remapped-mesh.ts';
 import { readFilesWith } from '../../src/editor/project/open-files.ts';
 import { tasks } from '../../src/editor/import/tasks.ts';
+import { readModel } from '../../src/io/index.ts';
 import { useScene } from '../support/babylon.js';
 import { dataPath, testWithData } from '../support/data.js';
+import { dataUri, gltf, instanced, lit } from '../support/gltf.js';
 
 const context = useScene();
 const open = (...files) => readFilesWith(tasks, context.scene, files, 'low');
-const dataUri = (bytes) => `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
-
-/** One node, whose primitives share a unit square. */
-function gltf(primitives, changes = {}) {
-  const square = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0);
-  const json = {
-    asset: { version: '2.0' },
-    scenes: [{ nodes: [0] }],
-    scene: 0,
-    nodes: [{ mesh: 0, name: 'square' }],
-    meshes: [{ primitives: primitives.map((primitive) => ({ attributes: { POSITION: 0 }, ...primitive })) }],
-    materials: [{ name: 'first' }, { name: 'second' }],
-    accessors: [
-      { bufferView: 0, componentType: 5126, type: 'VEC3', count: 4, min: [0, 0, 0], max: [1, 1, 0] },
-      { bufferView: 1, componentType: 5121, type: 'SCALAR', count: 4 },
-    ],
-    bufferViews: [
-      { buffer: 0, byteLength: 48 },
-      { buffer: 1, byteLength: 4 },
-    ],
-    buffers: [
-      { uri: dataUri(square.buffer), byteLength: 48 },
-      { uri: dataUri([0, 1, 3, 2]), byteLength: 4 },
-    ],
-    ...changes,
-  };
-  return new File(['\uFEFF', JSON.stringify(json)], 'square.GLTF');
-}
 
 /** A data file, less its textures, which Node cannot decode. */
 function untextured(name) {
@@ -53,7 +27,7 @@ test('a strip and a fan become one mesh with two materials, and lines are left o
   const { model, warnings } = await open(
     gltf([{ mode: 5, material: 0 }, { mode: 6, material: 1, indices: 1, attributes: colored }, { mode: 1 }]),
   );
-  expect(warnings).toEqual(['square.GLTF is shown without its points and lines.']);
+  expect(warnings).toEqual(['square.GLTF opens without its points and lines.']);
   expect(model.parts).toHaveLength(1);
   const { mesh } = model.parts[0];
   expect(mesh.material.subMaterials.map(({ name }) => name)).toEqual(['first', 'second']);
@@ -81,7 +55,7 @@ test('a lone strip is unrolled with its winding', async () => {
   expect([...meshDataOf(model.parts[0].mesh).indices]).toEqual([0, 1, 2, 1, 3, 2]);
 });
 
-test('a zipped STL stands upright, and the subject knows the way back to its millimetres', async () => {
+test('a zipped STL stands upright, and the model knows the way back to its millimetres', async () => {
   const points = [
     [10, 0, 0],
     [30, 0, 0],
@@ -185,4 +159,26 @@ testWithData('the copy of a mesh that maps make keeps its skin, and follows its 
   expect(meshDataOf(copy).morphs[7].positions).toEqual(meshDataOf(mesh).morphs[7].positions);
   mesh.morphTargetManager.getTarget(7).influence = 0.25;
   expect(copy.morphTargetManager.getTarget(7).influence).toBe(0.25);
+});
+
+/** Each triangle's corners in the file's space, as the editor shows them. */
+const cornersInFile = ({ parts, fileFromWorld }) =>
+  parts.flatMap(({ mesh }) => {
+    const { positions, indices } = meshDataOf(mesh);
+    const toFile = mesh.computeWorldMatrix(true).multiply(fileFromWorld);
+    return [...indices].flatMap((vertex) =>
+      Vector3.TransformCoordinates(Vector3.FromArray(positions, 3 * vertex), toFile).asArray(),
+    );
+  });
+
+test.each([
+  ['lights', lit, ['square.GLTF opens without its lights.']],
+  ['instances', instanced, []],
+])('a glTF that requires %s opens as it does without an engine', async (_, file, warnings) => {
+  const [shown, read] = [await open(file()), await readModel(file())];
+  expect([shown.warnings, read.warnings]).toEqual([warnings, warnings]);
+  const [{ positions, indices }] = read.model.meshes;
+  const expected = [...indices].flatMap((vertex) => [...positions.subarray(3 * vertex, 3 * vertex + 3)]);
+  expect(cornersInFile(shown.model)).toEqual(expected.map((value) => expect.closeTo(value, 4)));
+  expect(context.scene.lights).toEqual([]);
 });

@@ -1,11 +1,17 @@
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateIcoSphere } from '@babylonjs/core/Meshes/Builders/icoSphereBuilder.js';
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
+import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { decode } from 'fast-png';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { createMaterial } from '../../src/editor/scripting/kit/material.ts';
 import { capture } from '../../src/editor/export/capture.ts';
-import { write } from '../../src/io/write/write-model.ts';
+import { writeModel } from '../../src/io/write/write-model.ts';
+import { readFilesWith } from '../../src/editor/project/open-files.ts';
+import { tasks } from '../../src/editor/import/tasks.ts';
+import { gltf, layeredMaterial, skinned } from '../support/gltf.js';
 import { useScene } from '../support/babylon.js';
 import { mapOf, openEdges, triangleCount, tuples } from '../support/meshes.js';
 import { gltfErrors, parseGlb, readers, volumeOf } from './readers.js';
@@ -21,7 +27,7 @@ async function exported(mesh, format) {
     gltfFromWorld: toFile,
   };
   const { model } = await capture(content, format, () => {}, new AbortController().signal);
-  return new Uint8Array(await (await write({ model, format }, () => {})).file.arrayBuffer());
+  return new Uint8Array(await (await writeModel(model, format)).file.arrayBuffer());
 }
 
 test('the export holds the displacement, closed and outward under a mirror', async () => {
@@ -53,7 +59,12 @@ test.each([
 
   mesh.freezeCamera = true;
   context.lookAt([0, 50, -1], [0, 0, 0]);
+  const before = mesh.settings;
+  mesh.update = () => {
+    throw new Error('The export changed the mesh.');
+  };
   const whole = readers.stl(await exported(mesh, 'stl'));
+  expect(mesh.settings).toBe(before);
   const points = new Set(tuples(whole.positions).map(([x, y, z]) => String([x, y, -z])));
   const corners = tuples(shown.positions);
   expect(shown.indices.filter((vertex) => !points.has(String(corners[vertex])))).toHaveLength(0);
@@ -63,7 +74,7 @@ test.each([
   expect(mesh.statistics.triangles).toBe(triangleCount(shown));
 });
 
-test("the relief is in a GLB's normal map, or else in its normals", async () => {
+test("the displacement is in a GLB's normal map, or else in its normals", async () => {
   const ground = CreateGround('ground', { width: 1, height: 1 }, context.scene);
   const map = { width: 8, height: 8, data: new Float32Array(64).map((_, i) => (i % 8) / 8 + (i >> 3) / 8) };
   const displacement = { map, scale: 0.5, wrap: 'clamp', normals: 'base' };
@@ -91,4 +102,57 @@ test("the relief is in a GLB's normal map, or else in its normals", async () => 
 
   mesh.update({ poke: { length: 0.1 } });
   expect(parseGlb(await exported(mesh, 'glb')).primitives[0].attributes.NORMAL).toBeUndefined();
+});
+
+/** Opens a file as the editor does, and exports it. */
+async function roundTrip(file) {
+  const { model: opened } = await readFilesWith(tasks, context.scene, [file], 'low');
+  for (const { mesh } of opened.parts)
+    await TessellatedMesh.create(mesh, { density: { mode: 'fixed', factor: 2 } });
+  const { model, omitted } = await capture(opened, 'glb', () => {}, new AbortController().signal);
+  const bytes = new Uint8Array(await (await writeModel(model, 'glb')).file.arrayBuffer());
+  expect(await gltfErrors(bytes)).toEqual([]);
+  return { json: parseGlb(bytes).json, omitted };
+}
+
+test('transmission and the other layers of a material are exported as they were opened', async () => {
+  const { extensions } = layeredMaterial;
+  const { json, omitted } = await roundTrip(
+    gltf([{ mode: 5, material: 0 }], {
+      nodes: [{ mesh: 0, scale: [2, 2, 2] }],
+      materials: [layeredMaterial],
+      extensionsUsed: Object.keys(extensions),
+    }),
+  );
+  expect(json.materials[0].extensions).toMatchObject({
+    ...extensions,
+    KHR_materials_volume: { ...extensions.KHR_materials_volume, thicknessFactor: expect.closeTo(0.5, 5) },
+  });
+  expect(omitted).toEqual([]);
+});
+
+test('a skin is named as left out, and its pose is kept', async () => {
+  const { json, omitted } = await roundTrip(skinned());
+  expect(omitted).toEqual(['the skin']);
+  expect(json.accessors[0].min).toEqual([0, 3, 0].map((value) => expect.closeTo(value, 5)));
+});
+
+test.each([
+  ['NEAREST_NEAREST', 9728, 9728],
+  ['NEAREST_LINEAR_MIPLINEAR', 9728, 9987],
+  ['TRILINEAR_SAMPLINGMODE', 9729, 9987],
+])('a texture’s %s filter is kept', async (mode, magFilter, minFilter) => {
+  const ground = context.ground();
+  ground.material = new PBRMaterial('pixel art', context.scene);
+  ground.material.albedoTexture = RawTexture.CreateRGBATexture(
+    new Uint8Array(4),
+    1,
+    1,
+    context.scene,
+    true,
+    false,
+    Texture[mode],
+  );
+  const mesh = await TessellatedMesh.create(ground, { density: { mode: 'none' } });
+  expect(parseGlb(await exported(mesh, 'glb')).json.samplers).toMatchObject([{ magFilter, minFilter }]);
 });

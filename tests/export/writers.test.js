@@ -1,7 +1,7 @@
 import { decode } from 'fast-png';
 import { strFromU8, unzipSync } from 'fflate';
 import { tessellateOnCpu } from '../../src/core/index.ts';
-import { check, write } from '../../src/io/write/write-model.ts';
+import { checkModel, writeModel } from '../../src/io/index.ts';
 import { parseObj } from '../../src/io/read/obj.ts';
 import { cube, openEdges, randomMap, sphere, triangleCount, tuples } from '../support/meshes.js';
 import { cornersOf, gltfErrors, parseGlb, readers, volumeOf } from './readers.js';
@@ -31,7 +31,7 @@ const modelOf = (mesh, rest) => ({
 });
 
 async function bytesOf(format, model, simplification) {
-  const { file } = await write({ model, format, simplification }, () => {});
+  const { file } = await writeModel(model, format, { simplification });
   return new Uint8Array(await file.arrayBuffer());
 }
 const throughFile = async (format, mesh, goal) => readers[format](await bytesOf(format, modelOf(mesh), goal));
@@ -158,22 +158,22 @@ test('names stay text, and positions are shared across seams', async () => {
   expect([obj.match(/^v /gm).length, xml.match(/<vertex /g).length]).toEqual([eulerVertices, eulerVertices]);
 });
 
-test('a check finds a hole and a fin, and where they are', async () => {
-  const checked = (mesh) => check({ model: modelOf(mesh), format: 'glb' }, () => {});
-  const whole = await checked(box);
+test('a check finds a hole and a fin, and where they are', () => {
+  const checked = (mesh) => checkModel(modelOf(mesh));
+  const whole = checked(box);
   expect([whole.open.length, whole.nonManifold.length]).toEqual([0, 0]);
 
   const [a, b, c] = tuples(Float32Array.from(cornersOf(box)));
-  const holed = await checked({ ...box, indices: box.indices.slice(3) });
+  const holed = checked({ ...box, indices: box.indices.slice(3) });
   expect(tuples(holed.open).map(String).sort()).toEqual([a, a, b, b, c, c].map(String).sort());
 
   const fin = { positions: Float32Array.of(...a, ...b, 9, 9, 9), indices: Uint32Array.of(0, 1, 2) };
   expect(
-    tuples((await checked([box, fin])).nonManifold)
+    tuples(checked([box, fin]).nonManifold)
       .map(String)
       .sort(),
   ).toEqual([a, b].map(String).sort());
 });
 
 test('nothing to export is an error', () =>
-  expect(bytesOf('stl', modelOf([]))).rejects.toThrow('There are no triangles on show.'));
+  expect(bytesOf('stl', modelOf([]))).rejects.toThrow('There are no triangles to write.'));

@@ -5,10 +5,13 @@ import { measureFaces } from '../../src/core/mesh/faces.ts';
 import { distance, nextSlot } from '../../src/model/geometry.ts';
 import { parseMtl } from '../../src/io/read/mtl.ts';
 import { findSideFile, withPath } from '../../src/io/read/side-files.ts';
-import { tasks } from '../../src/editor/import/tasks.ts';
+import { parseMeshFile } from '../../src/io/read/mesh-file.ts';
+import { unzip } from '../../src/io/read/unzip.ts';
+import { withNormals } from '../../src/model/normals.ts';
+import { refine } from '../../src/model/refine.ts';
 import { dataPath, testWithData } from '../support/data.js';
 
-const parse = async (name, ...contents) => (await tasks.parse(new File(contents, name))).geometry;
+const parse = async (name, ...contents) => (await parseMeshFile(new File(contents, name))).geometry;
 const parseData = (path) => parse(path, readFileSync(dataPath(`meshes/${path}`)));
 const solid = ({ attributes, indices }) => ({ positions: attributes.position.values, indices });
 const corners = ({ attributes, indices }, kind = 'position') => {
@@ -83,7 +86,7 @@ test("an OBJ's convex quads are known by their first triangles, in the order of 
 test('an OBJ has a group for each material, and v runs down', async () => {
   const text = 'mtllib my é.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\n';
   const faces = ['red', 'dark blue', 'red'].map((name) => `usemtl ${name}\nf 1/1 2/1 3/1\n`);
-  const model = await tasks.parse(new File([text, ...faces], 'a.obj'));
+  const model = await parseMeshFile(new File([text, ...faces], 'a.obj'));
   expect(model).toMatchObject({ materialNames: ['red', 'dark blue'], materialLibraries: ['my é.mtl'] });
   expect(model.geometry.groupSizes).toEqual([2, 1]);
   expect(corners(model.geometry, 'uv').slice(0, 2)).toEqual([0.5, 0.75]);
@@ -120,7 +123,7 @@ test.each(Object.entries(samples))('%s keeps its precision in map coordinates', 
       /^(v |vertex |)(\d\S*) (\d) 0$/gm,
       (_, start, x, y) => `${start}${5e5 + +x} ${42e5 + 1.1 * y} 0`,
     );
-  const { geometry, origin } = await tasks.parse(new File([far], name));
+  const { geometry, origin } = await parseMeshFile(new File([far], name));
   expect(origin).toEqual([5e5, 42e5, 0]);
   const expected = corners(await parse(name, text)).map((value, i) => (i % 3 === 1 ? 1.1 : 1) * value);
   expect(corners(geometry)).toEqual(expected.map((value) => expect.closeTo(value, 6)));
@@ -141,7 +144,7 @@ test('a closed mesh that is inside out is turned, and an open one is left', asyn
 
 test('a PLY names its texture', async () => {
   const text = samples['a.ply'].replace('element', 'comment TextureFile scan é.png\r\nelement');
-  expect((await tasks.parse(new File([text], 'a.ply'))).colorTexture).toBe('scan é.png');
+  expect((await parseMeshFile(new File([text], 'a.ply'))).colorTexture).toBe('scan é.png');
 });
 
 test('a binary STL may begin with "solid"', async () => {
@@ -182,25 +185,25 @@ test('a zip is refused if it is cut short, or from its directory if it is too la
   const zip = Buffer.from(
     zipSync({ 'a/b.obj': Buffer.from('text'), '__MACOSX/a/._b.obj': Buffer.from('x') }, { level: 0 }),
   );
-  const unzip = (bytes) => tasks.unzip(new File([bytes], 'a.zip'));
-  expect((await unzip(zip)).map(([path, { size }]) => [path, size])).toEqual([['a/b.obj', 4]]);
-  await expect(unzip(zip.subarray(0, -30))).rejects.toThrow('cut short');
+  const unpack = (bytes) => unzip(new File([bytes], 'a.zip'));
+  expect((await unpack(zip)).map(([path, { size }]) => [path, size])).toEqual([['a/b.obj', 4]]);
+  await expect(unpack(zip.subarray(0, -30))).rejects.toThrow('cut short');
   zip.writeUInt32LE(2e9, zip.indexOf('PK\x01\x02') + 24);
-  await expect(unzip(zip)).rejects.toThrow('the limit is 1,000 MB');
+  await expect(unpack(zip)).rejects.toThrow('the limit is 1,000 MB');
 });
 
 test('a zip in a zip is unpacked, and counts towards the limit', async () => {
   const inner = Buffer.from(zipSync({ 'b.obj': Buffer.from('text') }, { level: 0 }));
-  const unzip = () => tasks.unzip(new File([zipSync({ 'source/b.zip': inner })], 'a.zip'));
-  expect((await unzip()).map(([path, { size }]) => [path, size])).toEqual([['source/b.zip/b.obj', 4]]);
+  const unpack = () => unzip(new File([zipSync({ 'source/b.zip': inner })], 'a.zip'));
+  expect((await unpack()).map(([path, { size }]) => [path, size])).toEqual([['source/b.zip/b.obj', 4]]);
   inner.writeUInt32LE(1e9, inner.indexOf('PK\x01\x02') + 24);
-  await expect(unzip()).rejects.toThrow('the limit is 1,000 MB');
+  await expect(unpack()).rejects.toThrow('the limit is 1,000 MB');
 });
 
 test('a name in a zip keeps its accent, though it is not flagged as UTF-8', async () => {
   const zip = Buffer.from(zipSync({ 'é.obj': Buffer.from('text') }));
   for (const flags of [6, zip.indexOf('PK\x01\x02') + 8]) zip.writeUInt16LE(0, flags);
-  expect((await tasks.unzip(new File([zip], 'a.zip')))[0][0]).toBe('é.obj');
+  expect((await unzip(new File([zip], 'a.zip')))[0][0]).toBe('é.obj');
 });
 
 test.each([
@@ -209,7 +212,7 @@ test.each([
 ])('two faces folded by %d° get %d normals', async (degrees, count) => {
   const [cos, sin] = [Math.cos, Math.sin].map((f) => f((degrees * Math.PI) / 180));
   const text = `v 0 0 0\nv 0 1 0\nv -1 0 0\nv ${cos} 0 ${sin}\nf 1 2 3\nf 2 1 4`;
-  const { values } = (await tasks.complete(await parse('a.obj', text))).attributes.normal;
+  const { values } = withNormals(await parse('a.obj', text)).attributes.normal;
   expect(values).toHaveLength(3 * count);
   expect(values[2]).toBeCloseTo(count === 4 ? Math.cos(Math.PI / 12) : 1, 5);
 });
@@ -224,7 +227,7 @@ for (const [path, triangles, maxEdge, broadAxis] of [
     const { position } = coarse.attributes;
     position.values = position.values.map((_, i, all) => all[i - (i % 3) + ((i + broadAxis + 1) % 3)]);
     expect(coarse.groupSizes).toEqual([triangles]);
-    const fine = await tasks.complete(coarse, maxEdge);
+    const fine = refine(withNormals(coarse), maxEdge);
     const { positions, indices } = solid(fine);
     expect(findEdgeFaults(solid(fine))).toEqual({ open: [], nonManifold: [] });
     expect(measure(fine).volume / measure(coarse).volume).toBeCloseTo(1, 5);

@@ -4,9 +4,11 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
+import { writeModel } from '../../src/io/index.ts';
+import { gltfErrors, parseGlb, readers } from '../export/readers.js';
 import { WEBGL_FLAGS, WEBGPU_FLAGS } from '../support/editor.js';
 import { useDevice } from '../support/gpu.js';
-import { fixed, largestDifference, randomMap, sphere } from '../support/meshes.js';
+import { fixed, largestDifference, openEdges, randomMap, sphere, triangleCount } from '../support/meshes.js';
 import { apps, gzippedSize, MAX_ADDED_BYTES, pageFor, runApp } from '../support/quick-start.js';
 import * as source from '../../src/core/index.ts';
 
@@ -39,6 +41,47 @@ test('outside ./io, the library needs nothing at run time but its peers', async 
   expect(await importsOf('babylon-tessellation/core')).toEqual([]);
   expect(await importsOf('babylon-tessellation')).toEqual(['@babylonjs/core']);
   expect(await importsOf('babylon-tessellation/inspector')).toContain('@babylonjs/inspector');
+});
+
+test('plain Node opens a GLB, tessellates it and writes a valid one, with no Babylon module loaded', async () => {
+  const [input, output] = ['in.glb', 'out.glb'].map((name) => join(folder, name));
+  const ball = sphere(8, 6);
+  const mesh = {
+    name: 'ball',
+    ...ball,
+    indices: Uint32Array.from(ball.indices),
+    groupSizes: [triangleCount(ball)],
+    materials: [0],
+  };
+  const { file, triangles } = await writeModel(
+    { name: 'ball', meshes: [mesh], materials: [{ name: 'clay' }], images: [] },
+    'glb',
+  );
+  writeFileSync(input, Buffer.from(await file.arrayBuffer()));
+
+  const loaded = execFileSync(process.execPath, ['tests/support/bake-in-node.js', input, output], {
+    encoding: 'utf8',
+  });
+  expect(loaded).toContain('@gltf-transform/core');
+  expect(loaded).not.toMatch(/@babylonjs|lib\/babylon\//);
+
+  const bytes = new Uint8Array(readFileSync(output));
+  expect(await gltfErrors(bytes)).toEqual([]);
+  const baked = readers.glb(bytes);
+  expect([triangleCount(baked), openEdges(baked)]).toEqual([13 * triangles, 0]);
+  expect(Math.max(...baked.positions)).toBeCloseTo(Math.max(...ball.positions) + 0.5, 4);
+  expect(parseGlb(bytes).json.materials).toEqual([{ name: 'clay' }]);
+});
+
+test('./io imports only packages that are installed with it', async () => {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const external = Object.keys(dependencies);
+  const { metafile } = await bundle("export * from 'babylon-tessellation/io'", {
+    external,
+    write: false,
+    metafile: true,
+  });
+  expect(Object.keys(metafile.inputs).filter((path) => !/^(dist\/lib\/|<stdin>)/.test(path))).toEqual([]);
 });
 
 // Vite also cuts Babylon into more chunks, which compress less well.

@@ -100,6 +100,10 @@ export class CpuRunner implements Runner {
     return (await runInWorker(this, this.mesh, resolveForCpu(settings, this.mesh), view)).result;
   }
 
+  async countOnce(settings: Settings, view: View): Promise<Stats> {
+    return (await runInWorker(this, this.mesh, resolveForCpu(settings, this.mesh), view)).stats;
+  }
+
   dispose(): void {
     this.disposed = true;
     release(this);

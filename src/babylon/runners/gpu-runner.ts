@@ -123,6 +123,12 @@ export class GpuRunner implements Runner {
     }
   }
 
+  async countOnce(settings: Settings, view: View): Promise<Stats> {
+    const device = deviceOf(this.engine);
+    const copy = await this.tessellator.copy(device, settings);
+    return runToFullSize(device, copy, view).finally(() => copy.dispose());
+  }
+
   dispose(): void {
     this.flushDraws();
     this.state = 'disposed';

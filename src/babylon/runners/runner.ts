@@ -24,6 +24,8 @@ export interface Runner {
   read(): Promise<Result>;
   /** A run of its own, which leaves what is drawn alone. */
   runOnce(settings: Settings, view: View): Promise<Result>;
+  /** The statistics of such a run, without reading its surface back. */
+  countOnce(settings: Settings, view: View): Promise<Stats>;
   dispose(): void;
 }
 

@@ -1,19 +1,18 @@
 import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { proxy } from 'comlink';
 import type { Format } from '../../io/write/formats.ts';
-import { inWorker } from './in-worker.ts';
-import type { Checked, OnStep } from '../../io/write/write-model.ts';
-import type { Simplification } from '../../model/simplify.ts';
+import type { OnStep } from '../../io/write/write-model.ts';
+import type { ModelCheck } from '../../model/check.ts';
 import type { Editor } from '../editor.ts';
 import { modes } from '../state/modes.ts';
-import { capture, type Capture } from './capture.ts';
+import { inExportWorker } from '../workers.ts';
+import { capture, transferred, type Capture } from './capture.ts';
+import type { ExportChoices } from './worker.ts';
 
-export interface Choices {
-  format: Format;
-  simplification?: Simplification;
-}
+export type Choices = ExportChoices;
 
 export interface CheckResult {
-  checked: Checked;
+  checked: ModelCheck;
   /** The edges are in the file's space. */
   fileFromWorld: Matrix;
 }
@@ -41,7 +40,10 @@ export async function exportSurface(
   const captured = await captureShown(editor, format, onStep, signal);
   const { mode, example } = editor.store.document!;
   const stem = example ?? captured.model.name.replace(/\.\w+$/, '');
-  const { file, triangles } = await inWorker('write', { ...choices, model: captured.model }, onStep, signal);
+  const { file, triangles } = await inExportWorker(
+    (worker) => worker.write(transferred(captured.model), choices, proxy(onStep)),
+    signal,
+  );
 
   const missed = simplification && 'triangles' in simplification && triangles > simplification.triangles;
   const warnings = [
@@ -51,7 +53,8 @@ export async function exportSurface(
       `The file holds the surface as it is on screen, without ${new Intl.ListFormat('en').format(captured.omitted)}.`,
     missed &&
       `Simplifying stopped at ${triangles.toLocaleString('en')} triangles, to keep seams and borders whole.`,
-    modes[mode].parallax && 'Parallax moves no vertices, so the file holds the mesh without its relief.',
+    modes[mode].parallax &&
+      'Parallax moves no vertices, so the file holds the mesh without its displacement.',
   ];
   return {
     name: `${stem}-${mode}.${format}`,
@@ -68,5 +71,9 @@ export async function checkSurface(
   signal: AbortSignal,
 ): Promise<CheckResult> {
   const { model, fileFromWorld } = await captureShown(editor, choices.format, onStep, signal);
-  return { checked: await inWorker('check', { ...choices, model }, onStep, signal), fileFromWorld };
+  const checked = await inExportWorker(
+    (worker) => worker.check(transferred(model), choices, proxy(onStep)),
+    signal,
+  );
+  return { checked, fileFromWorld };
 }

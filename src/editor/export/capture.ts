@@ -1,16 +1,18 @@
 import { Material } from '@babylonjs/core/Materials/material.js';
-import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { transfer } from 'comlink';
 import { TessellatedMesh } from '../../babylon/index.ts';
 import { multiply } from '../../core/vector.ts';
 import { formats, type Format } from '../../io/write/formats.ts';
 import type { OnStep } from '../../io/write/write-model.ts';
-import type { CapturedMesh, CapturedModel } from '../../model/model.ts';
+import type { Model, ModelMesh } from '../../model/model.ts';
+import { axesOf } from '../../model/transform.ts';
 import type { SceneContent } from '../scene/content.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
 import { readUnculled, settle } from './surfaces.ts';
 
 export interface Capture {
-  model: CapturedModel;
+  model: Model;
   fileFromWorld: Matrix;
   /** The device could not hold the whole surface at the density on screen. */
   coarsened: boolean;
@@ -27,8 +29,8 @@ function shownMeshes({ parts }: Source): TessellatedMesh[] {
     .filter((mesh) => mesh.isEnabled() && mesh.isVisible && !mesh.settings.isolines);
 }
 
-/** Whether a GLB's normal maps can shade the relief. glTF neither projects a map nor fades it. */
-function carriesRelief(mesh: TessellatedMesh): boolean {
+/** Whether a GLB's normal maps can shade the displacement. glTF neither projects a map nor fades it. */
+function normalMapsShowDisplacement(mesh: TessellatedMesh): boolean {
   const { mapping, mask, flatBelow } = mesh.settings.displacement ?? {};
   return (
     mapping !== 'triplanar' &&
@@ -38,7 +40,7 @@ function carriesRelief(mesh: TessellatedMesh): boolean {
   );
 }
 
-function frontFaceOf({ sourceMesh }: TessellatedMesh): CapturedMesh['frontFace'] {
+function frontFaceOf({ sourceMesh }: TessellatedMesh): ModelMesh['frontFace'] {
   const orientation = sourceMesh.material?.sideOrientation ?? sourceMesh.sideOrientation;
   // Babylon names an orientation as it looks on screen, which the left-handed scene mirrors.
   return orientation === Material.ClockWiseSideOrientation ? 'ccw' : 'cw';
@@ -65,22 +67,24 @@ export async function capture(
   const [shown, table] = [shownMeshes(content), new MaterialTable()];
   if (shown.length === 0)
     throw new Error('No tessellated triangles are shown. Isolines and plain meshes are not exported.');
-  const meshes: CapturedMesh[] = [];
+  const meshes: ModelMesh[] = [];
   let coarsened = false;
 
   for (const mesh of shown) {
     onStep('Reading the surface', shown.length > 1 ? meshes.length / shown.length : undefined);
     await settle(mesh, signal);
-    const trueNormals = holds === 'attributes' || (holds === 'materials' && !carriesRelief(mesh));
+    const trueNormals =
+      holds === 'attributes' || (holds === 'materials' && !normalMapsShowDisplacement(mesh));
     const read = await readUnculled(mesh, { trueNormals, signal });
     coarsened ||= read.coarsened;
 
     const { positions, indices, groupSizes, normals, uvs, colors, tangents, uvs2 } = read.surface;
     const smooth = !mesh.settings.poke;
     const hasUvs = mesh.sourceMesh.isVerticesDataPresent('uv');
-    const captured: CapturedMesh = {
+    const fileFromObject = multiply(fileFromWorld.m, mesh.computeWorldMatrix(true).m);
+    const captured: ModelMesh = {
       name: mesh.sourceMesh.name,
-      fileFromObject: multiply(fileFromWorld.m, mesh.computeWorldMatrix(true).m),
+      fileFromObject,
       frontFace: frontFaceOf(mesh),
       positions,
       indices,
@@ -96,9 +100,9 @@ export async function capture(
         uvs2: hasUvs ? uvs2 : undefined,
       }),
     };
-    // The relief would be shaded twice if it were in both the normals and their map.
+    // The displacement would be shaded twice if it were in both the normals and their map.
     const withNormalMap = !(trueNormals && mesh.settings.displacement?.normals === 'base');
-    const scale = Math.cbrt(Math.abs(Matrix.FromArray(captured.fileFromObject).determinant()));
+    const scale = Math.cbrt(Math.abs(axesOf(fileFromObject).determinant));
     for (const material of holds === 'materials' ? materialsOf(mesh) : []) {
       if (!material && mesh.material) table.omitted.add('materials that are neither PBR nor standard');
       captured.materials.push(material && (await table.add(material, { ...captured, scale }, withNormalMap)));
@@ -107,4 +111,13 @@ export async function capture(
   }
   const model = { name: content.title, meshes, materials: table.materials, images: table.textures.images };
   return { model, fileFromWorld, coarsened, omitted: [...motionOf(content, shown), ...table.omitted] };
+}
+
+/** Has the model's arrays move to a worker instead of being copied. They are empty afterwards. */
+export function transferred(model: Model): Model {
+  const images = model.images.flatMap<object>((image) =>
+    'channels' in image ? image.channels.flatMap((channel) => channel?.image ?? []) : image,
+  );
+  const arrays = [...model.meshes, ...images].flatMap(Object.values).filter(ArrayBuffer.isView);
+  return transfer(model, [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
 }

@@ -2,21 +2,21 @@
 import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
-import type { Recipe } from './textures.ts';
+import type { Channels } from './textures.ts';
 
 export type StockMaterial = PBRMaterial | StandardMaterial;
 
 const [RED, GREEN, BLUE, ALPHA] = [0, 1, 2, 3];
 
-const channel = (image: BaseTexture | null, index: number, inverted?: boolean): Recipe[number] =>
+const channel = (image: BaseTexture | null, index: number, inverted?: boolean): Channels[number] =>
   image ? { image, index, inverted } : undefined;
 
-export const rgb = (image: BaseTexture | null): Recipe =>
+export const rgb = (image: BaseTexture | null): Channels =>
   [RED, GREEN, BLUE].map((index) => channel(image, index));
 
-export const rgba = (image: BaseTexture | null): Recipe => [...rgb(image), channel(image, ALPHA)];
+export const rgba = (image: BaseTexture | null): Channels => [...rgb(image), channel(image, ALPHA)];
 
-export function colorRecipe(material: StockMaterial): Recipe {
+export function colorChannels(material: StockMaterial): Channels {
   const color = 'albedoTexture' in material ? material.albedoTexture : material.diffuseTexture;
   const { opacityTexture: opacity } = material;
   if (opacity) return [...rgb(color), channel(opacity, opacity.getAlphaFromRGB ? GREEN : ALPHA)];
@@ -24,18 +24,18 @@ export function colorRecipe(material: StockMaterial): Recipe {
 }
 
 /** Without tangents, a left-handed scene reads a normal map along -u and -v, and glTF along +u and -v. */
-export function normalRecipe(
+export function normalChannels(
   material: StockMaterial,
   hasTangents: boolean,
   map = material.bumpTexture,
-): Recipe {
+): Channels {
   const { invertNormalMapX, invertNormalMapY } = material;
   if (hasTangents) return rgb(map);
   return [channel(map, RED, !invertNormalMapX), channel(map, GREEN, invertNormalMapY), channel(map, BLUE)];
 }
 
 /** glTF has roughness in green and metalness in blue. An MTL has an image for each. */
-export function finishRecipe(material: PBRMaterial): Recipe {
+export function metallicRoughnessChannels(material: PBRMaterial): Channels {
   const { metallicTexture: map, microSurfaceTexture: roughness } = material;
   const [inAlpha, inGreen] = [
     material.useRoughnessFromMetallicTextureAlpha,
@@ -48,7 +48,7 @@ export function finishRecipe(material: PBRMaterial): Recipe {
   ];
 }
 
-export function occlusionRecipe(material: StockMaterial): Recipe {
+export function occlusionChannels(material: StockMaterial): Channels {
   const packed = 'metallicTexture' in material && material.useAmbientOcclusionFromMetallicTextureRed;
   return rgb(material.ambientTexture ?? (packed ? material.metallicTexture : null));
 }

@@ -1,13 +1,13 @@
 /** The layers of a PBR material as glTF's extensions. It undoes what Babylon's glTF loader does with them. */
 import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
-import type { MaterialData, TextureData } from '../../io/write/materials.ts';
-import { normalRecipe, rgb, rgba } from './channels.ts';
-import type { Recipe } from './textures.ts';
+import type { MaterialData, TextureData } from '../../model/model.ts';
+import { normalChannels, rgb, rgba } from './channels.ts';
+import type { Channels } from './textures.ts';
 
 const DEFAULT_IOR = 1.5;
 
 interface Target {
-  add(recipe: Recipe): Promise<TextureData | undefined>;
+  add(channels: Channels): Promise<TextureData | undefined>;
   /** How much the mesh is enlarged on its way into the file. */
   scale: number;
   hasTangents: boolean;
@@ -56,7 +56,7 @@ export async function extensionsOf(
   }
 
   if (clearCoat.isEnabled) {
-    const normal = await add(normalRecipe(material, hasTangents, clearCoat.bumpTexture));
+    const normal = await add(normalChannels(material, hasTangents, clearCoat.bumpTexture));
     const roughness = clearCoat.useRoughnessFromMainTexture ? clearCoat.texture : clearCoat.textureRoughness;
     extensions.KHR_materials_clearcoat = {
       clearcoatFactor: clearCoat.intensity,

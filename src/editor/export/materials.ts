@@ -4,17 +4,17 @@ import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { MeshData } from '../../core/types.ts';
-import type { MaterialData, TextureData } from '../../io/write/materials.ts';
+import type { MaterialData, TextureData } from '../../model/model.ts';
 import { extensionsOf, featuresWithoutExtension } from './material-extensions.ts';
 import {
-  colorRecipe,
-  finishRecipe,
-  normalRecipe,
-  occlusionRecipe,
+  colorChannels,
+  metallicRoughnessChannels,
+  normalChannels,
+  occlusionChannels,
   rgb,
   type StockMaterial,
 } from './channels.ts';
-import { TextureTable, type Recipe } from './textures.ts';
+import { TextureTable, type Channels } from './textures.ts';
 
 type Attributes = Pick<MeshData, 'uvs' | 'uvs2' | 'tangents'> & {
   /** How much the mesh is enlarged on its way into the file. */
@@ -71,23 +71,23 @@ export class MaterialTable {
     { uvs, uvs2, tangents, scale }: Attributes,
     withNormalMap: boolean,
   ): Promise<MaterialData> {
-    const add = (recipe: Recipe): Promise<TextureData | undefined> =>
+    const add = (channels: Channels): Promise<TextureData | undefined> =>
       this.textures.add(
-        recipe.map((from) => (from && [uvs, uvs2][from.image.coordinatesIndex] ? from : undefined)),
+        channels.map((from) => (from && [uvs, uvs2][from.image.coordinatesIndex] ? from : undefined)),
       );
     const pbr = material instanceof PBRMaterial ? material : undefined;
     for (const feature of pbr ? featuresWithoutExtension(pbr) : []) this.omitted.add(feature);
     if (material.getActiveTextures().some(({ coordinatesIndex }) => coordinatesIndex > 1))
       this.omitted.add('textures on a third set of UVs');
-    const normal = await add(withNormalMap ? normalRecipe(material, Boolean(tangents)) : []);
-    const occlusion = await add(occlusionRecipe(material));
+    const normal = await add(withNormalMap ? normalChannels(material, Boolean(tangents)) : []);
+    const occlusion = await add(occlusionChannels(material));
     const masks = !material.needAlphaBlending() && material.needAlphaTesting();
     return {
       name: material.name,
       pbrMetallicRoughness: {
         ...factorsOf(material),
-        baseColorTexture: await add(colorRecipe(material)),
-        metallicRoughnessTexture: pbr && (await add(finishRecipe(pbr))),
+        baseColorTexture: await add(colorChannels(material)),
+        metallicRoughnessTexture: pbr && (await add(metallicRoughnessChannels(pbr))),
       },
       normalTexture: normal && { ...normal, scale: material.bumpTexture!.level },
       occlusionTexture: occlusion && { ...occlusion, strength: clamped(pbr?.ambientTextureStrength ?? 1) },

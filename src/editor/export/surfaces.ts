@@ -1,5 +1,5 @@
 import type { TessellatedMesh } from '../../babylon/index.ts';
-import type { Result } from '../../core/types.ts';
+import type { Result, Settings, Stats } from '../../core/types.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 
 const POLL_MILLISECONDS = 4;
@@ -17,52 +17,48 @@ export async function settle(mesh: TessellatedMesh, signal: AbortSignal): Promis
   }
 }
 
-/** Finds the budget under which the whole mesh is cut as finely as its visible part was. False if there is none. */
-async function matchBudget(mesh: TessellatedMesh, wanted: number, signal: AbortSignal): Promise<boolean> {
-  const scaleAt = async (maxTriangles: number): Promise<number> => {
-    mesh.update({ maxTriangles });
-    await settle(mesh, signal);
-    return mesh.statistics!.budget.factorScale;
+/** The budget under which the whole mesh is cut as finely as its visible part is. Absent if the device has none. */
+async function matchingBudget(
+  mesh: TessellatedMesh,
+  changes: Partial<Settings>,
+  signal: AbortSignal,
+): Promise<number | undefined> {
+  const budgetAt = async (maxTriangles: number): Promise<Stats['budget']> => {
+    signal.throwIfAborted();
+    return (await mesh.runWith({ ...changes, maxTriangles }).statistics()).budget;
   };
-  if (wanted === 1) return (await scaleAt(NO_BUDGET)) === 1;
+  const { factorScale: wanted, triangles } = mesh.statistics!.budget;
+  if (wanted === 1) return (await budgetAt(NO_BUDGET)).factorScale === 1 ? NO_BUDGET : undefined;
 
-  let [low, high] = [mesh.statistics!.budget.triangles, Infinity];
+  let [low, high] = [triangles, Infinity];
   for (let budget = low; high > CLOSE_ENOUGH * low; budget = Math.ceil(Math.min(2 * low, (low + high) / 2))) {
-    const scale = await scaleAt(budget);
-    if (scale === wanted) return true;
-    if (scale > wanted) high = budget;
-    else if (mesh.statistics!.budget.loweredByDevice) return false;
+    const { factorScale, loweredByDevice } = await budgetAt(budget);
+    if (factorScale === wanted) return budget;
+    if (factorScale > wanted) high = budget;
+    else if (loweredByDevice) return undefined;
     else low = budget;
   }
-  await scaleAt(high);
-  return true;
+  return high;
 }
 
 /**
- * Reads a settled mesh as it is on screen, but with nothing culled, and leaves its settings as they were.
+ * Tessellates a settled mesh as it is on screen, but with nothing culled, in runs that leave the mesh alone.
  * `coarsened` says that the device could not hold all of it at that density.
  */
 export async function readUnculled(
   mesh: TessellatedMesh,
   { trueNormals, signal }: { trueNormals: boolean; signal: AbortSignal },
 ): Promise<{ surface: Result; coarsened: boolean }> {
-  const { trail, statistics } = mesh;
-  const { cull, maxTriangles, displacement, stamp } = mesh.settings;
-  try {
-    // A trail would set the stamp's normals back, for a shading that no file carries.
-    mesh.trail = undefined;
-    await settle(mesh, signal);
-    mesh.update({
-      cull: 'none',
-      displacement: displacement && trueNormals ? { ...displacement, normals: 'displaced' } : displacement,
-      stamp: stamp && { ...stamp, normals: 'displaced' },
-    });
-    const { patches, budget } = statistics!;
-    const coarsened = patches.culled > 0 && !(await matchBudget(mesh, budget.factorScale, signal));
-    await settle(mesh, signal);
-    return { surface: await mesh.read(), coarsened };
-  } finally {
-    mesh.trail = trail;
-    mesh.update({ cull, maxTriangles, displacement, stamp });
-  }
+  const { displacement, stamp } = mesh.settings;
+  const changes: Partial<Settings> = {
+    cull: 'none',
+    displacement: displacement && trueNormals ? { ...displacement, normals: 'displaced' } : displacement,
+    // A trail may shade its own tracks, but no file carries that.
+    stamp: stamp && { ...stamp, normals: 'displaced' },
+  };
+  const { patches, budget } = mesh.statistics!;
+  const maxTriangles = patches.culled > 0 ? await matchingBudget(mesh, changes, signal) : budget.triangles;
+  const surface = await mesh.runWith({ ...changes, maxTriangles: maxTriangles ?? NO_BUDGET }).read();
+  signal.throwIfAborted();
+  return { surface, coarsened: maxTriangles === undefined };
 }

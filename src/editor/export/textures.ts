@@ -1,10 +1,9 @@
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
-import type { Channel, ImageFile, ImageSource, Texels } from '../../io/write/images.ts';
-import type { TextureData } from '../../io/write/materials.ts';
+import type { Channel, ImageFile, ImageSource, Texels, TextureData } from '../../model/model.ts';
 
 /** Where an image's three or four channels come from. One that is absent is white. */
-export type Recipe = (Channel<BaseTexture> | undefined)[];
+export type Channels = (Channel<BaseTexture> | undefined)[];
 
 const REPEAT = 10497;
 const wraps: Record<number, number> = {
@@ -51,16 +50,16 @@ async function texelsOf(texture: BaseTexture): Promise<Texels> {
   return { width, height, data };
 }
 
-async function imageOf(recipe: Recipe, first: BaseTexture): Promise<ImageSource> {
-  const unchanged = recipe.every(
+async function imageOf(channels: Channels, first: BaseTexture): Promise<ImageSource> {
+  const unchanged = channels.every(
     (from, index) => from?.image === first && from.index === index && !from.inverted,
   );
   const file = unchanged && (await fileOf(first));
   if (file) return file;
   const texels = new Map<BaseTexture, Texels>();
-  for (const from of recipe)
+  for (const from of channels)
     if (from && !texels.has(from.image)) texels.set(from.image, await texelsOf(from.image));
-  return { channels: recipe.map((from) => from && { ...from, image: texels.get(from.image)! }) };
+  return { channels: channels.map((from) => from && { ...from, image: texels.get(from.image)! }) };
 }
 
 function transformOf(texture: BaseTexture): TextureData['transform'] {
@@ -78,14 +77,14 @@ export class TextureTable {
   readonly images: ImageSource[] = [];
   private readonly known = new Map<string, number>();
 
-  /** The recipe's first texture gives the UV set, the sampler and the transform. */
-  async add(recipe: Recipe): Promise<TextureData | undefined> {
-    const texture = recipe.find(Boolean)?.image;
+  /** The first channel's texture gives the UV set, the sampler and the transform. */
+  async add(channels: Channels): Promise<TextureData | undefined> {
+    const texture = channels.find(Boolean)?.image;
     if (!texture) return undefined;
-    const key = recipe
+    const key = channels
       .map((from) => from && [from.image.getInternalTexture()?.uniqueId, from.index, !from.inverted])
       .join();
-    if (!this.known.has(key)) this.known.set(key, this.images.push(await imageOf(recipe, texture)) - 1);
+    if (!this.known.has(key)) this.known.set(key, this.images.push(await imageOf(channels, texture)) - 1);
     const [magFilter, minFilter] = filters[texture.samplingMode];
     return {
       image: this.known.get(key)!,

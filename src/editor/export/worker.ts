@@ -1,9 +1,27 @@
-import { check, write, type Job } from '../../io/write/write-model.ts';
+import { expose } from 'comlink';
+import type { Format } from '../../io/write/formats.ts';
+import { modelToWrite, writeModel, type OnStep } from '../../io/write/write-model.ts';
+import { checkModel } from '../../model/check.ts';
+import type { Model } from '../../model/model.ts';
+import type { Simplification } from '../../model/simplify.ts';
 
-self.onmessage = async ({ data: { task, job } }: MessageEvent<{ task: 'write' | 'check'; job: Job }>) => {
-  try {
-    postMessage({ result: await { write, check }[task](job, (step, share) => postMessage({ step, share })) });
-  } catch (error) {
-    postMessage({ error });
-  }
+export interface ExportChoices {
+  format: Format;
+  simplification?: Simplification;
+}
+
+const tasks = {
+  write: (model: Model, { format, simplification }: ExportChoices, onStep: OnStep) =>
+    writeModel(model, format, { simplification, onStep }),
+
+  /** Checks the triangles that `write` would give. */
+  async check(model: Model, { format, simplification }: ExportChoices, onStep: OnStep) {
+    const prepared = await modelToWrite(model, format, { simplification, onStep });
+    onStep('Checking');
+    return checkModel(prepared);
+  },
 };
+
+export type ExportTasks = typeof tasks;
+
+expose(tasks);

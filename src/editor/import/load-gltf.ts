@@ -1,31 +1,30 @@
+/** Babylon's own loader opens a glTF in the editor, since skins, morph targets and animations play there. */
 import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import { LoadAssetContainerAsync, SceneLoader } from '@babylonjs/core/Loading/sceneLoader.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
 import { registeredGLTFExtensions } from '@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry.js';
 import { GLTFLoaderAnimationStartMode } from '@babylonjs/loaders/glTF/glTFFileLoader.js';
-import { IGNORED_EXTENSIONS, inspectGltf, type GltfContents } from '../../io/read/gltf-contents.ts';
+import { asGlb, IGNORED_EXTENSIONS, inspectGltf, sourcesOf } from '../../io/read/gltf-contents.ts';
+import type { GltfContents } from '../../io/read/gltf-contents.ts';
 import { reportDracoFailures } from './draco.ts';
-import type { LoadedModel } from './loaded-model.ts';
+import { checkTexture, type LoadedModel } from './loaded-model.ts';
 import { mergePrimitives } from './primitives.ts';
 import type { Tasks } from './tasks.ts';
-import { checkTexture } from './texture-size.ts';
 
 /** Babylon's messages begin with the JSON pointer of what failed. */
-function explain(message: string, { imageOfTexture }: GltfContents): string {
-  const image = imageOfTexture[Number(/\/textures\/(\d+): /.exec(message)?.[1])];
+function explain(message: string, { json, images }: GltfContents): string {
+  const texture = Number(/\/textures\/(\d+): /.exec(message)?.[1]);
+  const image = images[sourcesOf(json, texture).at(-1)!]?.name;
   if (image) return `its texture ${image} is cut short or damaged. Copy it again.`;
-  const extension = /Required extension (\w+) is not available/.exec(message)?.[1];
-  if (extension) return `it requires the extension ${extension}, which is not supported. Export it without.`;
   const reason = message.replace(/^Unable to load from .*?: /, '').replace('Uncaught Error: ', '');
   return `it is not valid glTF (${reason.slice(0, 200)}).`;
 }
 
 async function loadContainer(scene: Scene, contents: GltfContents): Promise<AssetContainer> {
-  const { glb, sideFiles } = contents;
   reportDracoFailures();
-  const bytes = new Uint8Array(await glb.arrayBuffer());
-  const urls = new Map([...sideFiles].map(([uri, file]) => [uri, URL.createObjectURL(file)]));
+  const bytes = new Uint8Array(await asGlb(contents).arrayBuffer());
+  const urls = new Map([...contents.sideFiles].map(([uri, file]) => [uri, URL.createObjectURL(file)]));
   // The Inspector turns on a validator that only Babylon's own host serves.
   SceneLoader.OnPluginActivatedObservable.addOnce((loader) => Object.assign(loader, { validate: false }));
   try {
@@ -61,17 +60,13 @@ export async function loadGltf(
   others: File[],
   tasks: Tasks,
 ): Promise<LoadedModel> {
-  const gltf = await inspectGltf(model, others);
-  const { sideFiles, missing, images, extensions } = gltf;
+  const gltf = await inspectGltf(model, others, (name) => registeredGLTFExtensions.has(name));
+  const { used, missing, omitted, images } = gltf;
   for (const { name, contents } of images) await checkTexture(scene, name, contents);
   const container = await loadContainer(scene, gltf);
   try {
-    const unknown = extensions.filter(
-      (name) => !registeredGLTFExtensions.has(name) && !IGNORED_EXTENSIONS.has(name),
-    );
-    const omitted = [...gltf.omitted, ...unknown.map((name) => `its ${name} data`)];
     if (await mergePrimitives(container, tasks)) omitted.push('its points and lines');
-    return { container, used: [...new Set(sideFiles.values())], missing, omitted };
+    return { container, used, missing, omitted };
   } catch (error) {
     container.dispose();
     throw error;

@@ -5,11 +5,15 @@ import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
-import type { Attribute, Geometry } from '../../model/geometry.ts';
-import type { Instance } from '../../model/instances.ts';
+import { resized, type Geometry } from '../../model/geometry.ts';
+import { triangleList, type Instance } from '../../model/primitives.ts';
 
-/** Edges of a refined part are at most this share of the model's diagonal. */
-const EDGE_SHARE = 1 / 48;
+/** By a material's fill mode. */
+export const TOPOLOGIES: Record<number, 'list' | 'strip' | 'fan' | undefined> = {
+  [Material.TriangleFillMode]: 'list',
+  [Material.TriangleStripDrawMode]: 'strip',
+  [Material.TriangleFanDrawMode]: 'fan',
+};
 
 const WIDTHS: Record<string, number> = { position: 3, normal: 3, tangent: 4, color: 4, uv: 2, uv2: 2 };
 const MORPHED = [
@@ -21,37 +25,12 @@ const MORPHED = [
   { kind: 'color', name: 'Colors', width: 4 },
 ] as const;
 
-/** Meshes with UVs or a pose were laid out by someone, and keep their triangles. */
-export function maxEdgeFor({ attributes }: Geometry, diagonal: number): number | undefined {
-  const isPlain = Object.keys(attributes).every((kind) => ['position', 'normal', 'color'].includes(kind));
-  return isPlain ? EDGE_SHARE * diagonal : undefined;
-}
-
-/** Cuts off padding, or adds an alpha of 1. */
-function resized({ width, values }: Attribute, to: number): Float32Array {
-  if (width === to) return values;
-  return new Float32Array((to * values.length) / width).map((_, i) =>
-    i % to < width ? values[Math.floor(i / to) * width + (i % to)] : 1,
-  );
-}
-
-function triangleList(mesh: Mesh): Uint32Array {
+function indicesOf(mesh: Mesh): Uint32Array {
   const given = mesh.isUnIndexed ? null : mesh.getIndices();
   const run = given?.length
     ? new Uint32Array(given)
     : new Uint32Array(mesh.getTotalVertices()).map((_, i) => i);
-  const mode = mesh.material!.fillMode;
-  if (mode === Material.TriangleFillMode) return run.slice(0, run.length - (run.length % 3));
-  const list: number[] = [];
-  for (let i = 0; i + 2 < run.length; i++) {
-    const [a, b, c] =
-      mode === Material.TriangleFanDrawMode
-        ? [run[i + 1], run[i + 2], run[0]]
-        : [run[i], run[i + 1 + (i % 2)], run[i + 2 - (i % 2)]];
-    // Strips are joined by repeating a vertex.
-    if (a !== b && b !== c && c !== a) list.push(a, b, c);
-  }
-  return new Uint32Array(list);
+  return triangleList(run, TOPOLOGIES[mesh.material!.fillMode]!);
 }
 
 /** A morph target becomes attributes such as `0:position`, which hold its offsets. */
@@ -76,7 +55,7 @@ export function readGeometry(mesh: Mesh): Geometry {
       };
     }
   }
-  const indices = triangleList(mesh);
+  const indices = indicesOf(mesh);
   return { attributes, indices, groupSizes: [indices.length / 3] };
 }
 

@@ -3,37 +3,10 @@ import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { checkGeometry, type Geometry } from '../../model/geometry.ts';
-import { withInstances } from '../../model/instances.ts';
-import { maxEdgeFor, readGeometry, takeInstances, writeGeometry } from './mesh-geometry.ts';
+import { checkGeometry } from '../../model/geometry.ts';
+import { concatenate, withInstances } from '../../model/primitives.ts';
+import { readGeometry, takeInstances, TOPOLOGIES, writeGeometry } from './mesh-geometry.ts';
 import type { Tasks } from './tasks.ts';
-
-const SURFACES = [Material.TriangleFillMode, Material.TriangleStripDrawMode, Material.TriangleFanDrawMode];
-
-function concatenate(parts: Geometry[]): Geometry {
-  if (parts.length === 1) return parts[0];
-  const counts = parts.map(({ attributes }) => attributes.position.values.length / 3);
-  const total = counts.reduce((sum, count) => sum + count);
-  const groupSizes = parts.flatMap((part) => part.groupSizes);
-  const indices = new Uint32Array(3 * groupSizes.reduce((sum, size) => sum + size));
-  const attributes = {} as Geometry['attributes'];
-  let [firstVertex, firstSlot] = [0, 0];
-  parts.forEach((part, index) => {
-    for (const [kind, { width, values }] of Object.entries(part.attributes)) {
-      attributes[kind] ??= { width, values: new Float32Array(width * total).fill(kind === 'color' ? 1 : 0) };
-      attributes[kind].values.set(values, width * firstVertex);
-    }
-    indices.set(
-      part.indices.map((vertex) => vertex + firstVertex),
-      firstSlot,
-    );
-    firstVertex += counts[index];
-    firstSlot += part.indices.length;
-  });
-  // No value stands for a missing tangent. Without any, materials derive them from the UVs.
-  if (!parts.every((part) => part.attributes.tangent)) delete attributes.tangent;
-  return { attributes, indices, groupSizes };
-}
 
 function byNode(meshes: Mesh[]): Mesh[][] {
   const nodes = new Map<unknown, Mesh[]>();
@@ -70,7 +43,7 @@ export async function mergePrimitives(container: AssetContainer, tasks: Tasks): 
   const all = container.meshes.filter(
     (mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0,
   );
-  const surfaces = all.filter((mesh) => SURFACES.includes(mesh.material!.fillMode));
+  const surfaces = all.filter((mesh) => TOPOLOGIES[mesh.material!.fillMode]);
   // Primitives may share buffers and materials, so all are read before any changes.
   const geometries = new Map(surfaces.map((mesh) => [mesh, readGeometry(mesh)]));
   const meshes = surfaces.filter((mesh) => geometries.get(mesh)!.indices.length > 0);
@@ -89,7 +62,7 @@ export async function mergePrimitives(container: AssetContainer, tasks: Tasks): 
       primitives.map((mesh) => withInstances(geometries.get(mesh)!, takeInstances(mesh))),
     );
     const unit = Math.cbrt(Math.abs(host.getWorldMatrix().determinant()));
-    const geometry = await tasks.complete(merged, maxEdgeFor(merged, Vector3.Distance(min, max) / unit));
+    const geometry = await tasks.prepareGeometry(merged, Vector3.Distance(min, max) / unit);
     if (primitives.length > 1) host.name = host.parent!.name;
     host.hasVertexAlpha = primitives.some((mesh) => mesh.hasVertexAlpha);
     writeGeometry(

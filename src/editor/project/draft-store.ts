@@ -2,7 +2,7 @@
 import { createStore, delMany, get, getMany, keys, promisifyRequest } from 'idb-keyval';
 import { hasCode } from '../state/code.ts';
 import { writeDocument, type Project } from './format.ts';
-import { entriesOf, projectFrom, type Entries } from './project-file.ts';
+import { entriesOf, projectFrom } from './project-file.ts';
 
 export interface Draft {
   id: string;

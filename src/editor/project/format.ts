@@ -1,13 +1,14 @@
 /** The stored form of a document, which drafts, project files and links share. */
+import * as v from 'valibot';
 import { debugViews } from '../../babylon/debug-views.ts';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
-import { checkChoice, checkFiniteArray, checkNumber, refuse } from '../../core/checks.ts';
+import { checkChoice } from '../../core/checks.ts';
 import { choiceSpecs, numberSpecs } from '../../core/settings/specs.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/types.ts';
 import { slotNames } from '../../io/images/slots.ts';
 import { tabs } from '../state/code.ts';
-import { checkDisplacement, type CameraPose, type EditorDocument } from '../state/document.ts';
+import { checkDisplacement, type EditorDocument } from '../state/document.ts';
 import { examples } from '../state/examples.ts';
 import type { MapChoices } from '../state/map-choices.ts';
 import { modeNames, modes, type DensityName } from '../state/modes.ts';
@@ -32,103 +33,89 @@ export interface Project {
   images: Map<string, File>;
 }
 
-/** Returns the value, or throws an error that names the field. */
-type Check = (field: string, value: unknown) => unknown;
+const within = ({ min, max }: { min: number; max: number }) =>
+  v.pipe(v.number(), v.minValue(min), v.maxValue(max));
+const finite = within(numberSpecs.scale);
+const keyOf = <Key extends string>(choices: Record<Key, unknown>) => v.picklist(Object.keys(choices));
 
-const number =
-  (range: { min: number; max: number }): Check =>
-  (field, value) =>
-    checkNumber(field, value, range);
-const oneOf =
-  (choices: readonly unknown[]): Check =>
-  (field, value) =>
-    checkChoice(field, value, choices as string[]);
-const keyOf = <Key extends string>(choices: Record<Key, unknown>): Check => oneOf(Object.keys(choices));
-const finite = number(numberSpecs.scale);
-const flag = oneOf([true, false]);
-const text: Check = (field, value) =>
-  typeof value === 'string' ? value : refuse(field, 'is not text', 'Use a string');
-
-function entriesOf(field: string, value: unknown): [string, unknown][] {
-  if (typeof value !== 'object' || value === null || Array.isArray(value))
-    refuse(field, 'is not an object', 'Use one');
-  return Object.entries(value);
-}
+/** Valibot would take a list for an object. */
+const anyObject = v.custom<object>(
+  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+  'It is not an object',
+);
 
 /** Every field is optional, and unknown ones are dropped. */
-const fields =
-  (checks: Record<string, Check>): Check =>
-  (field, value) =>
-    Object.fromEntries(
-      entriesOf(field, value)
-        .filter(([key]) => Object.hasOwn(checks, key))
-        .map(([key, entry]) => [key, checks[key](`${field}.${key}`, entry)]),
-    );
+const fields = (entries: v.ObjectEntries): v.GenericSchema =>
+  v.pipe(anyObject, v.partial(v.object(entries)) as v.GenericSchema<object>);
 
-const each = (keys: string[], check: Check): Check =>
-  fields(Object.fromEntries(keys.map((key) => [key, check])));
+const each = (keys: string[], schema: v.GenericSchema) => fields(v.entriesFromList(keys, schema));
 
 /** For groups of the library's settings, which it checks itself, so that it may gain more. */
-const judgedBy =
-  <Value>(judge: (value: Value) => unknown): Check =>
-  (field, value) => {
-    entriesOf(field, value);
-    judge(value as Value);
-    return value;
-  };
+const checkedBy = <Value>(check: (value: Value) => unknown) =>
+  v.pipe(
+    anyObject,
+    v.rawCheck(({ dataset, addIssue }) => {
+      try {
+        if (dataset.typed) check(dataset.value as Value);
+      } catch (error) {
+        addIssue({ message: (error as Error).message });
+      }
+    }),
+  );
 
 const densityNames: DensityName[] = Object.values(modes).map(({ density }) => density);
 
-const documentChecks: Record<keyof EditorDocument, Check> = {
-  example: oneOf(examples.map(({ name }) => name)),
-  model: text,
-  code: each(tabs, text),
-  edits: each(tabs, text),
-  withheld: oneOf(['link', 'file', 'hang', 'failure']),
-  parameters: (field, value) =>
-    Object.fromEntries(
-      entriesOf(field, value).map(([name, entry]) => [name, finite(`${field}.${name}`, entry)]),
-    ),
-  camera(field, value) {
-    const { target, alpha, beta, radius } = Object.fromEntries(
-      entriesOf(field, value),
-    ) as unknown as CameraPose;
-    checkFiniteArray(`${field}.target`, target, 3);
-    return {
-      target: Array.from(target),
-      ...(each(['alpha', 'beta', 'radius'], finite)(field, { alpha, beta, radius }) as object),
-    };
-  },
-  mode: oneOf(modeNames),
-  comparedMode: oneOf(modeNames),
-  split: flag,
-  splitPosition: number({ min: 0, max: 1 }),
-  debugView: oneOf(debugViews),
-  freezeCamera: flag,
+const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
+  example: v.picklist(examples.map(({ name }) => name)),
+  model: v.string(),
+  code: each(tabs, v.string()),
+  edits: each(tabs, v.string()),
+  withheld: v.picklist(['link', 'file', 'hang', 'failure']),
+  parameters: v.record(v.string(), finite),
+  camera: v.object({
+    target: v.pipe(v.array(v.pipe(v.number(), v.finite())), v.length(3)),
+    alpha: finite,
+    beta: finite,
+    radius: finite,
+  }),
+  mode: v.picklist(modeNames),
+  comparedMode: v.picklist(modeNames),
+  split: v.boolean(),
+  splitPosition: within({ min: 0, max: 1 }),
+  debugView: v.picklist(debugViews),
+  freezeCamera: v.boolean(),
   densities: each(
     densityNames,
-    judgedBy((group: Settings) => resolveSettings(group, { patchCount: 1, quadCount: 0 })),
+    checkedBy((group: Settings) => resolveSettings(group, { patchCount: 1, quadCount: 0 })),
   ),
-  smoothingStrength: number(numberSpecs.strength),
-  parallaxLayers: number(layersSpec),
-  poke: fields({ length: number(numberSpecs.length), target: oneOf(['input', 'tessellated']) }),
-  relief: judgedBy(checkDisplacement),
+  smoothingStrength: within(numberSpecs.strength),
+  parallaxLayers: within(layersSpec),
+  poke: fields({ length: within(numberSpecs.length), target: v.picklist(['input', 'tessellated']) }),
+  relief: checkedBy(checkDisplacement),
   maps: fields({
-    slots: each(slotNames, text),
+    slots: each(slotNames, v.string()),
     channel: keyOf<MapChoices['channel']>({ red: 1, green: 1, blue: 1, alpha: 1, luminance: 1 }),
-    normalise: flag,
-    invert: flag,
+    normalise: v.boolean(),
+    invert: v.boolean(),
     normalFormat: keyOf<MapChoices['normalFormat']>({ opengl: 1, directx: 1 }),
     mapping: keyOf<MapChoices['mapping']>({ uv: 1, triplanar: 1, planar: 1, cylindrical: 1, spherical: 1 }),
     vectors: keyOf(choiceSpecs.vectors.options),
-    flatBase: flag,
-  } satisfies Record<keyof MapChoices, Check>),
-  maxTriangles: number(numberSpecs.maxTriangles),
-  maxFactor: number(numberSpecs.maxFactor),
-  playing: flag,
-  animation: number({ min: 0, max: Infinity }),
-  refillSeconds: number({ min: 0, max: Infinity }),
+    flatBase: v.boolean(),
+  } satisfies Record<keyof MapChoices, v.GenericSchema>),
+  maxTriangles: within(numberSpecs.maxTriangles),
+  maxFactor: within(numberSpecs.maxFactor),
+  playing: v.boolean(),
+  animation: within({ min: 0, max: Infinity }),
+  refillSeconds: within({ min: 0, max: Infinity }),
 };
+
+const documentSchema = v.pipe(
+  fields(documentFields) as v.GenericSchema<StoredDocument>,
+  v.check(
+    ({ example, model }) => (example === undefined) !== (model === undefined),
+    'It must start from one thing. Name an example or a model',
+  ),
+);
 
 // The messages continue "Cannot open NAME: " or "Cannot save the project: ".
 
@@ -141,8 +128,7 @@ export function checkDocumentLength(length: number): void {
 
 function readsBack([key, value]: [string, unknown]): boolean {
   try {
-    documentChecks[key as keyof EditorDocument](key, JSON.parse(JSON.stringify(value)));
-    return true;
+    return v.is(documentFields[key as keyof EditorDocument], JSON.parse(JSON.stringify(value)));
   } catch {
     return false;
   }
@@ -173,14 +159,12 @@ export function readDocument(json: string): StoredDocument {
     throw new Error(
       `it is from a newer editor, in format ${version}, and this one reads up to ${FORMAT_VERSION}.`,
     );
-  try {
-    const stored = fields(documentChecks)('document', document) as StoredDocument;
-    if ((stored.example === undefined) === (stored.model === undefined))
-      refuse('document', 'must start from one thing', 'Name an example or a model');
-    return stored;
-  } catch (cause) {
-    throw new Error(`it is damaged, or from a newer editor. ${(cause as Error).message}`, { cause });
-  }
+  const result = v.safeParse(documentSchema, document, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const field = ['document', v.getDotPath(issue) ?? []].flat().join('.');
+  const problem = issue.message.slice(0, 300).replace(/\.$/, '');
+  throw new Error(`it is damaged, or from a newer editor. ${field}: ${problem}.`);
 }
 
 /** Fills what a stored document lacks. */

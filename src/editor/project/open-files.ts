@@ -7,13 +7,14 @@ import {
   unusedFileWarnings,
 } from '../../io/file-roles.ts';
 import { checkBytes } from '../../io/limits.ts';
-import { inWorker } from '../import/in-worker.ts';
-import { baseName, withPath } from '../../io/read/side-files.ts';
+import { isGltf, unpackZips, warningsAbout } from '../../io/read/files.ts';
+import type { LoadedModel } from '../import/loaded-model.ts';
 import type { Tasks } from '../import/tasks.ts';
 import { opening } from '../../io/opening.ts';
 import type { Quality } from '../state/example.ts';
 import { readImages, type MapFile } from '../scene/maps/map-files.ts';
 import { adoptModel } from '../scene/model.ts';
+import { inImportWorker } from '../workers.ts';
 import type { Model } from '../scene/content.ts';
 
 export interface OpenedFiles {
@@ -23,35 +24,12 @@ export interface OpenedFiles {
   warnings: string[];
 }
 
-async function unzipped(file: File, tasks: Tasks): Promise<File[]> {
-  if (!/\.zip$/i.test(file.name)) return [file];
-  return opening(file.name, async () => {
-    checkBytes(file);
-    const entries = await tasks.unzip(file);
-    return entries.map(([path, contents]) => withPath(new File([contents], baseName(path)), path));
-  });
-}
-
-async function readModel(
-  scene: Scene,
-  file: File,
-  files: File[],
-  quality: Quality,
-  tasks: Tasks,
-): Promise<{ model: Model; warnings: string[] }> {
+async function loadModel(scene: Scene, file: File, files: File[], tasks: Tasks): Promise<LoadedModel> {
   checkBytes(file);
-  const load = /\.gl(b|tf)$/i.test(file.name)
+  const load = isGltf(file)
     ? (await import('../import/load-gltf.ts')).loadGltf
     : (await import('../import/load-mesh-file.ts')).loadMeshFile;
-  const loaded = await load(scene, file, files, tasks);
-  const without = (names: string[]): string =>
-    `${file.name} is shown without ${listNames(names.map((name) => ({ name })))}.`;
-  const warnings: string[] = [];
-  if (loaded.missing.length > 0)
-    warnings.push(`${without(loaded.missing)} Drop its whole folder to include its files.`);
-  if (loaded.omitted.length > 0) warnings.push(without(loaded.omitted));
-  for (const remark of loaded.remarks ?? []) warnings.push(`${file.name} ${remark}`);
-  return { model: adoptModel(loaded, file, quality), warnings };
+  return load(scene, file, files, tasks);
 }
 
 /** `readFiles`, with the slow parts run by `tasks`. */
@@ -61,8 +39,7 @@ export async function readFilesWith(
   given: File[],
   quality: Quality,
 ): Promise<OpenedFiles> {
-  const files: File[] = [];
-  for (const file of given) files.push(...(await unzipped(file, tasks)));
+  const files = await unpackZips(given, tasks.unzip);
   const [file, ...otherModels] = findModels(files);
   if (!file) {
     const images = await readImages(scene, files);
@@ -77,9 +54,9 @@ export async function readFilesWith(
     );
   }
 
-  const { model, warnings } = await opening(file.name, () => readModel(scene, file, files, quality, tasks));
-  if (otherModels.length > 0)
-    warnings.push(`One model opens at a time: ${file.name}, and not ${listNames(otherModels)}.`);
+  const loaded = await opening(file.name, () => loadModel(scene, file, files, tasks));
+  const model = await opening(file.name, () => adoptModel(loaded, file, quality));
+  const warnings = warningsAbout(file, loaded, otherModels);
   try {
     const spare = files.filter((other) => !model.files!.includes(other) && !otherModels.includes(other));
     warnings.push(...unusedFileWarnings(spare));
@@ -92,5 +69,5 @@ export async function readFilesWith(
 
 /** Reads a model, maps, or both. If it throws, it has left nothing in the scene. */
 export function readFiles(scene: Scene, files: File[], quality: Quality): Promise<OpenedFiles> {
-  return inWorker((tasks) => readFilesWith(tasks, scene, files, quality));
+  return inImportWorker((tasks) => readFilesWith(tasks, scene, files, quality));
 }

@@ -1,7 +1,8 @@
 /** A project file is a zip: `project.json`, the model's files under `model/`, and the maps under `maps/`. */
 import { checkBytes } from '../../io/limits.ts';
-import { inWorker } from '../import/in-worker.ts';
 import { baseName, pathOf, withPath } from '../../io/read/side-files.ts';
+import type { Entries } from '../../io/read/unzip.ts';
+import { inImportWorker } from '../workers.ts';
 import { checkDocumentLength, readDocument, writeDocument, type Project } from './format.ts';
 
 export const PROJECT_EXTENSION = '.tessellation';
@@ -11,8 +12,6 @@ const [MODEL, MAPS] = ['model/', 'maps/'];
 const MAX_BYTES_PER_CHARACTER = 3;
 
 export const isProjectFile = ({ name }: File): boolean => name.toLowerCase().endsWith(PROJECT_EXTENSION);
-
-export type Entries = [path: string, contents: Blob][];
 
 export function entriesOf({ model, images }: Project): Entries {
   return [
@@ -66,7 +65,7 @@ export async function writeProjectFile(project: Project): Promise<Blob> {
 
 export async function readProjectFile(
   file: File,
-  unzip = (zip: File): Promise<Entries> => inWorker((tasks) => tasks.unzip(zip)),
+  unzip = (zip: File): Promise<Entries> => inImportWorker((tasks) => tasks.unzip(zip)),
 ): Promise<Project> {
   checkBytes(file);
   const entries = await unzip(file);

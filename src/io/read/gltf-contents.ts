@@ -1,28 +1,32 @@
-/** Reads a glTF's JSON ahead of the loader, to say plainly what is wrong with it or missing. */
-import { checkRanges, countTriangles, parseGltfJson, type GltfJson } from './gltf-json.ts';
+/** Reads a glTF's JSON ahead of a loader, to say plainly what is wrong with it or missing. */
+import { mapTextures } from '../../model/model.ts';
+import { checkNodes, checkRanges, countTriangles, parseGltfJson, type GltfJson } from './gltf-json.ts';
 import { checkTriangles } from '../limits.ts';
 import { baseName, findSideFile } from './side-files.ts';
 
 /** Files by the URI that the model gives them. */
 type SideFiles = Map<string, File>;
 
+/** Whether the loader reads an extension. */
+type IsSupported = (extension: string) => boolean;
+
 export interface GltfContents {
-  /** The model as a GLB, less its cameras and its references to missing textures. */
-  glb: Blob;
-  sideFiles: SideFiles;
-  missing: string[];
+  /** Less its cameras, and its references to missing textures. */
+  json: GltfJson;
+  /** What follows a GLB's JSON. */
+  chunks: Blob;
+  buffers: Blob[];
   images: { name: string; contents: Blob }[];
-  /** The name of each texture's image. */
-  imageOfTexture: (string | undefined)[];
-  /** The extensions that the model uses. */
-  extensions: string[];
+  sideFiles: SideFiles;
+  used: File[];
+  missing: string[];
   /** What the model holds that is not to be loaded. */
   omitted: string[];
 }
 
 const GLB = { magic: 0x46546c67, jsonType: 0x4e4f534a, length: 8, jsonLength: 12, json: 20, chunkHeader: 8 };
 
-/** These would light the editor's scene, run a script or swap meshes after loading. Each has its name in a message. */
+/** These would light a scene, run a script or swap meshes after loading. Each has its name in a message. */
 export const IGNORED_EXTENSIONS = new Map([
   ['KHR_lights_punctual', 'its lights'],
   ['EXT_lights_area', 'its lights'],
@@ -48,8 +52,9 @@ async function split(model: File): Promise<{ text: string; chunks: Blob }> {
   return { text: await model.slice(GLB.json, end).text(), chunks: model.slice(end, length) };
 }
 
-function join(text: string, chunks: Blob): Blob {
-  const json = new Blob([text]);
+/** The contents as a GLB, which may still refer to side files. */
+export function asGlb({ json: document, chunks }: GltfContents): Blob {
+  const json = new Blob([JSON.stringify(document)]);
   const padding = ' '.repeat(-json.size & 3);
   const length = json.size + padding.length;
   const header = Uint32Array.of(GLB.magic, 2, GLB.json + length + chunks.size, length, GLB.jsonType);
@@ -96,13 +101,13 @@ function imagesOf(json: GltfJson, resources: Resources, sideFiles: SideFiles): G
 }
 
 /** The images that a texture may use. An extension's comes last. */
-function sourcesOf(json: GltfJson, index: number): number[] {
+export function sourcesOf(json: GltfJson, index: number): number[] {
   const texture = json.textures?.[index];
   return [texture, ...Object.values(texture?.extensions ?? {})].flatMap((entry) => entry?.source ?? []);
 }
 
-/** The JSON that the loader is given. */
-function textToLoad(json: GltfJson, missingUris: string[]): string {
+/** The JSON that a loader is given. */
+function jsonToLoad(json: GltfJson, missingUris: string[]): GltfJson {
   const isMissing = (index: number): boolean =>
     sourcesOf(json, index).some((source) => missingUris.includes(json.images?.[source]?.uri ?? ''));
   const loaded = {
@@ -111,26 +116,41 @@ function textToLoad(json: GltfJson, missingUris: string[]): string {
     // Babylon mirrors a camera's node, and with it any mesh on or under that.
     nodes: json.nodes?.map((node) => ({ ...node, camera: undefined })),
   };
-  // Every material slot, those of extensions too, is named like `normalTexture`.
-  return JSON.stringify(loaded, (key, value) =>
-    key.endsWith('Texture') && isMissing(value?.index) ? undefined : value,
+  const materials = json.materials?.map((material) =>
+    mapTextures(material, (texture: { index: number }) => (isMissing(texture.index) ? undefined : texture)),
   );
+  return { ...loaded, materials } as GltfJson;
 }
 
-function omittedFrom({ extensionsUsed = [], nodes = [], scenes = [] }: GltfJson): string[] {
-  const names = extensionsUsed.flatMap((name) => IGNORED_EXTENSIONS.get(name) ?? []);
+function omittedFrom(
+  { extensionsUsed = [], nodes = [], scenes = [] }: GltfJson,
+  isSupported: IsSupported,
+): string[] {
+  const names = extensionsUsed.flatMap(
+    (name) => IGNORED_EXTENSIONS.get(name) ?? (isSupported(name) ? [] : `its ${name} data`),
+  );
   if (nodes.some(({ camera }) => camera !== undefined)) names.push('its cameras');
   if (scenes.length > 1) names.push('its other scenes');
   return [...new Set(names)];
 }
 
-export async function inspectGltf(model: File, others: File[]): Promise<GltfContents> {
+export async function inspectGltf(
+  model: File,
+  others: File[],
+  isSupported: IsSupported,
+): Promise<GltfContents> {
   const { text, chunks } = await split(model);
   const json = parseGltfJson(text);
   if (json.extensionsRequired?.includes('KHR_texture_basisu')) {
     throw new Error('KTX2 textures are not supported. Export it with PNG, JPEG or WebP textures.');
   }
+  const unknown = json.extensionsRequired?.find(
+    (name) => !IGNORED_EXTENSIONS.has(name) && !isSupported(name),
+  );
+  if (unknown)
+    throw new Error(`it requires the extension ${unknown}, which is not supported. Export it without.`);
   checkTriangles(countTriangles(json));
+  checkNodes(json);
 
   const sideFiles: SideFiles = new Map();
   for (const uri of [...outsideUris(json.buffers), ...outsideUris(json.images)]) {
@@ -147,18 +167,19 @@ export async function inspectGltf(model: File, others: File[]): Promise<GltfCont
 
   const missing = outsideUris(json.images).filter((uri) => !sideFiles.has(uri));
   const resources = await resourcesOf(json, chunks, sideFiles);
+  const buffers = (json.buffers ?? []).map(({ uri }) => resources.get(uri || undefined)!);
   checkRanges(
     json,
-    (json.buffers ?? []).map(({ uri }) => resources.get(uri || undefined)!.size),
+    buffers.map(({ size }) => size),
   );
-  const images = imagesOf(json, resources, sideFiles);
   return {
-    glb: join(textToLoad(json, missing), chunks),
+    json: jsonToLoad(json, missing),
+    chunks,
+    buffers,
+    images: imagesOf(json, resources, sideFiles),
     sideFiles,
+    used: [...new Set(sideFiles.values())],
     missing: [...new Set(missing.map((uri) => baseName(pathIn(uri))))],
-    images,
-    imageOfTexture: (json.textures ?? []).map((_, index) => images[sourcesOf(json, index).at(-1)!]?.name),
-    extensions: json.extensionsUsed ?? [],
-    omitted: omittedFrom(json),
+    omitted: omittedFrom(json, isSupported),
   };
 }

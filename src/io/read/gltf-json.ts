@@ -1,4 +1,4 @@
-/** The parts of a glTF's JSON that are read ahead of the loader, and what must hold among them. */
+/** The parts of a glTF's JSON that are read ahead of a loader, and what must hold among them. */
 import * as v from 'valibot';
 
 const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -28,7 +28,11 @@ const schema = v.looseObject({
     sparse: maybe({ count: whole, indices: v.looseObject(elements), values: v.looseObject(elements) }),
   }),
   images: listOf({ name: maybeText, uri: maybeText, bufferView: maybeWhole }),
+  samplers: listOf({ wrapS: maybeWhole, wrapT: maybeWhole, magFilter: maybeWhole, minFilter: maybeWhole }),
+  materials: listOf({ extensions: maybe({}) }),
+  animations: listOf({}),
   textures: listOf({
+    sampler: maybeWhole,
     source: maybeWhole,
     extensions: v.optional(v.record(v.string(), v.looseObject({ source: maybeWhole }))),
   }),
@@ -36,6 +40,7 @@ const schema = v.looseObject({
   nodes: listOf({
     mesh: maybeWhole,
     camera: maybeWhole,
+    children: v.optional(v.array(whole)),
     extensions: maybe({ EXT_mesh_gpu_instancing: maybe({ attributes: accessorsByName }) }),
   }),
   meshes: listOf({
@@ -92,6 +97,17 @@ export function countTriangles({ nodes = [], meshes = [], accessors = [] }: Gltf
     const copies = perInstance.reduce((most, accessor) => Math.max(most, countOf(accessor) ?? 1), 1);
     return sum + copies * (triangles[mesh] ?? 0);
   }, 0);
+}
+
+/** Refuses a node that is its own ancestor, which a loader would follow for ever. */
+export function checkNodes({ nodes = [] }: GltfJson): void {
+  const parents = new Uint32Array(nodes.length);
+  for (const { children = [] } of nodes) for (const child of children) parents[child]++;
+  const reached = [...nodes.keys()].filter((node) => parents[node] === 0);
+  for (const node of reached) {
+    for (const child of nodes[node].children ?? []) if (--parents[child] === 0) reached.push(child);
+  }
+  if (reached.length < nodes.length) throw new Error('it is damaged: one of its nodes is its own ancestor.');
 }
 
 function checkFit(inner: string, end: number, outer: string, size: number | undefined): void {

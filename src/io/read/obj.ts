@@ -1,10 +1,10 @@
 /** Babylon's and three.js's OBJ parsers both fan concave faces, and pass over a broken line in silence. */
-import { checkTriangles } from '../limits.ts';
 import { DistinctTriples } from '../../model/distinct-triples.ts';
-import { attribute, linearFromSrgb, pickVertices, type Geometry, type ParsedModel } from '../../model/geometry.ts';
-import { nearOrigin } from './parsed-mesh.ts';
-import { counted, countMatches, nameIn, pathIn, statements } from './text.ts';
+import { attribute, linearFromSrgb, pickVertices, type Geometry } from '../../model/geometry.ts';
 import { isConvex, triangulate } from '../../model/triangulate.ts';
+import { checkTriangles } from '../limits.ts';
+import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
+import { counted, countMatches, nameIn, pathIn, statements } from './text.ts';
 
 /** Up to this many vertices in no face are taken for strays. */
 const STRAY_VERTICES = 16;
@@ -43,7 +43,7 @@ function remarksOnDamage(text: string, unused: number, total: number): string[] 
   return text.includes('\0\0') ? ['may be damaged: a part of it is only zeros.'] : [];
 }
 
-export function parseObj(text: string): ParsedModel {
+export function parseObj(text: string): ParsedMesh {
   checkTriangles(countMatches(text, /^[ \t]*f[ \t]/gm));
   const [positions, colors, uvs, normals]: number[][] = [[], [], [], []];
   const vertices = new DistinctTriples();

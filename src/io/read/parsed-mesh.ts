@@ -1,4 +1,22 @@
-import { attribute, type Attribute } from '../../model/geometry.ts';
+import { attribute, type Attribute, type Geometry } from '../../model/geometry.ts';
+
+/** What an OBJ, STL or PLY holds. */
+export interface ParsedMesh {
+  geometry: Geometry;
+  /** One for each group. */
+  materialNames?: string[];
+  materialLibraries?: string[];
+  /** The path of a PLY's image. */
+  colorTexture?: string;
+  /** The axis that points up, if it is not Y. */
+  up?: 'z';
+  /** What was taken from every position, if anything. */
+  origin?: number[];
+  /** What the file holds that the geometry lacks. */
+  omitted?: string[];
+  /** Further warnings, which continue the file's name. */
+  remarks?: string[];
+}
 
 /** At this many diagonals from the origin, 32-bit floats resolve only about a ten-thousandth of a model. */
 const FAR = 1000;

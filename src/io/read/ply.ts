@@ -1,10 +1,10 @@
 /** three.js's parser drops faces of five corners or more, and accepts a truncated text file. */
-import { linearFromSrgb, mapAttributes, pickVertices } from '../../model/geometry.ts';
-import { attribute, type Attribute, type Geometry, type ParsedModel } from '../../model/geometry.ts';
-import { nearOrigin } from './parsed-mesh.ts';
+import { attribute, linearFromSrgb, mapAttributes, pickVertices } from '../../model/geometry.ts';
+import type { Attribute, Geometry } from '../../model/geometry.ts';
+import { triangulate } from '../../model/triangulate.ts';
+import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
 import { readElements, type Element } from './ply-elements.ts';
 import { counted } from './text.ts';
-import { triangulate } from '../../model/triangulate.ts';
 
 /** Interleaves the first of the sets of properties that the element has. */
 function gather(
@@ -33,7 +33,7 @@ function colorsOf(element: Element | undefined): Attribute | undefined {
   );
 }
 
-export function parsePly(bytes: Uint8Array): ParsedModel {
+export function parsePly(bytes: Uint8Array): ParsedMesh {
   const { elements, textureFile, hasSurplus } = readElements(bytes);
   const [vertex, face] = [elements.get('vertex'), elements.get('face')!];
   const points = gather(vertex, 'x y z');

@@ -1,8 +1,7 @@
 /** three.js's parser takes a truncated STL for an empty one, and knows only lower-case keywords. */
 import { mergeEqual } from '../../core/mesh/edge-faults.ts';
 import { checkTriangles } from '../limits.ts';
-import type { ParsedModel } from '../../model/geometry.ts';
-import { nearOrigin } from './parsed-mesh.ts';
+import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
 import { counted, countMatches, lines } from './text.ts';
 
 const BINARY = { count: 80, facets: 84, stride: 50, corners: 12 };
@@ -82,7 +81,7 @@ function readText(text: string): Facets {
 }
 
 /** The facets' own normals are left out: they are often zero or stale, and would make every edge a crease. */
-export function parseStl(bytes: Uint8Array): ParsedModel {
+export function parseStl(bytes: Uint8Array): ParsedMesh {
   // A binary header may begin with "solid" too, but the count after it always has a zero byte.
   const isBinary = bytes.subarray(BINARY.count, BINARY.facets).includes(0);
   const { positions, remarks } = isBinary ? readBinary(bytes) : readText(new TextDecoder().decode(bytes));
@@ -90,6 +89,8 @@ export function parseStl(bytes: Uint8Array): ParsedModel {
   const indices = mergeEqual(position.values);
   return {
     geometry: { attributes: { position }, indices, groupSizes: [indices.length / 3] },
+    // As slicers and CAD programs have it.
+    up: 'z',
     origin,
     remarks,
   };

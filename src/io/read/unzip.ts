@@ -7,7 +7,7 @@ import {
 } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { checkUnpackedBytes } from '../limits.ts';
 
-type Entries = [path: string, contents: Blob][];
+export type Entries = [path: string, contents: Blob][];
 
 /** Folders, and what macOS adds. */
 const SKIPPED = /[/\\]$|(^|\/)(__MACOSX\/|\.[^/]*$)/;

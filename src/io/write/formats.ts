@@ -8,3 +8,9 @@ export const formats = {
 
 /** Also the file's extension. */
 export type Format = keyof typeof formats;
+
+/** A file's bytes, in pieces, since one array might not hold them. */
+export type Chunks = Uint8Array<ArrayBuffer>[];
+
+/** Takes the share of the work that is done, from 0 to 1. */
+export type OnProgress = (share: number) => void;

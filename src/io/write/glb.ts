@@ -1,8 +1,7 @@
 import { boundsOf } from '../../core/mesh/weld.ts';
-import { attributeKeys, widths } from '../../model/compact.ts';
-import { imageFile } from './images.ts';
-import { materialsJson } from './materials.ts';
-import type { Chunks, ExportMesh, ExportModel, OnProgress } from '../../model/model.ts';
+import { attributeKeys, widths, type Model, type ModelMesh } from '../../model/model.ts';
+import type { Chunks, OnProgress } from './formats.ts';
+import { imageFile, materialsJson } from './glb-materials.ts';
 
 const [FLOAT, UNSIGNED_INT] = [5126, 5125];
 const [ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER] = [34962, 34963];
@@ -48,7 +47,7 @@ class Binary {
 }
 
 /** In a compact mesh, each group's vertices follow those of the one before. */
-function primitivesOf(mesh: ExportMesh, binary: Binary): object[] {
+function primitivesOf(mesh: ModelMesh, binary: Binary): object[] {
   let [slot, end] = [0, 0];
   return mesh.groupSizes.flatMap((size, group) => {
     if (size === 0) return [];
@@ -67,7 +66,7 @@ function primitivesOf(mesh: ExportMesh, binary: Binary): object[] {
 }
 
 /** Takes compact meshes. */
-export function writeGlb(model: ExportModel, onProgress: OnProgress): Chunks {
+export function writeGlb(model: Model, onProgress: OnProgress): Chunks {
   const binary = new Binary();
   const meshes = model.meshes.map((mesh) => ({ name: mesh.name, primitives: primitivesOf(mesh, binary) }));
   const images = model.images.map((image, index) => {
@@ -81,7 +80,7 @@ export function writeGlb(model: ExportModel, onProgress: OnProgress): Chunks {
     scenes: [{ name: model.name, nodes: meshes.map((_, index) => index) }],
     nodes: meshes.map(({ name }, mesh) => ({ name, mesh })),
     meshes,
-    ...materialsJson(model.materials),
+    ...materialsJson(model.materials, images),
     images,
     accessors: binary.accessors,
     bufferViews: binary.bufferViews,

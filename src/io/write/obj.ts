@@ -1,8 +1,8 @@
 import { mergeEqual } from '../../core/mesh/edge-faults.ts';
 import { srgbFromLinear } from '../../model/geometry.ts';
-import { countTriangles } from '../../model/compact.ts';
+import { countTriangles, type Model } from '../../model/model.ts';
+import type { Chunks, OnProgress } from './formats.ts';
 import { decimal, TextWriter } from './text.ts';
-import type { Chunks, ExportModel, OnProgress } from '../../model/model.ts';
 
 /** A line break would start a statement, a hash a comment, and a backslash would join the next line. */
 const oneWord = (name: string): string => name.replace(/[\s\p{Cc}#\\]+/gu, '_') || 'mesh';
@@ -11,7 +11,7 @@ const triple = (values: Float32Array, first: number): string =>
   `${decimal(values[first])} ${decimal(values[first + 1])} ${decimal(values[first + 2])}`;
 
 /** Faces share a position across seams and creases, so that a reader finds the mesh closed. */
-export function writeObj({ meshes }: ExportModel, onProgress: OnProgress): Chunks {
+export function writeObj({ meshes }: Model, onProgress: OnProgress): Chunks {
   const numbers = meshes.reduce(
     (sum, { positions, normals, uvs }) =>
       sum + positions.length + (normals?.length ?? 0) + 1.5 * (uvs?.length ?? 0),

@@ -1,12 +1,12 @@
 import { cross, subtract, vec3At, type Vec3 } from '../../core/vector.ts';
-import { countTriangles } from '../../model/compact.ts';
-import type { Chunks, ExportModel, OnProgress } from '../../model/model.ts';
+import { countTriangles, type Model } from '../../model/model.ts';
+import type { Chunks, OnProgress } from './formats.ts';
 
 const TITLE_BYTES = 80;
 const TRIANGLE_BYTES = 50;
 const TRIANGLES_PER_CHUNK = 2 ** 16;
 
-export function writeStl({ meshes }: ExportModel, onProgress: OnProgress): Chunks {
+export function writeStl({ meshes }: Model, onProgress: OnProgress): Chunks {
   const total = countTriangles(meshes);
   const header = new Uint8Array(TITLE_BYTES + 4);
   // Never the model's name: readers take a file that starts with "solid" for text.

@@ -1,4 +1,4 @@
-import type { Chunks } from '../../model/model.ts';
+import type { Chunks } from './formats.ts';
 
 const LINES_PER_CHUNK = 2 ** 15;
 

@@ -1,7 +1,7 @@
 import { strToU8, Zip, ZipDeflate } from 'fflate';
-import { countTriangles } from '../../model/compact.ts';
+import { countTriangles, type Model } from '../../model/model.ts';
+import type { Chunks, OnProgress } from './formats.ts';
 import { decimal, TextWriter } from './text.ts';
-import type { Chunks, ExportModel, OnProgress } from '../../model/model.ts';
 
 const XML = '<?xml version="1.0" encoding="UTF-8"?>\n';
 const MODEL_PATH = '3D/3dmodel.model';
@@ -16,7 +16,7 @@ const RELATIONSHIPS = `${XML}<Relationships xmlns="http://schemas.openxmlformats
 const escaped = (text: string): string =>
   text.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, ' ').replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-function modelXml({ meshes }: ExportModel, onProgress: OnProgress): Chunks {
+function modelXml({ meshes }: Model, onProgress: OnProgress): Chunks {
   const total = meshes.reduce((sum, { positions }) => sum + positions.length / 3, countTriangles(meshes));
   const text = new TextWriter((lines) => onProgress(lines / total));
   text.write(
@@ -42,7 +42,7 @@ function modelXml({ meshes }: ExportModel, onProgress: OnProgress): Chunks {
 }
 
 /** Takes welded meshes, since 3MF tells a closed mesh by its indices. */
-export function write3mf(model: ExportModel, onProgress: OnProgress): Chunks {
+export function write3mf(model: Model, onProgress: OnProgress): Chunks {
   const entries = {
     '[Content_Types].xml': [strToU8(CONTENT_TYPES)],
     '_rels/.rels': [strToU8(RELATIONSHIPS)],

@@ -1,65 +1,70 @@
-import { findEdgeFaults } from '../../core/mesh/edge-faults.ts';
-import { bake } from '../../model/transform.ts';
+import { checkChoice } from '../../core/checks.ts';
+import { identity, multiply } from '../../core/vector.ts';
+import { compact, dropCollapsed, weldAll } from '../../model/compact.ts';
+import { countTriangles, type Model, type ModelMesh } from '../../model/model.ts';
+import { simplify, type Simplification } from '../../model/simplify.ts';
+import { applyTransform } from '../../model/transform.ts';
 import { formats, type Format } from './formats.ts';
-import { countTriangles, weldAll } from '../../model/compact.ts';
 import { writeGlb } from './glb.ts';
 import { writeObj } from './obj.ts';
-import { simplify, type Simplification } from '../../model/simplify.ts';
 import { writeStl } from './stl.ts';
 import { write3mf } from './three-mf.ts';
-import type { CapturedModel, ExportMesh } from '../../model/model.ts';
 
-export interface Job {
-  model: CapturedModel;
-  format: Format;
-  simplification?: Simplification;
-}
-
-/** Takes what is being done, and how much of it where that is known. */
+/** Takes what is being done, and how much of it, from 0 to 1, where that is known. */
 export type OnStep = (step: string, share?: number) => void;
 
-export interface Written {
+export interface WriteOptions {
+  /** Collapses edges first, down to a triangle count or up to an error. */
+  simplification?: Simplification;
+  onStep?: OnStep;
+}
+
+export interface WrittenModel {
   file: Blob;
   triangles: number;
 }
 
-export interface Checked {
-  triangles: number;
-  /** Six numbers an edge: its ends, in the file's space. */
-  open: Float32Array;
-  nonManifold: Float32Array;
-}
-
 const writers = { glb: writeGlb, stl: writeStl, obj: writeObj, '3mf': write3mf };
 
-async function meshesOf({ model, format, simplification }: Job, onStep: OnStep): Promise<ExportMesh[]> {
-  onStep('Preparing');
-  const baked = model.meshes.map(bake).filter(({ indices }) => indices.length > 0);
-  if (baked.length === 0) throw new Error('There are no triangles on show.');
-  const meshes = formats[format].holds === 'solid' ? [weldAll(model.name, baked)] : baked;
-  if (!simplification) return meshes;
-  onStep('Simplifying');
-  return simplify(meshes, simplification);
+const Y_UP_FROM_Z_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1];
+
+const withYUp = (mesh: ModelMesh): ModelMesh => ({
+  ...mesh,
+  fileFromObject: multiply(Y_UP_FROM_Z_UP, mesh.fileFromObject ?? identity),
+});
+
+/** The model as a file of this format will hold it, in compact meshes. */
+export async function modelToWrite(
+  model: Model,
+  format: Format,
+  { simplification, onStep }: WriteOptions = {},
+): Promise<Model> {
+  checkChoice('format', format, Object.keys(formats));
+  onStep?.('Preparing');
+  const up = format === 'glb' ? 'y' : model.up;
+  let meshes = (model.up === 'z' && up === 'y' ? model.meshes.map(withYUp) : model.meshes)
+    .map((mesh) => compact(dropCollapsed(applyTransform(mesh))))
+    .filter(({ indices }) => indices.length > 0);
+  if (meshes.length === 0) throw new Error('There are no triangles to write.');
+  if (formats[format].holds === 'solid') meshes = [weldAll(model.name, meshes)];
+  if (simplification) {
+    onStep?.('Simplifying');
+    meshes = await simplify(meshes, simplification);
+  }
+  return { ...model, up, meshes };
 }
 
-export async function write(job: Job, onStep: OnStep): Promise<Written> {
-  const meshes = await meshesOf(job, onStep);
-  onStep('Writing', 0);
-  const chunks = writers[job.format]({ ...job.model, meshes }, (share) => onStep('Writing', share));
+/** Writes a model as GLB, STL, OBJ or 3MF, and leaves it as it is. */
+export async function writeModel(
+  model: Model,
+  format: Format,
+  options: WriteOptions = {},
+): Promise<WrittenModel> {
+  const prepared = await modelToWrite(model, format, options);
+  options.onStep?.('Writing', 0);
+  const chunks = writers[format](prepared, (share) => options.onStep?.('Writing', share));
   return {
-    file: new Blob(chunks, { type: formats[job.format].mimeType }),
-    triangles: countTriangles(meshes),
+    file: new Blob(chunks, { type: formats[format].mimeType }),
+    triangles: countTriangles(prepared.meshes),
   };
-}
-
-/** Checks the triangles that `write` would give. */
-export async function check(job: Job, onStep: OnStep): Promise<Checked> {
-  const mesh = weldAll('', await meshesOf(job, onStep));
-  onStep('Checking');
-  const { open, nonManifold } = findEdgeFaults(mesh);
-  const endsOf = (vertices: number[]): Float32Array =>
-    new Float32Array(3 * vertices.length).map(
-      (_, i) => mesh.positions[3 * vertices[Math.floor(i / 3)] + (i % 3)],
-    );
-  return { triangles: countTriangles([mesh]), open: endsOf(open), nonManifold: endsOf(nonManifold) };
 }

@@ -1,0 +1,68 @@
+/** The materials of an OBJ, STL or PLY. */
+import type { ReadReport } from './files.ts';
+import { parseMtl, type MtlMap, type MtlMaterial } from './mtl.ts';
+import type { ParsedMesh } from './parsed-mesh.ts';
+import { baseName, findSideFile } from './side-files.ts';
+
+const CLAY = [0.42, 0.38, 0.33];
+
+export type MapSlot = keyof MtlMaterial['maps'];
+
+/** Its scale and offset suit the mesh's UVs, whose v has been turned to run down. */
+export interface FoundMap extends Omit<MtlMap, 'path'> {
+  file: File;
+}
+
+/** A map replaces its factor, since exporters write both. */
+export interface FoundMaterial extends Required<Omit<MtlMaterial, 'maps'>> {
+  name: string;
+  maps: Partial<Record<MapSlot, FoundMap>>;
+}
+
+export const unreadableMap = ({ name }: File): string => `${name} (not a whole PNG, JPEG or WebP)`;
+
+/** A material for each of the mesh's groups, from the MTLs and images among `others`. */
+export async function findMaterials(
+  { geometry, materialNames = [''], materialLibraries = [], colorTexture, ...parsed }: ParsedMesh,
+  model: File,
+  others: File[],
+): Promise<ReadReport & { materials: FoundMaterial[] }> {
+  const [used, missing, omitted] = [new Set<File>(), new Set<string>(), new Set(parsed.omitted)];
+  const find = (path: string): File | undefined => {
+    const file = findSideFile(path, model, others);
+    if (file) used.add(file);
+    else missing.add(baseName(path));
+    return file;
+  };
+  const sources = new Map<string, MtlMaterial>();
+  if (colorTexture)
+    sources.set('', { maps: { albedo: { path: colorTexture, scale: [1, 1], offset: [0, 0] } } });
+  for (const path of materialLibraries) {
+    parseMtl((await find(path)?.text()) ?? '').forEach((source, name) => sources.set(name, source));
+  }
+  const hasWholeLibrary = materialLibraries.length > 0 && missing.size === 0;
+
+  const materials = materialNames.map((name): FoundMaterial => {
+    if (name && hasWholeLibrary && !sources.has(name)) omitted.add(`the material ${name} (not in its MTL)`);
+    const source = sources.get(name) ?? { maps: {} };
+    const maps: FoundMaterial['maps'] = {};
+    for (const [slot, { path, scale, offset }] of Object.entries(source.maps)) {
+      const file = find(path);
+      if (file && !geometry.attributes.uv) omitted.add(`${file.name} (the model has no UVs)`);
+      else if (file) maps[slot as MapSlot] = { file, scale, offset: [offset[0], 1 - scale[1] - offset[1]] };
+    }
+    const { color = CLAY, emissive = [0, 0, 0], alpha = 1, metallic = 0, roughness = 0.7 } = source;
+    return {
+      name: name || model.name,
+      color: geometry.attributes.color ? [1, 1, 1] : color,
+      ...{ emissive, alpha, metallic, roughness, maps },
+    };
+  });
+  return {
+    materials,
+    used: [...used],
+    missing: [...missing],
+    omitted: [...omitted],
+    remarks: parsed.remarks,
+  };
+}
