@@ -77,33 +77,30 @@ const written = async (format) =>
 const indented = async (file) => JSON.stringify(JSON.parse((await file.text()).trim()), null, 1);
 const binary = (values) => Buffer.from(values.buffer);
 
-test.each(
+test.each([
+  ['a.obj', () => OBJ],
+  ['a.mtl', () => MTL, new File([OBJ], 'a.obj')],
+  ['text.stl', () => STL],
+  ['binary.stl', () => written('stl')],
   [
-    ['a.obj', () => OBJ],
-    ['a.mtl', () => MTL, new File([OBJ], 'a.obj')],
-    ['text.stl', () => STL],
-    ['binary.stl', () => written('stl')],
-    [
-      'text.ply',
-      () =>
-        `${plyHeader('ascii')}${SQUARE.map((point) => `${point.join(' ')} 255 0 9\n`).join('')}4 0 1 2 3\n`,
-    ],
-    [
-      'binary.ply',
-      () =>
-        Buffer.concat([
-          Buffer.from(plyHeader('binary_little_endian')),
-          ...SQUARE.flatMap((point) => [binary(Float32Array.from(point)), Buffer.of(255, 0, 9)]),
-          Buffer.of(4),
-          binary(Int32Array.of(0, 1, 2, 3)),
-        ]),
-    ],
-    ['a.glb', () => written('glb')],
-    ['instanced.gltf', () => indented(instanced())],
-    ['skinned.gltf', () => indented(skinned())],
-  ].map(([name, contents, model = []]) => [name, contents, model]),
-)('%s gives a sound model or a refusal', async (name, contents, others) => {
-  const open = (bytes) => readModel([new File([bytes], name), others].flat());
+    'text.ply',
+    () => `${plyHeader('ascii')}${SQUARE.map((point) => `${point.join(' ')} 255 0 9\n`).join('')}4 0 1 2 3\n`,
+  ],
+  [
+    'binary.ply',
+    () =>
+      Buffer.concat([
+        Buffer.from(plyHeader('binary_little_endian')),
+        ...SQUARE.flatMap((point) => [binary(Float32Array.from(point)), Buffer.of(255, 0, 9)]),
+        Buffer.of(4),
+        binary(Int32Array.of(0, 1, 2, 3)),
+      ]),
+  ],
+  ['a.glb', () => written('glb')],
+  ['instanced.gltf', () => indented(instanced())],
+  ['skinned.gltf', () => indented(skinned())],
+])('%s gives a sound model or a refusal', async (name, contents, ...others) => {
+  const open = (bytes) => readModel([new File([bytes], name), ...others]);
   const bytes = await contents();
   await open(bytes);
   await fuzz(Buffer.from(bytes), open, async ({ model }) => {

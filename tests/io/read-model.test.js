@@ -73,11 +73,11 @@ test.each([
   ['a.stl', binaryStl([CORNERS], 0)],
   ['a.ply', ply(['2 0 1', '3 0 1 2']), 'opens without 1 face of fewer than 3 corners.'],
   ['a.ply', `${ply(['3 0 1 2'])}3 2 1 0\n`, 'may be damaged: it holds more than its header counts.'],
-])('untidy file %#, %s, gives its triangle, and says what was wrong', async (name, contents, warning) => {
+])('untidy file %#, %s, gives its triangle, and says what was wrong', async (name, contents, ...expected) => {
   const { model, warnings } = await read(name, contents);
   expect(cornersOf(model.meshes[0])).toEqual(CORNERS);
   expect([...model.meshes[0].normals.subarray(0, 3)]).toEqual([0, 0, 1]);
-  expect(warnings).toEqual(warning ? [`${name} ${warning}`] : []);
+  expect(warnings).toEqual(expected.map((warning) => `${name} ${warning}`));
 });
 
 test('a flat-shaded cone keeps a normal for each face, at its tip too', async () => {
@@ -288,11 +288,11 @@ test('a wrong argument is named', async () => {
 for (const [path, triangles] of [
   ['Fox.glb', 576],
   ['BoxMeshopt.glb', 12],
-  ['suzanne_draco.glb', 3936],
+  ['suzanne_draco.glb', 14_842],
   ['MorphStressTest.gltf', 2412],
-  ['Node_NegativeScale/Node_NegativeScale_01.gltf', 0],
+  ['Node_NegativeScale/Node_NegativeScale_01.gltf', 54],
   ['TextureTransformTest/TextureTransformTest.gltf', 24],
-  ['sofa_03/sofa_03_1k.gltf', 0],
+  ['sofa_03/sofa_03_1k.gltf', 8004],
 ]) {
   testWithData(`${path} is read, tessellated and written as a valid GLB`, async () => {
     const [whole, folder] = [dataPath(`meshes/${path}`), dataPath(`meshes/${dirname(path)}`)];
