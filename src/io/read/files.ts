@@ -1,5 +1,5 @@
 /** What the editor and `readModel` both do with a set of files, before and after reading the model among them. */
-import { listNames } from '../file-roles.ts';
+import { listNames, MOST_UNUSED_NAMES } from '../file-roles.ts';
 import { checkBytes } from '../limits.ts';
 import { opening } from '../opening.ts';
 import { baseName, withPath } from './side-files.ts';
@@ -42,7 +42,10 @@ export function warningsAbout(
   otherModels: File[],
 ): string[] {
   const without = (names: string[]): string =>
-    `${name} opens without ${listNames(names.map((name) => ({ name })))}.`;
+    `${name} opens without ${listNames(
+      names.map((name) => ({ name })),
+      MOST_UNUSED_NAMES,
+    )}.`;
   return [
     missing.length > 0 && `${without(missing)} Open its whole folder to include its files.`,
     omitted.length > 0 && without(omitted),

@@ -1,12 +1,12 @@
 /** Reads a glTF's scene as it stands at rest, with every transform applied to the vertices. */
-import { Logger, Primitive, WebIO, type Accessor, type Document, type Node } from '@gltf-transform/core';
+import { Logger, MathUtils, Primitive, WebIO } from '@gltf-transform/core';
+import type { Accessor, Document, GLTF, mat4, Node, Skin, vec3, vec4 } from '@gltf-transform/core';
 import {
   EXTMeshGPUInstancing,
   EXTMeshoptCompression,
   KHRDracoMeshCompression,
+  type InstancedMesh,
 } from '@gltf-transform/extensions';
-import type { InstancedMesh } from '@gltf-transform/extensions';
-import { MathUtils, type GLTF, type mat4, type Skin, type vec3, type vec4 } from '@gltf-transform/core';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { identity, multiply, transformDirection, transformPoint, vec3At } from '../../core/vector.ts';
 import { checkGeometry, resized, type Attribute, type Geometry } from '../../model/geometry.ts';

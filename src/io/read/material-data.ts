@@ -26,7 +26,7 @@ async function imageFileOf(contents: Blob): Promise<ImageFile | undefined> {
 }
 
 async function texelsOf(file: File): Promise<Texels> {
-  const pixels = await decodeImage(file, Infinity);
+  const pixels = await decodeImage(file);
   const { width, height } = pixels;
   const readers = (['red', 'green', 'blue', 'alpha'] as const).map((name) => channelReader(pixels, name));
   const data = new Uint8Array(4 * width * height).map((_, i) => Math.round(255 * readers[i % 4](i >> 2)));

@@ -1,6 +1,6 @@
 import type { Model } from '../../model/model.ts';
 import { meshOf, prepareGeometry } from '../../model/prepare.ts';
-import { findModels, listNames, unsupportedModel } from '../file-roles.ts';
+import { findModels, listNames, MOST_UNUSED_NAMES, unsupportedModel } from '../file-roles.ts';
 import { checkBytes } from '../limits.ts';
 import { opening } from '../opening.ts';
 import { isGltf, unpackZips, warningsAbout, type ReadReport } from './files.ts';
@@ -48,6 +48,6 @@ export async function readModel(given: File | File[]): Promise<OpenedModel> {
   const warnings = warningsAbout(file, report, otherModels);
   const known = new Set([file, ...otherModels, ...report.used]);
   const unused = files.filter((other) => !known.has(other));
-  if (unused.length > 0) warnings.push(`${file.name} does not use ${listNames(unused)}.`);
+  if (unused.length > 0) warnings.push(`${file.name} does not use ${listNames(unused, MOST_UNUSED_NAMES)}.`);
   return { model, warnings };
 }

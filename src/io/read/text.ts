@@ -47,7 +47,10 @@ export function* statements(text: string): Generator<{ keyword: string; rest: st
 }
 
 /** A path, less a comment after it. A # before its extension is part of its name. */
-export const pathIn = (rest: string): string => rest.replace(/(\.[a-z]\w*"?)\s+#.*/i, '$1');
+export function pathIn(rest: string): string {
+  const extension = rest.search(/\.[a-z]|$/i);
+  return rest.slice(0, extension) + rest.slice(extension).replace(/\s#.*/, '').trimEnd();
+}
 
 /** A material's name, less a comment after it. 3ds Max names them like "Material #25". */
 export const nameIn = (rest: string): string => rest.replace(/\s#\s\D.*/, '').trimEnd();
