@@ -1,6 +1,7 @@
 /** Drafts in IndexedDB. Each has an id of its own, so that no project is ever saved over another. */
 import { createStore, delMany, get, getMany, keys, promisifyRequest } from 'idb-keyval';
 import { hasCode } from '../state/code.ts';
+import type { Entries } from '../../io/read/unzip.ts';
 import { writeDocument, type Project } from './format.ts';
 import { entriesOf, projectFrom } from './project-file.ts';
 
