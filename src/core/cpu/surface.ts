@@ -101,8 +101,12 @@ export class PatchSurface {
   }
 
   smoothed(weights: Vec3): Vec3 {
+    return this.bent(blend(this.positions, weights), weights);
+  }
+
+  /** `point`, moved as smoothing moves the flat patch at these weights. */
+  private bent(point: Vec3, weights: Vec3): Vec3 {
     const { smoothing } = this.settings;
-    let point = blend(this.positions, weights);
     if (!smoothing) return point;
     this.bends.forEach(([atStart, atEnd], edge) => {
       const start = weights[(edge + 1) % 3];
@@ -129,10 +133,13 @@ export class PatchSurface {
 
   /** How the smoothed point moves as its weights change. */
   tangent(weights: Vec3, towards: Vec3): Vec3 {
-    if (!this.settings.smoothing) return blend(this.positions, towards);
+    const flat = blend(this.positions, towards);
+    if (!this.settings.smoothing) return flat;
+    // Only the bend is differenced, so that a patch collapsed to a point has a tangent of exactly 0, as on the GPU.
     const step = 1e-4;
-    const ahead = this.smoothed(addScaled(weights, towards, step));
-    return scale(subtract(ahead, this.smoothed(addScaled(weights, towards, -step))), 0.5 / step);
+    const ahead = this.bent([0, 0, 0], addScaled(weights, towards, step));
+    const behind = this.bent([0, 0, 0], addScaled(weights, towards, -step));
+    return addScaled(flat, subtract(ahead, behind), 0.5 / step);
   }
 
   /** Tilts the normal by the offset's surface gradient (Mikkelsen 2020, "Surface Gradient-Based Bump Mapping"). */

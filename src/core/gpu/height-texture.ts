@@ -30,12 +30,14 @@ export const levelsOf = (map: HeightMap | Pyramid): HeightMap[] => [
 export const leaseHeightTexture = shared((device, map: HeightMap) => {
   const channels = map.data.length / (map.width * map.height);
   const levels = levelsOf(map);
+  // Dawn zeroes a texture before a partial upload. Unless it can render to it, it does so from one buffer of that size.
+  const isLarge = 4 * map.data.length > device.limits.maxBufferSize / 2;
   const texture = device.createTexture({
     label: 'map',
     size: [map.width, map.height],
     mipLevelCount: levels.length,
     format: channels === 1 ? 'r32float' : 'rgba32float',
-    usage: TEXTURE.sampled | TEXTURE.copyTarget,
+    usage: TEXTURE.sampled | TEXTURE.copyTarget | (isLarge ? TEXTURE.attachment : 0),
   });
   levels.forEach(({ width, height, data }, mipLevel) => {
     const floats = (

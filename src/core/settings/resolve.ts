@@ -263,11 +263,13 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
 
 /** Caches are keyed by map object. One-off calls copy the objects, and so see values that were changed in place. */
 export function withFreshMaps(settings: Settings): Settings {
-  const fresh = <Group extends { map: Stamp['map'] }>(group?: Group): Group | undefined =>
-    ArrayBuffer.isView((group?.map as HeightMap)?.data) ? { ...group!, map: { ...group!.map } } : group;
-  return (
-    settings && { ...settings, displacement: fresh(settings.displacement), stamp: fresh(settings.stamp) }
-  );
+  const fresh = <Group extends object>(group: Group | undefined, key: keyof Group): Group | undefined => {
+    const { width, height, data } = (group?.[key] ?? {}) as HeightMap;
+    return data ? { ...group!, [key]: { width, height, data } } : group;
+  };
+  if (!settings) return settings;
+  const displacement = fresh(fresh(settings.displacement, 'map'), 'mask');
+  return { ...settings, displacement, stamp: fresh(settings.stamp, 'map') };
 }
 
 export const keepsTracks = ({ density, stamp }: ResolvedSettings): boolean =>
