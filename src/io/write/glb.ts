@@ -1,3 +1,4 @@
+/** It lists the meshes' own arrays as the file's pieces. glTF-Transform's writer would hold several copies of them. */
 import { boundsOf } from '../../core/mesh/weld.ts';
 import { attributeKeys, widths, type Model, type ModelMesh } from '../../model/model.ts';
 import type { Chunks, OnProgress } from './formats.ts';
