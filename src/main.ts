@@ -14,7 +14,8 @@ async function start(): Promise<void> {
     examples.map(({ name }) => name),
   );
   serveAssetsLocally();
-  const editor = createEditor(await createGraphics(document.querySelector('#scene')!, url.quality));
+  const graphics = await createGraphics(document.querySelector('#scene')!, url.quality);
+  const editor = createEditor(graphics, document.createElement('canvas'));
   const autosave = new Autosave(editor);
   followAddress(editor);
   redrawOnInput(editor);

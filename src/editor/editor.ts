@@ -18,9 +18,9 @@ export interface Editor {
   sync: SceneSync;
 }
 
-export function createEditor(graphics: Graphics): Editor {
+export function createEditor(graphics: Graphics, splitCanvas: HTMLCanvasElement): Editor {
   const { engine, quality } = graphics;
-  const [store, status, viewport] = [new Store(), new Status(), new Viewport(graphics)];
+  const [store, status, viewport] = [new Store(), new Status(), new Viewport(graphics, splitCanvas)];
   const assets = new Assets(viewport.scene, quality);
   const frames = new FrameLoop(engine, viewport, quality === 'low' ? 1 : 3, status);
   const sync = new SceneSync(store, status, viewport, frames, assets.images);

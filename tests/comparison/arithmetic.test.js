@@ -59,8 +59,6 @@ test.each([
   ['@SUM(A1)', "'@SUM(A1)"],
   [' =1', "' =1"],
   ['a;=1', "a;'=1"],
-])('a model named %j stays text', (content, cell) => {
-  expect(resultsCsv({ model: content, rows: [{ label: 'Fixed' }] })).toContain(
-    `\r\n"Fixed",,,,,,,,"${cell}",`,
-  );
+])('a model named %j stays text', (model, cell) => {
+  expect(resultsCsv({ model, rows: [{ label: 'Fixed' }] })).toContain(`\r\n"Fixed",,,,,,,,"${cell}",`);
 });

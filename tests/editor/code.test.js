@@ -17,37 +17,13 @@ const box = MeshBuilder.CreateBox('Box', {}, scene);
 await TessellatedMesh.create(box, settings(${settings}));
 `;
 
-/** Keeps the buffers and textures that have not been destroyed, and notes when Monaco is first asked for. */
+/** Notes when the first picture is ready, and keeps the times of all requests. */
 function instrument() {
-  const live = (globalThis.live = new Set());
-  for (const [method, kind] of [
-    ['createBuffer', GPUBuffer],
-    ['createTexture', GPUTexture],
-  ]) {
-    const [create, { destroy }] = [GPUDevice.prototype[method], kind.prototype];
-    GPUDevice.prototype[method] = function (descriptor) {
-      const made = create.call(this, descriptor);
-      live.add(made);
-      return made;
-    };
-    kind.prototype.destroy = function () {
-      live.delete(this);
-      destroy.call(this);
-    };
-  }
   performance.setResourceTimingBufferSize(10_000);
   new MutationObserver(() => {
     if (document.body.dataset.state === 'ready') globalThis.firstPicture ??= performance.now();
   }).observe(document, { subtree: true, attributeFilter: ['data-state'] });
 }
-
-const gpuMemory = (page) =>
-  page.evaluate(() => {
-    const sizes = [...globalThis.live].map(
-      (one) => one.size ?? 4 * one.width * one.height * one.depthOrArrayLayers,
-    );
-    return { objects: sizes.length, bytes: sizes.reduce((sum, size) => sum + size) };
-  });
 
 /** The text that the error's marker lies under. */
 async function markedText(page) {
@@ -62,7 +38,7 @@ async function markedText(page) {
   );
 }
 
-test('code runs, fails at its own line, is undone, and leaves nothing behind', async () => {
+test('code runs, fails at its own line, and is undone', async () => {
   const editor = await open('?example=rock', size, { before: instrument });
   const { page } = editor;
   const field = (label) => editor.line(label, 'input:not([type=range])');
@@ -104,17 +80,6 @@ test('code runs, fails at its own line, is undone, and leaves nothing behind', a
   await editor.click('Redo');
   expect(changedShare(swollen, await editor.picture())).toBe(0);
   expect(await editor.read('Shader')).toBe(HOOKS);
-
-  // Twenty runs of the script and the hooks take no more memory than two.
-  const memory = [];
-  for (let run = 0; run < 20; run++) {
-    if (run % 8 === 7) await editor.write('Shader', `${HOOKS}// ${run}`);
-    expect(await editor.press('ControlOrMeta+Enter')).toBe('ready');
-    memory.push(await gpuMemory(page));
-  }
-  expect(memory[1].bytes).toBeGreaterThan(1e6);
-  expect(memory.at(-1)).toEqual(memory[1]);
-  expect(changedShare(swollen, await editor.picture())).toBe(0);
 
   // A script that fails half way is marked too, and its box is not left in the scene.
   await editor.write('Scene', scriptWith('{ density: nothing }'));

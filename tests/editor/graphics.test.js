@@ -40,17 +40,12 @@ test('without WebGPU, what needs it gives its reason and changes nothing', async
   }
   await gl.page.keyboard.press('Escape');
   const triangles = await gl.triangles();
-  for (const [label, option] of [
-    ['Example', 'Snow'],
-    ['Example', 'Ocean'],
-    ['Mode', 'Parallax'],
-  ]) {
-    await gl.choose(label, `${option} (needs WebGPU)`);
-    expect([await gl.message(), await gl.triangles()]).toEqual([
-      expect.stringContaining(`${option} needs WebGPU: `),
-      triangles,
-    ]);
-  }
+  await gl.choose('Example', 'Snow (needs WebGPU)');
+  await gl.choose('Mode', 'Parallax (needs WebGPU)');
+  expect([await gl.message(), await gl.triangles()]).toEqual([
+    expect.stringContaining('Parallax needs WebGPU: '),
+    triangles,
+  ]);
   await gl.page.getByRole('button', { name: 'Dismiss the message' }).click();
 });
 

@@ -88,27 +88,27 @@ test('dragging the gizmo moves the centre of local density', async () => {
   expect(await editor.triangles()).toBeLessThan(triangles);
 });
 
-test('keys pick modes, settings give exact counts, and a refused one changes nothing', async () => {
-  const editor = await open('?example=rock&mode=normal-map');
-  await editor.page.keyboard.press('2');
-  await editor.settled();
-  expect(editor.page.url()).toContain('mode=fixed');
+test('the address, keys and controls reach the scene, and a refused value is cleared', async () => {
+  const editor = await open('?example=rock&mode=normal-map&view=<b>nope', { width: 720, height: 480 });
+  expect(await editor.message()).toContain('There is no view “<b>nope”');
+  await editor.press('2');
+  expect(editor.page.url()).toMatch(/\?example=rock&mode=fixed$/);
 
   await editor.type('Factor', 3);
-  expect(await editor.triangles()).toBe(768 * 13);
   await editor.choose('Partitioning', 'Power of two');
   expect(await editor.triangles()).toBe(768 * 24);
-  await editor.type('Budget, millions', 0.01);
-  expect(await editor.triangles()).toBe(768 * 13);
-
   expect(await editor.type('Budget, millions', 0.0001)).toBe('error');
   expect(await editor.message()).toMatch(/already has 768 triangles/);
+  expect(await editor.line('Budget, millions', 'input:not([type=range])').inputValue()).toBe('1');
+  await editor.type('Budget, millions', 0.01);
   expect(await editor.triangles()).toBe(768 * 13);
 });
 
 test('Compare shows the baseline left of a divider that can be dragged', async () => {
-  const editor = await open('?mode=normal-map');
+  const editor = await open('?example=nope&mode=normal-map');
   const { page } = editor;
+  // An unknown example gives way to the default.
+  expect(page.url()).toContain('example=cobblestones');
   const baseline = await editor.picture();
   await editor.choose('Mode', 'Edge length');
   const tessellated = await editor.picture();
@@ -155,12 +155,6 @@ test('each view looks different, a frozen camera keeps its mesh, and an idle edi
     return count;
   });
   expect(submits).toBe(0);
-});
-
-test('an unknown example gets a warning and the default', async () => {
-  const editor = await open('?example=<b>nope&mode=normal-map');
-  expect(await editor.message()).toContain('There is no example “<b>nope”');
-  expect(editor.page.url()).toContain('example=cobblestones');
 });
 
 test('without WebGPU and WebGL 2, the page says what is missing', async () => {

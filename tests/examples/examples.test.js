@@ -31,8 +31,8 @@ function lengthPerUv(mesh) {
 test.each(examples.filter(({ script }) => script.includes('maps.heights')))(
   '$name: the normal map is as steep as the displacement, so the baseline is fair',
   async (example) => {
-    const { parts, relief } = await runExample(context.scene, example.name);
-    const [meshes, displacement] = [parts.map(({ mesh }) => mesh), { ...relief, map: parts[0].map }];
+    const { parts, displacement: options } = await runExample(context.scene, example.name);
+    const [meshes, displacement] = [parts.map(({ mesh }) => mesh), { ...options, map: parts[0].map }];
     const { width, height, data } = displacement.map;
     const pixels = await meshes[0].material.bumpTexture.readPixels();
     const texelLength = lengthPerUv(meshes[0]) / Math.sqrt(width * height);
@@ -101,9 +101,9 @@ test('fur: its strands start on the skin, one for each patch at a factor of 1', 
 });
 
 test('the Adaptive mode prefilters until the user chooses, and thins strands by their size on screen', () => {
-  const { relief, defaults } = exampleNamed('rock');
+  const { displacement, defaults } = exampleNamed('rock');
   const settingsIn = (mode, choice, scripted) => {
-    const document = { ...startingSettings(defaults(false)), mode, relief: { ...relief, ...choice } };
+    const document = { ...startingSettings(defaults(false)), mode, relief: { ...displacement, ...choice } };
     return settingsFor(document, mode, { map: mapOf(1, 1, () => 0), unit: 1, scripted });
   };
   expect(settingsIn('adaptive').displacement.prefilter).toBe(true);

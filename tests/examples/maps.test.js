@@ -1,6 +1,6 @@
 import { cobblestoneMaps } from '../../src/editor/scripting/kit/maps/cobblestone-maps.ts';
 import { rockMaps } from '../../src/editor/scripting/kit/maps/rock-maps.ts';
-import { sampleHeight } from '../../src/editor/scripting/kit/maps/sample.ts';
+import { sampleHeight } from '../../src/editor/scripting/kit/maps/math.ts';
 import { scaleMaps } from '../../src/editor/scripting/kit/maps/scale-maps.ts';
 import { terrainMaps } from '../../src/editor/scripting/kit/maps/terrain-maps.ts';
 import { faceDirection, faceUv } from '../../src/editor/scripting/kit/shapes/cube-atlas.ts';

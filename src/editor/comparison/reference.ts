@@ -30,7 +30,7 @@ export function withReference<Result>(
   const maxTriangles = BUDGET_MULTIPLE * document.maxTriangles;
   const smoothing =
     surface === 'flat' ? undefined : { method: surface, strength: document.smoothingStrength };
-  // Blurred, it would count a technique's true detail as error.
+  // A prefiltered reference would count a technique's true detail as error.
   const relief = { ...document.relief, prefilter: false };
   return renderer.withTechnique({ ...document, maxTriangles, relief }, 'edge', async (technique) => {
     // A part's need depends on its size in the picture, so none is held to a fixed share.

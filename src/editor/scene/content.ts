@@ -27,7 +27,7 @@ export interface SceneInput {
   mode: ModeName;
   defaults: ModeDefaults;
   /** The starting displacement. An example's normal maps are made for its scale. */
-  relief: DisplacementOptions;
+  displacement: DisplacementOptions;
   framing?: Framing;
   look?: Look;
   /** A dense model needs a larger budget than the usual one. */

@@ -72,7 +72,7 @@ export function adoptModel(
   for (const node of container.meshes) node.parent ??= root;
 
   const { min, max } = worldBounds(meshes);
-  // A little over the relief's reach, or a black height map would lay a plane in the floor.
+  // A little more than the displacement reaches, or a black height map would sink a plane into the floor.
   const padding = new Vector3().setAll(0.6 * DISPLACEMENT_SCALE);
   const { framing, look } = frameModel(min.subtract(padding).asArray(), max.add(padding).asArray());
   const gltfFromWorld = Matrix.Invert(container.meshes[0].computeWorldMatrix(true));
@@ -88,7 +88,7 @@ export function adoptModel(
     })),
     mode: 'phong',
     defaults: defaultsFor(meshes, framing.radius, quality),
-    relief: { scale: DISPLACEMENT_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
+    displacement: { scale: DISPLACEMENT_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
     framing,
     look,
     leastBudget: leastBudget(patches),

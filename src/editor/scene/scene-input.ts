@@ -16,7 +16,7 @@ export function exampleInput(example: Example, quality: Quality): SceneInput {
     parts: [],
     mode: example.mode,
     defaults: example.defaults(quality === 'high'),
-    relief: example.relief,
+    displacement: example.displacement,
     // As STL has it: Z is up, and the front faces -Y.
     fileFromWorld: Matrix.FromValues(1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1),
     gltfFromWorld: Matrix.Scaling(1, 1, -1),
@@ -24,10 +24,13 @@ export function exampleInput(example: Example, quality: Quality): SceneInput {
   };
 }
 
-export function startingMapping({ parts, relief }: SceneInput): Pick<EditorDocument, 'relief' | 'maps'> {
+export function startingMapping({
+  parts,
+  displacement,
+}: SceneInput): Pick<EditorDocument, 'relief' | 'maps'> {
   const meshes = parts.map(({ mesh }) => mesh);
   return {
-    relief: meshes.some(isUnevenlyScaled) ? { ...relief, units: 'world' } : relief,
+    relief: meshes.some(isUnevenlyScaled) ? { ...displacement, units: 'world' } : displacement,
     maps: { ...plainMaps, mapping: meshes.length === 0 || meshes.some(hasUvs) ? 'uv' : 'triplanar' },
   };
 }

@@ -54,8 +54,6 @@ export class Viewport implements FrameSource {
   readonly stage: Stage;
   /** Fires after each frame in which the camera stood still. */
   readonly onCameraRest = new Observable<void>();
-  /** Holds the compared side's picture. The page lays it over the scene's canvas. */
-  readonly splitCanvas = document.createElement('canvas');
   private readonly engine: AbstractEngine;
   private readonly camera: ArcRotateCamera;
   private current?: Side;
@@ -69,7 +67,11 @@ export class Viewport implements FrameSource {
   /** The last frame had a material that was not ready, or a camera on the move. */
   private unfinished = false;
 
-  constructor({ engine, quality }: Graphics) {
+  constructor(
+    { engine, quality }: Graphics,
+    /** Takes the compared side's picture. The page lays it over the scene's canvas. */
+    readonly splitCanvas: HTMLCanvasElement,
+  ) {
     this.engine = engine;
     this.scene = new Scene(engine);
     this.scene.skipPointerMovePicking = true;

@@ -9,11 +9,11 @@ import type { SurfaceMaps } from './kit/maps/paint.ts';
 import type * as generators from './kit/index.ts';
 
 export interface StageOptions {
-  /** The world box that a studio is built around. By default, that of the tessellated meshes' sources. */
+  /** The world box that the default camera, light and floor are fitted to. By default, that of the tessellated meshes' sources. */
   bounds?: Bounds;
-  /** Changes to the studio's camera. */
+  /** Changes to the default camera. */
   framing?: Partial<Framing>;
-  /** Light, sky and haze in place of the studio's, such as one of `looks`. */
+  /** Light, sky and haze in place of the default ones, such as one of `looks`. */
   look?: Look;
 }
 

@@ -26,8 +26,8 @@ export interface Run {
   onUpdate(): void;
 }
 
-const PATIENCE_SECONDS = 60;
-const NO_END = `The script was still waiting after ${PATIENCE_SECONDS} seconds.`;
+const TIMEOUT_SECONDS = 60;
+const TIMED_OUT = `The script was still waiting after ${TIMEOUT_SECONDS} seconds.`;
 const NO_MESH = 'The script tessellates nothing. Call await TessellatedMesh.create(mesh, settings()).';
 
 function stageFor(
@@ -36,8 +36,8 @@ function stageFor(
   options: StageOptions,
 ): Pick<SceneContent, 'framing' | 'look'> {
   const { min, max } = options.bounds ?? worldBounds(parts.map(({ mesh }) => mesh));
-  const studio = frameModel(min, max);
-  const { framing = studio.framing, look = studio.look } = options.bounds ? studio : input;
+  const automatic = frameModel(min, max);
+  const { framing = automatic.framing, look = automatic.look } = options.bounds ? automatic : input;
   return { framing: { ...framing, ...options.framing }, look: options.look ?? look };
 }
 
@@ -66,7 +66,7 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
       ...generators,
       highQuality: quality === 'high',
       createMaterial: (name, maps, tileSize) =>
-        createMaterial(name, maps, input.relief.scale / tileSize, scene),
+        createMaterial(name, maps, input.displacement.scale / tileSize, scene),
       setStage: (options) => void (stage = options),
     },
     onFrame(callback) {
@@ -76,12 +76,12 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
     onDispose: (callback) => resources.add({ dispose: resources.guard(callback, () => {}) }),
   };
   const dispose = (): void => {
-    library.isOpen = false;
+    library.isRunning = false;
     resources.dispose();
     input.dispose();
   };
 
-  const claim = resources.watch();
+  const recordResources = resources.watch();
   try {
     const ended = evaluate(source, {
       'babylon-tessellation': () => library.module,
@@ -89,10 +89,10 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
       playground: () => playground,
     }).then(() => library.finish());
     await new Promise((resolve, reject) => {
-      const giveUp = (): void => reject(new CodeError('script', source, [{ message: NO_END }]));
-      const timer = document.code.script && setTimeout(giveUp, 1000 * PATIENCE_SECONDS);
+      const giveUp = (): void => reject(new CodeError('script', source, [{ message: TIMED_OUT }]));
+      const timer = document.code.script && setTimeout(giveUp, 1000 * TIMEOUT_SECONDS);
       void ended.then(resolve, reject).then(() => clearTimeout(timer));
-    }).finally(claim);
+    }).finally(recordResources);
 
     const made = library.made.filter(({ surface }) => !surface.isDisposed());
     if (made.length === 0) throw new CodeError('script', source, [{ message: NO_MESH }]);
@@ -109,9 +109,9 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
       ...stageFor(input, parts, stage),
       parts,
       surfaces: made.map(({ surface }) => surface),
-      plainMeshes: [...resources.things].filter(
-        (thing): thing is AbstractMesh =>
-          thing instanceof AbstractMesh && thing.isVisible && !(thing instanceof TessellatedMesh),
+      plainMeshes: [...resources.disposables].filter(
+        (item): item is AbstractMesh =>
+          item instanceof AbstractMesh && item.isVisible && !(item instanceof TessellatedMesh),
       ),
       hooks,
       time: 0,

@@ -24,7 +24,7 @@ interface Host {
 const withStatics = <Class extends object>(target: Class, statics: Partial<Class>): Class =>
   new Proxy(target, { get: (_, key) => Reflect.get(Object.hasOwn(statics, key) ? statics : target, key) });
 
-/** A mesh updates itself to follow its trail and its centre. */
+/** Whether an update is the mesh's own, to follow its trail or its density centre, and not the script's. */
 function isFollowing({ trail, densityCenter }: TessellatedMesh, changes: Partial<Settings>): boolean {
   if (Object.keys(changes).length !== 1) return false;
   if ('stamp' in changes) return trail !== undefined || !changes.stamp;
@@ -34,8 +34,8 @@ function isFollowing({ trail, densityCenter }: TessellatedMesh, changes: Partial
 /** The library as a script gets it: the real one, but noting the meshes that it makes and the settings that it sets. */
 export class ScriptLibrary {
   readonly made: { part: Part; surface: TessellatedMesh }[] = [];
-  /** Once the script has ended, further meshes are its own business. */
-  isOpen = true;
+  /** True until the script has ended, after which it cannot tessellate further meshes. */
+  isRunning = true;
   readonly module: typeof library = {
     ...library,
     TessellatedMesh: withStatics(TessellatedMesh, {
@@ -50,38 +50,38 @@ export class ScriptLibrary {
       },
     }),
   };
-  /** The script's share of each object that `settings` has returned, and of each group in one. */
-  private readonly ownShares = new WeakMap<object, ScriptSettings>();
+  /** For each object that `settings` has returned, and each group in one: the values that the script gave. */
+  private readonly scriptedByResult = new WeakMap<object, ScriptSettings>();
   private readonly creating: Promise<unknown>[] = [];
 
   constructor(private readonly host: Host) {}
 
-  /** It is frozen, since a change in place could not be told from the panel's value. */
+  /** The result is frozen: a value changed in place would be taken for the panel's, and ignored. */
   settings(own: ScriptSettings = {}): Settings {
     checkObject('settings', own, 'an object, such as { displacement: { map } }');
     const scripted = copied(own);
     const settings = copied(this.host.settingsFor({ unit: 1, map: own.displacement?.map, scripted } as Part));
     for (const [key, group] of Object.entries(settings)) {
       if (typeof group === 'object' && group)
-        this.ownShares.set(Object.freeze(group), { [key]: scripted[key as keyof Settings] });
+        this.scriptedByResult.set(Object.freeze(group), { [key]: scripted[key as keyof Settings] });
     }
-    this.ownShares.set(Object.freeze(settings), scripted);
+    this.scriptedByResult.set(Object.freeze(settings), scripted);
     return settings;
   }
 
   /** Waits for meshes that the script asked for without `await`. */
   async finish(): Promise<void> {
     for (const creation of this.creating) await creation;
-    this.isOpen = false;
+    this.isRunning = false;
   }
 
   /** Whatever does not come from the panel is the script's. */
-  private shareOf(settings: Partial<Settings>): ScriptSettings {
+  private scriptedPartOf(settings: Partial<Settings>): ScriptSettings {
     checkObject('settings', settings, 'settings(), or settings of your own');
-    const shares = Object.entries(settings).map(
-      ([key, value]) => this.ownShares.get(value as object) ?? { [key]: value },
+    const groups = Object.entries(settings).map(
+      ([key, value]) => this.scriptedByResult.get(value as object) ?? { [key]: value },
     );
-    return copied(this.ownShares.get(settings) ?? Object.assign({}, ...shares));
+    return copied(this.scriptedByResult.get(settings) ?? Object.assign({}, ...groups));
   }
 
   private create(source: Mesh, settings: Settings, options?: SourceOptions): Promise<TessellatedMesh> {
@@ -91,7 +91,7 @@ export class ScriptLibrary {
     });
     // A script that does not await it gets the error from `finish`.
     creation.catch(() => {});
-    if (this.isOpen) this.creating.push(creation);
+    if (this.isRunning) this.creating.push(creation);
     return creation;
   }
 
@@ -114,9 +114,9 @@ export class ScriptLibrary {
     options?: SourceOptions,
   ): Promise<TessellatedMesh> {
     const { host } = this;
-    if (!this.isOpen)
+    if (!this.isRunning)
       refuse('TessellatedMesh.create', 'was called after the script had ended', 'Await it at the top level');
-    const scripted = this.shareOf(settings);
+    const scripted = this.scriptedPartOf(settings);
     const part: Part = {
       unit: 1,
       ...host.parts.find((own) => own.mesh === mesh),
@@ -132,12 +132,12 @@ export class ScriptLibrary {
     const update = surface.update.bind(surface);
     surface.update = (changes) => {
       if (isFollowing(surface, changes)) return update(changes);
-      const share = this.shareOf(changes);
+      const changed = this.scriptedPartOf(changes);
       if (!surface.isDisposed()) update(changes);
       for (const key of Object.keys(changes)) delete scripted[key as keyof Settings];
-      Object.assign(scripted, share);
-      if ('displacement' in changes) part.map = share.displacement?.map;
-      if (!this.isOpen) host.onUpdate();
+      Object.assign(scripted, changed);
+      if ('displacement' in changes) part.map = changed.displacement?.map;
+      if (!this.isRunning) host.onUpdate();
     };
     return surface;
   }

@@ -34,7 +34,7 @@ const observersOf = (scene: Scene): Observer<never>[] =>
 
 /** What one run of a script has added to the scene, so that it can be taken out again. */
 export class ScriptResources {
-  readonly things = new Set<Disposable>();
+  readonly disposables = new Set<Disposable>();
   private readonly observers = new Set<Observer<never>>();
   private isDisposed = false;
 
@@ -50,23 +50,23 @@ export class ScriptResources {
     );
   }
 
-  add(thing: Disposable): void {
-    if (this.isDisposed) thing.dispose();
-    else this.things.add(thing);
+  add(item: Disposable): void {
+    if (this.isDisposed) item.dispose();
+    else this.disposables.add(item);
   }
 
-  /** Returns a function that claims whatever has been added to the scene since this call. */
+  /** Returns a function that records whatever has been added to the scene since this call. */
   watch(): () => void {
     const { scene } = this;
     const firstId = scene.getUniqueId();
     const known = new Set(observersOf(scene));
     return () => {
       for (const list of lists) {
-        for (const thing of scene[list]) {
+        for (const item of scene[list]) {
           // The scene makes these two for whoever first needs them.
           const isShared =
-            thing === scene.environmentBRDFTexture || ('name' in thing && thing.name === 'default material');
-          if (thing.uniqueId > firstId && !isShared) this.add(thing);
+            item === scene.environmentBRDFTexture || ('name' in item && item.name === 'default material');
+          if (item.uniqueId > firstId && !isShared) this.add(item);
         }
       }
       for (const observer of observersOf(scene)) {
@@ -77,20 +77,20 @@ export class ScriptResources {
     };
   }
 
-  /** A callback of the script's. What it adds is claimed, and if it throws, it is reported and stopped. */
+  /** Wraps a callback of the script's. What it adds to the scene is recorded, and if it throws, it is reported and stopped. */
   guard<Input extends unknown[]>(
     callback: (...input: Input) => void,
     stop: () => void,
   ): (...input: Input) => void {
     return (...input) => {
-      const claim = this.watch();
+      const record = this.watch();
       try {
         callback(...input);
       } catch (error) {
         stop();
         this.onError(error);
       } finally {
-        claim();
+        record();
       }
     };
   }
@@ -98,10 +98,10 @@ export class ScriptResources {
   dispose(): void {
     this.isDisposed = true;
     for (const observer of this.observers) observer.remove();
-    for (const thing of this.things) {
-      this.scene.stopAnimation(thing);
-      thing.dispose();
+    for (const item of this.disposables) {
+      this.scene.stopAnimation(item);
+      item.dispose();
     }
-    this.things.clear();
+    this.disposables.clear();
   }
 }

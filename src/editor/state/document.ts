@@ -1,10 +1,8 @@
-import type { DebugView, HookProgram, ParallaxSettings, SourceOptions } from '../../babylon/index.ts';
-import { beyondParallax, layersSpec } from '../../babylon/parallax/settings.ts';
-import { numberSpecs } from '../../core/settings/specs.ts';
+import type { DebugView } from '../../babylon/index.ts';
 import { resolveDisplacement } from '../../core/settings/resolve.ts';
-import type { Displacement, HeightMap, Settings } from '../../core/types.ts';
+import type { Displacement, Settings } from '../../core/types.ts';
 import type { MapChoices } from './map-choices.ts';
-import { modes, type DensityName, type ModeName } from './modes.ts';
+import type { DensityName, ModeName } from './modes.ts';
 
 export type Vec3 = [x: number, y: number, z: number];
 
@@ -20,8 +18,8 @@ export type DisplacementOptions = Omit<Displacement, 'map' | 'mask' | 'mapping' 
 const flatMap = { width: 1, height: 1, data: new Float32Array(1) };
 
 /** Throws the error that the library would throw for these options if they came with a map. */
-export function checkDisplacement(relief: Partial<DisplacementOptions>): void {
-  resolveDisplacement({ scale: 0, ...relief, map: flatMap });
+export function checkDisplacement(options: Partial<DisplacementOptions>): void {
+  resolveDisplacement({ scale: 0, ...options, map: flatMap });
 }
 
 /** An `ArcRotateCamera`'s place. */

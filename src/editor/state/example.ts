@@ -1,5 +1,5 @@
 import type { Density } from '../../core/types.ts';
-import { beyondParallax, layersSpec } from '../../babylon/parallax/settings.ts';
+import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { numberSpecs } from '../../core/settings/specs.ts';
 import type { DisplacementOptions, EditorDocument, Vec3 } from './document.ts';
 import { EDGE_PER_ERROR } from './mesh-settings.ts';
@@ -24,13 +24,13 @@ export interface Example {
   script: string;
   /** The text of the Shader tab. */
   hooks?: string;
-  relief: DisplacementOptions;
+  displacement: DisplacementOptions;
   defaults(highQuality: boolean): ModeDefaults;
 }
 
 /** Where each mode's settings start. Phong and PN take their density from `edge`, and so by default does adaptive. */
 export interface ModeDefaults {
-  /** For a relief too deep for the usual number of layers. */
+  /** For a displacement too deep for the usual number of layers. */
   parallax?: { layers: number };
   /** For patches so large that they must be split. */
   maxFactor?: number;

@@ -23,7 +23,7 @@ export const examples: Example[] = [
       'The normal map has the same slopes, but its street stays flat and its skyline smooth.',
     mode: 'edge',
     script: cobblestones,
-    relief: { scale: 0.095, midLevel: 0.6, wrap: 'repeat', normals: 'base' },
+    displacement: { scale: 0.095, midLevel: 0.6, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 32 : 14 },
       distance: { factor: high ? 56 : 24, minDistance: 1.5, maxDistance: 8.5 },
@@ -41,7 +41,7 @@ export const examples: Example[] = [
       'Twelve UV seams cross this ball, and none of them opens.',
     mode: 'fixed',
     script: rock,
-    relief: { scale: 0.25, midLevel: 0.55, wrap: 'clamp', normals: 'base' },
+    displacement: { scale: 0.25, midLevel: 0.55, wrap: 'clamp', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 36 : 16 },
       distance: { factor: high ? 48 : 20, minDistance: 3.5, maxDistance: 10 },
@@ -59,7 +59,7 @@ export const examples: Example[] = [
       'Turn on the wireframe and zoom to see the detail follow you.',
     mode: 'distance',
     script: terrain,
-    relief: { scale: 10 * TERRAIN_DEPTH, midLevel: 0, wrap: 'repeat', normals: 'base' },
+    displacement: { scale: 10 * TERRAIN_DEPTH, midLevel: 0, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       parallax: { layers: 100 },
       fixed: { factor: high ? 26 : 12 },
@@ -78,7 +78,13 @@ export const examples: Example[] = [
       'Turn on the wireframe: the lake stays coarse all the way down to its shore.',
     mode: 'adaptive',
     script: mountains,
-    relief: { scale: 10 * TERRAIN_DEPTH, midLevel: 0, wrap: 'repeat', normals: 'base', prefilter: true },
+    displacement: {
+      scale: 10 * TERRAIN_DEPTH,
+      midLevel: 0,
+      wrap: 'repeat',
+      normals: 'base',
+      prefilter: true,
+    },
     defaults: (high) => ({
       parallax: { layers: 100 },
       maxFactor: 16_384,
@@ -99,7 +105,7 @@ export const examples: Example[] = [
       'Phong and PN bend them to follow their normals: slide Smoothing to 0 and back.',
     mode: 'phong',
     script: lowPoly,
-    relief: { scale: 0.045, midLevel: 0.4, wrap: 'repeat', normals: 'base' },
+    displacement: { scale: 0.045, midLevel: 0.4, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 56 : 28 },
       distance: { factor: high ? 64 : 32, minDistance: 4.5, maxDistance: 14 },
@@ -117,7 +123,7 @@ export const examples: Example[] = [
       'Slide the length below 0, or choose PN triangles to round the same 20 into a ball.',
     mode: 'poke',
     script: star,
-    relief: { scale: 0.05, midLevel: 0.55, wrap: 'clamp', normals: 'base' },
+    displacement: { scale: 0.05, midLevel: 0.55, wrap: 'clamp', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 64 : 48 },
       distance: { factor: 64, minDistance: 5.5, maxDistance: 16 },
@@ -135,7 +141,7 @@ export const examples: Example[] = [
       'The baseline has the same tracks in its normals alone, so the ball sits in flat ground.',
     mode: 'local',
     script: snow,
-    relief: { scale: 0.12, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
+    displacement: { scale: 0.12, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 24 : 9 },
       distance: { factor: high ? 36 : 14, minDistance: 6, maxDistance: 12 },
@@ -160,7 +166,7 @@ export const examples: Example[] = [
       'Turn on the wireframe and Rest-pose density, and the pattern stops crawling.',
     mode: 'pn',
     script: tentacle,
-    relief: { scale: 0.045, midLevel: 0.4, wrap: 'repeat', normals: 'base' },
+    displacement: { scale: 0.045, midLevel: 0.4, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 48 : 20 },
       distance: { factor: high ? 56 : 24, minDistance: 4.5, maxDistance: 14 },
@@ -178,7 +184,7 @@ export const examples: Example[] = [
       'Zoom out to see the coat thin, or change its length and lean in the Scene tab.',
     mode: 'distance',
     script: fur,
-    relief: { scale: 0.05, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
+    displacement: { scale: 0.05, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
     defaults: (high) => ({
       fixed: { factor: high ? 48 : 12 },
       distance: { factor: high ? 64 : 16, minDistance: 5, maxDistance: 14 },
@@ -197,7 +203,7 @@ export const examples: Example[] = [
     mode: 'edge',
     script: ocean,
     hooks: oceanHooks,
-    relief: { scale: 0.1, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
+    displacement: { scale: 0.1, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
     defaults: (high) => ({
       fixed: { factor: high ? 24 : 6 },
       distance: { factor: high ? 48 : 12, minDistance: 5, maxDistance: 30 },
@@ -217,7 +223,7 @@ export const examples: Example[] = [
     mode: 'pn',
     script: planet,
     hooks: planetHooks,
-    relief: { scale: 0.1, midLevel: 0.5, wrap: 'clamp', normals: 'displaced' },
+    displacement: { scale: 0.1, midLevel: 0.5, wrap: 'clamp', normals: 'displaced' },
     defaults: (high) => ({
       fixed: { factor: high ? 40 : 14 },
       distance: { factor: high ? 56 : 20, minDistance: 3.4, maxDistance: 9 },

@@ -1,8 +1,6 @@
 /** Turns the document into the library's settings for one mesh in one mode. */
-import type { DebugView, HookProgram, ParallaxSettings, SourceOptions } from '../../babylon/index.ts';
-import { beyondParallax, layersSpec } from '../../babylon/parallax/settings.ts';
-import { numberSpecs } from '../../core/settings/specs.ts';
-import { resolveDisplacement } from '../../core/settings/resolve.ts';
+import type { HookProgram, ParallaxSettings, SourceOptions } from '../../babylon/index.ts';
+import { beyondParallax } from '../../babylon/parallax/settings.ts';
 import type { Displacement, HeightMap, Settings } from '../../core/types.ts';
 import type { DisplacementOptions, EditorDocument } from './document.ts';
 import { modes, type DensityName, type ModeName } from './modes.ts';
@@ -37,22 +35,22 @@ export function densityOf({ poke }: EditorDocument, name: ModeName): DensityName
 export const displacementOptionsFor = ({ relief }: EditorDocument, name: ModeName): DisplacementOptions =>
   modes[name].density === 'adaptive' ? { ...relief, prefilter: relief.prefilter ?? true } : relief;
 
-function displacementFor(relief: DisplacementOptions, part: MeshInputs): Displacement | undefined {
+function displacementFor(options: DisplacementOptions, part: MeshInputs): Displacement | undefined {
   const { map, mask, vectors = 'none', flatBelow, triplanarTile } = part;
   if (!map) return undefined;
-  const unit = relief.units === 'world' ? 1 : part.unit;
-  const [u, v] = relief.tiling ?? [1, 1];
+  const unit = options.units === 'world' ? 1 : part.unit;
+  const [u, v] = options.tiling ?? [1, 1];
   const tilesPerUnit = triplanarTile ? unit / triplanarTile : 1;
   return {
-    ...relief,
+    ...options,
     mask,
     vectors,
     flatBelow,
-    scale: relief.scale / unit,
+    scale: options.scale / unit,
     mapping: triplanarTile ? 'triplanar' : 'uv',
     tiling: [u * tilesPerUnit, v * tilesPerUnit],
     // No normal map can be derived from vectors.
-    normals: vectors === 'none' ? relief.normals : 'displaced',
+    normals: vectors === 'none' ? options.normals : 'displaced',
     ...part.scripted?.displacement,
     map,
   };
@@ -73,10 +71,10 @@ export function settingsFor(
 ): Settings {
   const { smoothing, displaces, parallax, pokes } = modes[name];
   const movesVertices = displaces && !parallax;
-  // Strands stay strands in every mode.
+  // Isolines are kept in every mode.
   const isolines = part.scripted?.isolines;
   const { density, ...densityOptions } = document.densities[densityOf(document, name)];
-  // The surface's error says nothing of how many strands it needs.
+  // Adaptive density measures the surface's error, which says nothing of how many strands there should be.
   const needsStrandDensity = density.mode === 'adaptive' && isolines?.length;
   return {
     restDensity: undefined,
@@ -88,7 +86,7 @@ export function settingsFor(
     poke: pokes && !isolines ? { length: document.poke.length / part.unit } : undefined,
     hooks: program && movesVertices ? { program, parameters: parametersFor(document, program) } : undefined,
     maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
-    // Other modes are there to be compared with the script's.
+    // The script's settings hold only in the main mode, so that other modes can be compared with it.
     ...(name === document.mode && part.scripted),
     displacement: movesVertices ? displacementFor(displacementOptionsFor(document, name), part) : undefined,
   };

@@ -4,7 +4,7 @@ import { checkDisplacement, type EditorDocument, type DisplacementOptions } from
 import { densityOf, type MeshInputs, type ScriptSettings } from './mesh-settings.ts';
 import { modeNames, modes, type ModeName } from './modes.ts';
 
-/** The panel has these as choices of files and of mapping, rather than as the library's values. */
+/** The panel has these displacement fields as choices of files and of mapping, rather than as the library's values. */
 const MAP_KEYS = ['map', 'mask', 'mapping', 'vectors', 'flatBelow'];
 
 function filtered<Group extends object>(
@@ -85,7 +85,7 @@ export function withScripted(document: EditorDocument, parts: MeshInputs[]): Edi
     ...document.relief,
     ...filtered(own.displacement, (key) => !MAP_KEYS.includes(key)),
   } as DisplacementOptions;
-  // The library sees it only with a map and in some modes, and the document would keep a fault for good.
+  // The library checks these only in modes that displace, so a bad value could otherwise be saved unnoticed.
   checkDisplacement(next.relief);
   return sameSettings(next, document) ? document : next;
 }

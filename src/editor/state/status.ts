@@ -79,8 +79,9 @@ export class Status {
     return new Promise((resolve, reject) => {
       void this.run(async () => {
         this.isExclusive = true;
-        await task().then(resolve, reject);
-        this.isExclusive = false;
+        await task()
+          .finally(() => (this.isExclusive = false))
+          .then(resolve, reject);
       });
     });
   }

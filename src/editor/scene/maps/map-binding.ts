@@ -109,7 +109,7 @@ export class MapBinding {
     if (!heights || this.choices.flatBase) return 0;
     const { min, max } = heightRange(heights, 'map', heights.data.length / (heights.width * heights.height));
     const reach = Math.abs(scale) * Math.max(max - midLevel, midLevel - min);
-    return Math.max(reach - Math.abs(this.content.relief.scale) / 2, 0);
+    return Math.max(reach - Math.abs(this.content.displacement.scale) / 2, 0);
   }
 
   /** Gives the materials their own textures back, to be disposed with the scene. */
@@ -122,7 +122,7 @@ export class MapBinding {
   private normalLevel(steepness: number): number {
     const { maps, choices, lengths = { own: 1, now: 1 } } = this;
     if (maps.derivedDepth) return steepness / lengths.now / maps.derivedDepth;
-    const share = this.content.relief.scale === 0 ? 1 : steepness / this.content.relief.scale;
+    const share = this.content.displacement.scale === 0 ? 1 : steepness / this.content.displacement.scale;
     // Nothing says how deep an opened normal map is, so it is taken to suit the starting height.
     if (maps.normals) return maps.heights ? share * (choices.invert ? -1 : 1) : 1;
     return (share * lengths.own) / lengths.now;

@@ -10,6 +10,7 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import { enablePlugin } from '../../../babylon/compat/material-plugins.ts';
 import { mapFromUv } from '../../../core/settings/displacement-space.ts';
 import type { MeshInputs } from '../../state/mesh-settings.ts';
 import type { DisplacementOptions } from '../../state/document.ts';
@@ -38,15 +39,16 @@ const blended = (name: string): string =>
   `triplanarColor(${name}Sampler, ${name}SamplerSampler, geometricNormalW);`;
 
 const fragmentCode = {
-  CUSTOM_FRAGMENT_DEFINITIONS: when('RELIEF_MAPPING', source),
+  CUSTOM_FRAGMENT_DEFINITIONS: when('DISPLACEMENT_MAPPING', source),
   [lookup('albedo')]: when('TRIPLANAR_COLOR', blended('albedo'), '$0'),
-  [lookup('reflectivity')]: when('TRIPLANAR_FINISH', blended('reflectivity'), '$0'),
+  [lookup('reflectivity')]: when('TRIPLANAR_ORM', blended('reflectivity'), '$0'),
   [String.raw`!normalW=perturbNormal\(TBN,TEXRD\(bumpSampler[^;]*;`]:
     when(
       'TRIPLANAR_NORMAL',
       'normalW = triplanarNormal(bumpSampler, bumpSamplerSampler, normalW, uniforms.vBumpInfos.y);',
       '$0',
-    ) + when('RELIEF_MAPPING', 'normalW = normalize(mix(geometricNormalW, normalW, reliefShare()));'),
+    ) +
+    when('DISPLACEMENT_MAPPING', 'normalW = normalize(mix(geometricNormalW, normalW, displacementShare()));'),
 };
 
 const definesFor = (material: PBRMaterial, shading?: Shading): Record<string, boolean> => {
@@ -54,31 +56,31 @@ const definesFor = (material: PBRMaterial, shading?: Shading): Record<string, bo
   const projects = (texture: BaseTexture | null): boolean =>
     isTriplanar && shading.following.includes(texture!);
   return {
-    RELIEF_MAPPING: isTriplanar || (shading?.mask ?? shading?.base) !== undefined,
-    RELIEF_MASK: shading?.mask !== undefined,
+    DISPLACEMENT_MAPPING: isTriplanar || (shading?.mask ?? shading?.base) !== undefined,
+    DISPLACEMENT_MASK: shading?.mask !== undefined,
     TRIPLANAR: isTriplanar,
     TRIPLANAR_COLOR: projects(material.albedoTexture),
-    TRIPLANAR_FINISH: projects(material.metallicTexture),
+    TRIPLANAR_ORM: projects(material.metallicTexture),
     TRIPLANAR_NORMAL: projects(material.bumpTexture),
   };
 };
 
-/** Projects textures as the core projects triplanar heights, and fades the normal map where the relief fades. */
+/** Projects textures as the core projects triplanar heights, and fades the normal map where the displacement fades. */
 export class MappingPlugin extends MaterialPluginBase {
   static addTo(material: PBRMaterial): void {
-    if (!material.pluginManager?.getPlugin('ReliefMapping')) new MappingPlugin(material);
+    if (!material.pluginManager?.getPlugin('DisplacementMapping')) new MappingPlugin(material);
   }
 
   private constructor(private readonly material: PBRMaterial) {
     // It comes before parallax, which rewrites the lookups that this leaves.
-    super(material, 'ReliefMapping', 150, definesFor(material));
+    super(material, 'DisplacementMapping', 150, definesFor(material));
     this.doNotSerialize = true;
     this.registerForExtraEvents = true;
-    this._enable(true);
+    enablePlugin(this);
   }
 
   override getClassName(): string {
-    return 'ReliefMappingPlugin';
+    return 'DisplacementMappingPlugin';
   }
 
   override isCompatible(language: ShaderLanguage): boolean {
@@ -87,11 +89,11 @@ export class MappingPlugin extends MaterialPluginBase {
 
   override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
     Object.assign(defines, definesFor(this.material, shadingOf.get(mesh.parent!)));
-    if (defines.RELIEF_MASK) Object.assign(defines, { UV1: true, MAINUV1: true });
+    if (defines.DISPLACEMENT_MASK) Object.assign(defines, { UV1: true, MAINUV1: true });
   }
 
   override getSamplers(samplers: string[]): void {
-    samplers.push('reliefMask');
+    samplers.push('displacementMask');
   }
 
   override getUniforms(): ReturnType<MaterialPluginBase['getUniforms']> {
@@ -101,7 +103,7 @@ export class MappingPlugin extends MaterialPluginBase {
         { name: 'worldFromTile', size: 16, type: 'mat4' },
         { name: 'mapFromPlane', size: 4, type: 'vec4' },
         { name: 'mapOffset', size: 2, type: 'vec2' },
-        { name: 'reliefBase', size: 2, type: 'vec2' },
+        { name: 'displacementBase', size: 2, type: 'vec2' },
         { name: 'tileLength', size: 1, type: 'float' },
       ],
     };
@@ -127,9 +129,9 @@ export class MappingPlugin extends MaterialPluginBase {
     uniforms.updateMatrix('worldFromTile', Matrix.Invert(tileFromWorld));
     uniforms.updateFloat4('mapFromPlane', ...mapFromUv({ tiling, rotation }));
     uniforms.updateFloat2('mapOffset', ...offset);
-    uniforms.updateFloat2('reliefBase', base ?? 0, base === undefined ? 0 : Math.abs(relief.scale));
+    uniforms.updateFloat2('displacementBase', base ?? 0, base === undefined ? 0 : Math.abs(relief.scale));
     uniforms.updateFloat('tileLength', triplanarTile);
-    if (mask) uniforms.setTexture('reliefMask', mask);
+    if (mask) uniforms.setTexture('displacementMask', mask);
   }
 
   override getCustomCode(stage: string): Record<string, string> | null {

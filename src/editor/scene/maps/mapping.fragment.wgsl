@@ -1,13 +1,13 @@
-#ifdef RELIEF_MASK
-var reliefMaskSampler: sampler;
-var reliefMask: texture_2d<f32>;
+#ifdef DISPLACEMENT_MASK
+var displacementMaskSampler: sampler;
+var displacementMask: texture_2d<f32>;
 #endif
 
-// How much of the relief is here, as in the core.
-fn reliefShare() -> f32 {
-  var share = select(1.0, saturate((fragmentInputs.vPositionW.y - uniforms.reliefBase.x) / uniforms.reliefBase.y), uniforms.reliefBase.y > 0);
-#ifdef RELIEF_MASK
-  share *= textureSample(reliefMask, reliefMaskSampler, fragmentInputs.vMainUV1).r;
+// How much of the displacement is here, as in the core.
+fn displacementShare() -> f32 {
+  var share = select(1.0, saturate((fragmentInputs.vPositionW.y - uniforms.displacementBase.x) / uniforms.displacementBase.y), uniforms.displacementBase.y > 0);
+#ifdef DISPLACEMENT_MASK
+  share *= textureSample(displacementMask, displacementMaskSampler, fragmentInputs.vMainUV1).r;
 #endif
   return share;
 }

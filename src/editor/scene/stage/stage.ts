@@ -61,7 +61,7 @@ export class Stage {
     if (look.floor) this.scenery.push(createFloor(scene, look, look.floor));
   }
 
-  /** Lowers the floor and widens the shadows, for a relief that reaches further than the look allowed for. */
+  /** Lowers the floor and widens the shadows, for a displacement that reaches further than the look allowed for. */
   makeRoom(margin: number): void {
     const { look } = this;
     if (!look?.floor) return;

@@ -1,9 +1,11 @@
+import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { HeightMap } from '../../../core/types.ts';
 import { deriveNormals } from '../../../io/images/normal-map.ts';
+import type { Rgb } from '../../state/example.ts';
 import type { SurfaceMaps } from './maps/paint.ts';
 
 export function createTexture(
@@ -46,4 +48,12 @@ export function createMaterial(name: string, maps: SurfaceMaps, depth: number, s
   material.metallic = 1;
   material.roughness = 1;
   return material;
+}
+
+export function createPlainMaterial(name: string, color: Rgb, roughness: number, scene: Scene): PBRMaterial {
+  return Object.assign(new PBRMaterial(name, scene), {
+    albedoColor: Color3.FromArray(color),
+    metallic: 0,
+    roughness,
+  });
 }

@@ -20,7 +20,9 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Page } from '../page.ts';
 
 const useStyles = makeStyles({
+  body: { maxHeight: 'calc(94vh - 48px)' },
   footer: {
+    paddingTop: '8px',
     alignItems: 'center',
     justifyContent: 'end',
     flexWrap: 'wrap',
@@ -62,11 +64,11 @@ export function Modal({ page, title, width = 560, isOpaque, footer, children }: 
     // A click beside it must not cancel a long task.
     <Dialog open surfaceMotion={null} onOpenChange={(_, { type }) => type !== 'backdropClick' && close()}>
       <DialogSurface
-        style={{ maxWidth: `min(${width}px, 100vw)` }}
+        style={{ maxWidth: `min(${width}px, 96vw)` }}
         backdropMotion={null}
         backdrop={{ style: { background: isOpaque ? tokens.colorNeutralBackground4 : undefined } }}
       >
-        <DialogBody>
+        <DialogBody className={styles.body}>
           <DialogTitle
             action={
               <Button appearance="subtle" icon={<DismissRegular />} aria-label="Close" onClick={close} />

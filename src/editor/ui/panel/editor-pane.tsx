@@ -70,7 +70,7 @@ function exampleSpec(content: SceneContent): ChoiceSpec {
 }
 
 /** Marks the options that WebGL 2 cannot show. Choosing one gives the reason. */
-function marked<Value extends string>(
+function withWebGpuNotes<Value extends string>(
   editor: Editor,
   key: string,
   spec: ChoiceSpec<Value>,
@@ -83,7 +83,7 @@ function marked<Value extends string>(
 }
 
 /** The power of ten by which a slider must stretch to hold `value` comfortably. */
-function stretchFor(value: number, { slider }: { slider: { max: number } }): number {
+function sliderScaleFor(value: number, { slider }: { slider: { max: number } }): number {
   return value > 0 ? 10 ** Math.ceil(Math.log10((1.5 * value) / slider.max)) : 1;
 }
 
@@ -95,14 +95,14 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; content: S
   const { smoothing, parallax, pokes } = modes[document.mode];
   const density = densityOf(document, document.mode);
   const scripted = scriptedNames(content.parts);
-  const scriptsRule = commonSettings(content.parts).density?.mode;
+  const scriptedDensity = commonSettings(content.parts).density?.mode;
   return (
     <>
       {scripted.length > 0 && (
         <MessageBar intent="info" message={`The script sets ${scripted.join(', ')}.`} />
       )}
       <ChoiceLine
-        spec={marked(editor, 'example', exampleSpec(content))}
+        spec={withWebGpuNotes(editor, 'example', exampleSpec(content))}
         value={document.example}
         onChange={(name) => {
           const example = examples.find((candidate) => candidate.name === name);
@@ -110,7 +110,7 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; content: S
         }}
       />
       <ChoiceLine
-        spec={marked(editor, 'mode', modeSpec)}
+        spec={withWebGpuNotes(editor, 'mode', modeSpec)}
         value={document.mode}
         onChange={(mode) => edit(editor, { mode })}
       />
@@ -136,14 +136,14 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; content: S
           />
         </>
       )}
-      {(!scriptsRule || scriptsRule === document.densities[density].density.mode) && (
+      {(!scriptedDensity || scriptedDensity === document.densities[density].density.mode) && (
         <DensityLines
           key={density}
           followsNode={followsNode(content)}
           deforms={content.parts.some(({ mesh }) => isDeformed(mesh))}
           value={document.densities[density]}
           maxFactor={document.maxFactor}
-          sliderScale={stretchFor(content.defaults.distance.maxDistance, numberSpecs.maxDistance)}
+          sliderScale={sliderScaleFor(content.defaults.distance.maxDistance, numberSpecs.maxDistance)}
           onChange={(value) => edit(editor, { densities: { ...document.densities, [density]: value } })}
         />
       )}
@@ -176,7 +176,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   const { content } = editor.sync;
   useCenterGizmo(editor, document?.mode === 'local' && !followsNode(content));
   if (!document || !content) return null;
-  const relief = displacementOptionsFor(document, document.mode);
+  const displacement = displacementOptionsFor(document, document.mode);
 
   return (
     <div data-editor-pane style={{ display: 'contents' }}>
@@ -199,7 +199,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
           {document.split && (
             <ChoiceLine
               key={key}
-              spec={marked(editor, 'comparedMode', comparedSpec)}
+              spec={withWebGpuNotes(editor, 'comparedMode', comparedSpec)}
               value={document.comparedMode}
               onChange={(comparedMode) => edit(editor, { comparedMode })}
             />
@@ -212,12 +212,12 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
               <Fragment key={key}>
                 <ParallaxNote document={document} content={content} />
                 <DisplacementLines
-                  value={relief}
+                  value={displacement}
                   movesVertices={!modes[document.mode].parallax}
-                  sliderScale={stretchFor(content.relief.scale, numberSpecs.scale)}
+                  sliderScale={sliderScaleFor(content.displacement.scale, numberSpecs.scale)}
                   onChange={(next) => {
-                    // A prefilter that only the mode has turned on is no choice of the user's.
-                    const { prefilter } = next.prefilter === relief.prefilter ? document.relief : next;
+                    // The adaptive mode turns the prefilter on by default, which must not be stored as the user's choice.
+                    const { prefilter } = next.prefilter === displacement.prefilter ? document.relief : next;
                     edit(editor, { relief: { ...next, prefilter } });
                   }}
                 />

@@ -1,10 +1,9 @@
 import { TERRAIN_DEPTH, type Rgb } from '../../../state/example.ts';
 import type { HeightMap } from '../../../../core/types.ts';
 import { erode } from './erosion.ts';
-import { mix, smoothstep } from './math.ts';
+import { mix, sampleHeight, smoothstep } from './math.ts';
 import { createRandom, tilingNoise } from './noise.ts';
 import { cached, paintMaps, pause, type Texel, type MapMaker } from './paint.ts';
-import { sampleHeight } from './sample.ts';
 
 const SEED = 4;
 const LAKE_LEVEL = 0.075;

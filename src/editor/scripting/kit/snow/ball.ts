@@ -3,7 +3,7 @@ import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { CreateTorus } from '@babylonjs/core/Meshes/Builders/torusBuilder.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { createPaint } from './paint.ts';
+import { createPlainMaterial } from '../material.ts';
 
 const TOP_SPEED = 1.7;
 /** How quickly, per second, its velocity comes round to the one it wants. */
@@ -21,10 +21,10 @@ export class Ball {
     private readonly range: number,
   ) {
     this.mesh = CreateSphere('Ball', { diameter: 2 * radius, segments: 20 }, scene);
-    this.mesh.material = createPaint('Red', [0.62, 0.03, 0.02], 0.28, scene);
+    this.mesh.material = createPlainMaterial('Red', [0.62, 0.03, 0.02], 0.28, scene);
     this.mesh.position.y = radius - depth;
     this.mesh.rotationQuaternion = Quaternion.Identity();
-    const brass = createPaint('Yellow', [0.95, 0.62, 0.1], 0.35, scene);
+    const brass = createPlainMaterial('Yellow', [0.95, 0.62, 0.1], 0.35, scene);
     for (const tilt of [0, Math.PI / 2]) {
       const band = CreateTorus(
         'Band',

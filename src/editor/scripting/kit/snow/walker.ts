@@ -5,7 +5,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import type { Trail } from '../../../../babylon/index.ts';
 import type { Vec3 } from '../../../state/document.ts';
 import { bootPrint } from '../maps/snow-maps.ts';
-import { createPaint } from './paint.ts';
+import { createPlainMaterial } from '../material.ts';
 
 const STEPS_PER_SECOND = 1.8;
 const STRIDE = 0.24;
@@ -25,9 +25,9 @@ export class Walker {
     private readonly trail: Trail,
     private readonly circleRadius: number,
   ) {
-    const black = createPaint('Black', [0.012, 0.014, 0.022], 0.55, scene);
-    const white = createPaint('White', [0.85, 0.85, 0.82], 0.7, scene);
-    const orange = createPaint('Orange', [0.9, 0.25, 0.02], 0.45, scene);
+    const black = createPlainMaterial('Black', [0.012, 0.014, 0.022], 0.55, scene);
+    const white = createPlainMaterial('White', [0.85, 0.85, 0.82], 0.7, scene);
+    const orange = createPlainMaterial('Orange', [0.9, 0.25, 0.02], 0.45, scene);
     const part = (name: string, parent: Mesh, material: Mesh['material'], size: Vec3, at: Vec3): Mesh => {
       const [diameterX, diameterY, diameterZ] = size;
       const mesh = CreateSphere(name, { diameterX, diameterY, diameterZ, segments: 10 }, scene);
