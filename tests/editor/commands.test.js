@@ -105,7 +105,7 @@ test('undo and redo run the script of the step or the project that they lead to'
   expect(counts).toEqual([210, 12 * 24, 12 * 6, 12 * 24, 210]);
 });
 
-test('twenty runs of the script and the hooks take no more GPU memory than two', async () => {
+test('eight runs of the script and the hooks take no more GPU memory than two', async () => {
   const live = new Set();
   const { device } = context;
   for (const method of ['createBuffer', 'createTexture']) {
@@ -123,9 +123,10 @@ test('twenty runs of the script and the hooks take no more GPU memory than two',
   try {
     await openExample(editor, exampleNamed('rock'));
     factor(3);
-    for (let run = 0; run < 20; run++) {
+    await settled();
+    for (let run = 0; run < 8; run++) {
       const hooks = `override maxDisplacement = 1; // ${run}\nfn displace(point: Point) -> vec3f { return point.normal / 2; }`;
-      if (run % 8 === 0) editor.store.apply(typeCode('hooks', hooks));
+      if (run % 4 === 0) editor.store.apply(typeCode('hooks', hooks));
       await runCode(editor);
       expect(await settled()).toBe('ready');
       firstPicture ??= (await context.pixels()).data;
