@@ -8,4 +8,7 @@ export default {
   // A software adapter is slow.
   testTimeout: 360_000,
   maxWorkers: 1,
+  // Node never frees the modules of a finished test file, so a worker ends with over a gigabyte. Releasing that takes
+  // longer than jest's half a second, after which it would report a leak.
+  workerGracefulExitTimeout: 10_000,
 };
