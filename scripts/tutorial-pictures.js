@@ -1,4 +1,5 @@
 // Takes each picture of docs/tutorial.md by running the code above it, in the quick start's application.
+// Arguments pick some by name.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -10,11 +11,13 @@ import { apps, pageFor, runApp } from '../tests/support/quick-start.js';
 import { ensureChromium } from './chromium.js';
 
 const FOLDER = '.cache/tutorial';
+const chosen = process.argv.slice(2);
 const tutorial = readFileSync('docs/tutorial.md', 'utf8');
 
 execFileSync(process.execPath, ['scripts/build-lib.js', '--no-types']);
 const browser = await chromium.launch({ executablePath: ensureChromium(), args: WEBGPU_FLAGS });
 for (const { 0: picture, index } of tutorial.matchAll(/images\/[\w-]+\.jpg/g)) {
+  if (chosen.length > 0 && !chosen.some((name) => picture.includes(name))) continue;
   const steps = blocksIn(tutorial.slice(0, index)).join('');
   const contents = apps.tessellated.replace(/^const data(.*\n){3}/m, () => steps);
   const outfile = `${FOLDER}/main.js`;
