@@ -70,10 +70,10 @@ testWithData('every channel of the PNG suite has the values that a second decode
     const white = depth === 16 ? 65_535 : 255;
     // That decoder blackens the transparent colour.
     const isKeyed = name === 'tbwn0g16.png';
-    for (const [k, channel] of ['red', 'green', 'blue', 'alpha'].slice(0, isKeyed ? 3 : 4).entries()) {
+    for (const [k, channel] of ['red', 'green', 'blue', 'alpha'].entries()) {
       const found = (await heights(bytes, { channel })).data;
       const expected = Array.from({ length: data.length / 4 }, (_, i) =>
-        isKeyed && data[4 * i + 3] === 0 ? 1 : Math.fround(data[4 * i + k] / white),
+        isKeyed && k < 3 && data[4 * i + 3] === 0 ? 1 : Math.fround(data[4 * i + k] / white),
       );
       expect([name, channel, [...found]]).toEqual([name, channel, expected]);
     }
@@ -226,7 +226,7 @@ describe('damaged files', () => {
         // Its checksums cover every byte that matters.
         if (name.endsWith('.png')) expect(result.data).toEqual((await decode(fixture(name))).data);
       }),
-      { seed: 11, numRuns: Number(process.env.FUZZ_RUNS ?? 40), endOnFailure: true },
+      { seed: 11, numRuns: 40, endOnFailure: true },
     ),
   );
 });

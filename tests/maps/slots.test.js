@@ -179,3 +179,19 @@ test('files that are not images are named, but not those of the system', () => {
   expect(warnings('a.TGA', '.DS_Store', 'Thumbs.db')).toEqual([]);
   expect(warnings('a.png', 'a_n.dds', 'a.mtlx')).toEqual([expect.stringContaining('a_n.dds and a.mtlx')]);
 });
+
+test.each([
+  [['rusty_metal_rough_4k.jpg', 'rusty_metal_diff_4k.jpg'], 'roughness'],
+  [[{ name: 'Blue_Metallic_Roughness.png', appearance: 'grey' }], 'roughness'],
+  [['Helmet_metalRoughness.jpg'], 'roughness metalness'],
+  [['a_occlusionroughnessmetallic.png'], 'packed'],
+  [['Winter_Coat_Normal.png', 'Winter_Coat_DetailNormal.png'], 'normal'],
+  [['T_Rock_Normal_B.png'], 'normal'],
+  [['T_Gas_Mask_D.png'], 'color'],
+  [['brush_alpha.png'], 'height'],
+])('the first of %j is %s, whatever else its name holds', (images, expected) => {
+  const found = Object.entries(sort(images.toReversed())).filter(
+    ([, name]) => name === (images[0].name ?? images[0]),
+  );
+  expect(found.map(([slot]) => slot).join(' ')).toBe(expected);
+});

@@ -104,6 +104,21 @@ function readSamples(compressed: Uint8Array, header: Header): Uint8Array | Uint1
   return samples;
 }
 
+/** Adds an alpha channel that is 0 wherever the colour is `key`, which has two bytes a channel. */
+function withColorKey(pixels: Pixels, key: Uint8Array): Pixels {
+  const { channels, data: colors, white } = pixels;
+  const data = new (white > 255 ? Uint16Array : Uint8Array)((colors.length / channels) * (channels + 1));
+  for (let from = 0, to = 0; from < colors.length; to++) {
+    let isKey = true;
+    for (let k = 0; k < channels; k++) {
+      isKey &&= colors[from] === sampleAt(key, k, 16);
+      data[to++] = colors[from++];
+    }
+    data[to] = isKey ? 0 : white;
+  }
+  return { ...pixels, channels: channels + 1, data };
+}
+
 async function readPixels(bytes: Uint8Array, size: Size): Promise<Pixels> {
   const { chunks, trailing } = readChunks(bytes);
   const [depth, colorType, , , interlace] = chunks.IHDR[0].subarray(8);
@@ -112,12 +127,20 @@ async function readPixels(bytes: Uint8Array, size: Size): Promise<Pixels> {
   const compressed = new Uint8Array(await new Blob(chunks.IDAT as BlobPart[]).arrayBuffer());
   const data = readSamples(compressed, { ...size, depth, channels, isInterlaced: interlace > 0 });
   const remarks = trailing > 0 ? ['has bytes after the end of its image, which were left out.'] : [];
-  if (colorType !== PALETTE)
-    return { ...size, channels, data, sampleType: 'unsigned', white: 2 ** depth - 1, remarks };
-
-  const [[colors], [alphas]] = [chunks.PLTE, chunks.tRNS];
+  const [[colors], [transparency]] = [chunks.PLTE, chunks.tRNS];
+  if (colorType !== PALETTE) {
+    const pixels: Pixels = {
+      ...size,
+      channels,
+      data,
+      sampleType: 'unsigned',
+      white: 2 ** depth - 1,
+      remarks,
+    };
+    return transparency && channels % 2 === 1 ? withColorKey(pixels, transparency) : pixels;
+  }
   const palette = new Uint8Array(4 * Math.floor(colors.length / 3)).map((_, i) =>
-    i % 4 < 3 ? colors[i - (i >> 2)] : (alphas?.[i >> 2] ?? 255),
+    i % 4 < 3 ? colors[i - (i >> 2)] : (transparency?.[i >> 2] ?? 255),
   );
   return { ...fromPalette(size, data, palette), remarks };
 }

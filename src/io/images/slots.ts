@@ -50,29 +50,29 @@ const LAYOUTS = new Map<string, Partial<Record<Slot, ChannelSource>>>(
 
 /** Phrases that mean other than their last word, and the one word that stands for each. */
 const PHRASES: [RegExp, string][] = [
-  [/\b(occlusion|ao) rough(ness)? metal(lic|ness)?\b/, 'orm'],
-  [/\bmetal(lic|ness)? rough(ness)?( map)?$/, 'metallicroughness'],
-  [/\bmetal(lic|ness)? (smoothness|gloss)\b/, 'metallicsmoothness'],
+  [/\b(occlusion|ao) ?rough(ness)? ?metal(lic|ness)?\b/, 'orm'],
+  [/\b(metal(lic|ness) rough(ness)?|metalrough(ness)?)\b/, 'metallicroughness'],
+  [/\bmetal(lic|ness) (smoothness|gloss)\b/, 'metallicsmoothness'],
   [/\bmask map\b/, 'maskmap'],
   [/\bbase map\b/, 'basemap'],
   [/\b(rma|mra)o\b/, '$1'],
   [/\bor ?dp\b/, 'ord'],
   [/\balbedo transparency\b/, 'albedo'],
-  [/\b(rough ao|(bent|detail|coat) normals?|normal (object|world|os|ws))\b/, 'other'],
+  [/\b(rough ao|bent normals?|normal (object|world|os|ws))\b/, 'unused'],
   [
     /\b(specular|spec|emissive|emission|sheen|subsurface|scattering) (colou?r|smoothness|gloss(iness)?)\b/,
     'other',
   ],
-  [/\b(opacity|alpha|id) mask\b/, 'other'],
+  [/\b(opacity|alpha|id) mask\b/, 'unused'],
 ];
 
 /** Images that no slot takes. */
 const OTHERS = (
-  'other preview thumbnail thumb specular spec refl reflection emissive emission opacity alpha alphamasked ' +
-  'curvature cavity translucency transmission thickness sss fuzz idmap id position'
+  'unused preview thumbnail thumb specular spec refl reflection emissive emission opacity alphamasked ' +
+  'curvature cavity translucency transmission sss fuzz idmap'
 ).split(' ');
 /** These are also in the names of materials, as in "Metal032.png". */
-const AMBIGUOUS = 'metal rough arm col nor texture alb ord gloss alpha'.split(' ');
+const AMBIGUOUS = 'metal rough arm col nor texture alb ord gloss'.split(' ');
 /** Unreal's suffixes. The other letters, such as M for metal or mask, could mean several things. */
 const LETTERS = new Map(
   Object.entries({ d: 'diffuse', b: 'basecolor', bc: 'basecolor', n: 'normal', h: 'height', r: 'roughness' }),
@@ -103,6 +103,8 @@ function wordsOf(name: string): string[] {
   const spaced = name
     .replace(/^.*[/\\]|\.\w+( \(\d+\))?$/g, '')
     .replace(WORKFLOW, '')
+    // Unlike "metal_rough", this is one word.
+    .replace(/metalRough/i, '_metalrough')
     .replace(/\d+ ?(k|bits?)(?!\p{L})|lod\d+/giu, ' ')
     .replace(/(\p{Ll})(?=\p{Lu})|(\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, '$1$2 ')
     .toLowerCase()
@@ -151,6 +153,8 @@ function roleOfLetter({ name, appearance }: NamedImage, set: string[][]): Role |
   const [stem, letter] = [words.slice(0, -1), words.at(-1) ?? ''];
   const word = LETTERS.get(letter);
   if (stem.length === 0 || !/[_. -][a-z]{1,2}([_. -](\d+k?|lod\d))*\.\w+$/i.test(name)) return undefined;
+  // In "T_Rock_Normal_B.png", it numbers a variant.
+  if (meaningOf(stem.at(-1)!) && ![...AMBIGUOUS, 'mask'].includes(stem.at(-1)!)) return undefined;
   if (!word)
     return isUnreal(name) && letter.length === 1 ? { slots: [], rank: 0, word: letter, stem } : undefined;
   const isInSet = set.filter((other) => startsWith(other, stem)).length > 1;
@@ -168,6 +172,9 @@ function roleOf(image: NamedImage, set: string[][]): Role | undefined {
   const setName = [...role.stem, role.word];
   const goesOn = (other: string[]): boolean => startsWith(roleOfWords(other, '')?.stem ?? [], setName);
   if (AMBIGUOUS.includes(role.word) && set.some(goesOn)) return undefined;
+  // A packed map has colour, so this is the roughness of something metallic.
+  if (role.word === 'metallicroughness' && image.appearance === 'grey')
+    return { ...role, slots: ['roughness'], rank: 0 };
   // Unity and many older programs call a normal map a bump map.
   if (role.word === 'bump' && image.appearance === 'normals') return { ...role, slots: ['normal'], rank: 50 };
 
@@ -175,7 +182,9 @@ function roleOf(image: NamedImage, set: string[][]): Role | undefined {
   const isLossy = /\.(jpe?g|webp)$/i.test(image.name);
   // Poliigon has DISP16 beside DISP.
   const isDeep = /[a-z]16[_.-]|16.?bit/i.test(image.name);
-  return { ...role, rank: role.rank + convention + Number(isLossy) / 8 - Number(isDeep) / 16 };
+  // The shorter of "Rock_Normal" and "Rock_DetailNormal" is the main map.
+  const penalty = convention + Number(isLossy) / 8 - Number(isDeep) / 16 + role.stem.length / 1000;
+  return { ...role, rank: role.rank + penalty };
 }
 
 /** Which channel of a file a slot reads. */
