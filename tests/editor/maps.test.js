@@ -18,7 +18,7 @@ const png = (name, texel) => {
 const luma = (rgba, at) => 0.299 * rgba[4 * at] + 0.587 * rgba[4 * at + 1] + 0.114 * rgba[4 * at + 2];
 const wave = (t) => Math.sin(2 * Math.PI * t);
 
-testWithData('maps lie where the relief does on a model without UVs, and keep their values', async () => {
+testWithData('maps lie where the heights do on a model without UVs, and keep their values', async () => {
   const editor = await open('?example=star&mode=normal-map', { width: 760, height: 480 });
   const hills = png('hills.png', (u, v) => [0.5 + 0.3 * wave(u) + 0.2 * wave(2 * v + 0.2)]);
   const box = file('box.glb', readFileSync(dataPath('meshes/BoxMeshopt.glb')));
@@ -57,4 +57,24 @@ testWithData('maps lie where the relief does on a model without UVs, and keep th
     });
     expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(1.5);
   }
+});
+
+test('the worker reads a set in every format, and what is not used is named', async () => {
+  const editor = await open('?example=rock', { width: 760, height: 480 });
+  const fixture = (name, source) => file(name, readFileSync(`tests/fixtures/images/${source}`));
+  const set = [
+    fixture('T_Rock_D.tga', 'rgba-rle.tga'),
+    fixture('T_Rock_H.tif', 'grey-bigtiff.tif'),
+    fixture('T_Rock_ORM.exr', 'uint-beside-rgb-piz.exr'),
+    fixture('T_Rock_M.webp', 'lossless.webp'),
+    png('T_Rock_N.png', () => [0.5, 0.5, 1]),
+    file('T_Rock_S.dds', 'DDS '),
+  ];
+  expect(await editor.openFiles(set)).toBe('ready');
+  const message = await editor.message();
+  expect(message).toContain('T_Rock_H.tif runs from 0 to 92, so Normalise is on.');
+  expect(message).toContain('No slot took T_Rock_M.webp.');
+  expect(message).toContain('Nothing was read from T_Rock_S.dds.');
+  for (const name of ['D.tga', 'H.tif', 'ORM.exr', 'N.png'])
+    expect(await editor.page.getByAltText(`T_Rock_${name}`).count()).toBe(1);
 });
