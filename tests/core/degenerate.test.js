@@ -34,6 +34,18 @@ describe('a tangent-space vector map', () => {
     expect(openEdges(result)).toBe(0);
   });
 
+  test('gives the same normals at the poles of a sheared sphere, where PN opens slivers', async () => {
+    const displacement = {
+      ...along([1, 0, 0]),
+      map: { ...meshes.randomMap(8, 19), width: 2 },
+      units: 'world',
+    };
+    const world = [-1.5, 0, 0, 0, 0.2, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+    const input = [sphere(5, 3), { ...smooth, density: fixed(32), displacement }, { world }];
+    const { normals } = await onBothAlike(...input);
+    expect(largestDifference(normals, tessellateOnCpu(...input).normals)).toBeLessThan(1e-3);
+  });
+
   test('moves a smoothed triangle that has collapsed to a point along its normal alone', async () => {
     const mesh = {
       positions: Float32Array.of(0.3, 0.7, 0.9, 0.3, 0.7, 0.9, 0.3, 0.7, 0.9),

@@ -91,6 +91,61 @@ const closedMeshes = fc
   )
   .map(([mesh, change, seed]) => change(mesh, seed));
 
+/** Damages some triangles as exporters do: a repeated corner, or UVs on one line or at one point. */
+function withDegenerates(source, seed) {
+  const random = meshes.seededRandom(seed);
+  const mesh = meshes.unindexed(source);
+  for (let first = 0; 3 * first < mesh.positions.length; first += 3) {
+    const [kind, turn] = [Math.floor(12 * random()), Math.floor(3 * random())];
+    const repeat = (values, width, to) => {
+      const from = width * (first + turn);
+      values.copyWithin(width * (first + ((turn + to) % 3)), from, from + width);
+    };
+    if (kind < 2) repeat(mesh.positions, 3, 1);
+    if (kind === 1) repeat(mesh.positions, 3, 2);
+    if (kind === 2 || kind === 3) repeat(mesh.uvs, 2, 1);
+    if (kind === 3) repeat(mesh.uvs, 2, 2);
+  }
+  return mesh;
+}
+
+const damagedMeshes = fc
+  .tuple(fc.oneof(solids, count(1, 4).map(plane)), fc.nat())
+  .map(([mesh, seed]) => withDegenerates(mesh, seed));
+
+const mapInputs = fc.tuple(count(1, 20), count(1, 20), fc.nat());
+// About half of a mask's texels are exactly 0, so that some seams are held still.
+const masks = mapInputs.map((input) => {
+  const map = randomMap(...input);
+  return { ...map, data: map.data.map((value) => Math.max(2 * value - 1, 0)) };
+});
+const heightMaps = fc.record({
+  map: mapInputs.map((input) => randomMap(...input)),
+  mapping: rare(fc.constant('triplanar')),
+});
+const vectorMaps = fc.record({
+  map: mapInputs.map(([width, height, seed]) => ({ ...randomMap(4 * width, height, seed), width })),
+  vectors: fc.constantFrom('tangent', 'object'),
+});
+const displacements = fc
+  .tuple(
+    fc.oneof(heightMaps, heightMaps, vectorMaps),
+    fc.record({
+      scale: real(-0.3, 0.3),
+      midLevel: real(0, 1),
+      wrap: fc.constantFrom('repeat', 'clamp'),
+      normals: fc.constantFrom('displaced', 'base'),
+      rotation: rare(real(-3, 3)),
+      tiling: rare(fc.tuple(real(-3, 3), real(-3, 3))),
+      offset: rare(fc.tuple(real(-1, 1), real(-1, 1))),
+      prefilter: rare(fc.constant(true)),
+      mask: rare(masks),
+      units: rare(fc.constant('world')),
+      flatBelow: rare(real(-1, 0)),
+    }),
+  )
+  .map(([map, rest]) => ({ ...map, ...rest }));
+
 const densities = fc.oneof(
   fc.constant({ mode: 'none' }),
   fc.record({ mode: fc.constant('fixed'), factor: real(1, 24), inside: optional(real(1, 24)) }),
@@ -117,19 +172,7 @@ const settingsWith = (cull) =>
     density: densities,
     partitioning: optional(partitionings),
     smoothing: optional(fc.record({ method: fc.constantFrom('phong', 'pn'), strength: real(0, 1) })),
-    displacement: optional(
-      fc.record({
-        map: fc.tuple(count(1, 20), count(1, 20), fc.nat()).map((input) => randomMap(...input)),
-        scale: real(-0.3, 0.3),
-        midLevel: real(0, 1),
-        wrap: fc.constantFrom('repeat', 'clamp'),
-        normals: fc.constantFrom('displaced', 'base'),
-        rotation: rare(real(-3, 3)),
-        mapping: rare(fc.constant('triplanar')),
-        units: rare(fc.constant('world')),
-        flatBelow: rare(real(-1, 0)),
-      }),
-    ),
+    displacement: optional(displacements),
     stamp: rare(
       fc.record({
         map: fc.nat().map((seed) => ({ ...randomMap(4 * 5, 3, seed), width: 5 })),
@@ -262,7 +305,8 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
 });
 
 test.each([
-  ['triangles', 200, closedMeshes],
+  ['triangles', 160, closedMeshes],
+  ['degenerate triangles', 60, damagedMeshes],
   ['quads and triangles', 40, mixedMeshes],
 ])('from %s, the GPU makes the same mesh as the CPU', (_, runs, shapes) =>
   check(

@@ -26,6 +26,14 @@ fn mappedOffsets(uv: vec2f, point: vec3f, normal: vec3f) -> vec3f {
   return offsets;
 }
 
+// Whether two corners coincide, as at a UV sphere's pole. PN smoothing opens such a patch into a sliver, whose own
+// tangent plane is mostly rounding error.
+fn isCollapsed(corners: Corners) -> bool {
+  let gaps = edgesOf(corners.positions);
+  let meet = vec3(all(gaps[0] == vec3f(0)), all(gaps[1] == vec3f(0)), all(gaps[2] == vec3f(0)));
+  return any(meet & (lengthsOf(edgesOf(corners.normals)) < vec3f(0.01)));
+}
+
 // Tangent, bitangent and normal. A patch with no area has only one direction, so the mesh's winding gives the other.
 fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
   var tangents = displacementTangents(partials, normal);
@@ -36,7 +44,7 @@ fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
   let alongU = (tangents[0] * spans[1].y - tangents[1] * spans[0].y) * mirror;
   let alongV = (tangents[1] * spans[0].x - tangents[0] * spans[1].x) * mirror;
   let area = dot(cross(tangents[0], tangents[1]), normal);
-  let hasArea = abs(area) > 1e-5;
+  let hasArea = abs(area) > 1e-5 && !isCollapsed(corners);
   let handedness = mirror * select(frame.winding, sign(area), hasArea);
   let u = unitOrZero(select(cross(alongV, normal) * handedness, alongU, hasArea || length(alongU) > 1.001 * length(alongV)));
   return mat3x3f(u, cross(normal, u) * handedness, normal);
@@ -87,7 +95,7 @@ fn generalSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) ->
   var point = SurfacePoint(base.position + linearPart(frame.objectFromDisplacement) * moved, baseNormal, corners.uvs * weights);
   let perUnit = 1 / max(length(flat[0]) + length(flat[1]), 1e-30);
   let area = dot(cross(flat[0] * perUnit, flat[1] * perUnit), normal);
-  if (tilts && abs(area) > 1e-5) {
+  if (tilts && abs(area) > 1e-5 && !isCollapsed(corners)) {
     let tiltedNormal = unitOr(cross(tangents[0] * perUnit, tangents[1] * perUnit) / area, normal);
     point.normal = unitOrZero(tiltedNormal * linearPart(frame.displacementFromObject));
   }
