@@ -23,6 +23,8 @@ export const attribute = (width: number, values: ArrayLike<number>): Attribute =
   values: new Float32Array(values),
 });
 
+export const finiteOrZero = (value: number): number => (Number.isFinite(value) ? value : 0);
+
 export const linearFromSrgb = (value: number): number =>
   value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 

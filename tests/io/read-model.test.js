@@ -187,6 +187,14 @@ describe('a glTF', () => {
     ]);
   });
 
+  test('has normals made where its own are not numbers', async () => {
+    const { model, warnings } = await readModel(
+      gltfWith([['VEC3', new Float32Array(12).fill(NaN)]], { NORMAL: 2 }),
+    );
+    expect(tuples(model.meshes[0].normals)).toEqual(new Array(4).fill([0, 0, 1]));
+    expect(warnings).toEqual(['square.GLTF opens without its values that are not numbers.']);
+  });
+
   test('keeps transmission, its other layers and a NEAREST filter', async () => {
     const sampler = { magFilter: 9728, minFilter: 9728, wrapS: 33071 };
     const image = png(1, 2, 3);

@@ -45,15 +45,17 @@ test('outside ./io, the library needs nothing at run time but its peers', async 
 
 test('plain Node opens a GLB, tessellates it and writes a valid one, with no Babylon module loaded', async () => {
   const [input, output] = ['in.glb', 'out.glb'].map((name) => join(folder, name));
-  const ball = sphere(8, 6);
+  const octahedron = Float32Array.of(1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1);
+  const indices = Uint32Array.of(0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4, 2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5);
   const mesh = {
     name: 'ball',
-    ...ball,
-    indices: Uint32Array.from(ball.indices),
-    groupSizes: [triangleCount(ball)],
+    positions: octahedron,
+    normals: octahedron,
+    indices,
+    groupSizes: [8],
     materials: [0],
   };
-  const { file, triangles } = await writeModel(
+  const { file } = await writeModel(
     { name: 'ball', meshes: [mesh], materials: [{ name: 'clay' }], images: [] },
     'glb',
   );
@@ -68,8 +70,8 @@ test('plain Node opens a GLB, tessellates it and writes a valid one, with no Bab
   const bytes = new Uint8Array(readFileSync(output));
   expect(await gltfErrors(bytes)).toEqual([]);
   const baked = readers.glb(bytes);
-  expect([triangleCount(baked), openEdges(baked)]).toEqual([13 * triangles, 0]);
-  expect(Math.max(...baked.positions)).toBeCloseTo(Math.max(...ball.positions) + 0.5, 4);
+  expect([triangleCount(baked), openEdges(baked)]).toEqual([8 * 13, 0]);
+  expect(Math.max(...baked.positions)).toBeCloseTo(1.5, 4);
   expect(parseGlb(bytes).json.materials).toEqual([{ name: 'clay' }]);
 });
 

@@ -9,8 +9,6 @@ import { inExportWorker } from '../workers.ts';
 import { capture, transferred, type Capture } from './capture.ts';
 import type { ExportChoices } from './worker.ts';
 
-export type Choices = ExportChoices;
-
 export interface CheckResult {
   checked: ModelCheck;
   /** The edges are in the file's space. */
@@ -32,7 +30,7 @@ function captureShown(
 /** Writes the surface on screen as a file. It rejects when `signal` fires. */
 export async function exportSurface(
   editor: Editor,
-  choices: Choices,
+  choices: ExportChoices,
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<{ name: string; file: Blob; warnings: string[] }> {
@@ -66,7 +64,7 @@ export async function exportSurface(
 /** Finds the open and non-manifold edges that such a file would have. */
 export async function checkSurface(
   editor: Editor,
-  choices: Choices,
+  choices: ExportChoices,
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<CheckResult> {

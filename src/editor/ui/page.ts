@@ -1,10 +1,11 @@
 import type { Editor } from '../editor.ts';
-import type { CheckResult, Choices } from '../export/actions.ts';
+import type { CheckResult } from '../export/actions.ts';
+import type { ExportChoices } from '../export/worker.ts';
 import type { Autosave } from '../project/autosave.ts';
 
 export type OpenDialog =
   | { name: 'gallery' | 'shortcuts' | 'as-code' | 'export' | 'comparison' | 'benchmark' | 'webgl' }
-  | { name: 'export-progress'; task: 'export' | 'check'; choices: Choices };
+  | { name: 'export-progress'; task: 'export' | 'check'; choices: ExportChoices };
 
 /** What the page shows besides the project. None of it is saved or undone. */
 export interface PageState {

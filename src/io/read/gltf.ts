@@ -9,7 +9,7 @@ import {
 } from '@gltf-transform/extensions';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { identity, multiply, transformDirection, transformPoint, vec3At } from '../../core/vector.ts';
-import { checkGeometry, resized, type Attribute, type Geometry } from '../../model/geometry.ts';
+import { checkGeometry, finiteOrZero, resized, type Attribute, type Geometry } from '../../model/geometry.ts';
 import type { MaterialData, Model } from '../../model/model.ts';
 import { diagonalOf, meshOf, prepareGeometry } from '../../model/prepare.ts';
 import { concatenate, triangleList, withInstances, type Instance } from '../../model/primitives.ts';
@@ -87,7 +87,7 @@ function geometryOf(primitive: Primitive, weights: number[]): Geometry {
   const attributes = {} as Geometry['attributes'];
   for (const [semantic, { kind, width }] of Object.entries(ATTRIBUTES)) {
     const accessor = primitive.getAttribute(semantic);
-    if (!accessor) continue;
+    if (!accessor?.getArray()) continue;
     const { values } = (attributes[kind] = { width, values: resized(floatsOf(accessor), width) });
     primitive.listTargets().forEach((target, index) => {
       const offsets = weights[index] && target.getAttribute(semantic);
@@ -156,10 +156,15 @@ function partsOf(node: Node, omitted: Set<string>): { geometry: Geometry; primit
   const instances = instancesOf(node);
   return mesh.listPrimitives().flatMap((primitive) => {
     if (!TOPOLOGIES[primitive.getMode()]) omitted.add('its points and lines');
-    if (!TOPOLOGIES[primitive.getMode()] || !primitive.getAttribute('POSITION')) return [];
+    if (!TOPOLOGIES[primitive.getMode()] || !primitive.getAttribute('POSITION')?.getArray()) return [];
     const geometry = geometryOf(primitive, weights);
     if (geometry.indices.length === 0) return [];
     checkGeometry(geometry);
+    for (const attribute of Object.values(geometry.attributes)) {
+      if (attribute.values.every(Number.isFinite)) continue;
+      attribute.values = attribute.values.map(finiteOrZero);
+      omitted.add('its values that are not numbers');
+    }
     if (primitive.listTargets().length > 0) omitted.add('its morph targets');
     if (!skin || !primitive.getAttribute('JOINTS_0'))
       return { geometry: withInstances(geometry, instances), primitive };

@@ -1,6 +1,12 @@
 /** Babylon's and three.js's OBJ parsers both fan concave faces, and pass over a broken line in silence. */
 import { DistinctTriples } from '../../model/distinct-triples.ts';
-import { attribute, linearFromSrgb, pickVertices, type Geometry } from '../../model/geometry.ts';
+import {
+  attribute,
+  finiteOrZero,
+  linearFromSrgb,
+  pickVertices,
+  type Geometry,
+} from '../../model/geometry.ts';
 import { isConvex, triangulate } from '../../model/triangulate.ts';
 import { checkTriangles } from '../limits.ts';
 import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
@@ -121,7 +127,7 @@ export function parseObj(text: string): ParsedMesh {
   const add = (kind: string, width: number, values: ArrayLike<number>, picks: number[]): void => {
     if (kind !== 'position' && picks.every((pick) => pick < 0)) return;
     const picked = pickVertices(attribute(width, values), picks);
-    attributes[kind] = { width, values: kind === 'position' ? picked : picked.map((value) => value || 0) };
+    attributes[kind] = { width, values: kind === 'position' ? picked : picked.map(finiteOrZero) };
   };
   add('position', 3, position.values, positionPicks);
   add('uv', 2, uvs, uvPicks);

@@ -1,5 +1,11 @@
 /** three.js's parser drops faces of five corners or more, and accepts a truncated text file. */
-import { attribute, linearFromSrgb, mapAttributes, pickVertices } from '../../model/geometry.ts';
+import {
+  attribute,
+  finiteOrZero,
+  linearFromSrgb,
+  mapAttributes,
+  pickVertices,
+} from '../../model/geometry.ts';
 import type { Attribute, Geometry } from '../../model/geometry.ts';
 import { triangulate } from '../../model/triangulate.ts';
 import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
@@ -62,16 +68,15 @@ export function parsePly(bytes: Uint8Array): ParsedMesh {
   const { position, origin } = nearOrigin(points.values);
   let attributes: Geometry['attributes'] = { position };
   for (const [kind, found] of Object.entries(optional)) {
-    if (found)
-      attributes[kind] = attribute(
-        found.width,
-        found.values.map((value) => value || 0),
-      );
+    if (found) attributes[kind] = attribute(found.width, Float32Array.from(found.values).map(finiteOrZero));
   }
 
   // Faces may carry the UVs or colours, and then share no vertices.
   const texcoords = face.columns.get('texcoord')?.values;
-  const faceUvs = texcoords?.length === 2 * corners.values.length ? attribute(2, texcoords) : undefined;
+  const faceUvs =
+    texcoords?.length === 2 * corners.values.length
+      ? attribute(2, Float32Array.from(texcoords).map(finiteOrZero))
+      : undefined;
   const faceColors = attributes.color ? undefined : colorsOf(face);
   if (faceUvs || faceColors) {
     attributes = mapAttributes(attributes, (old) => pickVertices(old, indices));
