@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, extname, sep } from 'node:path';
-import { transformSync } from 'esbuild';
+import { build, transformSync } from 'esbuild';
 import { inline } from './inline-script.cjs';
 import { shaderModule } from './shader-module.js';
 
@@ -26,10 +26,29 @@ function compile(path) {
   );
 }
 
+/** hdrify declares a newer Node than it needs, so it is copied in with its licence, and users do not install it. */
+async function withHdrify(code) {
+  if (!code.includes('from "hdrify/')) return code;
+  const setup = ({ onResolve }) =>
+    onResolve({ filter: /./ }, ({ path, importer }) => {
+      const isCopied = path.startsWith(importer === '<stdin>' ? 'hdrify/' : '.');
+      return isCopied ? undefined : { external: true };
+    });
+  const { outputFiles } = await build({
+    stdin: { contents: code, resolveDir: '.' },
+    bundle: true,
+    format: 'esm',
+    write: false,
+    banner: { js: `/*! Includes parts of hdrify.\n${readFileSync('node_modules/hdrify/LICENSE', 'utf8')}*/` },
+    plugins: [{ name: 'only-hdrify', setup }],
+  });
+  return outputFiles[0].text;
+}
+
 rmSync('dist/lib', { recursive: true, force: true });
 for (const path of files) {
   mkdirSync(dirname(`dist/lib/${path}`), { recursive: true });
-  writeFileSync(`dist/lib/${builtName(path)}`, compile(path));
+  writeFileSync(`dist/lib/${builtName(path)}`, await withHdrify(compile(path)));
 }
 if (!process.argv.includes('--no-types'))
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.lib.json'], {
