@@ -5,6 +5,8 @@ import { transformSync } from 'esbuild';
 import { encode } from 'fast-png';
 import * as library from '../../src/babylon/index.ts';
 import * as core from '../../src/core/index.ts';
+import * as io from '../../src/io/index.ts';
+import { gltfErrors } from '../export/readers.js';
 import { useScene } from '../support/babylon.js';
 import { blocksIn } from '../support/manual.js';
 import { fixed, randomMap } from '../support/meshes.js';
@@ -94,4 +96,15 @@ test('the core makes arrays, and draws in a renderer of its own', async () => {
   const depthStencilAttachment = { view, depthClearValue: 1, depthLoadOp: 'clear', depthStoreOp: 'store' };
   page.drawFrame({}, pipeline, { colorAttachments: [], depthStencilAttachment });
   expect((await page.tessellator.stats()).triangles).toBe(96);
+});
+
+test('a model file is converted without an engine', async () => {
+  const stl =
+    'solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 9 0 0\nvertex 0 9 0\nendloop\nendfacet\nendsolid';
+  const written = {};
+  const files = { readFile: async () => stl, writeFile: async (name, stream) => (written[name] = stream) };
+  const load = (name) => (name === 'node:fs/promises' ? files : io);
+  const ribbed = await run('docs/models.md', { load, console: { log() {}, warn() {} } }, 'ribbed');
+  expect(ribbed.meshes[0].indices.length).toBe(3 * 24);
+  expect(await gltfErrors(new Uint8Array(await new Response(written['part.glb']).arrayBuffer()))).toEqual([]);
 });
