@@ -202,7 +202,7 @@ test('a zip in a zip is unpacked, and counts towards the limit', async () => {
 
 test('a name in a zip keeps its accent, though it is not flagged as UTF-8', async () => {
   const zip = Buffer.from(zipSync({ 'é.obj': Buffer.from('text') }));
-  for (const flags of [6, zip.indexOf('PK\x01\x02') + 8]) zip.writeUInt16LE(0, flags);
+  zip.writeUInt16LE(0, zip.indexOf('PK\x01\x02') + 8);
   expect((await unzip(new File([zip], 'a.zip')))[0][0]).toBe('é.obj');
 });
 

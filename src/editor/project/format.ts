@@ -33,10 +33,11 @@ export interface Project {
   images: Map<string, File>;
 }
 
-const within = ({ min, max }: { min: number; max: number }) =>
+const within = ({ min, max }: { min: number; max: number }): v.GenericSchema =>
   v.pipe(v.number(), v.minValue(min), v.maxValue(max));
 const finite = within(numberSpecs.scale);
-const keyOf = <Key extends string>(choices: Record<Key, unknown>) => v.picklist(Object.keys(choices));
+const keyOf = <Key extends string>(choices: Record<Key, unknown>): v.GenericSchema =>
+  v.picklist(Object.keys(choices));
 
 /** Valibot would take a list for an object. */
 const anyObject = v.custom<object>(
@@ -48,10 +49,11 @@ const anyObject = v.custom<object>(
 const fields = (entries: v.ObjectEntries): v.GenericSchema =>
   v.pipe(anyObject, v.partial(v.object(entries)) as v.GenericSchema<object>);
 
-const each = (keys: string[], schema: v.GenericSchema) => fields(v.entriesFromList(keys, schema));
+const each = (keys: string[], schema: v.GenericSchema): v.GenericSchema =>
+  fields(v.entriesFromList(keys, schema));
 
 /** For groups of the library's settings, which it checks itself, so that it may gain more. */
-const checkedBy = <Value>(check: (value: Value) => unknown) =>
+const checkedBy = <Value>(check: (value: Value) => unknown): v.GenericSchema =>
   v.pipe(
     anyObject,
     v.rawCheck(({ dataset, addIssue }) => {

@@ -6,9 +6,17 @@ const maybeWhole = v.optional(whole);
 const maybeText = v.optional(v.string());
 const names = v.optional(v.array(v.string()));
 const accessorsByName = v.record(v.string(), whole);
-const maybe = <Entries extends v.ObjectEntries>(entries: Entries) => v.optional(v.looseObject(entries));
-const listOf = <Entries extends v.ObjectEntries>(entries: Entries) =>
-  v.optional(v.array(v.looseObject(entries)));
+
+/** An object that keeps the fields that its entries do not name. */
+type Open<Entries extends v.ObjectEntries> = v.LooseObjectSchema<Entries, undefined>;
+type Optional<Schema extends v.GenericSchema> = v.OptionalSchema<Schema, undefined>;
+
+const maybe = <Entries extends v.ObjectEntries>(entries: Entries): Optional<Open<Entries>> =>
+  v.optional(v.looseObject(entries));
+const listOf = <Entries extends v.ObjectEntries>(
+  entries: Entries,
+): Optional<v.ArraySchema<Open<Entries>, undefined>> => v.optional(v.array(v.looseObject(entries)));
+
 const range = { buffer: whole, byteOffset: maybeWhole, byteLength: whole };
 const elements = { bufferView: maybeWhole, byteOffset: maybeWhole, componentType: maybeWhole };
 

@@ -1,6 +1,7 @@
 import {
   BlobReader,
   BlobWriter,
+  WARNING_MISMATCHED_LOCAL_FILE_HEADER_FILENAME,
   WARNING_TRAILING_CENTRAL_DIRECTORY_DATA,
   ZipReader,
   type FileEntry,
@@ -15,7 +16,8 @@ const SKIPPED = /[/\\]$|(^|\/)(__MACOSX\/|\.[^/]*$)/;
 async function listEntries(zip: Blob): Promise<FileEntry[]> {
   const reader = new ZipReader(new BlobReader(zip), {
     checkCrc32: true,
-    // No checksum covers a name, but a zip holds each twice.
+    // Some programs' two headers of a file disagree in ways that do no harm, so differences are only warnings.
+    checkLocalDirectory: false,
     checkLocalFilename: true,
     // Nothing is written to disk, so no path is unsafe.
     filenameValidation: 'tolerant',
@@ -46,6 +48,9 @@ async function unzipWithin(zip: Blob, spent: { bytes: number }): Promise<Entries
     const contents = await entry.getData(new BlobWriter()).catch((cause: Error) => {
       throw new Error(`${entry.filename} in it is damaged or unreadable (${cause.message}).`, { cause });
     });
+    // No checksum covers a name, but a zip holds each twice.
+    if (entry.warnings?.some(({ reason }) => reason === WARNING_MISMATCHED_LOCAL_FILE_HEADER_FILENAME))
+      throw new Error(`the name of ${entry.filename} in it is damaged. Copy it again.`);
     if (!SKIPPED.test(entry.filename)) files.push([entry.filename, contents]);
   }
   return files;
