@@ -18,7 +18,7 @@ import {
   type Vec3,
 } from '../vector.ts';
 import type { Heights } from './height.ts';
-import { AWAY_FROM_FIRST, INSIDE, type Corners, type PatchSurface, type SurfacePoint } from './surface.ts';
+import { AWAY_FROM_FIRST, INSIDE, type PatchSurface, type SurfacePoint } from './surface.ts';
 
 const unit = (vector: Vec3): Vec3 => scale(vector, 1 / Math.max(length(vector), 1e-30));
 const ofUnitSize = ([a, b]: Vec3[]): Vec3[] =>
@@ -28,15 +28,6 @@ const flattened = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal
 /** A normal, through the transpose of a matrix: the inverse of the one that moves its points. */
 export const transformNormal = (matrix: number[], normal: Vec3): Vec3 =>
   unit([0, 4, 8].map((column) => dot(vec3At(matrix, column), normal)) as Vec3);
-
-/**
- * Whether two corners coincide, as at a UV sphere's pole. PN smoothing opens such a patch into a sliver, whose own
- * tangent plane is mostly rounding error.
- */
-function isCollapsed({ positions, normals }: Corners): boolean {
-  const gap = (values: Vec3[], k: number): number => length(subtract(values[k], values[(k + 1) % 3]));
-  return [0, 1, 2].some((k) => gap(positions, k) === 0 && gap(normals, k) < 0.01);
-}
 
 export class GeneralDisplacement {
   constructor(
@@ -66,7 +57,7 @@ export class GeneralDisplacement {
     });
     const size = length(flat[0]) + length(flat[1]);
     const area = dot(cross(flat[0], flat[1]), normal);
-    if (Math.abs(area) <= 1e-5 * size * size || isCollapsed(surface.corners)) return { ...base, position };
+    if (Math.abs(area) <= 1e-5 * size * size || surface.isCollapsed) return { ...base, position };
     return {
       ...base,
       position,
@@ -120,7 +111,7 @@ export class GeneralDisplacement {
     const alongU = scale(addScaled(scale(first, t2), second, -t1), mirror);
     const alongV = scale(addScaled(scale(second, s1), first, -s2), mirror);
     const area = dot(cross(first, second), normal);
-    const hasArea = Math.abs(area) > 1e-5 && !isCollapsed(surface.corners);
+    const hasArea = Math.abs(area) > 1e-5 && !surface.isCollapsed;
     const handedness = mirror * (hasArea ? Math.sign(area) : this.winding);
     const u = unit(
       hasArea || length(alongU) > 1.001 * length(alongV) ? alongU : scale(cross(alongV, normal), handedness),

@@ -89,6 +89,16 @@ export class PatchSurface {
     return { position, normal: this.tilted(weights, normal, offset, heights.slopeAt(u, v)), u, v };
   }
 
+  /**
+   * Whether two corners coincide, as at a UV sphere's pole, and smoothing opens the patch into no more than a sliver,
+   * whose own tangent plane is mostly rounding error.
+   */
+  get isCollapsed(): boolean {
+    const strength = this.settings.smoothing?.strength ?? 0;
+    const gap = (values: Vec3[], k: number): number => length(subtract(values[k], values[(k + 1) % 3]));
+    return [0, 1, 2].some((k) => gap(this.positions, k) === 0 && gap(this.normals, k) * strength < 0.01);
+  }
+
   private creaseNormal(field: number): Vec3 | undefined {
     const { patches, creases, controls } = this.mesh;
     const record = patches[4 * this.patch + 3] & NO_CREASE;

@@ -26,12 +26,12 @@ fn mappedOffsets(uv: vec2f, point: vec3f, normal: vec3f) -> vec3f {
   return offsets;
 }
 
-// Whether two corners coincide, as at a UV sphere's pole. PN smoothing opens such a patch into a sliver, whose own
-// tangent plane is mostly rounding error.
+// Whether two corners coincide, as at a UV sphere's pole, and smoothing opens the patch into no more than a sliver,
+// whose own tangent plane is mostly rounding error.
 fn isCollapsed(corners: Corners) -> bool {
   let gaps = edgesOf(corners.positions);
   let meet = vec3(all(gaps[0] == vec3f(0)), all(gaps[1] == vec3f(0)), all(gaps[2] == vec3f(0)));
-  return any(meet & (lengthsOf(edgesOf(corners.normals)) < vec3f(0.01)));
+  return any(meet & (lengthsOf(edgesOf(corners.normals)) * frame.smoothingStrength < vec3f(0.01)));
 }
 
 // Tangent, bitangent and normal. A patch with no area has only one direction, so the mesh's winding gives the other.
