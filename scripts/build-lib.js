@@ -9,7 +9,7 @@ import { shaderModule } from './shader-module.js';
 
 const files = readdirSync('src', { recursive: true })
   .map((path) => path.replaceAll(sep, '/'))
-  .filter((path) => /^(core|babylon|inspector|model|io)\/.*(?<!\.d)\.(tsx?|wgsl|glsl)$/.test(path));
+  .filter((path) => /^(core|runtime|babylon|inspector|model|io)\/.*(?<!\.d)\.(tsx?|wgsl|glsl)$/.test(path));
 const read = (path) => readFileSync(`src/${path}`, 'utf8');
 const builtName = (path) => `${path.replace(/\.tsx?$/, '')}.js`;
 
