@@ -36,6 +36,7 @@ test('exports, cancels, checks, and opens its own file again', async () => {
   expect(triangleCount(solid)).toBe(await editor.triangles());
   expect(openEdges(solid)).toBe(0);
   expect(volumeOf(solid)).toBeGreaterThan(1);
+  expect(await page.getByText('The script sets').count()).toBe(0);
 
   await editor.pick('File', 'Export…');
   await page.getByLabel('Simplify').selectOption('triangles');
