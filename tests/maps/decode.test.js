@@ -192,7 +192,34 @@ test.each([
   expect(await decode(make().subarray(0, -12))).toEqual(plain);
 });
 
+test('a TIFF is read by its first full-size image, and only a second such is named', async () => {
+  expect((await decode(fixture('grey-pages.tif'))).remarks).toEqual([
+    'holds several images, of which the first is read.',
+  ]);
+  const pages = fixture('grey-pages.tif');
+  const next = 10 + 12 * pages.readUInt16LE(8);
+  expect((await decode(pages.subarray(0, pages.readUInt32LE(next)))).data).toEqual(
+    (await decode(pages)).data,
+  );
+  expect((await decode(fixture('grey-thumbnail-first.tif'))).remarks).toEqual([]);
+  expect((await decode(fixture('grey-animated.png'))).remarks).toEqual([
+    expect.stringContaining('is animated'),
+  ]);
+});
+
+test("a TGA's fourth byte is alpha, unless its extension area says otherwise", async () => {
+  const image = Buffer.of(0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 8, 1, 2, 3, 4);
+  const footer = Buffer.from(`${String.fromCharCode(image.length)}${'\0'.repeat(7)}TRUEVISION-XFILE.\0`);
+  const alpha = async (type) =>
+    (await decode(Buffer.concat([image, Buffer.alloc(495).fill(type, 494), footer]))).data[3];
+  expect([await alpha(2), await alpha(3), (await decode(image)).data[3]]).toEqual([255, 4, 4]);
+});
+
 test('a feature that is not read is named', async () => {
+  const tiff = (tags) =>
+    decode(writeArrayBuffer(new Uint8Array(8), { width: 1, height: 1, SamplesPerPixel: 1, ...tags }));
+  await expect(tiff({ Compression: 34_925 })).rejects.toThrow('compression method 34925');
+  await expect(tiff({ BitsPerSample: [64] })).rejects.toThrow('have 64 bits');
   await expect(decode(fixture('lossless.webp'))).rejects.toThrow('WebP is read only in a browser');
   const deep = exr('Y', [[1]]);
   deep[5] = 8;

@@ -65,6 +65,15 @@ test.each([
     ),
   ],
   [
+    'Poliigon, in lower case',
+    named('rock_', {
+      color: 'col_2k_metalness.jpg',
+      normal: 'nrm_2k_metalness.png',
+      metalness: 'metalness_2k_metalness.jpg',
+    }),
+    [],
+  ],
+  [
     'Poliigon, specular',
     named('Rock_', { color: 'COL_VAR1_3K_SPECULAR.jpg', roughness: 'GLOSS_3K_SPECULAR.jpg' }),
     ['Rock_REFL_3K_SPECULAR.jpg'],

@@ -73,12 +73,16 @@ function readHeader(bytes: Uint8Array): Header {
   };
 }
 
-/** RGB, else Y, else a layer's RGB or R, with their alpha. Programs also call a lone channel Z or "height". */
+/** RGB, XYZ, Y or R, else a layer's, with their alpha. Programs also call a lone channel Z or "height". */
 function chooseChannels(channels: ExrChannel[]): ExrChannel[] {
-  const named = (name: string): ExrChannel | undefined => channels.find((channel) => channel.name === name);
-  const layer = channels.find(({ name }) => name.endsWith('.R'))?.name.slice(0, -1) ?? '';
+  const byName = new Map(channels.toReversed().map((channel) => [channel.name.toUpperCase(), channel]));
+  const named = (name: string): ExrChannel | undefined => byName.get(name);
+  const names = [...byName.keys()].reverse();
+  // Blender's picture is the layer "Combined", which its other passes may precede.
+  const first = [/COMBINED\.R$/, /\.R$/, /\.X$/].flatMap((end) => names.filter((name) => end.test(name)))[0];
+  const layer = first?.slice(0, -1) ?? '';
   for (const prefix of ['', layer]) {
-    for (const letters of ['RGB', 'Y', 'R']) {
+    for (const letters of ['RGB', 'XYZ', 'Y', 'R']) {
       const found = [...letters].map((letter) => named(prefix + letter));
       if (found.every((channel) => channel !== undefined)) return found.concat(named(`${prefix}A`) ?? []);
     }

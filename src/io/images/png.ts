@@ -1,4 +1,7 @@
-/** PNG, after https://www.w3.org/TR/png-3/. Samples keep their depth, and no gamma or profile is applied. */
+/**
+ * PNG, after https://www.w3.org/TR/png-3/. Samples keep their depth, and no gamma or profile is applied.
+ * fast-png fails on interlaced images of under 8 bits, and pngjs refuses bytes after the last chunk.
+ */
 import { unzlibSync } from 'fflate';
 import { bytesAt, fromPalette, viewOf, type OpenImage, type Pixels, type Size } from './pixels.ts';
 
@@ -37,7 +40,7 @@ function crc32(bytes: Uint8Array): number {
 /** The chunks that decide the pixels, and how many bytes follow the last chunk. */
 function readChunks(bytes: Uint8Array): { chunks: Record<string, Uint8Array[]>; trailing: number } {
   const view = viewOf(bytes);
-  const chunks: Record<string, Uint8Array[]> = { IHDR: [], PLTE: [], tRNS: [], IDAT: [] };
+  const chunks: Record<string, Uint8Array[]> = { IHDR: [], PLTE: [], tRNS: [], acTL: [], IDAT: [] };
   let at = SIGNATURE_BYTES;
   for (let type = ''; type !== 'IEND' && at < bytes.length;) {
     const typeAndData = bytesAt(bytes, at + 4, 4 + view.getUint32(at));
@@ -127,6 +130,7 @@ async function readPixels(bytes: Uint8Array, size: Size): Promise<Pixels> {
   const compressed = new Uint8Array(await new Blob(chunks.IDAT as BlobPart[]).arrayBuffer());
   const data = readSamples(compressed, { ...size, depth, channels, isInterlaced: interlace > 0 });
   const remarks = trailing > 0 ? ['has bytes after the end of its image, which were left out.'] : [];
+  if (chunks.acTL.length > 0) remarks.push('is animated, and only its first image is read.');
   const [[colors], [transparency]] = [chunks.PLTE, chunks.tRNS];
   if (colorType !== PALETTE) {
     const pixels: Pixels = {

@@ -79,6 +79,9 @@ const LETTERS = new Map(
 );
 /** Poliigon ends every name with the set's workflow: "Rock_COL_2K_METALNESS". */
 const WORKFLOW = /(?<=[a-zA-Z\d][_-][A-Z]{2,}\d*[_-](?:\d+K|HIRES))[_-](METALNESS|SPECULAR)$/;
+/** In lower case, only a map's own word tells that ending from Quixel's "rock_2k_metalness". */
+const LOWER_WORKFLOW =
+  /(?<=[_-](?:col|var\d|nrm|disp|bump|ao|gloss|refl|roughness)\d*[_-]\d+k)[_-](metalness|specular)$/;
 
 /** What an image shows, where that is known. */
 export type Appearance = 'grey' | 'normals' | 'color';
@@ -103,6 +106,7 @@ function wordsOf(name: string): string[] {
   const spaced = name
     .replace(/^.*[/\\]|\.\w+( \(\d+\))?$/g, '')
     .replace(WORKFLOW, '')
+    .replace(LOWER_WORKFLOW, '')
     // Unlike "metal_rough", this is one word.
     .replace(/metalRough/i, '_metalrough')
     .replace(/\d+ ?(k|bits?)(?!\p{L})|lod\d+/giu, ' ')
@@ -147,8 +151,18 @@ function roleOfWords(words: string[], name: string): Role | undefined {
   return undefined;
 }
 
+/** How many of a set's names, and of the stems of their roles, begin with each run of words. */
+type SetNames = Record<'names' | 'stems', Map<string, number>>;
+
+function countBeginnings(lists: string[][]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const beginning of lists.flatMap((words) => words.map((_, i) => words.slice(0, i + 1).join())))
+    counts.set(beginning, (counts.get(beginning) ?? 0) + 1);
+  return counts;
+}
+
 /** A last letter counts in Unreal's names, or if the picture or the set agrees. It may only number a tile. */
-function roleOfLetter({ name, appearance }: NamedImage, set: string[][]): Role | undefined {
+function roleOfLetter({ name, appearance }: NamedImage, set: SetNames): Role | undefined {
   const words = wordsOf(name);
   const [stem, letter] = [words.slice(0, -1), words.at(-1) ?? ''];
   const word = LETTERS.get(letter);
@@ -157,21 +171,19 @@ function roleOfLetter({ name, appearance }: NamedImage, set: string[][]): Role |
   if (meaningOf(stem.at(-1)!) && ![...AMBIGUOUS, 'mask'].includes(stem.at(-1)!)) return undefined;
   if (!word)
     return isUnreal(name) && letter.length === 1 ? { slots: [], rank: 0, word: letter, stem } : undefined;
-  const isInSet = set.filter((other) => startsWith(other, stem)).length > 1;
+  const isInSet = (set.names.get(stem.join()) ?? 0) > 1;
   // Elsewhere, D is also displacement and B is also bump.
   const agrees = { n: appearance !== 'grey', d: appearance !== 'grey', b: false }[letter] ?? true;
   const counts = isUnreal(name) || (isInSet && agrees) || (letter === 'n' && appearance === 'normals');
   return counts ? { ...meaningOf(word)!, word, stem } : undefined;
 }
 
-function roleOf(image: NamedImage, set: string[][]): Role | undefined {
+function roleOf(image: NamedImage, set: SetNames): Role | undefined {
   const words = wordsOf(image.name);
   const role = roleOfLetter(image, set) ?? roleOfWords(words, image.name);
   if (!role) return undefined;
   // In "Rusty_Metal.png" beside "Rusty_Metal_Color.png", metal is the set's name.
-  const setName = [...role.stem, role.word];
-  const goesOn = (other: string[]): boolean => startsWith(roleOfWords(other, '')?.stem ?? [], setName);
-  if (AMBIGUOUS.includes(role.word) && set.some(goesOn)) return undefined;
+  if (AMBIGUOUS.includes(role.word) && set.stems.has([...role.stem, role.word].join())) return undefined;
   // A packed map has colour, so this is the roughness of something metallic.
   if (role.word === 'metallicroughness' && image.appearance === 'grey')
     return { ...role, slots: ['roughness'], rank: 0 };
@@ -208,7 +220,9 @@ function unnamedHeights(images: (NamedImage & { role?: Role })[]): string | unde
 /** An image with packed channels may fill several slots. A doubtful one fills none. */
 export function sortIntoSlots(set: NamedImage[]): Partial<Record<Slot, string>> {
   const words = set.map(({ name }) => wordsOf(name));
-  const images = set.map((image) => ({ ...image, role: roleOf(image, words) }));
+  const stems = words.map((name) => roleOfWords(name, '')?.stem ?? []);
+  const setNames = { names: countBeginnings(words), stems: countBeginnings(stems) };
+  const images = set.map((image) => ({ ...image, role: roleOf(image, setNames) }));
   const slots: Partial<Record<Slot, string>> = {};
   for (const { name, role } of images.toSorted((a, b) => (a.role?.rank ?? 0) - (b.role?.rank ?? 0))) {
     for (const slot of role?.slots ?? []) slots[slot] ??= name;

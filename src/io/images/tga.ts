@@ -1,7 +1,9 @@
 /** Truevision TGA 2.0: palette, colour and grey images, plain or run-length encoded. */
 import { bytesAt, fromPalette, upright, viewOf, type OpenImage, type Pixels, type Size } from './pixels.ts';
 
-const HEADER_BYTES = 18;
+const [HEADER_BYTES, FOOTER_BYTES] = [18, 26];
+/** The offset of a field in the extension area, and the least of its values that means alpha. */
+const [ATTRIBUTES_TYPE, USEFUL_ALPHA] = [494, 3];
 const Kind = { palette: 1, color: 2, grey: 3 };
 /** Added to the kind. */
 const RUN_LENGTH = 8;
@@ -22,16 +24,23 @@ function expandRuns(packets: Uint8Array, count: number, pixelBytes: number): Uin
 }
 
 /** Blue comes first, in a byte or in five bits for each colour. */
-function toRgba(colors: Uint8Array, colorBytes: number): Uint8Array {
+function toRgba(colors: Uint8Array, colorBytes: number, isOpaque: boolean): Uint8Array {
   const rgba = new Uint8Array((4 * colors.length) / colorBytes);
   for (let from = 0, to = 0; to < rgba.length; from += colorBytes, to += 4) {
     const word = colors[from] | (colors[from + 1] << 8);
     for (let k = 0; k < 3; k++)
       rgba[to + 2 - k] =
         colorBytes > 2 ? colors[from + k] : Math.round((((word >> (5 * k)) & 31) * 255) / 31);
-    rgba[to + 3] = colorBytes === 4 ? colors[from + 3] : 255;
+    rgba[to + 3] = colorBytes === 4 && !isOpaque ? colors[from + 3] : 255;
   }
   return rgba;
+}
+
+/** A footer may lead to an extension area, which may say that the fourth byte of a colour is not alpha. */
+function disownsAlpha(bytes: Uint8Array): boolean {
+  if (new TextDecoder().decode(bytes.subarray(-18)) !== 'TRUEVISION-XFILE.\0') return false;
+  const extension = viewOf(bytes).getUint32(bytes.length - FOOTER_BYTES, true);
+  return extension > 0 && bytes[extension + ATTRIBUTES_TYPE] < USEFUL_ALPHA;
 }
 
 function readPixels(bytes: Uint8Array, size: Size): Pixels {
@@ -48,9 +57,9 @@ function readPixels(bytes: Uint8Array, size: Size): Pixels {
   const kind = type & ~RUN_LENGTH;
   if (kind === Kind.palette) {
     const indices = stored.map((index) => index - firstColor);
-    return fromPalette(size, indices, toRgba(palette, colorBytes));
+    return fromPalette(size, indices, toRgba(palette, colorBytes, disownsAlpha(bytes)));
   }
-  const data = kind === Kind.grey ? stored : toRgba(stored, pixelBytes);
+  const data = kind === Kind.grey ? stored : toRgba(stored, pixelBytes, disownsAlpha(bytes));
   return { ...size, channels: data.length / count, data, sampleType: 'unsigned', white: 255 };
 }
 

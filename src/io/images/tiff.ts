@@ -1,10 +1,23 @@
-import { BaseDecoder, fromArrayBuffer, getDecoder, type GeoTIFFImage, type Pool } from 'geotiff';
+import {
+  BaseDecoder,
+  fromArrayBuffer,
+  getDecoder,
+  type GeoTIFF,
+  type GeoTIFFImage,
+  type Pool,
+} from 'geotiff';
 import { UnsupportedImage, upright, type OpenImage, type Pixels, type Samples } from './pixels.ts';
 
 const Photometric = { whiteIsZero: 0, blackIsZero: 1, rgb: 2, palette: 3 };
 const SampleFormat = { unsigned: 1, signed: 2, float: 3 };
 const Predictor = { none: 1, differences: 2 };
 const LZW = 5;
+/** None, LZW, JPEG, Deflate, PackBits, Deflate's old number, LERC, Zstandard and WebP. */
+const COMPRESSIONS = [1, LZW, 7, 8, 32_773, 32_946, 34_887, 50_000, 50_001];
+/** The bit of NewSubfileType that marks a thumbnail or an overview. */
+const REDUCED = 1;
+/** A damaged list of images may run in a circle. */
+const MOST_IMAGES = 32;
 const LzwCode = { clear: 256, end: 257, first: 258 };
 
 /** TIFF 6.0, section 13. geotiff's own decoder fills the memory when a damaged code refers to itself. */
@@ -71,16 +84,24 @@ async function checkLayout(image: GeoTIFFImage): Promise<void> {
   const down = Math.ceil(image.getHeight() / image.getTileHeight());
   if (!(across * down <= offsets!.length)) throw new Error('Strips or tiles are missing');
   const bits = Array.from((await image.fileDirectory.loadValue('BitsPerSample')) ?? []);
+  if (bits.length === 0)
+    throw new UnsupportedImage('it is only black and white, which is not supported. Export it as grey.');
   const bands = image.getSamplesPerPixel();
   if (!(bands > 0 && bits.length >= bands && bits.every((count) => count > 0 && count === bits[0])))
     throw new Error('The samples have no one size');
 }
 
 function checkSupported(image: GeoTIFFImage, photometric: number): void {
+  const compression = Number(image.fileDirectory.getValue('Compression') ?? 1);
+  if (!COMPRESSIONS.includes(compression))
+    throw new UnsupportedImage(
+      `it uses compression method ${compression}, which is not supported. Export it with LZW or Deflate.`,
+    );
   const bits = image.getBitsPerSample();
   const isUnsigned = image.getSampleFormat() === SampleFormat.unsigned;
   const isPacked = isUnsigned && bits < (image.littleEndian ? 16 : 8);
-  if (!isPacked && ![8, 16, 32, 64].includes(bits))
+  const isDouble = image.getSampleFormat() === SampleFormat.float && bits === 64;
+  if (!isPacked && !isDouble && ![8, 16, 32].includes(bits))
     throw new UnsupportedImage(
       `its samples have ${bits} bits, which is not supported. Export it with 16 or 32.`,
     );
@@ -120,9 +141,28 @@ async function readPixels(image: GeoTIFFImage): Promise<Pixels> {
   return { ...size, channels: samples.length, data, sampleType, white, noData, remarks };
 }
 
+/** The images that are not smaller copies of another. A scanner or a camera may put its thumbnail first. */
+async function fullImages(tiff: GeoTIFF): Promise<GeoTIFFImage[]> {
+  const images = [await tiff.getImage()];
+  while (images.length < MOST_IMAGES && images.at(-1)!.fileDirectory.nextIFDByteOffset !== 0) {
+    // Damage to a later image leaves the earlier ones whole.
+    const next = await tiff.getImage(images.length).catch(() => undefined);
+    if (!next) break;
+    images.push(next);
+  }
+  const full = images.filter(
+    ({ fileDirectory }) => !(Number(fileDirectory.getValue('NewSubfileType')) & REDUCED),
+  );
+  return full.length > 0 ? full : images;
+}
+
 export async function openTiff(buffer: ArrayBuffer): Promise<OpenImage> {
-  const image = await (await fromArrayBuffer(buffer)).getImage();
+  const [image, another] = await fullImages(await fromArrayBuffer(buffer));
   const orientation = Number((await image.fileDirectory.loadValue('Orientation')) ?? 1);
-  const decode = async (): Promise<Pixels> => upright(await readPixels(image), orientation);
+  async function decode(): Promise<Pixels> {
+    const { remarks = [], ...pixels } = upright(await readPixels(image), orientation);
+    if (another) remarks.push('holds several images, of which the first is read.');
+    return { ...pixels, remarks };
+  }
   return { width: image.getWidth(), height: image.getHeight(), decode };
 }
