@@ -84,6 +84,18 @@ test('a missing MTL or texture is a warning', async () => {
   expect((await open(file)).warnings[0]).toContain('without café 1.png');
 });
 
+test("an MTL's TGA becomes a texture, and its specular map does not become the heights", async () => {
+  const { model, images, warnings } = await open(
+    new File(['mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1'], 'a.obj'),
+    new File(['newmtl a\nmap_Kd c.tga\nmap_Ks s.png'], 'a.mtl'),
+    new File([readFileSync('tests/fixtures/images/bottom-up.tga')], 'c.tga'),
+    new File([encode({ width: 1, height: 1, data: new Uint8Array(4) })], 's.png'),
+  );
+  expect([images, warnings]).toEqual([[], ['a.obj opens without s.png (a kind of map that is not read).']]);
+  const texels = await model.parts[0].mesh.material.albedoTexture.readPixels();
+  expect([...texels.subarray(4, 8)]).toEqual([1, 33, 65, 255]);
+});
+
 test('an OBJ whose faces stop early is a warning', async () => {
   const obj = new File(['v 0 0 0\nv 1 0 0\nv 0 1 0\n'.repeat(10), 'f 1 2 3\n'], 'a.obj');
   expect((await open(obj)).warnings).toEqual(['a.obj may be cut short: 90% of its vertices are in no face.']);

@@ -97,6 +97,7 @@ test('an MTL map may have options, and spaces in its path', () => {
     'newmtl a b\r\n\tKd 1 0.5 0\r\nmap_Kd -s 2 3 1 -clamp on C:\\maps\\1 é.png\r\nbump -bm 2 height.png';
   expect(parseMtl(text).get('a b')).toEqual({
     color: [1, 0.5, 0],
+    looseMaps: ['height.png'],
     maps: { albedo: { path: 'C:\\maps\\1 é.png', scale: [2, 3], offset: [0, 0] } },
   });
 });

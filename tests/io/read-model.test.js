@@ -71,6 +71,25 @@ test.each([
     'may be damaged: it is long enough for 1 facet more than it counts.',
   ],
   ['a.stl', binaryStl([CORNERS], 0)],
+  [
+    'a.stl',
+    `solid\n${FACET}${'\0'.repeat(FACET.length)}\nendsolid\n`,
+    'may be damaged: a part of it is only zeros.',
+  ],
+  ['a.obj', `mtllib C:\\dir\\\n${POINTS}f 1 2 3\n`],
+  ['a.obj', `${POINTS}#MRGB ff102030ff102030ff102030\nf 1 2 3\n`, 'opens without its ZBrush polypaint.'],
+  [
+    'a.ply',
+    ply(['3 0 1 2'])
+      .replace('float z', 'float z\nproperty uchar alpha')
+      .replace(/^\d \d 0$/gm, '$& 128'),
+    'opens without its alpha.',
+  ],
+  [
+    'a.ply',
+    ply(['3 0 1 2 0']).replace('end_header', 'property list uchar float texcoord\n$&'),
+    'opens without its UVs, which not all faces have.',
+  ],
   ['a.ply', ply(['2 0 1', '3 0 1 2']), 'opens without 1 face of fewer than 3 corners.'],
   ['a.ply', `${ply(['3 0 1 2'])}3 2 1 0\n`, 'may be damaged: it holds more than its header counts.'],
 ])('untidy file %#, %s, gives its triangle, and says what was wrong', async (name, contents, ...expected) => {
@@ -78,6 +97,19 @@ test.each([
   expect(cornersOf(model.meshes[0])).toEqual(CORNERS);
   expect([...model.meshes[0].normals.subarray(0, 3)]).toEqual([0, 0, 1]);
   expect(warnings).toEqual(expected.map((warning) => `${name} ${warning}`));
+});
+
+test("an STL's colours and a PLY's further images are named as left out", async () => {
+  const stl = binaryStl([CORNERS, CORNERS.map((value) => value + 5)]).fill(32, 132, 134);
+  expect((await read('a.stl', stl)).warnings).toEqual(['a.stl opens without its colours.']);
+  expect((await read('a.stl', stl.fill(32, 182, 184))).warnings).toEqual([]);
+  const scan = ply(['3 0 1 2']).replace(
+    'element',
+    'comment TextureFile a.png\ncomment TextureFile b.png\n$&',
+  );
+  expect((await read('a.ply', scan)).warnings).toContain(
+    'a.ply opens without b.png (a PLY takes one image).',
+  );
 });
 
 test('a flat-shaded cone keeps a normal for each face, at its tip too', async () => {
@@ -99,6 +131,7 @@ describe('an MTL', () => {
     ['bump C:\\Normans\\height.png', false],
     ['bump normals/rock.png', false],
     ['bump Norman.png', false],
+    ['bump abnormal.png', false],
     ['map_Bump -bm 1 C:\\heights\\rock_normal.png', true],
     ['bump T_Rock_N.png', true],
   ])('tells from the file’s name alone whether “%s” is a normal map', (line, expected) =>
@@ -114,11 +147,42 @@ describe('an MTL', () => {
 
   test.each([
     ['a.png # note', 'a.png'],
+    ['-s 1e-1 1e-1 1 a.png', 'a.png'],
     ['Material #25.png', 'Material #25.png'],
     ['"a b.png" -s 2 2 1 # see b.png', 'a b.png'],
   ])('finds the path in “map_Kd %s”', (rest, path) =>
     expect(material(`map_Kd ${rest}`).maps.albedo.path).toBe(path),
   );
+
+  const obj = `${POINTS}vt 0 0\nusemtl a\nf 1/1 2/1 3/1\n`;
+  const withMtl = (lines, ...others) =>
+    read('a.obj', `mtllib a.mtl\n${obj}`, new File([`newmtl a\n${lines}`], 'a.mtl'), ...others);
+  const image = (name) => new File([png(9)], name);
+
+  test('names each map that it does not read, once', async () => {
+    const lines = 'map_Kd c.png\nmap_Ka c.png\nmap_Ks s.png\ndisp gone.png\nbump h.png\nmap_Ke';
+    expect((await withMtl(lines, ...['c.png', 's.png', 'h.png'].map(image))).warnings).toEqual([
+      expect.stringContaining('a.obj opens without gone.png.'),
+      'a.obj opens without s.png (a kind of map that is not read).',
+      'a.obj does not use h.png.',
+    ]);
+  });
+
+  test.each(['rgba-rle.tga', 'tiled-lzw.tif'])('takes %s as a texture', async (name) => {
+    const file = new File([readFileSync(`tests/fixtures/images/${name}`)], name);
+    const { model, warnings } = await withMtl(`map_Kd ${name}`, file);
+    const { json, view } = await validGlb(model);
+    const { data } = decode(view(json.images[0].bufferView));
+    expect([warnings, [...data.subarray(4, 7)]]).toEqual([[], [1, 33, 65]]);
+  });
+
+  test('is read once, however often it is named', async () => {
+    const mtl = new File(['newmtl a\n'], 'a.mtl');
+    let reads = 0;
+    mtl.text = () => (reads++, File.prototype.text.call(mtl));
+    await read('a.obj', `mtllib a.mtl\nmtllib ./a.mtl\n${obj}`, mtl);
+    expect(reads).toBe(1);
+  });
 
   test('becomes a glTF material, with its separate maps packed', async () => {
     const text = (contents) => new Uint8Array(Buffer.from(contents));
@@ -137,7 +201,7 @@ describe('an MTL', () => {
     const { model, warnings } = await read('a.zip', zip);
     expect(warnings).toEqual([
       expect.stringContaining('a.obj opens without gone.png.'),
-      'a.obj opens without e.png (not a whole PNG, JPEG or WebP).',
+      'a.obj opens without e.png (not a whole PNG, JPEG, WebP, TIFF, EXR or TGA).',
       'a.obj does not use notes.txt.',
     ]);
     const { json, view } = await validGlb(model);

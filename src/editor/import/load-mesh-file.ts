@@ -22,7 +22,7 @@ export async function loadMeshFile(
 
   const container = new AssetContainer(scene);
   try {
-    const unreadable = await addMaterials(container, materials);
+    const unreadable = await addMaterials(container, materials, tasks);
     const root = new Mesh('__root__', scene);
     root.scaling.x = -1;
     const mesh = new Mesh(model.name, scene, root);

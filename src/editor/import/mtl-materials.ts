@@ -1,5 +1,6 @@
 import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Scene } from '@babylonjs/core/scene.js';
@@ -11,6 +12,7 @@ import {
 } from '../../io/read/mesh-materials.ts';
 import { pathOf } from '../../io/read/side-files.ts';
 import { checkTexture } from './loaded-model.ts';
+import type { Tasks } from './tasks.ts';
 
 const SLOTS = {
   albedo: 'albedoTexture',
@@ -21,8 +23,7 @@ const SLOTS = {
   metallic: 'metallicTexture',
 } as const;
 
-/** Resolves to nothing if the browser cannot decode it. */
-async function loadTexture(scene: Scene, { file, scale, offset }: FoundMap): Promise<Texture | undefined> {
+async function decodeInBrowser(scene: Scene, file: File): Promise<Texture | undefined> {
   const buffer = await file.arrayBuffer();
   return new Promise((resolve) => {
     const texture: Texture = new Texture(`data:${crypto.randomUUID()}`, scene, {
@@ -31,10 +32,32 @@ async function loadTexture(scene: Scene, { file, scale, offset }: FoundMap): Pro
       onLoad: () => resolve(texture),
       onError: () => resolve(void texture.dispose()),
     });
-    texture.name = file.name;
-    [texture.uScale, texture.vScale] = scale;
-    [texture.uOffset, texture.vOffset] = offset;
   });
+}
+
+async function decodeInWorker(scene: Scene, file: File, tasks: Tasks): Promise<Texture | undefined> {
+  const texels = await tasks
+    .texelsOf(file, scene.getEngine().getCaps().maxTextureSize)
+    .catch(() => undefined);
+  if (!texels) return undefined;
+  const texture = RawTexture.CreateRGBATexture(texels.data, texels.width, texels.height, scene);
+  texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
+  return texture;
+}
+
+/** Resolves to nothing if it cannot be decoded. */
+async function loadTexture(
+  scene: Scene,
+  { file, scale, offset }: FoundMap,
+  tasks: Tasks,
+): Promise<Texture | undefined> {
+  const decode = /\.(tga|tiff?|exr)$/i.test(file.name) ? decodeInWorker : decodeInBrowser;
+  const texture = await decode(scene, file, tasks);
+  if (!texture) return undefined;
+  texture.name = file.name;
+  [texture.uScale, texture.vScale] = scale;
+  [texture.uOffset, texture.vOffset] = offset;
+  return texture;
 }
 
 function createMaterial(scene: Scene, source: FoundMaterial): PBRMaterial {
@@ -62,7 +85,11 @@ function setTexture(material: PBRMaterial, slot: MapSlot, texture: Texture, isCo
 }
 
 /** Adds the materials and their textures to the container. Returns the maps that could not be decoded. */
-export async function addMaterials(container: AssetContainer, sources: FoundMaterial[]): Promise<string[]> {
+export async function addMaterials(
+  container: AssetContainer,
+  sources: FoundMaterial[],
+  tasks: Tasks,
+): Promise<string[]> {
   const { scene } = container;
   const [textures, omitted] = [new Map<string, Texture | undefined>(), new Set<string>()];
   for (const source of sources) {
@@ -72,7 +99,7 @@ export async function addMaterials(container: AssetContainer, sources: FoundMate
       const key = JSON.stringify([slot, pathOf(map.file), map.scale, map.offset]);
       if (!textures.has(key)) {
         await checkTexture(scene, map.file.name, map.file);
-        textures.set(key, await loadTexture(scene, map));
+        textures.set(key, await loadTexture(scene, map, tasks));
         if (textures.get(key)) container.textures.push(textures.get(key)!);
       }
       const texture = textures.get(key);

@@ -1,3 +1,4 @@
+import { texelsOf } from '../../io/images/decode.ts';
 import { parseMeshFile } from '../../io/read/mesh-file.ts';
 import { unzip } from '../../io/read/unzip.ts';
 import type { Geometry } from '../../model/geometry.ts';
@@ -7,6 +8,7 @@ import { prepareGeometry } from '../../model/prepare.ts';
 export const tasks = {
   unzip,
   parseMeshFile,
+  texelsOf,
   prepareGeometry: async (geometry: Geometry, diagonal?: number) => prepareGeometry(geometry, diagonal),
 };
 

@@ -1,6 +1,6 @@
 import { IMAGE_FORMATS } from '../file-roles.ts';
 import { checkBytes, checkPixels } from '../limits.ts';
-import { UnsupportedImage, type OpenImage, type Pixels } from './pixels.ts';
+import { channelReader, UnsupportedImage, type OpenImage, type Pixels, type Rgba } from './pixels.ts';
 import { openPng } from './png.ts';
 import { openTga } from './tga.ts';
 
@@ -48,4 +48,13 @@ export async function decodeImage(file: Blob, maxSide = Infinity): Promise<Pixel
       `it has ${width} × ${height} pixels, and this device takes ${maxSide} a side. Scale it down.`,
     );
   return explained(decode, 'its pixels are cut short, damaged, or stored in a rare form. Export it again.');
+}
+
+/** An image as a material's texture holds it. */
+export async function texelsOf(file: Blob, maxSide?: number): Promise<Rgba> {
+  const pixels = await decodeImage(file, maxSide);
+  const { width, height } = pixels;
+  const readers = (['red', 'green', 'blue', 'alpha'] as const).map((name) => channelReader(pixels, name));
+  const { buffer } = new Uint8ClampedArray(4 * width * height).map((_, i) => 255 * readers[i % 4](i >> 2));
+  return { width, height, data: new Uint8Array(buffer) };
 }

@@ -1,9 +1,8 @@
 /** Describes the materials of a glTF or an MTL as `MaterialData`, and collects their images. */
 import { imageSize } from 'image-size';
 import { mapTextures, type Channel, type ImageFile, type ImageSource } from '../../model/model.ts';
-import type { MaterialData, Texels, TextureData } from '../../model/model.ts';
-import { decodeImage } from '../images/decode.ts';
-import { channelReader } from '../images/pixels.ts';
+import type { MaterialData, TextureData } from '../../model/model.ts';
+import { texelsOf } from '../images/decode.ts';
 import { sourcesOf, type GltfContents } from './gltf-contents.ts';
 import { unreadableMap, type FoundMap, type FoundMaterial } from './mesh-materials.ts';
 
@@ -23,14 +22,6 @@ async function imageFileOf(contents: Blob): Promise<ImageFile | undefined> {
   } catch {
     return undefined;
   }
-}
-
-async function texelsOf(file: File): Promise<Texels> {
-  const pixels = await decodeImage(file);
-  const { width, height } = pixels;
-  const readers = (['red', 'green', 'blue', 'alpha'] as const).map((name) => channelReader(pixels, name));
-  const data = new Uint8Array(4 * width * height).map((_, i) => Math.round(255 * readers[i % 4](i >> 2)));
-  return { width, height, data };
 }
 
 export interface Materials {
@@ -90,6 +81,12 @@ export async function materialsOfGltf({ json, images }: GltfContents): Promise<M
 const [RED, GREEN, BLUE, ALPHA] = [0, 1, 2, 3];
 const clamped = (value: number): number => Math.min(Math.max(value, 0), 1);
 
+/** For a format that glTF cannot hold, such as TGA. */
+async function converted(file: File): Promise<ImageSource | undefined> {
+  const image = await texelsOf(file).catch(() => undefined);
+  return image && { channels: [RED, GREEN, BLUE, ALPHA].map((index) => ({ image, index })) };
+}
+
 export async function materialsOfMtl(found: FoundMaterial[]): Promise<Materials> {
   const [images, omitted] = [[] as ImageSource[], new Set<string>()];
   const copies = new Map<File, number | undefined>();
@@ -101,8 +98,8 @@ export async function materialsOfMtl(found: FoundMaterial[]): Promise<Materials>
   const copied = async (map?: FoundMap): Promise<TextureData | undefined> => {
     if (!map) return undefined;
     if (!copies.has(map.file)) {
-      const file = await imageFileOf(map.file);
-      copies.set(map.file, file && images.push(file) - 1);
+      const source = (await imageFileOf(map.file)) ?? (await converted(map.file));
+      copies.set(map.file, source && images.push(source) - 1);
     }
     const image = copies.get(map.file);
     return image === undefined ? void omitted.add(unreadableMap(map.file)) : textureOf(image, map);

@@ -1,4 +1,5 @@
 /** The materials of an OBJ, STL or PLY. */
+import { IMAGE_FORMATS } from '../file-roles.ts';
 import type { ReadReport } from './files.ts';
 import { parseMtl, type MtlMap, type MtlMaterial } from './mtl.ts';
 import type { ParsedMesh } from './parsed-mesh.ts';
@@ -14,12 +15,12 @@ export interface FoundMap extends Omit<MtlMap, 'path'> {
 }
 
 /** A map replaces its factor, since exporters write both. */
-export interface FoundMaterial extends Required<Omit<MtlMaterial, 'maps'>> {
+export interface FoundMaterial extends Required<Omit<MtlMaterial, 'maps' | 'looseMaps' | 'unreadMaps'>> {
   name: string;
   maps: Partial<Record<MapSlot, FoundMap>>;
 }
 
-export const unreadableMap = ({ name }: File): string => `${name} (not a whole PNG, JPEG or WebP)`;
+export const unreadableMap = ({ name }: File): string => `${name} (not a whole ${IMAGE_FORMATS})`;
 
 /** A material for each of the mesh's groups, from the MTLs and images among `others`. */
 export async function findMaterials(
@@ -31,16 +32,18 @@ export async function findMaterials(
   const find = (path: string): File | undefined => {
     const file = findSideFile(path, model, others);
     if (file) used.add(file);
-    else missing.add(baseName(path));
+    // Exporters write an empty path for a slot without an image.
+    else if (baseName(path)) missing.add(baseName(path));
     return file;
   };
   const sources = new Map<string, MtlMaterial>();
   if (colorTexture)
     sources.set('', { maps: { albedo: { path: colorTexture, scale: [1, 1], offset: [0, 0] } } });
-  for (const path of materialLibraries) {
-    parseMtl((await find(path)?.text()) ?? '').forEach((source, name) => sources.set(name, source));
+  // Joined OBJs name their MTL again for each part.
+  for (const file of new Set(materialLibraries.map(find))) {
+    if (file) parseMtl(await file.text()).forEach((source, name) => sources.set(name, source));
   }
-  const hasWholeLibrary = materialLibraries.length > 0 && missing.size === 0;
+  const hasWholeLibrary = used.size > 0 && missing.size === 0;
 
   const materials = materialNames.map((name): FoundMaterial => {
     if (name && hasWholeLibrary && !sources.has(name)) omitted.add(`the material ${name} (not in its MTL)`);
@@ -50,6 +53,17 @@ export async function findMaterials(
       const file = find(path);
       if (file && !geometry.attributes.uv) omitted.add(`${file.name} (the model has no UVs)`);
       else if (file) maps[slot as MapSlot] = { file, scale, offset: [offset[0], 1 - scale[1] - offset[1]] };
+    }
+    for (const path of source.looseMaps ?? [])
+      if (baseName(path) && !findSideFile(path, model, others)) missing.add(baseName(path));
+    const read = Object.values(source.maps).map(({ path }) => path);
+    for (const path of source.unreadMaps ?? []) {
+      // The ambient map is mostly the colour map again.
+      if (read.includes(path) || !baseName(path)) continue;
+      omitted.add(`${baseName(path)} (a kind of map that is not read)`);
+      // It would otherwise be free to become the heights.
+      const file = findSideFile(path, model, others);
+      if (file) used.add(file);
     }
     const { color = CLAY, emissive = [0, 0, 0], alpha = 1, metallic = 0, roughness = 0.7 } = source;
     return {

@@ -22,9 +22,13 @@ export interface MtlMaterial {
     roughness?: MtlMap;
     metallic?: MtlMap;
   };
+  /** The paths of images that no material takes, but that could be heights or other maps of a texture set. */
+  looseMaps?: string[];
+  /** The paths of images that nothing takes. */
+  unreadMaps?: string[];
 }
 
-const OPTION = /^-(?:([sot])((?:\s+[-+]?[\d.]+(?=\s)){1,3})|mm\s+\S+\s+\S+|\w+\s+\S+)\s+/;
+const OPTION = /^-(?:([sot])((?:\s+[-+]?[\d.]+(?:e[-+]?\d+)?(?=\s)){1,3})|mm\s+\S+\s+\S+|\w+\s+\S+)\s+/;
 
 const OPTIONS_AFTER_PATH = /(?<=\.[a-z]\w{1,3}"?)\s+(?=-[a-z]+\s)/i;
 
@@ -46,7 +50,7 @@ function isNormalMap({ path }: MtlMap): boolean {
     .replace(/\.\w+$/, '')
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .toLowerCase();
-  const kinds = stem.match(/normal|nrm|ddn|(?<![a-z])norm?(?![a-z])|[-_]n$|height|disp/g);
+  const kinds = stem.match(/(?<!ab)normal|nrm|ddn|(?<![a-z])norm?(?![a-z])|[-_]n$|height|disp/g);
   return kinds !== null && !['height', 'disp'].includes(kinds.at(-1)!);
 }
 
@@ -59,6 +63,9 @@ const MAPS = new Map<string, keyof MtlMaterial['maps']>([
   ['norm', 'bump'],
 ]);
 
+/** Blender writes roughness as `map_Ns`, and metalness as `map_refl`. */
+const LOOSE_MAP = /^((map_)?(bump|disp|refl)|map_ns)$/;
+
 export function parseMtl(text: string): Map<string, MtlMaterial> {
   const materials = new Map<string, MtlMaterial>();
   let material: MtlMaterial = { maps: {} };
@@ -67,10 +74,10 @@ export function parseMtl(text: string): Map<string, MtlMaterial> {
     const [first, second = first, third = first] = values;
     if (keyword === 'newmtl') materials.set(nameIn(rest), (material = { maps: {} }));
     else if (MAPS.has(keyword)) material.maps[MAPS.get(keyword)!] = parseMap(rest);
-    else if (keyword === 'map_bump' || keyword === 'bump') {
-      const map = parseMap(rest);
-      if (isNormalMap(map)) material.maps.bump ??= map;
-    } else if (!values.every(Number.isFinite)) continue;
+    else if (keyword.endsWith('bump') && isNormalMap(parseMap(rest))) material.maps.bump ??= parseMap(rest);
+    else if (LOOSE_MAP.test(keyword)) (material.looseMaps ??= []).push(parseMap(rest).path);
+    else if (/^(map_(?!aat)|decal$)/.test(keyword)) (material.unreadMaps ??= []).push(parseMap(rest).path);
+    else if (!values.every(Number.isFinite)) continue;
     else if (keyword === 'kd') material.color = [first, second, third];
     else if (keyword === 'ke') material.emissive = [first, second, third];
     else if (keyword === 'd') material.alpha = first;

@@ -10,7 +10,7 @@ import {
 import { isConvex, triangulate } from '../../model/triangulate.ts';
 import { checkTriangles } from '../limits.ts';
 import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
-import { counted, countMatches, nameIn, pathIn, statements } from './text.ts';
+import { counted, countMatches, nameIn, pathIn, remarksOnZeros, statements } from './text.ts';
 
 /** Up to this many vertices in no face are taken for strays. */
 const STRAY_VERTICES = 16;
@@ -46,7 +46,7 @@ function remarksOnDamage(text: string, unused: number, total: number): string[] 
   }
   if (unused > STRAY_VERTICES && unused > SUSPICIOUS_SHARE * total)
     return [`may be cut short: ${Math.round((100 * unused) / total)}% of its vertices are in no face.`];
-  return text.includes('\0\0') ? ['may be damaged: a part of it is only zeros.'] : [];
+  return remarksOnZeros(text);
 }
 
 export function parseObj(text: string): ParsedMesh {
@@ -114,6 +114,7 @@ export function parseObj(text: string): ParsedMesh {
   const remarks = remarksOnDamage(text, unused, positions.length / 3);
   const omitted = [
     !hasOnlyFaces && 'its points, lines and curves',
+    /^#MRGB /m.test(text) && 'its ZBrush polypaint',
     dropped.shortFaces > 0 && `${counted(dropped.shortFaces, 'face')} of fewer than 3 corners`,
     dropped.placelessFaces > 0 &&
       `${counted(dropped.placelessFaces, 'face')} with a position that is not a number`,

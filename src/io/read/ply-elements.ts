@@ -88,7 +88,7 @@ function parseHeader(header: string): Map<string, Element> {
 
 export function readElements(bytes: Uint8Array): {
   elements: Map<string, Element>;
-  textureFile?: string;
+  textureFiles: string[];
   hasSurplus: boolean;
 } {
   // One character for each byte, so that the header's length is the body's offset.
@@ -119,6 +119,8 @@ export function readElements(bytes: Uint8Array): {
   return {
     elements,
     hasSurplus: hasSurplus(),
-    textureFile: /^[ \t]*comment\s+TextureFile[ \t]+(.*\S)/im.exec(comments)?.[1],
+    textureFiles: [...comments.matchAll(/^[ \t]*comment\s+TextureFile[ \t]+(.*\S)/gim)].map(
+      ([, path]) => path,
+    ),
   };
 }

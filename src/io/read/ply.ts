@@ -10,6 +10,7 @@ import type { Attribute, Geometry } from '../../model/geometry.ts';
 import { triangulate } from '../../model/triangulate.ts';
 import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
 import { readElements, type Element } from './ply-elements.ts';
+import { baseName } from './side-files.ts';
 import { counted } from './text.ts';
 
 /** Interleaves the first of the sets of properties that the element has. */
@@ -29,10 +30,13 @@ function gather(
   return { width, values, type: columns[0].type };
 }
 
+const fullOf = (type: string): number =>
+  /float|double/.test(type) ? 1 : /short|16/.test(type) ? 65_535 : 255;
+
 function colorsOf(element: Element | undefined): Attribute | undefined {
   const colors = gather(element, 'red green blue', 'r g b', 'diffuse_red diffuse_green diffuse_blue');
   if (!colors) return undefined;
-  const full = /float|double/.test(colors.type) ? 1 : /short|16/.test(colors.type) ? 65_535 : 255;
+  const full = fullOf(colors.type);
   return attribute(
     3,
     colors.values.map((value) => linearFromSrgb(value / full)),
@@ -40,7 +44,7 @@ function colorsOf(element: Element | undefined): Attribute | undefined {
 }
 
 export function parsePly(bytes: Uint8Array): ParsedMesh {
-  const { elements, textureFile, hasSurplus } = readElements(bytes);
+  const { elements, textureFiles, hasSurplus } = readElements(bytes);
   const [vertex, face] = [elements.get('vertex'), elements.get('face')!];
   const points = gather(vertex, 'x y z');
   const corners = face.columns.get('vertex_indices') ?? face.columns.get('vertex_index');
@@ -85,13 +89,18 @@ export function parsePly(bytes: Uint8Array): ParsedMesh {
     indices = indices.map((_, slot) => slot);
   }
   attributes.uv?.values.forEach((value, i, uvs) => (uvs[i] = i % 2 === 1 ? 1 - value : value));
+  const alpha = vertex!.columns.get('alpha');
+  const isTranslucent = alpha?.values.some((value) => value > 0 && value < fullOf(alpha.type));
   const shortFaces = corners.lengths.filter((length) => length < 3).length;
   return {
     geometry: { attributes, indices, groupSizes: [indices.length / 3] },
-    colorTexture: textureFile,
+    colorTexture: textureFiles[0],
     origin,
     omitted: [
       ...(shortFaces > 0 ? [`${counted(shortFaces, 'face')} of fewer than 3 corners`] : []),
+      ...textureFiles.slice(1).map((path) => `${baseName(path)} (a PLY takes one image)`),
+      ...(isTranslucent ? ['its alpha'] : []),
+      ...(texcoords && !faceUvs ? ['its UVs, which not all faces have'] : []),
       ...(elements.get('edge')?.count ? ['its lines'] : []),
     ],
     remarks: hasSurplus ? ['may be damaged: it holds more than its header counts.'] : [],

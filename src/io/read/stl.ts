@@ -2,14 +2,15 @@
 import { mergeEqual } from '../../core/mesh/edge-faults.ts';
 import { checkTriangles } from '../limits.ts';
 import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
-import { counted, countMatches, lines } from './text.ts';
+import { counted, countMatches, lines, remarksOnZeros } from './text.ts';
 
-const BINARY = { count: 80, facets: 84, stride: 50, corners: 12 };
+const BINARY = { count: 80, facets: 84, stride: 50, corners: 12, color: 48 };
 const CUT_SHORT = 'it is cut short, or not an STL.';
 
 interface Facets {
   positions: ArrayLike<number>;
   remarks: string[];
+  omitted?: string[];
 }
 
 function readBinary(bytes: Uint8Array): Facets {
@@ -22,6 +23,8 @@ function readBinary(bytes: Uint8Array): Facets {
   checkTriangles(count);
 
   const positions = new Float32Array(9 * count);
+  // Programs that have no colours fill that field with one value, which need not be 0.
+  const colors = new Set<number>();
   let kept = 0;
   for (let facet = 0; facet < count; facet++) {
     const first = BINARY.facets + BINARY.stride * facet + BINARY.corners;
@@ -30,7 +33,9 @@ function readBinary(bytes: Uint8Array): Facets {
       positions[9 * kept + k] = view.getFloat32(first + 4 * k, true);
       isBlank &&= positions[9 * kept + k] === 0;
     }
-    if (!isBlank) kept++;
+    if (isBlank) continue;
+    kept++;
+    colors.add(view.getUint16(first - BINARY.corners + BINARY.color, true));
   }
   const remarks = [];
   // An interrupted download or copy leaves zeros.
@@ -39,7 +44,11 @@ function readBinary(bytes: Uint8Array): Facets {
     remarks.push(
       `may be damaged: it is long enough for ${counted(room - count, 'facet')} more than it counts.`,
     );
-  return { positions: positions.subarray(0, 9 * kept), remarks };
+  return {
+    positions: positions.subarray(0, 9 * kept),
+    remarks,
+    omitted: colors.size > 1 ? ['its colours'] : [],
+  };
 }
 
 /** A solid's name runs to the end of its line, or to a facet on that line. Some programs write "end loop". */
@@ -77,14 +86,14 @@ function readText(text: string): Facets {
   if (!place || place === 'in a facet') throw new Error(CUT_SHORT);
   const facets = counted(positions.length / 9, 'facet');
   const remarks = place === 'in a solid' ? [`may be cut short: no “endsolid” follows its ${facets}.`] : [];
-  return { positions, remarks };
+  return { positions, remarks: [...remarks, ...remarksOnZeros(text)] };
 }
 
 /** The facets' own normals are left out: they are often zero or stale, and would make every edge a crease. */
 export function parseStl(bytes: Uint8Array): ParsedMesh {
   // A binary header may begin with "solid" too, but the count after it always has a zero byte.
   const isBinary = bytes.subarray(BINARY.count, BINARY.facets).includes(0);
-  const { positions, remarks } = isBinary ? readBinary(bytes) : readText(new TextDecoder().decode(bytes));
+  const { positions, ...report } = isBinary ? readBinary(bytes) : readText(new TextDecoder().decode(bytes));
   const { position, origin } = nearOrigin(positions);
   const indices = mergeEqual(position.values);
   return {
@@ -92,6 +101,6 @@ export function parseStl(bytes: Uint8Array): ParsedMesh {
     // As slicers and CAD programs have it.
     up: 'z',
     origin,
-    remarks,
+    ...report,
   };
 }

@@ -1,3 +1,7 @@
+/** An interrupted download or copy leaves zeros. The remark continues the file's name. */
+export const remarksOnZeros = (text: string): string[] =>
+  text.includes('\0\0') ? ['may be damaged: a part of it is only zeros.'] : [];
+
 export function countMatches(text: string, pattern: RegExp): number {
   let count = 0;
   while (pattern.test(text)) count++;
