@@ -2,8 +2,8 @@ import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { compileHooks as compileOn } from '../core/gpu/hooks/hook-program.ts';
 import type { HookProgram } from '../core/types.ts';
-import { hookRenewals } from './hook-renewals.ts';
-import { deviceOf } from './internals.ts';
+import { hookRenewals } from './mesh/scene-context.ts';
+import { deviceOf } from './compat/engine.ts';
 
 /** The program stays the same object, so that the application's settings stay valid. */
 function renewOnRestore(engine: AbstractEngine, reference: WeakRef<HookProgram>): void {

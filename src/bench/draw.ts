@@ -19,7 +19,7 @@ const SIDE = 1024;
 async function optimizedCopy(device: GPUDevice, output: Output, stats: Stats): Promise<Buffers> {
   const readback = new Readback(device);
   const read = async (buffer: GPUBuffer, bytes: number): Promise<Uint32Array> =>
-    new Uint32Array(await readback.readLarge(buffer, Promise.resolve(bytes)));
+    new Uint32Array(await readback.readLarge(buffer, [0, bytes]));
   const words = output.layout.arrayStride / 4;
   const vertices = await read(output.vertexBuffer, 4 * words * stats.vertices);
   const indices = await read(output.indexBuffer, 12 * stats.triangles);

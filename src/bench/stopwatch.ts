@@ -52,7 +52,7 @@ export class Stopwatch {
     for (let span = 0; span < spans; span++) steps[span % steps.length](encoder, timer.span(span), repeats);
     timer.resolve(encoder);
     device.queue.submit([encoder.finish()]);
-    const bytes = await readback.readLarge(timer.buffer, Promise.resolve(timer.buffer.size));
+    const bytes = await readback.readLarge(timer.buffer, [0, timer.buffer.size]);
     timer.dispose();
     const times = Timer.milliseconds(bytes);
     return steps.map((_, step) => median(times.filter((_, span) => span % steps.length === step)) / repeats);

@@ -16,6 +16,10 @@ export interface MeshData {
   tangents?: Float32Array;
   /** A second set of UVs. */
   uvs2?: Float32Array;
+  /** The same number of further floats for each vertex, which are interpolated. @internal */
+  custom?: Float32Array;
+  /** Says that `custom` begins with four joints and four weights, of which the GPU keeps this many. @internal */
+  customJoints?: number;
   /** How many faces each material has, in order. Borders between them stay closed. */
   groupSizes?: number[];
   /** Four or eight joints for each vertex, and their weights. A view's `pose` moves them. */
@@ -212,6 +216,11 @@ export interface Stats {
   };
   /** Bytes on the GPU, and the output that the buffers have room for. */
   memory: { bufferBytes: number; mapBytes: number; triangleCapacity: number; vertexCapacity: number };
+  /**
+   * Present for a Babylon mesh with instances, thin instances or clones: how many copies there are, itself included,
+   * how many of them are in view, and the triangles that those draw.
+   */
+  instances?: { count: number; visible: number; triangles: number };
   /** Present when the device has the `timestamp-query` feature. */
   gpuMilliseconds?: number;
 }
@@ -236,6 +245,8 @@ export interface Output {
     arrayStride: number;
     attributes: Partial<Record<'color' | 'tangent' | 'uv2', { format: GPUVertexFormat; offset: number }>>;
   };
+  /** The mesh's `custom` floats, vertex by vertex. @internal */
+  customBuffer?: GPUBuffer;
   vertexCapacity: number;
   triangleCapacity: number;
   /** Changes when the buffers are reallocated. */
@@ -262,4 +273,6 @@ export interface HookProgram {
   readonly device: GPUDevice;
   /** The passes that call hooks, compiled with them: a `Kernel` at each one's index. @internal */
   readonly kernels: unknown[];
+  /** The WGSL that takes the place of gpu/shaders/hooks.wgsl. @internal */
+  readonly module: string;
 }

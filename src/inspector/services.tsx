@@ -13,7 +13,7 @@ import {
 } from '@babylonjs/inspector';
 import { useCallback, useEffect, type ComponentType, type ReactElement } from 'react';
 import { TessellatedMesh } from '../babylon/index.ts';
-import { mendPicking } from './mend-picking.ts';
+import { mendPicking } from '../babylon/compat/gpu-picker.ts';
 import { ScenePane } from './scene-pane.tsx';
 import { MeshStatistics, SceneStatistics } from './statistics-lines.tsx';
 

@@ -1,7 +1,7 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { TextPropertyLine } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
-import { factorColors } from '../babylon/debug-views.ts';
+import { factorColors } from '../babylon/debug/views.ts';
 import { TessellatedMesh } from '../babylon/index.ts';
 import type { Stats } from '../core/types.ts';
 import { totalStatistics } from './total-statistics.ts';

@@ -8,7 +8,7 @@ import { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
 import { MorphTargetManager } from '@babylonjs/core/Morph/morphTargetManager.js';
 import '@babylonjs/loaders/glTF/2.0/glTFLoader.js';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
-import { meshDataOf } from '../../src/babylon/source-data.ts';
+import { meshDataOf } from '../../src/babylon/mesh/source-data.ts';
 import { tessellateOnCpu } from '../../src/core/index.ts';
 import { useScene } from '../support/babylon.js';
 import { dataPath, testWithData } from '../support/data.js';

@@ -157,6 +157,10 @@ test('200 rounds of create, switch mode and dispose leave nothing behind', async
   const [counts, alive] = [census(), trackResources()];
   for (let index = 12; index < 212; index++) await round(index);
   const after = await context.render();
+  // Babylon keeps a buffer for the source's own draw, which it makes anew when poking changes the shader.
+  source.resetDrawCache();
+  for (const mesh of scene.meshes) mesh.setEnabled(false);
+  await context.render();
 
   expect(GPUDevice.prototype.createBuffer.mock.calls.length).toBeGreaterThan(2000);
   expect([...alive].map(({ label }) => label)).toEqual([]);

@@ -9,7 +9,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
-import { mendPicking } from '../../src/inspector/mend-picking.ts';
+import { mendPicking } from '../../src/babylon/compat/gpu-picker.ts';
 import { useScene } from '../support/babylon.js';
 import { fixed, largestDifference, openEdges, raised, randomMap, seededRandom } from '../support/meshes.js';
 

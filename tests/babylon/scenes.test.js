@@ -13,7 +13,7 @@ import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { TessellatedMesh, TriangleBudget } from '../../src/babylon/index.ts';
-import { meshDataOf } from '../../src/babylon/source-data.ts';
+import { meshDataOf } from '../../src/babylon/mesh/source-data.ts';
 import { useScene } from '../support/babylon.js';
 import { fixed, raised } from '../support/meshes.js';
 

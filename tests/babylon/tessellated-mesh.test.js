@@ -7,6 +7,7 @@ import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js'
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { jest } from '@jest/globals';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { useScene } from '../support/babylon.js';
@@ -149,20 +150,40 @@ test('a bad setting is refused and changes nothing', async () => {
   expect(mesh.settings).toEqual({ density: fixed(2) });
 });
 
-test('it keeps its source hidden until the last stand-in is gone, and follows its material and lights', async () => {
+test('a second create on one source warns, and the two can be switched and told apart', async () => {
+  const warn = jest.spyOn(Logger, 'Warn').mockImplementation(() => undefined);
+  const source = ground(0.4);
+  const create = (height) =>
+    TessellatedMesh.create(source, { density: fixed(2), displacement: raised(height) });
+  const first = await create(0.4);
+  expect(warn).not.toHaveBeenCalled();
+  const second = await create(0.8);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('Mesh "ground" is tessellated already')]]);
+  warn.mockRestore();
+  second.material = context.whiteMaterial();
+  second.material.emissiveColor.set(1, 0, 0);
+  const greens = async () => {
+    const { at } = await context.render();
+    return [0, 0.4, 0.8].map((y) => (at([0, y, 0])[0] > 0 ? at([0, y, 0])[1] : null));
+  };
+  expect(await greens()).toEqual([null, 255, 0]);
+  first.setEnabled(false);
+  expect((await greens()).map((green) => green !== null)).toEqual([false, false, true]);
+  first.setEnabled(true);
+  second.dispose();
+  expect(await greens()).toEqual([null, 255, null]);
+  first.dispose();
+  expect(await greens()).toEqual([255, null, null]);
+});
+
+test('it takes the material and the lights that its source gets later', async () => {
   const source = Object.assign(ground(), { material: null });
   const sun = new DirectionalLight('sun', Vector3.Down(), context.scene);
   sun.includedOnlyMeshes.push(source);
-  const create = () => TessellatedMesh.create(source, { density: fixed(2) });
-  const [first, second] = [await create(), await create()];
-  first.dispose();
-  expect([source.isVisible, second.isVisible]).toEqual([false, true]);
-
+  await TessellatedMesh.create(source, { density: fixed(2) });
   source.material = new StandardMaterial('red', context.scene);
   source.material.diffuseColor.set(1, 0, 0);
   expect((await context.render()).at([0, 0, 0])).toEqual([255, 0, 0]);
-  second.dispose();
-  expect(source.isVisible).toBe(true);
 });
 
 test('a hidden mesh is settled, so that rendering on demand ends', async () => {
@@ -173,7 +194,7 @@ test('a hidden mesh is settled, so that rendering on demand ends', async () => {
   expect(mesh.isSettled).toBe(true);
 });
 
-test('a clone of the source draws the same surface, through reallocations, until it is disposed', async () => {
+test('a clone of the source draws the same surface, through reallocations, and after its original is gone', async () => {
   const source = ground(1);
   const mesh = await TessellatedMesh.create(source, { density: fixed(2) });
   source.clone('copy').position.x = 1.1;
@@ -182,7 +203,15 @@ test('a clone of the source draws the same surface, through reallocations, until
   expect([picture.at([1.1, 0.8, 0])[0], picture.at([1.1, 0, -0.4])[0]]).toEqual([255, 0]);
   source.dispose();
   const after = await context.render();
-  expect([after.at([1.1, 0.8, 0])[0], after.at([1.1, 0, -0.4])[0]]).toEqual([0, 255]);
+  expect([after.at([1.1, 0.8, 0])[0], after.at([1.1, 0, -0.4])[0], after.at([0, 0.8, 0])[0]]).toEqual([
+    255, 0, 0,
+  ]);
+
+  const heir = context.scene.meshes.find((other) => other instanceof TessellatedMesh);
+  expect([mesh.isDisposed(), heir.sourceMesh.name]).toEqual([true, 'copy']);
+  heir.dispose();
+  const flat = await context.render();
+  expect([flat.at([1.1, 0.8, 0])[0], flat.at([1.1, 0, -0.4])[0]]).toEqual([0, 255]);
 });
 
 test('poked facets are shaded flat, and the gradient view is brightest at their tips', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { zipSync } from 'fflate';
 import { encode } from 'fast-png';
-import { meshDataOf } from '../../src/babylon/source-data.ts';
+import { meshDataOf } from '../../src/babylon/mesh/source-data.ts';
 import { remappedMesh } from '../../src/editor/scene/maps/remapped-mesh.ts';
 import { readFilesWith } from '../../src/editor/project/open-files.ts';
 import { tasks } from '../../src/editor/import/tasks.ts';

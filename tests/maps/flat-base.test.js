@@ -2,7 +2,7 @@ import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { Scene } from '@babylonjs/core/scene.js';
-import { meshDataOf } from '../../src/babylon/source-data.ts';
+import { meshDataOf } from '../../src/babylon/mesh/source-data.ts';
 import { tessellateOnCpu } from '../../src/core/index.ts';
 import { objectLevel, uprightTurn, worldBounds } from '../../src/editor/scene/maps/measures.ts';
 import { remappedMesh } from '../../src/editor/scene/maps/remapped-mesh.ts';

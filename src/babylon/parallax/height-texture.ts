@@ -4,7 +4,7 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { checkMapFits } from '../../core/gpu/height-texture.ts';
 import { shared, type Lease } from '../../core/gpu/shared.ts';
 import type { HeightMap } from '../../core/types.ts';
-import { deviceOf } from '../internals.ts';
+import { deviceOf } from '../compat/engine.ts';
 
 export type HeightLease = Lease<{ texture: RawTexture }>;
 

@@ -8,6 +8,8 @@ import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import { enablePlugin } from '../compat/material-plugins.ts';
+import { sourceBehind } from '../compat/proxy-mesh.ts';
 import { heightRange } from '../../core/heightfield/range.ts';
 import { mapFromUv } from '../../core/settings/displacement-space.ts';
 import type { HeightLease } from './height-texture.ts';
@@ -47,7 +49,7 @@ export class ParallaxPlugin extends MaterialPluginBase {
     super(material, PLUGIN_NAME, 200, { HEIGHT_PARALLAX: false });
     this.doNotSerialize = true;
     this.registerForExtraEvents = true;
-    this._enable(true);
+    enablePlugin(this);
   }
 
   override getClassName(): string {
@@ -59,7 +61,7 @@ export class ParallaxPlugin extends MaterialPluginBase {
   }
 
   override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-    defines.HEIGHT_PARALLAX = parallaxOf.has(mesh);
+    defines.HEIGHT_PARALLAX = parallaxOf.has(sourceBehind(mesh));
     // An unlit material would leave out the normals, and one with tiled textures the mesh's own UVs.
     if (defines.HEIGHT_PARALLAX) Object.assign(defines, { NORMAL: true, UV1: true, MAINUV1: true });
   }
@@ -86,7 +88,7 @@ export class ParallaxPlugin extends MaterialPluginBase {
     _engine: AbstractEngine,
     subMesh: SubMesh,
   ): void {
-    const parallax = parallaxOf.get(subMesh.getRenderingMesh());
+    const parallax = parallaxOf.get(sourceBehind(subMesh.getRenderingMesh()));
     if (!parallax) return;
     const { method, layers, map, scale, midLevel, wrap, heights } = parallax;
     const { min, max } = heightRange(map);

@@ -4,7 +4,9 @@ import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { refuse } from '../../core/checks.ts';
-import { deviceOf } from '../internals.ts';
+import { deviceOf } from '../compat/engine.ts';
+import { sourceBehind } from '../compat/proxy-mesh.ts';
+import { recordSnapshotAgain } from '../compat/snapshot.ts';
 import { leaseHeights } from './height-texture.ts';
 import { parallaxOf, ParallaxPlugin, PLUGIN_NAME } from './plugin.ts';
 import { resolveParallax, type ParallaxSettings } from './settings.ts';
@@ -44,6 +46,14 @@ function forget(mesh: Mesh): void {
  * the same material are not affected; call it again if the mesh gets another. If it throws, nothing changes.
  */
 export function setParallax(mesh: Mesh, settings: ParallaxSettings | undefined): void {
+  const source = sourceBehind(mesh);
+  if (source !== mesh) {
+    // A tessellated mesh's source draws for it, and gives the parallax up with it.
+    setParallax(source, settings);
+    if (!watched.has(mesh)) mesh.onDisposeObservable.addOnce(() => setParallax(source, undefined));
+    watched.add(mesh);
+    return mesh.resetDrawCache();
+  }
   const wasOn = parallaxOf.has(mesh);
   if (settings === undefined) {
     forget(mesh);
@@ -62,4 +72,5 @@ export function setParallax(mesh: Mesh, settings: ParallaxSettings | undefined):
     watched.add(mesh);
   }
   if (wasOn !== parallaxOf.has(mesh)) mesh.resetDrawCache();
+  if (wasOn || settings) recordSnapshotAgain(mesh.getScene());
 }

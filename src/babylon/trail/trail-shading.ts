@@ -2,16 +2,23 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { MaterialDefines } from '@babylonjs/core/Materials/materialDefines.js';
 import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
 import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
+import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import type { Stamp } from '../../core/types.ts';
 import source from './shading.wgsl';
-import type { Trail } from './trail.ts';
+
+/** What a material needs of a trail. */
+interface ShownTrail {
+  readonly stamp?: Stamp;
+  readonly texture: BaseTexture;
+}
 
 const NAME = 'TrailShading';
 
 /** Shows a trail through a material's normals. */
 export class TrailShading extends MaterialPluginBase {
-  private trail?: Trail;
+  private trail?: ShownTrail;
 
   private constructor(host: Material) {
     super(host, NAME, 210, { TRAIL: false }, true, true);
@@ -23,7 +30,7 @@ export class TrailShading extends MaterialPluginBase {
     return material.pluginManager?.getPlugin<TrailShading>(NAME) ?? new TrailShading(material);
   }
 
-  show(trail: Trail | undefined): this {
+  show(trail: ShownTrail | undefined): this {
     this.trail = trail;
     this.markAllDefinesAsDirty();
     return this;

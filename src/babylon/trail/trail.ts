@@ -6,9 +6,9 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { checkFiniteArray, checkNumber, refuse, warnOfUnknownKeys } from '../../core/checks.ts';
 import { MAX_PRESSES, TrailTexture, type Point, type Press } from '../../core/gpu/trail/trail-texture.ts';
 import type { ColorMap, Stamp } from '../../core/types.ts';
-import { deviceOf, wrapTexture } from '../internals.ts';
-import { sameSettings } from '../same-settings.ts';
-import { recordSnapshotAgain } from '../snapshot.ts';
+import { deviceOf, wrapTexture } from '../compat/engine.ts';
+import { sameSettings } from '../../core/settings/same-settings.ts';
+import { recordSnapshotAgain } from '../compat/snapshot.ts';
 import { TrailShading } from './trail-shading.ts';
 
 export interface TrailOptions {

@@ -109,7 +109,8 @@ export function emitVertices(job: Job, plan: Plan, layout: VertexLayout, details
       if (isolines?.length) point = growHair(point, isolines, patch, line, along);
       positions.set(point.position, 3 * next);
       normals.set(point.normal, 3 * next);
-      if (mesh.extras.keys.length > 0) blendExtras(mesh, patch, weights, vertices, next);
+      if (mesh.extras.keys.length + mesh.extras.custom.size > 0)
+        blendExtras(mesh, patch, weights, vertices, next);
       details?.set([factor / MAX_FACTOR, along], 2 * next);
       uvs.set([point.u, point.v], 2 * next++);
     }

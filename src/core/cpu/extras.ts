@@ -4,11 +4,12 @@ import { isHalf, kindOf, partnerOf } from '../mesh/quads.ts';
 import type { MeshData } from '../types.ts';
 import { addScaled, dot, unitOr, vec3At, type Vec3 } from '../vector.ts';
 
-export type ExtraArrays = Pick<MeshData, ExtraKey>;
+export type ExtraArrays = Pick<MeshData, ExtraKey | 'custom'>;
 
 export function createExtras({ extras }: PreparedMesh, vertices: number): ExtraArrays {
   const present = extraAttributes.filter(({ key }) => extras.keys.includes(key));
-  return Object.fromEntries(present.map(({ key, width }) => [key, new Float32Array(width * vertices)]));
+  const arrays = [...present, { key: 'custom', width: extras.custom.size }].filter(({ width }) => width > 0);
+  return Object.fromEntries(arrays.map(({ key, width }) => [key, new Float32Array(width * vertices)]));
 }
 
 export function blendExtras(
@@ -21,15 +22,17 @@ export function blendExtras(
   const kind = kindOf(mesh.patches, patch);
   const far = isHalf(kind) ? 4 * (partnerOf(patch, kind) - patch) : 0;
   const twist = far && weights[1] * weights[2];
+  const blend = (from: Float32Array, stride: number, offset: number): number => {
+    const at = (corner: number): number => from[stride * mesh.patches[4 * patch + corner] + offset];
+    return dot([at(0), at(1), at(2)], weights) + twist * (at(0) - at(1) - at(2) + at(far));
+  };
   for (const { key, width, offset } of extraAttributes) {
     const values = into[key];
-    for (let k = 0; values && k < width; k++) {
-      const at = (corner: number): number =>
-        mesh.extras.values[EXTRAS_STRIDE * mesh.patches[4 * patch + corner] + offset + k];
-      values[width * vertex + k] =
-        dot([at(0), at(1), at(2)], weights) + twist * (at(0) - at(1) - at(2) + at(far));
-    }
+    for (let k = 0; values && k < width; k++)
+      values[width * vertex + k] = blend(mesh.extras.values, EXTRAS_STRIDE, offset + k);
   }
+  const { size, values } = mesh.extras.custom;
+  for (let k = 0; k < size; k++) into.custom![size * vertex + k] = blend(values, size, k);
 }
 
 /** Makes each tangent a unit vector across its normal, with a handedness of 1 or -1. */

@@ -31,6 +31,8 @@ export function poke(mesh: Result, length: number): Result {
   const poked: Result = { ...mesh, indices: new Uint32Array(3 * mesh.indices.length) };
   for (const { key, width } of attributes)
     if (mesh[key]) poked[key] = withCentroids(mesh[key], width, mesh.indices);
+  if (mesh.custom?.length)
+    poked.custom = withCentroids(mesh.custom, (3 * mesh.custom.length) / mesh.positions.length, mesh.indices);
   if (mesh.groupSizes) poked.groupSizes = mesh.groupSizes.map((size) => 3 * size);
 
   const { positions, normals } = poked;

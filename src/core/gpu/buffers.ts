@@ -12,11 +12,12 @@ import { StructLayout } from './struct-layout.ts';
 
 export const frameLayout = new StructLayout(structs.Frame);
 export const totalsLayout = new StructLayout(structs.Totals);
+export const reportLayout = new StructLayout(structs.Report);
 export const countersLayout = new StructLayout(structs.Counters);
 
 // A binding must hold at least one element of its array, and none is larger than this.
 const LEAST_BYTES = 80;
-const PLAN_BYTES = 32;
+export const PLAN_BYTES = 32;
 /** The most that a piece takes in one buffer. */
 export const PARENT_BYTES = 80;
 
@@ -62,8 +63,23 @@ function checkBytes(device: GPUDevice, bytes: number): void {
 export const checkPatchesFit = (device: GPUDevice, patchCount: number): void =>
   checkBytes(device, PLAN_BYTES * patchCount);
 
+/** The same, for the arrays of a prepared mesh. */
+export function checkMeshFits(
+  device: GPUDevice,
+  { controls, creases, extras, deformation }: PreparedMesh,
+): void {
+  const poses = deformation ? 2 : 1;
+  for (const { byteLength } of [controls, extras.values]) checkBytes(device, poses * byteLength);
+  for (const array of [creases, extras.custom.values, deformation?.influences, deformation?.morphs])
+    checkBytes(device, array?.byteLength ?? 0);
+}
+
+/** In vectors of four floats. */
+export const poseSize = ({ deformation }: PreparedMesh): number =>
+  deformation ? 4 * deformation.jointBounds.length + Math.ceil(deformation.morphReach.length / 4) : 0;
+
 /** The posed values, and behind them those at rest. */
-function twice(values: Float32Array): Float32Array {
+export function twice(values: Float32Array): Float32Array {
   const both = new Float32Array(2 * values.length);
   for (const at of [0, values.length]) both.set(values, at);
   return both;
@@ -94,7 +110,8 @@ export function workBytes(patchCount: number, pieces: number): Record<string, nu
 export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record<string, GPUBuffer> {
   const { patches, creases, sources, owners, seams, deformation } = mesh;
   const none = new Float32Array(0);
-  const inputs = {
+  checkMeshFits(device, mesh);
+  const contents = {
     patches,
     creases,
     inputSources: sources,
@@ -102,17 +119,12 @@ export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record
     seams,
     controls: deformation ? twice(mesh.controls) : mesh.controls,
     controlExtras: deformation ? twice(mesh.extras.values) : mesh.extras.values,
+    controlCustom: mesh.extras.custom.values,
     influences: deformation?.influences ?? none,
     morphs: deformation?.morphs ?? none,
-  };
-  for (const input of Object.values(inputs)) checkBytes(device, input.byteLength);
-  const contents = {
-    ...inputs,
     divisions: divisionTable,
     givenFactors: 0,
-    pose: deformation
-      ? 64 * deformation.jointBounds.length + 16 * Math.ceil(deformation.morphReach.length / 4)
-      : 0,
+    pose: 16 * poseSize(mesh),
     groupStarts: mesh.groupStarts ?? 0,
     counters: countersLayout.byteLength,
   };

@@ -65,14 +65,15 @@ export const nextPieceCapacity = (
 ): number =>
   Math.min(Math.max(current, mesh.patchCount + FIRST_PIECES, wanted > current ? 3 * wanted : 0), budget);
 
-export function budgetOf(device: GPUDevice, { maxTriangles }: ResolvedSettings): Size {
-  const vertices = Math.floor(bufferLimit(device) / vertexLayout.arrayStride);
+export function budgetOf(device: GPUDevice, mesh: PreparedMesh, maxTriangles: number): Size {
+  const vertexBytes = Math.max(vertexLayout.arrayStride, 4 * mesh.extras.custom.size);
+  const vertices = Math.floor(bufferLimit(device) / vertexBytes);
   // A fine mesh has two triangles to a vertex, so the vertex buffer fills first.
   return { triangles: Math.min(maxTriangles, 2 * vertices), vertices };
 }
 
 /** Exact for triangles at a fixed density without culling. It always holds the input's own triangles. */
-function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, budget: Size): Size {
+export function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, budget: Size): Size {
   const { density, partitioning, maxFactor } = settings;
   const { patchCount, cornerSourceCount, edgeSourceCount } = mesh;
   const isPlain = !settings.isolines && !splits(settings);

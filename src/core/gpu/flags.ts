@@ -23,3 +23,9 @@ export const MAP_READ = 0x1;
 
 /** The arguments of one `drawIndexedIndirect`. */
 export const DRAW_BYTES = 20;
+
+/** A batch hands out its output in chunks of this many triangles, or vertices. */
+export const CHUNK_SIZE = 64;
+
+/** The most lists that the instances of one mesh are sorted into. */
+export const BUCKET_COUNT = 40;

@@ -1,4 +1,5 @@
 import { CONTROL } from '../mesh/controls.ts';
+import { EXTRAS_STRIDE } from '../mesh/extras.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { splitFactor } from '../pattern/divisions.ts';
 import { partitionings } from '../pattern/factors.ts';
@@ -59,17 +60,36 @@ function displacementValues(displacement: ResolvedDisplacement): StructValues {
   };
 }
 
+const viewFields = [
+  'focusFromObject',
+  'planes',
+  'edgeScale',
+  'orthographic',
+  'stampU',
+  'stampV',
+  'stampLift',
+  'worldFromObject',
+  'cameraPosition',
+  'time',
+  'baseFade',
+  'bendShare',
+  'shapePadding',
+  'displacementPadding',
+  'instances',
+] as const;
+
 /** The bytes of `Frame` in shaders/frame.wgsl. */
 export function frameBytes(
   mesh: PreparedMesh,
   settings: ResolvedSettings,
-  { space, pose, ...view }: ResolvedView,
+  view: ResolvedView,
   { budget, limit, pieceLimit }: { budget: Size; limit: Size; pieceLimit: number },
 ): ArrayBuffer {
   const { density, cull, smoothing, displacement, stamp, poke, isolines } = settings;
+  const { space, pose } = view;
   const controlCount = mesh.controls.length / CONTROL.stride;
   return frameLayout.write({
-    ...view,
+    ...Object.fromEntries(viewFields.map((name) => [name, view[name]])),
     displacementFromObject: space.displacementFromObject,
     objectFromDisplacement: space.objectFromDisplacement,
     generalDisplacement: hasGeneralDisplacement(settings),
@@ -80,6 +100,9 @@ export function frameBytes(
     densityControls: pose && settings.restDensity ? controlCount : 0,
     groupCount: countGroups(mesh),
     hasExtras: mesh.extras.keys.length > 0,
+    extrasCount: mesh.extras.values.length / EXTRAS_STRIDE,
+    customSize: mesh.extras.custom.size,
+    customJoints: mesh.extras.custom.joints,
     patchCount: mesh.patchCount,
     inputPatchCount: mesh.patchCount,
     pieceLimit,

@@ -36,44 +36,42 @@ function bindingsOf(source: string): Binding[] {
 export class Kernel {
   private static readonly compiled = new WeakMap<GPUDevice, Map<string, Promise<Kernel>>>();
 
-  private constructor(
-    private readonly device: GPUDevice,
-    private pipeline: GPUComputePipeline | (() => GPUComputePipeline),
-    private readonly layout: GPUBindGroupLayout,
-    private readonly bindings: Binding[],
-  ) {}
+  private readonly layout: GPUBindGroupLayout;
+  private readonly bindings: Binding[];
+  private pipeline?: GPUComputePipeline;
 
-  /** Compiles each source once for a device. */
-  static compile(device: GPUDevice, label: string, source: string, variant: Variant = {}): Promise<Kernel> {
-    const key = `${variant.enable}${source}`;
+  /** Takes linked code, which is compiled when it first runs. */
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly label: string,
+    private readonly code: string,
+    private readonly enable?: string,
+  ) {
+    this.bindings = bindingsOf(code);
+    this.layout = device.createBindGroupLayout({ label, entries: this.bindings });
+  }
+
+  /** Compiles each source once for a device. `replaced` takes the place of modules, and is the same in every call. */
+  static compile(
+    device: GPUDevice,
+    label: string,
+    source: string,
+    variant: Variant = {},
+    replaced?: Record<string, string>,
+  ): Promise<Kernel> {
+    const key = `${label}${variant.enable}${source}`;
     const cache = Kernel.compiled.get(device) ?? new Map<string, Promise<Kernel>>();
     Kernel.compiled.set(device, cache);
-    if (!cache.has(key)) cache.set(key, Kernel.build(device, label, link(source), variant));
+    if (!cache.has(key)) cache.set(key, Kernel.build(device, label, link(source, replaced), variant));
     return cache.get(key)!;
   }
 
   /** Compiles code that is already linked, without caching it. */
-  static async build(
-    device: GPUDevice,
-    label: string,
-    code: string,
-    { enable, lazy }: Variant = {},
-  ): Promise<Kernel> {
-    const bindings = bindingsOf(code);
-    const layout = device.createBindGroupLayout({ label, entries: bindings });
-    const descriptor = (): GPUComputePipelineDescriptor => ({
-      label,
-      layout: device.createPipelineLayout({ label, bindGroupLayouts: [layout] }),
-      compute: {
-        module: device.createShaderModule({ label, code }),
-        constants: enable ? { [enable]: 1 } : {},
-      },
-    });
-    const pipeline =
-      lazy && isSoftware(device.adapterInfo)
-        ? () => device.createComputePipeline(descriptor())
-        : await device.createComputePipelineAsync(descriptor());
-    return new Kernel(device, pipeline, layout, bindings);
+  static async build(device: GPUDevice, label: string, code: string, variant: Variant = {}): Promise<Kernel> {
+    const kernel = new Kernel(device, label, code, variant.enable);
+    if (!(variant.lazy && isSoftware(device.adapterInfo)))
+      kernel.pipeline = await device.createComputePipelineAsync(kernel.describe());
+    return kernel;
   }
 
   bind(resources: Resources): GPUBindGroup {
@@ -87,9 +85,20 @@ export class Kernel {
   dispatch(pass: GPUComputePassEncoder, bindGroup: GPUBindGroup, threads: number): void {
     const workgroups = Math.ceil(threads / WORKGROUP_SIZE);
     const rows = Math.ceil(workgroups / MAX_WORKGROUPS_IN_ROW);
-    if (typeof this.pipeline === 'function') this.pipeline = this.pipeline();
-    pass.setPipeline(this.pipeline);
+    pass.setPipeline((this.pipeline ??= this.device.createComputePipeline(this.describe())));
     pass.setBindGroup(0, bindGroup);
     pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
+  }
+
+  private describe(): GPUComputePipelineDescriptor {
+    const { device, label, code, enable } = this;
+    return {
+      label,
+      layout: device.createPipelineLayout({ label, bindGroupLayouts: [this.layout] }),
+      compute: {
+        module: device.createShaderModule({ label, code }),
+        constants: enable ? { [enable]: 1 } : {},
+      },
+    };
   }
 }

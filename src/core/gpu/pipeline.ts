@@ -1,21 +1,17 @@
-import { errorPyramidOf } from '../heightfield/error-pyramid.ts';
-import { mipsOf } from '../heightfield/mips.ts';
 import { CONTROL } from '../mesh/controls.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { factorsByPatch } from '../mesh/quads.ts';
 import { splitLevels } from '../pattern/divisions.ts';
 import { patternTables } from '../pattern/tables.ts';
 import { inPieces, splits, type ResolvedSettings } from '../settings/resolve.ts';
-import type { HeightMap, Output } from '../types.ts';
+import type { Output } from '../types.ts';
 import { countGroups, createMeshBuffers, createStorage, leaseTables, workBytes } from './buffers.ts';
-import { TRIANGLE_BYTES, type Size } from './capacity.ts';
-import { errorIn } from './errors.ts';
-import { BUFFER } from './flags.ts';
-import { MapSlot } from './height-texture.ts';
+import type { Size } from './capacity.ts';
 import { Kernel } from './kernel.ts';
+import { MapBindings } from './map-bindings.ts';
+import { createOutputBuffers } from './output.ts';
 import { passes } from './passes/passes.ts';
 import type { Lease } from './shared.ts';
-import { extrasLayout, vertexLayout } from './vertex-layout.ts';
 
 export const compilePasses = (device: GPUDevice): Promise<Kernel[]> =>
   Promise.all(passes.map((pass) => Kernel.compile(device, pass.name, pass.source, pass)));
@@ -25,23 +21,6 @@ export interface Step {
   dispatch: (pass: GPUComputePassEncoder) => void;
 }
 
-/** By their names in WGSL. Those that the settings do not need are absent. */
-function mapsFor(settings: ResolvedSettings): Record<string, HeightMap | GPUTexture | undefined> {
-  const { displacement, stamp, density } = settings;
-  return {
-    heights: displacement?.map,
-    mask: displacement?.mask,
-    stamp: stamp?.map,
-    mips: displacement?.prefilter ? mipsOf(displacement.map) : undefined,
-    errors:
-      displacement && inPieces(settings) ? errorPyramidOf(displacement.map, displacement.wrap) : undefined,
-    maskErrors:
-      displacement?.mask && density.mode === 'adaptive'
-        ? errorPyramidOf(displacement.mask, 'clamp')
-        : undefined,
-  };
-}
-
 /** One mesh's resources on the GPU, bound to the passes. */
 export class Pipeline {
   /** By their names in WGSL. */
@@ -49,13 +28,10 @@ export class Pipeline {
   capacity: Size = { triangles: 0, vertices: 0 };
   pieceCapacity = -1;
   output!: Output;
-  /** The GPU error, if any, from the last upload of maps. */
-  uploadError?: Promise<GPUError | undefined>;
+  readonly maps: MapBindings;
 
   private readonly tables: Lease<GPUBuffer>;
-  private readonly maps: Record<string, MapSlot> = {};
   private settings!: ResolvedSettings;
-  private wrap: 'repeat' | 'clamp' = 'repeat';
   private givenFactors?: Float32Array;
   private bindGroups?: GPUBindGroup[];
 
@@ -65,6 +41,7 @@ export class Pipeline {
     private readonly mesh: PreparedMesh,
   ) {
     this.buffers = createMeshBuffers(device, mesh);
+    this.maps = new MapBindings(device);
     this.tables = leaseTables(device, patternTables());
   }
 
@@ -81,19 +58,12 @@ export class Pipeline {
     if (capacity.triangles === this.capacity.triangles && capacity.vertices === this.capacity.vertices)
       return;
     this.capacity = capacity;
-    const layout = extrasLayout(this.mesh.extras.keys);
-    const extras = this.replace('extras', capacity.vertices * (layout?.arrayStride ?? 0), BUFFER.vertex);
     const groupCount = countGroups(this.mesh);
     this.output = {
-      vertexBuffer: this.replace('vertices', capacity.vertices * vertexLayout.arrayStride, BUFFER.vertex),
-      indexBuffer: this.replace('indices', capacity.triangles * TRIANGLE_BYTES, BUFFER.index),
+      ...createOutputBuffers(this.mesh, capacity, (...input) => this.replace(...input)),
       indirectBuffer: this.buffers.totals,
       groupBuffer: groupCount > 1 ? this.buffers.groupDraws : this.buffers.totals,
       groupCount,
-      layout: vertexLayout,
-      extras: layout && { ...layout, buffer: extras },
-      vertexCapacity: capacity.vertices,
-      triangleCapacity: capacity.triangles,
       version: (this.output?.version ?? 0) + 1,
     };
   }
@@ -101,26 +71,12 @@ export class Pipeline {
   /** Takes the settings for the next steps, and uploads the maps and factors that are new. */
   upload(settings: ResolvedSettings): void {
     const wasInPieces = this.settings && inPieces(this.settings);
-    const { density, displacement } = (this.settings = settings);
-    const wrap = displacement?.wrap ?? this.wrap;
-    const newMaps = Object.entries(mapsFor(settings)).filter(([name, map]) =>
-      (this.maps[name] ??= new MapSlot(this.device)).differsFrom(map),
-    );
-    if (newMaps.length > 0)
-      this.uploadError = errorIn(this.device, () =>
-        newMaps.forEach(([name, map]) => this.maps[name].set(map)),
-      );
-    if (newMaps.length > 0 || wasInPieces !== inPieces(settings) || wrap !== this.wrap)
-      this.bindGroups = undefined;
-    this.wrap = wrap;
+    const { density } = (this.settings = settings);
+    if (this.maps.follow(settings) || wasInPieces !== inPieces(settings)) this.bindGroups = undefined;
     if (density.mode === 'perPatch' && density.factors !== this.givenFactors) {
       this.givenFactors = density.factors;
       this.replace('givenFactors', factorsByPatch(this.mesh.patches, density.factors));
     }
-  }
-
-  get mapBytes(): number {
-    return Object.values(this.maps).reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
   /** The dispatches of a frame, in order. */
@@ -135,6 +91,7 @@ export class Pipeline {
       seams: mesh.seams.length,
       groups: this.output.groupCount > 1 ? this.output.groupCount : 0,
       hasExtras: this.output.extras !== undefined,
+      hasCustom: this.output.customBuffer !== undefined,
     };
     const bindGroups = (this.bindGroups ??= this.bind());
     const steps = passes.flatMap(({ name, when, threads, eachLevel }, index) => {
@@ -155,7 +112,7 @@ export class Pipeline {
   dispose(): void {
     for (const buffer of Object.values(this.buffers)) buffer.destroy();
     this.tables.release();
-    for (const slot of Object.values(this.maps)) slot.dispose();
+    this.maps.dispose();
   }
 
   private replace(name: string, contents: number | ArrayBufferView, usage?: number): GPUBuffer {
@@ -165,15 +122,13 @@ export class Pipeline {
   }
 
   private bind(): GPUBindGroup[] {
-    const addressMode = this.wrap === 'clamp' ? 'clamp-to-edge' : 'repeat';
     const links = inPieces(this.settings) ? 'piece' : 'input';
     const resources = {
       ...this.buffers,
       owners: this.buffers[`${links}Owners`],
       sources: this.buffers[`${links}Sources`],
       tables: this.tables.resource,
-      ...Object.fromEntries(Object.entries(this.maps).map(([name, slot]) => [name, slot.createView()])),
-      heightSampler: this.device.createSampler({ addressModeU: addressMode, addressModeV: addressMode }),
+      ...this.maps.createResources(),
     };
     return this.kernels.map((kernel) => kernel.bind(resources));
   }

@@ -6,6 +6,8 @@ export interface Region {
   bytes: number;
 }
 
+type ByteRange = [start: number, length: number];
+
 /** Copies buffers to the CPU, as they stand after all work submitted so far. */
 export class Readback {
   private readonly idle: GPUBuffer[] = [];
@@ -16,6 +18,7 @@ export class Readback {
   /** For small reads in every frame: their staging buffers are kept for the next. */
   async readSmall(regions: Region[]): Promise<ArrayBuffer[]> {
     const size = regions.reduce((sum, { bytes }) => sum + bytes, 0);
+    while (this.idle.length > 0 && this.idle.at(-1)!.size < size) this.idle.pop()!.destroy();
     const staging = this.idle.pop() ?? this.createStaging(size);
     const encoder = this.device.createCommandEncoder({ label: 'readback' });
     let end = 0;
@@ -33,16 +36,18 @@ export class Readback {
     return results;
   }
 
-  /** Copies a whole buffer now, and keeps as many of its bytes as turn out to be in use. */
-  async readLarge(buffer: GPUBuffer, usedBytes: Promise<number>): Promise<ArrayBuffer> {
-    const staging = this.createStaging(buffer.size);
+  /** Copies a range of bytes now. While the range is not known, that takes a copy of the whole buffer. */
+  async readLarge(buffer: GPUBuffer, range: ByteRange | Promise<ByteRange>): Promise<ArrayBuffer> {
+    const [copiedFrom, copiedBytes] = range instanceof Promise ? [0, buffer.size] : range;
+    if (copiedBytes === 0) return new ArrayBuffer(0);
+    const staging = this.createStaging(copiedBytes);
     const encoder = this.device.createCommandEncoder({ label: 'readback' });
-    encoder.copyBufferToBuffer(buffer, 0, staging, 0, buffer.size);
+    encoder.copyBufferToBuffer(buffer, copiedFrom, staging, 0, copiedBytes);
     this.device.queue.submit([encoder.finish()]);
     try {
-      const bytes = await usedBytes;
-      await staging.mapAsync(MAP_READ, 0, bytes);
-      return staging.getMappedRange(0, bytes).slice(0);
+      const [start, bytes] = await range;
+      await staging.mapAsync(MAP_READ, start - copiedFrom, bytes);
+      return staging.getMappedRange(start - copiedFrom, bytes).slice(0);
     } finally {
       staging.destroy();
     }

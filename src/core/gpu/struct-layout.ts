@@ -32,6 +32,11 @@ export class StructLayout {
     return bytes;
   }
 
+  /** In 32-bit words from the struct's start, for code that cannot afford `read` and `write`. */
+  offsetOf(name: string): number {
+    return this.struct.fields[name][0];
+  }
+
   read(bytes: ArrayBuffer, name: string, index = 0): number[] {
     const [offset, length, scalar] = this.struct.fields[name];
     return [...new arrayTypes[scalar](bytes, index * this.byteLength + 4 * offset, length)];

@@ -1,17 +1,9 @@
-import { refuse } from '../checks.ts';
 import { prepareMesh, type PreparedMesh } from '../mesh/prepare.ts';
-import { countPatches, type PatchCounts } from '../mesh/validate.ts';
-import { inPieces, resolveSettings, splits, type ResolvedSettings } from '../settings/resolve.ts';
+import { countPatches } from '../mesh/validate.ts';
+import { splits, type ResolvedSettings } from '../settings/resolve.ts';
 import { resolveView, surfaceBounds } from '../settings/view.ts';
 import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from '../types.ts';
-import {
-  bufferLimit,
-  checkPatchesFit,
-  countersLayout,
-  PARENT_BYTES,
-  totalsLayout,
-  writeBuffer,
-} from './buffers.ts';
+import { checkPatchesFit, countersLayout, totalsLayout, writeBuffer } from './buffers.ts';
 import {
   budgetOf,
   fits,
@@ -21,47 +13,18 @@ import {
   nextPieceCapacity,
   pieceBudgetOf,
   smaller,
-  TRIANGLE_BYTES,
   type Size,
 } from './capacity.ts';
+import { checkCapacity, resolveFor } from './device-limits.ts';
 import { errorIn, GpuFailure } from './errors.ts';
 import { DRAW_BYTES } from './flags.ts';
 import { frameBytes } from './frame-values.ts';
-import { checkMapFits } from './height-texture.ts';
 import type { Kernel } from './kernel.ts';
+import { readOutput } from './output.ts';
 import { compilePasses, Pipeline } from './pipeline.ts';
 import { Readback } from './readback.ts';
 import { readStatistics, type Run } from './statistics.ts';
 import { Timer } from './timer.ts';
-import { unpackExtras, unpackVertices, vertexLayout } from './vertex-layout.ts';
-
-function resolveFor(device: GPUDevice, settings: Settings, counts: PatchCounts): ResolvedSettings {
-  const resolved = resolveSettings(settings, counts);
-  if (resolved.displacement) checkMapFits(device, resolved.displacement.map);
-  if (resolved.displacement?.mask) checkMapFits(device, resolved.displacement.mask, 'displacement.mask');
-  if (resolved.hooks && resolved.hooks.program.device !== device) {
-    refuse('hooks.program', 'belongs to another device', 'Compile it again on this one');
-  }
-  if (resolved.stamp) checkMapFits(device, resolved.stamp.map, 'stamp.map');
-  return resolved;
-}
-
-function checkCapacity(device: GPUDevice, mesh: PreparedMesh, settings: ResolvedSettings): ResolvedSettings {
-  if (inPieces(settings) && PARENT_BYTES * mesh.patchCount > bufferLimit(device)) {
-    const field = splits(settings) ? 'maxFactor' : 'density.mode';
-    refuse(
-      field,
-      `needs more limit for ${mesh.patchCount} patches than this device has`,
-      'Use a coarser mesh, or request higher limits',
-    );
-  }
-  if (fits(leastSize(mesh, settings), budgetOf(device, settings))) return settings;
-  return refuse(
-    settings.poke ? 'poke' : 'isolines',
-    'makes more than this device can hold',
-    'Use a coarser mesh, or request higher limits',
-  );
-}
 
 /** Tessellates one mesh on the GPU, as often as its settings or the view change. */
 export class Tessellator {
@@ -107,11 +70,14 @@ export class Tessellator {
     return new Tessellator(device, await kernels, prepared, given, checkCapacity(device, prepared, resolved));
   }
 
-  /** The same mesh, without preparing it again. @internal */
-  async copy(device: GPUDevice, settings: Settings): Promise<Tessellator> {
-    const given = { ...settings };
-    const kernels = await compilePasses(device);
-    return new Tessellator(device, kernels, this.mesh, given, resolveFor(device, given, this.mesh));
+  /** For a mesh and settings that are prepared already. @internal */
+  static of(
+    device: GPUDevice,
+    kernels: Kernel[],
+    mesh: PreparedMesh,
+    resolved: ResolvedSettings,
+  ): Tessellator {
+    return new Tessellator(device, kernels, mesh, resolved, resolved);
   }
 
   get settings(): Readonly<Settings> {
@@ -169,7 +135,7 @@ export class Tessellator {
     try {
       const { stats, wanted, wantedPieces } = readStatistics(run, await this.readback.readSmall(regions));
       [this.wanted, this.wantedPieces] = [wanted, wantedPieces];
-      const [, uploadError] = await Promise.all([this.allocating, this.pipeline.uploadError]);
+      const [, uploadError] = await Promise.all([this.allocating, this.pipeline.maps.uploadError]);
       if (uploadError) throw new GpuFailure('take the maps', uploadError);
       stats.budget.growing ||= !fits(run.capacity, this.affordable);
       return stats;
@@ -180,28 +146,12 @@ export class Tessellator {
 
   /** The mesh of the last submitted `encode`. */
   async read(): Promise<Result> {
-    const { isolines } = this.checkEncoded();
-    const stats = this.stats();
-    const { vertexBuffer, indexBuffer, extras } = this.output;
-    const read = (buffer: GPUBuffer, count: keyof Size | 'lines', bytes: number): Promise<ArrayBuffer> =>
-      this.readback.readLarge(
-        buffer,
-        stats.then((size) => size[count]! * bytes),
-      );
-    const [vertices, indices, extraBytes] = await Promise.all([
-      read(vertexBuffer, 'vertices', vertexLayout.arrayStride),
-      isolines ? read(indexBuffer, 'lines', 8) : read(indexBuffer, 'triangles', TRIANGLE_BYTES),
-      extras && read(extras.buffer, 'vertices', extras.arrayStride),
-    ]);
-    if ((await stats).patches.total === 0)
+    this.checkEncoded();
+    const range = this.stats().then((stats) => {
+      if (stats.patches.total > 0) return { stats, firstVertex: 0, firstIndex: 0 };
       throw new GpuFailure('run the passes', "they were never submitted, or the device's errors say why.");
-    return {
-      ...unpackVertices(vertices),
-      ...(extraBytes && unpackExtras(extraBytes, this.mesh.extras.keys)),
-      ...(this.mesh.groupStarts && { groupSizes: (await stats).groupSizes }),
-      indices: new Uint32Array(0),
-      [isolines ? 'lines' : 'indices']: new Uint32Array(indices),
-    };
+    });
+    return readOutput(this.readback, this.output, this.mesh, range);
   }
 
   dispose(): void {
@@ -215,7 +165,10 @@ export class Tessellator {
   private allocate(): Run {
     const { mesh, resolved, pipeline } = this;
     const least = leastSize(mesh, resolved);
-    const allowed = smaller(budgetOf(this.device, resolved), larger(this.affordable, least));
+    const allowed = smaller(
+      budgetOf(this.device, mesh, resolved.maxTriangles),
+      larger(this.affordable, least),
+    );
     const budget = {
       ...allowed,
       triangles: Math.min(allowed.triangles, Math.max(this.allowance, least.triangles)),
@@ -227,7 +180,7 @@ export class Tessellator {
     const enough = larger(next, leastSize(mesh, resolved, Math.max(pieceLimit, mesh.patchCount)));
     this.resize(larger(enough, smaller(pipeline.capacity, allowed)), Math.max(pieceLimit, keptPieces), least);
     pipeline.upload(resolved);
-    const { capacity, bufferBytes, mapBytes } = pipeline;
+    const { capacity, bufferBytes } = pipeline;
     return {
       patchCount: mesh.patchCount,
       maxTriangles: Math.min(resolved.maxTriangles, this.allowance),
@@ -240,7 +193,7 @@ export class Tessellator {
       budget,
       capacity,
       bufferBytes,
-      mapBytes,
+      mapBytes: pipeline.maps.bytes,
     };
   }
 

@@ -1,6 +1,6 @@
 /** Control vertices: the input's vertices, welded in position, with exact duplicates merged. */
-import type { MeshData } from '../types.ts';
-import { hashExtras, sameExtras } from './extras.ts';
+import type { Bounds, MeshData } from '../types.ts';
+import { extraArraysOf, hashExtras, sameExtras } from './extras.ts';
 import { smoothNormals, writeUnit, type Faces } from './faces.ts';
 import { HashChains, mixHash } from './hash-chains.ts';
 
@@ -38,6 +38,24 @@ export function bend(values: Float32Array, from: number, to: number): number {
   return Math.abs(sum);
 }
 
+export function distance(values: Float32Array, from: number, to: number): number {
+  let sum = 0;
+  for (let axis = 0; axis < 3; axis++)
+    sum += (values[to * CONTROL.stride + axis] - values[from * CONTROL.stride + axis]) ** 2;
+  return Math.sqrt(sum);
+}
+
+export function normalBoundsOf(values: Float32Array): Bounds {
+  const { min, max }: Bounds = { min: [1, 1, 1], max: [-1, -1, -1] };
+  for (let at = CONTROL.normal; at < values.length; at += CONTROL.stride) {
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], values[at + axis]);
+      max[axis] = Math.max(max[axis], values[at + axis]);
+    }
+  }
+  return { min, max };
+}
+
 export function findControls(
   mesh: MeshData,
   indices: ArrayLike<number>,
@@ -53,6 +71,7 @@ export function findControls(
   const vertices = new Uint32Array(vertexCount);
   const firstAtCorner = new Int32Array(vertexCount).fill(-1);
   const others = new HashChains(vertexCount);
+  const extras = extraArraysOf(mesh);
   let smooth: Float32Array | undefined;
   let count = 0;
 
@@ -70,13 +89,13 @@ export function findControls(
   const equalsCandidate = (control: number): boolean => {
     for (let k = 0; k < stride; k++)
       if (bits[control * stride + k] !== bits[count * stride + k]) return false;
-    return sameExtras(mesh, vertices[control], vertices[count]);
+    return sameExtras(extras, vertices[control], vertices[count]);
   };
 
   const mergeCandidate = (corner: number): number => {
     if (firstAtCorner[corner] < 0) return (firstAtCorner[corner] = count++);
     if (equalsCandidate(firstAtCorner[corner])) return firstAtCorner[corner];
-    let hash = hashExtras(mesh, vertices[count], 1);
+    let hash = hashExtras(extras, vertices[count], 1);
     for (let k = 0; k < stride; k++) hash = mixHash(hash, bits[count * stride + k]);
     for (let other = others.first(hash); other >= 0; other = others.next(other)) {
       if (equalsCandidate(other)) return other;

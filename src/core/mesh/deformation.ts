@@ -1,11 +1,11 @@
 /** A mesh's skin and morph targets, for each control. */
 import { checkFiniteArray, refuse } from '../checks.ts';
 import type { Bounds, MeshData } from '../types.ts';
-import { length, subtract, vec3At } from '../vector.ts';
+import { length, vec3At } from '../vector.ts';
 import { CONTROL } from './controls.ts';
 import type { Creases } from './creases.ts';
 import { measureFaces, smoothNormals } from './faces.ts';
-import { edgeEnd, type Topology } from './sites.ts';
+import type { Topology } from './sites.ts';
 import { boundsOf } from './weld.ts';
 
 /** In floats, as in `Influences` in gpu/passes/deform.wgsl. */
@@ -23,7 +23,6 @@ export interface Deformation {
   hasUnskinned: boolean;
   /** For each target, the farthest that it moves a point. */
   morphReach: number[];
-  longestEdge: number;
 }
 
 export function validateDeformation({ skin, morphs = [], positions }: MeshData): void {
@@ -135,14 +134,11 @@ export function gatherDeformation(
     writeTarget(morphs.subarray(index * size, (index + 1) * size), mesh, topology, creases, vertices, index),
   );
   const { corners } = topology;
-  const edgeLength = (slot: number): number =>
-    length(subtract(vec3At(positions, 3 * corners[slot]), vec3At(positions, 3 * corners[edgeEnd(slot)])));
   return {
     ...gatherSkin(mesh, vertices),
     morphs,
     morphReach: targets.map((target) =>
       vertices.reduce((most, vertex) => Math.max(most, length(vec3At(target.positions, 3 * vertex))), 0),
     ),
-    longestEdge: Array.from(corners).reduce((most, _, slot) => Math.max(most, edgeLength(slot)), 0),
   };
 }

@@ -1,5 +1,5 @@
 import type { Bounds, MeshData } from '../types.ts';
-import { bend, CONTROL, findControls } from './controls.ts';
+import { bend, CONTROL, distance, findControls, normalBoundsOf } from './controls.ts';
 import { findCreases } from './creases.ts';
 import { gatherDeformation, validateDeformation, type Deformation } from './deformation.ts';
 import { gatherExtras, type Extras } from './extras.ts';
@@ -27,6 +27,9 @@ export interface PreparedMesh extends PatchCounts, Links {
   cornerSourceCount: number;
   edgeSourceCount: number;
   bounds: Bounds;
+  /** Around the controls' normals. */
+  normalBounds: Bounds;
+  longestEdge: number;
   /** The most that a corner lies off a neighbour's tangent plane. */
   maxBend: number;
   /** 1 where most patches run counter-clockwise around their normals, else -1. */
@@ -60,6 +63,7 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
   const patches = new Uint32Array(4 * patchCount);
   let edgeSourceCount = 0;
   let maxBend = 0;
+  let longestEdge = 0;
   let agreement = 0;
   for (let slot = 0; slot < corners.length; slot++) {
     const patch = Math.floor(slot / 3);
@@ -74,6 +78,7 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
 
     const start = controls.ofPatches[edgeStart(slot)];
     const end = controls.ofPatches[edgeEnd(slot)];
+    longestEdge = Math.max(longestEdge, distance(controls.values, start, end));
     maxBend = Math.max(maxBend, bend(controls.values, start, end), bend(controls.values, end, start));
   }
 
@@ -91,6 +96,8 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
     cornerSourceCount: controls.count,
     edgeSourceCount,
     bounds,
+    normalBounds: normalBoundsOf(creases.controls),
+    longestEdge,
     maxBend,
     winding: agreement < 0 === (mesh.frontFace === 'cw') ? 1 : -1,
   };

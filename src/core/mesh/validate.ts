@@ -9,7 +9,9 @@ export interface PatchCounts {
 }
 
 const meshKeys =
-  'positions normals frontFace uvs indices faceSizes colors tangents uvs2 groupSizes skin morphs'.split(' ');
+  'positions normals frontFace uvs indices faceSizes colors tangents uvs2 groupSizes skin morphs custom customJoints'.split(
+    ' ',
+  );
 
 /** The faces and quads that this many corners make. */
 function countFaces({ faceSizes = 3, indices }: MeshData, corners: number): [number, number] {
@@ -73,6 +75,7 @@ export function validateMesh(mesh: MeshData): ArrayLike<number> {
   for (const { key, width } of extraAttributes) {
     if (mesh[key]) checkFiniteArray(`mesh.${key}`, mesh[key], width * vertexCount);
   }
+  if (mesh.custom) checkFiniteArray('mesh.custom', mesh.custom, mesh.custom.length);
   if (!indices) return new Uint32Array(vertexCount).map((_, i) => i);
 
   for (let i = 0; i < indices.length; i++) {

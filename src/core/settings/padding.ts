@@ -1,8 +1,10 @@
 /** The most that a point can move from the input surface, in object units. */
 import { heightRange } from '../heightfield/range.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
+import type { Bounds } from '../types.ts';
+import type { Vec3 } from '../vector.ts';
 import type { DisplacementSpace } from './displacement-space.ts';
-import { hookReach, type ResolvedSettings } from './resolve.ts';
+import { hasGeneralDisplacement, hookReach, type ResolvedSettings } from './resolve.ts';
 
 /** The weights of a triangle's six bends sum to at most 2/3, and those of a quad's eight to 1. */
 export const bendShare = ({ quadCount }: PreparedMesh, { smoothing }: ResolvedSettings): number =>
@@ -22,6 +24,28 @@ export function displacementPadding(
   const { min, max } = heightRange(map, 'displacement.map', vectors === 'none' ? 1 : 4);
   const longest = vectors === 'none' ? 1 : Math.sqrt(3);
   return Math.max(Math.abs(min - midLevel), Math.abs(max - midLevel)) * Math.abs(scale) * longest * reach;
+}
+
+/** A box around every offset that the displacement can give. A flat ground, for one, moves only up and down. */
+export function displacementBounds(
+  mesh: PreparedMesh,
+  settings: ResolvedSettings,
+  space: DisplacementSpace,
+): Bounds {
+  const { displacement } = settings;
+  const reach = displacementPadding(settings, space);
+  if (!displacement || mesh.deformation || hasGeneralDisplacement(settings))
+    return { min: [-reach, -reach, -reach], max: [reach, reach, reach] };
+  const heights = Object.values(heightRange(displacement.map, 'displacement.map'));
+  const offsets = heights.map((height) => (height - displacement.midLevel) * displacement.scale);
+  const along = (pick: typeof Math.min): Vec3 =>
+    [0, 1, 2].map((axis) => {
+      // A blend of normals is made unit again, which can take it as far as 1, but not across 0.
+      const [least, most] = [mesh.normalBounds.min[axis], mesh.normalBounds.max[axis]];
+      const directions = [least < 0 ? -1 : least, most > 0 ? 1 : most];
+      return pick(...directions.flatMap((direction) => offsets.map((offset) => direction * offset)));
+    }) as Vec3;
+  return { min: along(Math.min), max: along(Math.max) };
 }
 
 export function surfacePadding(

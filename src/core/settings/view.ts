@@ -1,22 +1,34 @@
 import { checkFiniteArray, checkNumber, refuse, warnOfUnknownKeys } from '../checks.ts';
 import { posedBounds, resolvePose } from '../mesh/pose.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import type { Bounds, Stamp, View } from '../types.ts';
-import {
-  add,
-  cross,
-  dot,
-  identity,
-  length,
-  multiply,
-  scale,
-  subtract,
-  vec3At,
-  type Vec3,
-} from '../vector.ts';
+import type { Bounds, Density, Stamp, View } from '../types.ts';
+import { add, cross, dot, identity, multiply, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
 import { displacementSpace, type DisplacementSpace } from './displacement-space.ts';
-import { bendShare, displacementPadding, surfacePadding } from './padding.ts';
+import { bendShare, displacementBounds, displacementPadding, surfacePadding } from './padding.ts';
 import { needsCamera, type ResolvedSettings } from './resolve.ts';
+
+/** A view's camera, with what every mesh that it sees needs of it. */
+export interface ResolvedCamera extends Required<Pick<View, 'view' | 'projection' | 'viewportHeight'>> {
+  position: Vec3;
+  clipFromWorld: number[];
+  orthographic: boolean;
+}
+
+/** A view whose values are known to be valid. Many meshes can share its camera. */
+export interface MeshView extends Pick<View, 'shared' | 'time' | 'pose'> {
+  world: ArrayLike<number>;
+  camera?: ResolvedCamera;
+}
+
+export const plainView = ({ world, camera, shared, time, pose }: MeshView): View => ({
+  world,
+  view: camera?.view,
+  projection: camera?.projection,
+  viewportHeight: camera?.viewportHeight,
+  shared,
+  time,
+  pose,
+});
 
 /** What densities and culling need of a view. */
 export interface ResolvedView {
@@ -47,6 +59,8 @@ export interface ResolvedView {
   /** The part of the planes' padding that is for smoothing and the map, and the map's alone. */
   shapePadding: number;
   displacementPadding: number;
+  /** All of the planes' padding, but for the stamp's. */
+  planePadding: number;
   instances: number;
   pose?: Float32Array<ArrayBuffer>;
 }
@@ -59,11 +73,23 @@ function untransformed(matrix: ArrayLike<number>, direction: Vec3): Vec3 | undef
   return determinant === 0 ? undefined : (rows.map((row) => dot(row, direction) / determinant) as Vec3);
 }
 
-function cameraPosition(viewFromWorld: ArrayLike<number>): Vec3 {
-  return (
-    untransformed(viewFromWorld, scale(vec3At(viewFromWorld, 12), -1)) ??
-    refuse('view.view', 'cannot be inverted', "Pass the camera's view matrix")
-  );
+export function resolveCamera(
+  view: ArrayLike<number>,
+  projection: ArrayLike<number>,
+  viewportHeight: number,
+): ResolvedCamera {
+  const position =
+    untransformed(view, scale(vec3At(view, 12), -1)) ??
+    refuse('view.view', 'cannot be inverted', "Pass the camera's view matrix");
+  const clipFromWorld = multiply(projection, view);
+  return { view, projection, viewportHeight, position, clipFromWorld, orthographic: projection[11] === 0 };
+}
+
+/** How many times a density's length in pixels goes into a length of 1 at distance 1. */
+export function edgeScaleOf(density: Density, { projection, viewportHeight }: ResolvedCamera): number {
+  if (density.mode !== 'edge' && density.mode !== 'adaptive') return 0;
+  const lens = density.mode === 'edge' && density.ignoreLens ? 1 : Math.abs(projection[5]) / 2;
+  return (viewportHeight * lens) / (density.mode === 'edge' ? density.pixels : density.errorPixels);
 }
 
 const stampLift = (world: ArrayLike<number>, stamp?: Stamp): Vec3 =>
@@ -81,28 +107,62 @@ export function surfaceBounds(
   settings: ResolvedSettings,
   { world = identity, pose }: View = {},
 ): Bounds {
-  const padding = surfacePadding(
-    mesh,
-    settings,
-    displacementSpace(world, settings.displacement),
-    mesh.deformation?.longestEdge ?? mesh.maxBend,
-  );
+  const space = displacementSpace(world, settings.displacement);
+  const padding = surfacePadding(mesh, settings, space, mesh.deformation ? mesh.longestEdge : mesh.maxBend);
   const { min, max } = posedBounds(mesh, pose);
-  const reach = stampLift(world, settings.stamp).map((lift) => padding + Math.abs(lift)) as Vec3;
-  return { min: subtract(min, reach), max: add(max, reach) };
+  const moved = displacementBounds(mesh, settings, space);
+  const rest = padding - displacementPadding(settings, space);
+  const reach = stampLift(world, settings.stamp).map((lift) => rest + Math.abs(lift)) as Vec3;
+  return { min: subtract(add(min, moved.min), reach), max: add(add(max, moved.max), reach) };
 }
 
-function sidePlanes(clipFromObject: number[], padding: number, lift: Vec3): number[] {
-  return [0, 1].flatMap((row) =>
-    [1, -1].flatMap((sign) => {
-      const plane = [0, 4, 8, 12].map(
-        (column) => clipFromObject[column + 3] + sign * clipFromObject[column + row],
-      );
-      const size = length(vec3At(plane, 0)) || 1;
-      const normal = scale(vec3At(plane, 0), 1 / size);
-      return [...normal, plane[3] / size + padding + Math.abs(dot(normal, lift))];
-    }),
-  );
+/** Writes the view's four side planes in object space, with normals of length 1 that point inward. */
+export function writeSidePlanes(
+  planes: number[],
+  { clipFromWorld: clip }: ResolvedCamera,
+  world: ArrayLike<number>,
+): void {
+  for (let at = 0; at < 16; at += 4) {
+    const row = at >> 3;
+    const sign = at & 4 ? -1 : 1;
+    const x = clip[3] + sign * clip[row];
+    const y = clip[7] + sign * clip[4 + row];
+    const z = clip[11] + sign * clip[8 + row];
+    const w = clip[15] + sign * clip[12 + row];
+    for (let k = 0; k < 4; k++)
+      planes[at + k] = x * world[4 * k] + y * world[4 * k + 1] + z * world[4 * k + 2] + w * world[4 * k + 3];
+    const size = Math.sqrt(planes[at] ** 2 + planes[at + 1] ** 2 + planes[at + 2] ** 2) || 1;
+    for (let k = 0; k < 4; k++) planes[at + k] /= size;
+  }
+}
+
+const origin: Vec3 = [0, 0, 0];
+
+/** Whether a new world matrix takes a whole `resolveView`, and not only `moveView`. */
+export const isShapedByWorld = ({ stamp, displacement }: ResolvedSettings): boolean =>
+  stamp !== undefined || displacement?.units === 'world';
+
+/** Follows a moved mesh or camera. It allocates nothing, as it runs for every mesh of a scene in every frame. */
+export function moveView(
+  into: ResolvedView,
+  { density, cull }: ResolvedSettings,
+  { world, camera, shared }: MeshView,
+): void {
+  const { focusFromObject, planes, stampLift: lift } = into;
+  const focus = density.mode === 'local' ? density.center : (camera?.position ?? origin);
+  for (let k = 0; k < 16; k++) focusFromObject[k] = world[k];
+  for (let axis = 0; axis < 3; axis++) focusFromObject[12 + axis] -= focus[axis];
+  into.worldFromObject = world;
+  if (!camera) return;
+  into.cameraPosition = camera.position;
+  into.orthographic = camera.orthographic;
+  into.edgeScale = edgeScaleOf(density, camera);
+  if (cull === 'none' || shared) return void planes.fill(0);
+  writeSidePlanes(planes, camera, world);
+  for (let at = 0; at < 16; at += 4) {
+    const lifted = planes[at] * lift[0] + planes[at + 1] * lift[1] + planes[at + 2] * lift[2];
+    planes[at + 3] += into.planePadding + Math.abs(lifted);
+  }
 }
 
 function cameraMatrix(
@@ -127,6 +187,18 @@ function cameraMatrix(
   return matrix;
 }
 
+function checkedCamera(view: View, settings: ResolvedSettings): ResolvedCamera {
+  const matrices = [
+    cameraMatrix(view, 'view', settings),
+    cameraMatrix(view, 'projection', settings),
+  ] as const;
+  const inPixels = ['edge', 'adaptive'].includes(settings.density.mode);
+  const height = inPixels
+    ? checkNumber('view.viewportHeight', view.viewportHeight, { min: 1, max: 1e18 })
+    : 1;
+  return resolveCamera(...matrices, height);
+}
+
 const viewKeys = ['world', 'view', 'projection', 'viewportHeight', 'time', 'pose', 'instances', 'shared'];
 
 export function resolveView(
@@ -134,7 +206,7 @@ export function resolveView(
   settings: ResolvedSettings,
   mesh: PreparedMesh,
 ): ResolvedView {
-  const { density, stamp } = settings;
+  const { stamp } = settings;
   warnOfUnknownKeys('view.', view, viewKeys);
   warnOfUnknownKeys('view.pose.', view?.pose, ['joints', 'morphWeights']);
   const worldFromObject = view?.world ?? identity;
@@ -145,6 +217,7 @@ export function resolveView(
     bendShare: mesh.deformation ? bendShare(mesh, settings) : 0,
     shapePadding: bendShare(mesh, settings) * mesh.maxBend + displacementPadding(settings, space),
     displacementPadding: displacementPadding(settings, space),
+    planePadding: surfacePadding(mesh, settings, space),
     instances: checkNumber('view.instances', view?.instances ?? 1, { min: 0, max: 2 ** 32 - 1 }),
     pose: mesh.deformation && resolvePose(mesh.deformation, view?.pose),
     worldFromObject,
@@ -159,24 +232,7 @@ export function resolveView(
     stampV: stampCoordinate(worldFromObject, stamp, 1),
     stampLift: stampLift(worldFromObject, stamp),
   };
-  let focus: Vec3 = [0, 0, 0];
-
-  if (needsCamera(settings)) {
-    const viewFromWorld = cameraMatrix(view ?? {}, 'view', settings);
-    const clipFromView = cameraMatrix(view ?? {}, 'projection', settings);
-    focus = resolved.cameraPosition = cameraPosition(viewFromWorld);
-    resolved.orthographic = clipFromView[11] === 0;
-    if (settings.cull !== 'none' && !view?.shared) {
-      const clipFromObject = multiply(clipFromView, multiply(viewFromWorld, worldFromObject));
-      resolved.planes = sidePlanes(clipFromObject, surfacePadding(mesh, settings, space), resolved.stampLift);
-    }
-    if (density.mode === 'edge' || density.mode === 'adaptive') {
-      const height = checkNumber('view.viewportHeight', view?.viewportHeight, { min: 1, max: 1e18 });
-      const lens = density.mode === 'edge' && density.ignoreLens ? 1 : Math.abs(clipFromView[5]) / 2;
-      resolved.edgeScale = (height * lens) / (density.mode === 'edge' ? density.pixels : density.errorPixels);
-    }
-  }
-  if (density.mode === 'local') focus = density.center;
-  focus.forEach((coordinate, axis) => (resolved.focusFromObject[12 + axis] -= coordinate));
+  const camera = needsCamera(settings) ? checkedCamera(view ?? {}, settings) : undefined;
+  moveView(resolved, settings, { world: worldFromObject, camera, shared: view?.shared });
   return resolved;
 }

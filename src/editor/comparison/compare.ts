@@ -1,4 +1,4 @@
-import { deviceOf } from '../../babylon/internals.ts';
+import { deviceOf } from '../../babylon/compat/engine.ts';
 import { adapterName, SOFTWARE_NOTICE } from '../../bench/adapter.ts';
 import { isSoftware } from '../../core/gpu/software.ts';
 import type { EditorDocument } from '../state/document.ts';

@@ -1,5 +1,5 @@
 import type { Stats } from '../../babylon/index.ts';
-import { deviceOf } from '../../babylon/internals.ts';
+import { deviceOf } from '../../babylon/compat/engine.ts';
 import { parallaxOf } from '../../babylon/parallax/plugin.ts';
 import { median } from '../../bench/stopwatch.ts';
 import { patternTables } from '../../core/pattern/tables.ts';
@@ -26,7 +26,7 @@ const total = (technique: Technique, figure: (statistics: Stats) => number): num
 function mapBytes({ meshes }: Technique): number {
   const maps = meshes.flatMap((mesh) => {
     const { map, mask } = mesh.settings.displacement ?? {};
-    return [map, mask, parallaxOf.get(mesh)?.map].flatMap((used) => used ?? []);
+    return [map, mask, parallaxOf.get(mesh.sourceMesh)?.map].flatMap((used) => used ?? []);
   });
   return [...new Set(maps)].reduce((sum, { data }) => sum + Float32Array.BYTES_PER_ELEMENT * data.length, 0);
 }

@@ -3,7 +3,7 @@ import { DepthRenderer } from '@babylonjs/core/Rendering/depthRenderer.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
-import { deviceOf } from '../../babylon/internals.ts';
+import { deviceOf } from '../../babylon/compat/engine.ts';
 import type { EditorDocument } from '../state/document.ts';
 import type { ModeName } from '../state/modes.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';

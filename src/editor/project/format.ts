@@ -1,6 +1,6 @@
 /** The stored form of a document, which drafts, project files and links share. */
 import * as v from 'valibot';
-import { debugViews } from '../../babylon/debug-views.ts';
+import { debugViews } from '../../babylon/debug/views.ts';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { checkChoice } from '../../core/checks.ts';
 import { choiceSpecs, numberSpecs } from '../../core/settings/specs.ts';

@@ -1,4 +1,4 @@
-import { debugViews } from '../../babylon/debug-views.ts';
+import { debugViews } from '../../babylon/debug/views.ts';
 import { defaultViewChoices, type EditorDocument, type ViewChoices } from '../state/document.ts';
 import type { Quality } from '../state/example.ts';
 import { modeNames, type ModeName } from '../state/modes.ts';

@@ -1,5 +1,5 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
-import { deviceOf } from '../../babylon/internals.ts';
+import { deviceOf } from '../../babylon/compat/engine.ts';
 import type { Status } from '../state/status.ts';
 
 export interface FrameSource {

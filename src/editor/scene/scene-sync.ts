@@ -1,5 +1,5 @@
 import type { HookProgram } from '../../babylon/index.ts';
-import { sameSettings } from '../../babylon/same-settings.ts';
+import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { EditorDocument } from '../state/document.ts';
 import { derive, moveCamera } from '../state/operations.ts';
 import { withScripted } from '../state/scripted-settings.ts';

@@ -6,7 +6,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
-import { sameSettings } from '../../babylon/same-settings.ts';
+import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { CameraPose, EditorDocument } from '../state/document.ts';
 import { applyFraming } from './stage/framing.ts';
 import { Stage } from './stage/stage.ts';

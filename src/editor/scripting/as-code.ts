@@ -1,6 +1,6 @@
 /** Writes the current settings as code for another application. */
 import type { HookProgram } from '../../babylon/index.ts';
-import { sameSettings } from '../../babylon/same-settings.ts';
+import { sameSettings } from '../../core/settings/same-settings.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/types.ts';
 import { parallaxFor, settingsFor, type MeshInputs } from '../state/mesh-settings.ts';

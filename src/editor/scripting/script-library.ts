@@ -2,7 +2,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import * as library from '../../babylon/index.ts';
 import { TessellatedMesh, Trail, type Settings, type SourceOptions } from '../../babylon/index.ts';
-import { tessellatableUnder } from '../../babylon/source-data.ts';
+import { tessellatableUnder } from '../../babylon/mesh/source-data.ts';
 import { checkObject, refuse } from '../../core/checks.ts';
 import type { Part } from '../scene/content.ts';
 import type { ScriptResources } from './script-resources.ts';
@@ -23,13 +23,6 @@ interface Host {
 /** The class, with some of its static methods replaced. */
 const withStatics = <Class extends object>(target: Class, statics: Partial<Class>): Class =>
   new Proxy(target, { get: (_, key) => Reflect.get(Object.hasOwn(statics, key) ? statics : target, key) });
-
-/** Whether an update is the mesh's own, to follow its trail or its density centre, and not the script's. */
-function isFollowing({ trail, densityCenter }: TessellatedMesh, changes: Partial<Settings>): boolean {
-  if (Object.keys(changes).length !== 1) return false;
-  if ('stamp' in changes) return trail !== undefined || !changes.stamp;
-  return changes.density?.mode === 'local' && densityCenter !== undefined;
-}
 
 /** The library as a script gets it: the real one, but noting the meshes that it makes and the settings that it sets. */
 export class ScriptLibrary {
@@ -131,7 +124,6 @@ export class ScriptLibrary {
 
     const update = surface.update.bind(surface);
     surface.update = (changes) => {
-      if (isFollowing(surface, changes)) return update(changes);
       const changed = this.scriptedPartOf(changes);
       if (!surface.isDisposed()) update(changes);
       for (const key of Object.keys(changes)) delete scripted[key as keyof Settings];

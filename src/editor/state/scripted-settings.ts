@@ -1,5 +1,5 @@
 /** Keeps the panel true to the script. A setting is either the script's or the panel's, and the panel shows both. */
-import { sameSettings } from '../../babylon/same-settings.ts';
+import { sameSettings } from '../../core/settings/same-settings.ts';
 import { checkDisplacement, type EditorDocument, type DisplacementOptions } from './document.ts';
 import { densityOf, type MeshInputs, type ScriptSettings } from './mesh-settings.ts';
 import { modeNames, modes, type ModeName } from './modes.ts';

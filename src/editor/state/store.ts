@@ -1,5 +1,5 @@
 import { Observable } from '@babylonjs/core/Misc/observable.js';
-import { sameSettings } from '../../babylon/same-settings.ts';
+import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { EditorDocument } from './document.ts';
 import { History } from './history.ts';
 

@@ -7,7 +7,7 @@ import {
   type ServiceDefinition,
 } from '@babylonjs/inspector';
 import { useEffect, type ReactElement } from 'react';
-import { onPick } from '../../inspector/mend-picking.ts';
+import { onPick } from '../../babylon/compat/gpu-picker.ts';
 import { createSidePaneService, tessellationSectionsService } from '../../inspector/services.tsx';
 import type { Editor } from '../editor.ts';
 import { EditorPane } from './panel/editor-pane.tsx';

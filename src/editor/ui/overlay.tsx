@@ -11,7 +11,7 @@ import {
 } from '@fluentui/react-components';
 import { DismissRegular } from '@fluentui/react-icons';
 import { useEffect, useState, type ReactElement } from 'react';
-import { factorColors } from '../../babylon/debug-views.ts';
+import { factorColors } from '../../babylon/debug/views.ts';
 import type { Editor } from '../editor.ts';
 import type { CheckResult } from '../export/actions.ts';
 import { drawFaults, faultKinds } from '../export/fault-view.ts';

@@ -126,5 +126,6 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
     displaces,
     device,
     kernels,
+    module: hooks,
   };
 }

@@ -23,7 +23,7 @@ fn main(invocation: Invocation) {
   let end = select(0, min((block + 1) * WORKGROUP_SIZE, frame.patchCount), sums);
   var size = vec2u(0);
   for (var index = block * WORKGROUP_SIZE + lane % LANES_PER_LEVEL; index < end; index += LANES_PER_LEVEL) {
-    size += patchSize(cutsAt(index, level), requestedKind(resolvedFactors[index]));
+    size += sizeAt(index, level);
   }
   partialSums[lane] = size;
   workgroupBarrier();

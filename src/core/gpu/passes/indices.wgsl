@@ -1,5 +1,5 @@
 // One thread for each triangle: looks it up in the tables of pattern/tables.ts.
-#include "lookup.wgsl"
+#include "patch-search.wgsl"
 #include "mesh.wgsl"
 
 struct PatternTables {
@@ -10,14 +10,10 @@ struct PatternTables {
 
 override HAS_QUADS_OR_ISOLINES = false;
 
-@group(0) @binding(0) var<uniform> totals: Totals;
-@group(0) @binding(1) var<storage> chunks: array<u32>;
-@group(0) @binding(2) var<storage> plans: array<Plan>;
-@group(0) @binding(3) var<storage> sources: array<u32>;
-@group(0) @binding(4) var<storage> starts: array<u32>;
-@group(0) @binding(5) var<storage> tables: PatternTables;
-@group(0) @binding(6) var<storage, read_write> indices: array<u32>;
-@group(0) @binding(7) var<uniform> frame: Frame;
+@group(0) @binding(0) var<storage> sources: array<u32>;
+@group(0) @binding(1) var<storage> starts: array<u32>;
+@group(0) @binding(2) var<storage> tables: PatternTables;
+@group(0) @binding(3) var<storage, read_write> indices: array<u32>;
 
 fn cornerVertex(firstSite: u32, corner: u32) -> u32 {
   return starts[sources[firstSite + select(corner, corner - 3, corner >= 3)] >> 1];
@@ -121,7 +117,7 @@ fn triangleAt(index: u32, plan: Plan, number: u32) -> vec3u {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let triangle = threadIndex(invocation);
-  if (triangle >= totals.size[TRIANGLE]) {
+  if (!findItem(TRIANGLE, triangle)) {
     return;
   }
   let index = patchOf(TRIANGLE, triangle);

@@ -13,6 +13,7 @@ import {
 import type { Variant } from '../kernel.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
+import custom from './custom.wgsl';
 import deform from './deform.wgsl';
 import extras from './extras.wgsl';
 import factors from './factors.wgsl';
@@ -42,6 +43,7 @@ export interface Workload {
   /** The material groups, or 0 where there is only one. */
   groups: number;
   hasExtras: boolean;
+  hasCustom: boolean;
   vertices: number;
   triangles: number;
 }
@@ -58,19 +60,20 @@ export interface Pass extends Variant {
   threads(workload: Workload, settings: ResolvedSettings): number;
 }
 
-type Condition = NonNullable<Pass['when']>;
+type Condition = (settings: ResolvedSettings, work: Pick<Workload, 'hasQuads'>) => boolean;
 
 const not =
   (condition: Condition): Condition =>
   (settings, work) =>
     !condition(settings, work);
-const hasQuadsOrIsolines: Condition = (settings, work) => work.hasQuads || settings.isolines !== undefined;
-const needsAllFeatures: Condition = (settings, work) =>
+export const hasQuadsOrIsolines: Condition = (settings, work) =>
+  work.hasQuads || settings.isolines !== undefined;
+export const needsAllFeatures: Condition = (settings, work) =>
   Boolean(settings.stamp ?? settings.displacement?.prefilter) ||
   hasGeneralDisplacement(settings) ||
   splits(settings) ||
   hasQuadsOrIsolines(settings, work);
-const readsTracks: Condition = (settings) =>
+export const readsTracks: Condition = (settings) =>
   keepsTracks(settings) || (settings.density.mode === 'adaptive' && settings.stamp !== undefined);
 
 const eachPatch: Pass['threads'] = (work) => work.patches;
@@ -145,6 +148,7 @@ export const passes: Pass[] = [
   },
   { name: 'seams', source: seams, threads: seamLanes },
   { name: 'extras', source: extras, threads: (work) => (work.hasExtras ? work.vertices : 0) },
+  { name: 'custom', source: custom, lazy: true, threads: (work) => (work.hasCustom ? work.vertices : 0) },
   { name: 'groups', source: groups, threads: (work) => work.groups },
   { name: 'indices', source: indices, when: not(hasQuadsOrIsolines), threads: patternTriangles },
   {

@@ -1,12 +1,11 @@
 // One thread for each triangle: makes it three, around a raised centre. The index pass has left room for them.
-#include "frame.wgsl"
+#include "lookup.wgsl"
 #include "mesh.wgsl"
 
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<uniform> totals: Totals;
-@group(0) @binding(2) var<storage, read_write> vertices: array<Vertex>;
-@group(0) @binding(3) var<storage, read_write> indices: array<array<u32, 9>>;
-@group(0) @binding(4) var<storage, read_write> extras: array<Extras>;
+@group(0) @binding(0) var<storage, read_write> vertices: array<Vertex>;
+@group(0) @binding(1) var<storage, read_write> indices: array<array<u32, 9>>;
+@group(0) @binding(2) var<storage, read_write> extras: array<Extras>;
+@group(0) @binding(3) var<storage, read_write> custom: array<f32>;
 
 fn meanExtras(corners: vec3u, normal: vec3f) -> Extras {
   var color = vec4f(0);
@@ -24,7 +23,7 @@ fn meanExtras(corners: vec3u, normal: vec3f) -> Extras {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let triangle = threadIndex(invocation);
-  if (triangle >= totals.size.x) {
+  if (!findItem(TRIANGLE, triangle)) {
     return;
   }
   let corners = vec3u(indices[triangle][0], indices[triangle][1], indices[triangle][2]);
@@ -35,10 +34,16 @@ fn main(invocation: Invocation) {
   let position = (a.position + b.position + c.position) / 3 + normal * frame.pokeLength;
   let factor = unpack2x16unorm(vertices[corners.x].positionAndDetail.w).x;
 
-  let apex = totals.size.y + triangle;
+  let apex = apexOf(triangle);
   vertices[apex] = packVertex(SurfacePoint(position, normal, (a.uv + b.uv + c.uv) / 3), vec2f(factor, 1));
   if (frame.hasExtras != 0) {
     extras[apex] = meanExtras(corners, normal);
+  }
+  for (var k = 0u; k < frame.customSize; k++) {
+    let at = corners * frame.customSize + k;
+    // Joints have no mean.
+    let isSkin = frame.customJoints > 0 && k < 8;
+    custom[apex * frame.customSize + k] = select((custom[at.x] + custom[at.y] + custom[at.z]) / 3, custom[at.x], isSkin);
   }
   indices[triangle] = array(corners.x, corners.y, apex, corners.y, corners.z, apex, corners.z, corners.x, apex);
 }

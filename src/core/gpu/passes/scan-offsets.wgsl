@@ -1,7 +1,7 @@
 // One thread for each patch: picks the first level of the budget that fits, and turns the patches' sizes into offsets
 // in the output, by a prefix sum. A patch's `Plan` holds these and its rounded factors.
 #include "sums.wgsl"
-#include "cuts.wgsl"
+#include "plan.wgsl"
 #include "scan.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -19,7 +19,6 @@ const LEAST_CHUNK_SHIFT = 6u;
 
 var<workgroup> levelSizes: array<vec2u, LEVEL_COUNT>;
 var<workgroup> earlier: GroupSum;
-var<workgroup> blockCounters: Counters;
 
 // Only level 0 has been summed where it fits, and then no other is looked at.
 fn firstLevelWithin(limit: vec2u) -> u32 {
@@ -47,43 +46,12 @@ fn scan(block: u32, lane: u32, level: u32, size: vec2u) -> vec2u {
   return sum + vec2u(atomicLoad(&earlier.triangles), atomicLoad(&earlier.vertices));
 }
 
-// Where the triangles within a ring of this many segments start in the table: the sum of 3s²/2, rounded down.
-fn innerTableStart(ring: u32) -> u32 {
-  return ((ring - 1) * ring * (2 * ring - 1) / 2 - (ring >> 1)) / 2;
-}
-
-// A patch's vertices are its corners, then its edges, then its inside.
-fn writePlan(index: u32, cuts: vec4u, first: vec2u) {
-  let corners = cornerPoints(cuts);
-  let edges = edgePoints(cuts);
-  let third = first.y + corners.x + corners.y;
-  let fifth = third + corners.z + edges.x;
-  starts[3 * index] = vec2u(first.y, first.y + corners.x);
-  starts[3 * index + 1] = vec2u(third, third + corners.z);
-  starts[3 * index + 2] = vec2u(fifth, fifth + edges.y);
-  let kind = requestedKind(resolvedFactors[index]);
-  let inner = select(kind << KIND_SHIFT, innerTableStart(max(segmentsOf(cuts).w, 2) - 2), kind == KIND_TRIANGLE);
-  plans[index] = Plan(cuts, first, fifth + edges.y + edges.z, inner);
-}
-
 // The last patch also closes the list.
 fn writeChunks(index: u32, kind: u32, first: u32, count: u32, shift: u32) {
   let almost = (1u << shift) - 1;
   let end = ((first + count + almost) >> shift) + u32(index == frame.patchCount - 1);
   for (var chunk = (first + almost) >> shift; chunk < end; chunk++) {
     chunks[2 * chunk + kind] = index;
-  }
-}
-
-fn countPatch(cuts: vec4u) {
-  if ((cuts.w & CULLED) != 0) {
-    atomicAdd(&blockCounters.culled, 1);
-  }
-  if ((cuts.w & DROPPED) == 0) {
-    let factors = cuts & vec4u(FACTOR_MASK);
-    atomicMax(&blockCounters.leastFactor, ~min(min(factors.x, factors.y), min(factors.z, factors.w)));
-    atomicMax(&blockCounters.greatestFactor, max(max(factors.x, factors.y), max(factors.z, factors.w)));
-    atomicAdd(&blockCounters.histogram[firstLeadingBit(2 * factors.w - 1) - 16], 1);
   }
 }
 

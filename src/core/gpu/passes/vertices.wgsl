@@ -4,20 +4,16 @@
 #include "mip-level.wgsl"
 #include "stamp.wgsl"
 
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<uniform> totals: Totals;
-@group(0) @binding(2) var<storage> chunks: array<u32>;
-@group(0) @binding(3) var<storage> plans: array<Plan>;
-@group(0) @binding(4) var<storage> patches: array<vec4u>;
-@group(0) @binding(5) var<storage> controls: array<Control>;
-@group(0) @binding(6) var<storage> creases: array<Crease>;
-@group(0) @binding(7) var<storage, read_write> vertices: array<Vertex>;
-@group(0) @binding(8) var heights: texture_2d<f32>;
-@group(0) @binding(9) var heightSampler: sampler;
-@group(0) @binding(10) var stamp: texture_2d<f32>;
-@group(0) @binding(11) var mask: texture_2d<f32>;
-@group(0) @binding(12) var mips: texture_2d<f32>;
-@group(0) @binding(13) var<storage> pieces: array<vec4u>;
+@group(0) @binding(0) var<storage> patches: array<vec4u>;
+@group(0) @binding(1) var<storage> controls: array<Control>;
+@group(0) @binding(2) var<storage> creases: array<Crease>;
+@group(0) @binding(3) var<storage, read_write> vertices: array<Vertex>;
+@group(0) @binding(4) var heights: texture_2d<f32>;
+@group(0) @binding(5) var heightSampler: sampler;
+@group(0) @binding(6) var stamp: texture_2d<f32>;
+@group(0) @binding(7) var mask: texture_2d<f32>;
+@group(0) @binding(8) var mips: texture_2d<f32>;
+@group(0) @binding(9) var<storage> pieces: array<vec4u>;
 
 fn growHair(point: ptr<function, SurfacePoint>, domain: DomainPoint) {
   let random = hairRandom(domain.input, domain.line, 1);
@@ -56,7 +52,7 @@ fn plainVertex(vertex: u32) -> Vertex {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let vertex = threadIndex(invocation);
-  if (vertex >= totals.size[VERTEX]) {
+  if (!findItem(VERTEX, vertex)) {
     return;
   }
   if (ALL_FEATURES) {

@@ -11,3 +11,7 @@ fn cutsAt(index: u32, level: u32) -> vec4u {
   }
   return cutPatch(own, partner, frame.partitioning, level);
 }
+
+fn sizeAt(index: u32, level: u32) -> vec2u {
+  return patchSize(cutsAt(index, level), requestedKind(resolvedFactors[index]));
+}

@@ -1,6 +1,6 @@
 // From a vertex of the output to its domain point: its input patch, and its barycentric weights there.
 // cpu/domain-points.ts does the same on the CPU. Needs the bindings `patches` and `pieces`.
-#include "lookup.wgsl"
+#include "patch-search.wgsl"
 #include "mesh.wgsl"
 #include "pieces.wgsl"
 
@@ -63,7 +63,7 @@ struct DomainPoint {
 
 // Four numbers from 0 to 1 for each hair, as in cpu/hair.ts.
 fn hairRandom(input: u32, line: u32, draw: u32) -> vec4f {
-  var bits = vec4u(input * 512 + line * 8 + draw * 4) + vec4u(1, 2, 3, 4);
+  var bits = vec4u((input - frame.firstPatch) * 512 + line * 8 + draw * 4) + vec4u(1, 2, 3, 4);
   for (var turn = 0; turn < 2; turn++) {
     bits = (bits ^ (bits >> vec4u(16))) * 0x45d9f3b;
   }
@@ -109,4 +109,21 @@ fn domainPointOf(vertex: u32) -> DomainPoint {
   let piece = weightsOfPiece(pieces[index]);
   let weights = piece * weightsOf(point);
   return DomainPoint(pieces[index].w, weights, select(siteAt(weights), INSIDE, point.site == INSIDE), factorOf(point.cut), spansOf(piece).w, 0, 0);
+}
+
+// The controls that a vertex's attributes are interpolated from. The fourth counts only on a quad.
+struct ControlBlend {
+  controls: vec4u,
+  weights: vec4f,
+}
+
+fn controlBlendOf(vertex: u32) -> ControlBlend {
+  let domain = domainPointOf(vertex);
+  let record = patches[domain.input];
+  var blend = ControlBlend(record.xyzx, vec4f(domain.weights, 0));
+  if (isHalf(kindOf(record.w))) {
+    blend.controls.w = patches[partnerOf(domain.input, kindOf(record.w))].x;
+    blend.weights += blend.weights.y * blend.weights.z * vec4f(1, -1, -1, 1);
+  }
+  return blend;
 }

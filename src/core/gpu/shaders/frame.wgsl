@@ -99,6 +99,21 @@ struct Frame {
   isolines: u32,
   detail: f32,
   hairLength: f32,
+
+  // The controls that have extras.
+  extrasCount: u32,
+  // The floats of a vertex's custom attributes, and how many joints the first eight of them describe.
+  customSize: u32,
+  customJoints: u32,
+
+  // Where the mesh's parts begin in the buffers of a batch. For a mesh alone, they are 0.
+  firstPatch: u32,
+  firstControl: u32,
+  firstSeam: u32,
+  firstGroup: u32,
+  firstInfluences: u32,
+  firstMorph: u32,
+  firstPose: u32,
 }
 
 struct Totals {
@@ -137,6 +152,18 @@ struct Counters {
   greatestFactor: atomic<u32>,
   histogram: array<atomic<u32>, 7>,
 }
+
+// What the passes of a batch write about each of its meshes.
+struct Report {
+  totals: Totals,
+  counters: Counters,
+  // The mesh's first triangle and vertex in the batch's output.
+  first: vec2u,
+}
+
+// These index sizes.
+const TRIANGLE = 0u;
+const VERTEX = 1u;
 
 const WORKGROUP_SIZE = 256u;
 

@@ -13,6 +13,7 @@ import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../../pattern/factors.t
 import { OFFSET_BIAS } from '../../pattern/tables.ts';
 import { cullModes, densityModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
 import { MAX_FACTOR } from '../../settings/specs.ts';
+import { BUCKET_COUNT, CHUNK_SIZE } from '../flags.ts';
 import { modules } from './modules.ts';
 
 const numbered = (prefix: string, names: string[]): [string, number][] =>
@@ -20,6 +21,8 @@ const numbered = (prefix: string, names: string[]): [string, number][] =>
 
 const constants = [
   ...Object.entries({
+    BUCKET_COUNT,
+    CHUNK_SIZE,
     MAX_FACTOR,
     LEVEL_COUNT,
     INPUT_LEVEL,

@@ -1,23 +1,28 @@
-// From a triangle or a vertex of the output to its patch. Needs the bindings `totals`, `chunks` and `plans`.
+// From a triangle or a vertex of the output to its patch. In a batch, batch/lookup.wgsl takes this module's place.
 #include "frame.wgsl"
 #include "pattern.wgsl"
 
-// These index sizes and chunks.
-const TRIANGLE = 0u;
-const VERTEX = 1u;
+@group(0) @binding(20) var<uniform> frame: Frame;
+@group(0) @binding(21) var<uniform> totals: Totals;
+@group(0) @binding(22) var<storage> chunks: array<u32>;
+@group(0) @binding(23) var<storage> plans: array<Plan>;
+
+// Whether the output has this triangle or vertex. A thread asks this first.
+fn findItem(kind: u32, item: u32) -> bool {
+  return item < totals.size[kind];
+}
 
 // `chunks` names the patch in which each chunk begins, which leaves only a few to search.
-fn patchOf(kind: u32, item: u32) -> u32 {
+fn patchRange(kind: u32, item: u32) -> vec2u {
   let chunk = item >> totals.chunkShift[kind];
-  var low = chunks[2 * chunk + kind];
-  var high = chunks[2 * chunk + 2 + kind];
-  while (low < high) {
-    let middle = (low + high + 1) >> 1;
-    if (plans[middle].first[kind] <= item) {
-      low = middle;
-    } else {
-      high = middle - 1;
-    }
-  }
-  return low;
+  return vec2u(chunks[2 * chunk + kind], chunks[2 * chunk + 2 + kind]);
+}
+
+fn budgetLevel() -> u32 {
+  return totals.level;
+}
+
+// The vertex that poking adds to a triangle.
+fn apexOf(triangle: u32) -> u32 {
+  return totals.size[VERTEX] + triangle;
 }

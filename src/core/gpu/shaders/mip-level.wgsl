@@ -1,6 +1,5 @@
 // The mip level for a vertex. cpu/mip-level.ts does the same on the CPU. It follows the density at the point itself,
-// and not the
-// pattern or the piece, so that it changes smoothly as the camera moves.
+// and not the pattern or the piece, so that it changes smoothly as the camera moves.
 #include "falloff.wgsl"
 #include "hooks.wgsl"
 #include "domain-point.wgsl"
@@ -26,8 +25,8 @@ fn factorNear(corners: Corners, domain: DomainPoint) -> f32 {
     let lengths = lengthsOf(linearPart(frame.focusFromObject) * edgesOf(corners.positions));
     factor = dot(lengths, vec3f(1.0 / 3)) * segmentsPerUnit(length(fromFocus));
   }
-  let lowered = f32(16 - (totals.level & 7)) / f32(16u << (totals.level >> 3));
-  return max(min(factor, frame.maxFactor) * select(lowered, 0, totals.level == INPUT_LEVEL), 1);
+  let lowered = f32(16 - (budgetLevel() & 7)) / f32(16u << (budgetLevel() >> 3));
+  return max(min(factor, frame.maxFactor) * select(lowered, 0, budgetLevel() == INPUT_LEVEL), 1);
 }
 
 fn mipLevelAt(corners: Corners, domain: DomainPoint) -> f32 {

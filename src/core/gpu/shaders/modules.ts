@@ -2,6 +2,7 @@
 import marks from '../trail/marks.wgsl';
 import adaptive from './adaptive.wgsl';
 import clear from './clear.wgsl';
+import closeSeam from './close-seam.wgsl';
 import cuts from './cuts.wgsl';
 import density from './density.wgsl';
 import domainPoint from './domain-point.wgsl';
@@ -15,12 +16,20 @@ import mask from './mask.wgsl';
 import mesh from './mesh.wgsl';
 import mipLevel from './mip-level.wgsl';
 import mips from './mips.wgsl';
+import patchRequest from './patch-request.wgsl';
+import patchSearch from './patch-search.wgsl';
 import pattern from './pattern.wgsl';
+import pieceRequest from './piece-request.wgsl';
 import pieces from './pieces.wgsl';
+import plan from './plan.wgsl';
 import pyramid from './pyramid.wgsl';
 import quad from './quad.wgsl';
+import raiseOwners from './raise-owners.wgsl';
+import resolve from './resolve.wgsl';
 import scan from './scan.wgsl';
 import shape from './shape.wgsl';
+import sizes from './sizes.wgsl';
+import skin from './skin.wgsl';
 import stamp from './stamp.wgsl';
 import sums from './sums.wgsl';
 import surface from './surface.wgsl';
@@ -29,6 +38,7 @@ export const modules: Record<string, string> = {
   marks,
   adaptive,
   clear,
+  'close-seam': closeSeam,
   cuts,
   density,
   'domain-point': domainPoint,
@@ -42,12 +52,20 @@ export const modules: Record<string, string> = {
   mesh,
   'mip-level': mipLevel,
   mips,
+  'patch-request': patchRequest,
+  'patch-search': patchSearch,
   pattern,
+  'piece-request': pieceRequest,
   pieces,
+  plan,
   pyramid,
   quad,
+  'raise-owners': raiseOwners,
+  resolve,
   scan,
   shape,
+  sizes,
+  skin,
   stamp,
   sums,
   surface,

@@ -1,13 +1,8 @@
 // Output sizes, (triangles, vertices), are summed for each level over blocks of 256 patches, and over
 // groups of 256 blocks. Neither can overflow. Needs the bindings `frame` and `groupSums`.
-#include "frame.wgsl"
+#include "sizes.wgsl"
 
 const BLOCKS_PER_GROUP = 256u;
-
-struct GroupSum {
-  triangles: atomic<u32>,
-  vertices: atomic<u32>,
-}
 
 fn blockCount() -> u32 {
   return (frame.patchCount + WORKGROUP_SIZE - 1) / WORKGROUP_SIZE;
@@ -40,12 +35,4 @@ fn sumOfGroups(count: u32, level: u32) -> vec2u {
 
 fn totalAt(level: u32) -> vec2u {
   return sumOfGroups((blockCount() + BLOCKS_PER_GROUP - 1) / BLOCKS_PER_GROUP, level);
-}
-
-fn afterPoke(size: vec2u) -> vec2u {
-  return vec2u(frame.pokeFactor * size.x, size.y + select(0, size.x, frame.pokeFactor > 1));
-}
-
-fn fits(size: vec2u, limit: vec2u) -> bool {
-  return all(afterPoke(size) <= limit);
 }

@@ -3,7 +3,7 @@ import { Matrix, type Quaternion } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
-import { meshDataOf } from '../../../babylon/source-data.ts';
+import { meshDataOf } from '../../../babylon/mesh/source-data.ts';
 import { displacementSpace } from '../../../core/settings/displacement-space.ts';
 import type { ResolvedDisplacement } from '../../../core/settings/resolve.ts';
 import { withMapWorker } from './worker-client.ts';

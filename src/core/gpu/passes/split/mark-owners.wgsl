@@ -1,7 +1,6 @@
 // One thread for each piece: if it is visible, marks the owners of its sites IN_USE, and raises their factors to its own.
 #include "clear.wgsl"
-#include "mesh.wgsl"
-#include "pattern.wgsl"
+#include "raise-owners.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> owners: array<u32>;
@@ -14,11 +13,7 @@
 fn main(invocation: Invocation) {
   clearSums(workgroupIndex(invocation), invocation.lane);
   let index = threadIndex(invocation);
-  if (index >= frame.patchCount || (requests[index].w & CULLED) != 0) {
-    return;
-  }
-  let sites = sitesOf(index, requestedKind(requests[index]));
-  for (var site = sites.x; site < sites.y; site++) {
-    atomicMax(&starts[siteOf(owners[site])], IN_USE | requests[site / SITES_PER_PATCH][site % 3]);
+  if (index < frame.patchCount) {
+    raiseOwners(index);
   }
 }

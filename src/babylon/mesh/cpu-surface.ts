@@ -1,0 +1,104 @@
+import { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
+import type { Ray } from '@babylonjs/core/Culling/ray.js';
+import { Matrix, Vector2, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import { createJob, type Job } from '../../core/cpu/job.ts';
+import { planPatches } from '../../core/cpu/plan.ts';
+import { raycast } from '../../core/cpu/raycast.ts';
+import { emit } from '../../core/cpu/tessellate-on-cpu.ts';
+import { LEVEL_COUNT, levelScale } from '../../core/pattern/factors.ts';
+import { isTexture } from '../../core/settings/resolve.ts';
+import { plainView, type MeshView } from '../../core/settings/view.ts';
+import type { Result } from '../../core/types.ts';
+import type { Drawing } from './drawing.ts';
+
+/** Answers questions about a surface without a readback. The CPU makes the GPU's surface, less hooks and trails. */
+export class CpuSurface {
+  private last?: { job: Job; inputs: unknown[]; whole?: Result };
+
+  constructor(private readonly drawing: Drawing) {}
+
+  /** As it is drawn. Absent while the density needs a camera and there is none. */
+  whole(): Result | undefined {
+    return this.emit(this.jobFor(this.currentView()));
+  }
+
+  /** The same, with the patches that are out of view. */
+  unculled(): Result | undefined {
+    const view = this.currentView();
+    return this.emit(this.jobFor(view && { ...view, shared: true }));
+  }
+
+  /** The ray is in object space. `faceId` is the source's triangle. Isolines have no area to hit. */
+  pick(ray: Ray, world: Matrix, pickedMesh: AbstractMesh): PickingInfo {
+    const { drawing } = this;
+    const { mesh } = drawing.geometry;
+    const drawn = this.currentView();
+    // A ray also hits what is out of view, and each copy at the density of its own place.
+    const view =
+      drawn && drawing.placements.count === 1 ? { ...drawn, shared: true } : drawing.viewAt(world.m);
+    const job = this.jobFor(view);
+    const factorScale = drawing.copies.main.report?.statistics.budget.factorScale ?? 1;
+    const level = [...Array(LEVEL_COUNT).keys()].find((candidate) => levelScale(candidate) === factorScale)!;
+    const { origin, direction, length } = ray;
+    const hit =
+      job &&
+      !job.settings.isolines &&
+      raycast(job, level, { origin: origin.asArray(), direction: direction.asArray(), length });
+    if (!hit) return new PickingInfo();
+
+    // Babylon reuses the matrix of a thin instance.
+    const toWorld = world.clone();
+    const pickedPoint = Vector3.TransformCoordinates(origin.add(direction.scale(hit.distance)), world);
+    const normal = Vector3.FromArray(hit.normal);
+    const face = Vector3.FromArray(hit.faceNormal);
+    return Object.assign(new PickingInfo(), {
+      hit: true,
+      pickedMesh,
+      pickedPoint,
+      distance: Vector3.Distance(Vector3.TransformCoordinates(origin, world), pickedPoint),
+      faceId: hit.patch,
+      subMeshId: mesh.groupStarts?.findLastIndex((start) => start <= hit.patch) ?? 0,
+      // The stock methods would look at the source's own triangle.
+      getTextureCoordinates: () => Vector2.FromArray(hit.uv),
+      getNormal(inWorld = false, fromVertices = true): Vector3 {
+        const local = fromVertices ? normal : face.scale(Math.sign(face.dot(normal)));
+        return (
+          inWorld ? Vector3.TransformNormal(local, Matrix.Invert(toWorld).transpose()) : local
+        ).normalizeToNew();
+      },
+    });
+  }
+
+  private currentView(): MeshView | undefined {
+    const { drawing } = this;
+    drawing.shared.catchUp(drawing);
+    return drawing.view;
+  }
+
+  private emit(job?: Job): Result | undefined {
+    return job && (this.last!.whole ??= emit(job, planPatches(job)));
+  }
+
+  private jobFor(view?: MeshView): Job | undefined {
+    if (!view) return undefined;
+    const { geometry, shared, copies } = this.drawing;
+    const { resolved } = shared;
+    const maxTriangles = copies.main.report?.statistics.budget.triangles ?? resolved.maxTriangles;
+    const inputs = [
+      geometry,
+      resolved,
+      maxTriangles,
+      view.camera,
+      view.shared,
+      view.pose,
+      ...Array.from(view.world),
+    ];
+    if (!this.last?.inputs.every((input, i) => input === inputs[i])) {
+      const stamp = resolved.stamp && !isTexture(resolved.stamp.map) ? resolved.stamp : undefined;
+      const settings = { ...resolved, hooks: undefined, stamp, maxTriangles };
+      this.last = { job: createJob(geometry.mesh, settings, plainView(view)), inputs };
+    }
+    return this.last.job;
+  }
+}

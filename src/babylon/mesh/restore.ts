@@ -1,0 +1,84 @@
+/** Reads the settings that saving.ts has written. */
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { DecodeBase64ToBinary } from '@babylonjs/core/Misc/stringTools.js';
+import type { Node } from '@babylonjs/core/node.js';
+import { refuse } from '../../core/checks.ts';
+import type { HeightMap, HookProgram, Settings } from '../../core/types.ts';
+import { compileHooks } from '../hooks.ts';
+import { SAVED_KEY, type Saved, type SavedMap } from './saving.ts';
+import { tessellatableUnder, type SourceOptions } from './source-data.ts';
+
+export interface Restored {
+  mesh: Mesh;
+  settings: Settings;
+  options: SourceOptions;
+}
+
+const ownSettings = (node: Node | null): Saved | undefined =>
+  node?.metadata?.[SAVED_KEY] ?? node?.metadata?.gltf?.extras?.[SAVED_KEY];
+
+/** The glTF loader makes a mesh of several materials a node with a child for each. */
+const savedOn = (mesh: Mesh): Saved | undefined =>
+  ownSettings(mesh) ?? (/_primitive\d+$/.test(mesh.name) ? ownSettings(mesh.parent) : undefined);
+
+const decode = (text: unknown): Float32Array => new Float32Array(DecodeBase64ToBinary(text as string));
+
+const mapsIn = ({ settings }: Saved): SavedMap[] =>
+  [settings.displacement?.map, settings.displacement?.mask, settings.stamp?.map].filter(
+    Boolean,
+  ) as SavedMap[];
+
+/** Meshes that were saved with one map or program share it again, and so can share a batch. */
+export async function readSaved(roots: Node[]): Promise<Restored[]> {
+  const found = [...new Set(roots.flatMap(tessellatableUnder))].flatMap((mesh) => {
+    const saved = savedOn(mesh);
+    if (saved && saved.version !== 1) {
+      if (saved.version === undefined) return [];
+      refuse(
+        `Mesh "${mesh.name}"`,
+        `has settings of version ${saved.version}`,
+        'Use a later babylon-tessellation',
+      );
+    }
+    return saved ? { mesh, saved } : [];
+  });
+  const maps = new Map<string, HeightMap>();
+  for (const { id, width, height, data } of found.flatMap(({ saved }) => mapsIn(saved)))
+    if (data && !maps.has(id)) maps.set(id, { width, height, data: decode(data) });
+  const programs = new Map<string, HookProgram>();
+
+  const restored: Restored[] = [];
+  for (const { mesh, saved } of found) {
+    const { density, displacement, stamp, hooks } = saved.settings;
+    const mapOf = (map: unknown): HeightMap | undefined =>
+      map
+        ? (maps.get((map as SavedMap).id) ??
+          refuse(
+            `Mesh "${mesh.name}"`,
+            'was saved with a map that another mesh holds',
+            'Restore all meshes of the file in one call',
+          ))
+        : undefined;
+    const source = hooks?.program as string;
+    if (hooks && !programs.has(source)) programs.set(source, await compileHooks(mesh.getScene(), source));
+    const settings = {
+      ...saved.settings,
+      density: density?.mode === 'perPatch' ? { ...density, factors: decode(density.factors) } : density,
+      ...(displacement && {
+        displacement: { ...displacement, map: mapOf(displacement.map), mask: mapOf(displacement.mask) },
+      }),
+      ...(stamp && { stamp: { ...stamp, map: mapOf(stamp.map) } }),
+      ...(hooks && { hooks: { ...hooks, program: programs.get(source) } }),
+    };
+    restored.push({ mesh, settings: settings as unknown as Settings, options: { quads: saved.quads } });
+  }
+  return restored;
+}
+
+/** Once a mesh is tessellated again, it saves its present settings and not these. */
+export function forgetSaved(mesh: Mesh): void {
+  for (const { metadata } of [mesh, ...(ownSettings(mesh) ? [] : [mesh.parent!])]) {
+    delete metadata?.[SAVED_KEY];
+    delete metadata?.gltf?.extras?.[SAVED_KEY];
+  }
+}

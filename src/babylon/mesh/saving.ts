@@ -1,0 +1,147 @@
+/** Serializers and exporters save a source as the ordinary mesh that it is. This adds its settings to what they write. */
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { EncodeArrayBufferToBase64 } from '@babylonjs/core/Misc/stringTools.js';
+import { isTexture } from '../../core/settings/resolve.ts';
+import type { HeightMap } from '../../core/types.ts';
+import type { Drawing, Shared } from './drawing.ts';
+
+/** The name of the settings in a mesh's metadata, and in a glTF node's extras. */
+export const SAVED_KEY = 'babylonTessellation';
+
+export interface Saved {
+  version: 1;
+  /** As given, but each map is a `SavedMap`, `factors` are base 64 and a hook program is its source. */
+  settings: Record<string, Record<string, unknown>>;
+  quads?: boolean | number[];
+}
+
+export interface SavedMap {
+  /** Equal for equal maps. */
+  id: string;
+  width: number;
+  height: number;
+  /** 32-bit floats in base 64. Absent where an earlier mesh of the file holds them. */
+  data?: string;
+}
+
+// A file repeats its maps up to this size, so that each mesh stands alone. Past it, a map is written only once.
+const REPEATED_BYTES = 2 ** 24;
+
+const encode = (values: ArrayLike<number>): string => EncodeArrayBufferToBase64(Float32Array.from(values));
+
+const ids = new WeakMap<HeightMap, string>();
+
+function idOf(map: HeightMap): string {
+  if (!ids.has(map)) {
+    const hash = new Uint32Array(Float32Array.from(map.data).buffer).reduce(
+      (hash, bits) => Math.imul(hash ^ bits, 0x01000193) ^ (hash >>> 15),
+      1,
+    );
+    ids.set(map, `${map.width}x${map.height}-${(hash >>> 0).toString(16)}`);
+  }
+  return ids.get(map)!;
+}
+
+/** The file that is being written. One is written in a single task, and has each mesh once. */
+let file: { meshes: Set<Mesh>; maps: Set<HeightMap>; bytes: number } | undefined;
+
+function saveMap(map: HeightMap): SavedMap {
+  const { width, height, data } = map;
+  const isLeftOut = file!.maps.has(map) && file!.bytes + 4 * data.length > REPEATED_BYTES;
+  file!.maps.add(map);
+  if (!isLeftOut) file!.bytes += 4 * data.length;
+  return { id: idOf(map), width, height, ...(!isLeftOut && { data: encode(data) }) };
+}
+
+function save(drawing: Drawing): Saved {
+  if (!file || file.meshes.has(drawing.mesh)) {
+    file = { meshes: new Set(), maps: new Set(), bytes: 0 };
+    queueMicrotask(() => (file = undefined));
+  }
+  file.meshes.add(drawing.mesh);
+  const { settings, options } = drawing.shared;
+  const { density, displacement, stamp, hooks } = settings;
+  const isOnGpu = stamp && isTexture(stamp.map);
+  if (isOnGpu) drawing.warn('is saved without its trail or stamp, which only the GPU holds');
+  const saved = {
+    ...settings,
+    density: density.mode === 'perPatch' ? { ...density, factors: encode(density.factors) } : density,
+    displacement: displacement && {
+      ...displacement,
+      map: saveMap(displacement.map),
+      mask: displacement.mask && saveMap(displacement.mask),
+    },
+    stamp: stamp && !isOnGpu ? { ...stamp, map: saveMap(stamp.map as HeightMap) } : undefined,
+    hooks: hooks && { ...hooks, program: hooks.program.source },
+  };
+  const quads = typeof options?.quads === 'object' ? Array.from(options.quads) : options?.quads;
+  return { version: 1, settings: saved as unknown as Saved['settings'], quads };
+}
+
+type Metadata = { gltf?: { extras?: Record<string, unknown> } };
+
+function isExtensible(metadata: unknown, drawing: Drawing): metadata is Metadata | null | undefined {
+  const isPlain =
+    metadata === null ||
+    metadata === undefined ||
+    (typeof metadata === 'object' && !Array.isArray(metadata) && Object.isExtensible(metadata));
+  if (!isPlain)
+    drawing.warn('is saved without its settings, since its metadata is not an object that can hold them');
+  return isPlain;
+}
+
+export function addToMetadata(serialized: { metadata?: unknown }, drawing: Drawing): void {
+  if (!isExtensible(serialized.metadata, drawing)) return;
+  const { gltf } = serialized.metadata ?? {};
+  const extras =
+    gltf?.extras && Object.fromEntries(Object.entries(gltf.extras).filter(([key]) => key !== SAVED_KEY));
+  const hasOwnGltf = Object.keys(serialized.metadata ?? {}).includes('gltf');
+  serialized.metadata = {
+    ...serialized.metadata,
+    ...(hasOwnGltf && { gltf: { ...gltf, extras } }),
+    [SAVED_KEY]: save(drawing),
+  };
+}
+
+/** It becomes the settings only when a file is written. */
+class Stamp {
+  readonly #drawing: Drawing;
+
+  constructor(drawing: Drawing) {
+    this.#drawing = drawing;
+  }
+
+  isFor(shared: Shared): boolean {
+    return this.#drawing.shared === shared;
+  }
+
+  toJSON(): Saved {
+    return save(this.#drawing);
+  }
+}
+
+/** Babylon's glTF exporter writes `metadata.gltf.extras`. Where that is ours alone, it is not enumerable. */
+export function stampForExport(drawing: Drawing): void {
+  const { mesh, shared } = drawing;
+  const old: unknown = mesh.metadata?.gltf?.extras?.[SAVED_KEY];
+  if ((old instanceof Stamp && old.isFor(shared)) || !isExtensible(mesh.metadata, drawing)) return;
+  const { gltf } = mesh.metadata ?? {};
+  const enumerable = Object.keys(mesh.metadata ?? {}).includes('gltf');
+  // A clone shares its original's metadata, and may have other settings.
+  const metadata =
+    old instanceof Stamp
+      ? Object.assign(Object.create(Object.getPrototypeOf(mesh.metadata)), mesh.metadata)
+      : (mesh.metadata ?? {});
+  const value = { ...gltf, extras: { ...gltf?.extras, [SAVED_KEY]: new Stamp(drawing) } };
+  mesh.metadata = Object.defineProperty(metadata, 'gltf', {
+    value,
+    enumerable,
+    configurable: true,
+    writable: true,
+  });
+}
+
+export function removeFromExport(mesh: Mesh, shared: Shared): void {
+  const extras = mesh.metadata?.gltf?.extras;
+  if (extras?.[SAVED_KEY] instanceof Stamp && extras[SAVED_KEY].isFor(shared)) delete extras[SAVED_KEY];
+}

@@ -1,0 +1,138 @@
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { Surface } from '../../runtime/surface.ts';
+import { isDrawing } from '../compat/engine.ts';
+import { keepProxiesFromPicks, mirrorProxyLists } from '../compat/proxy-lists.ts';
+import type { Drawing, Shared } from './drawing.ts';
+import { SceneContext } from './scene-context.ts';
+import { Source } from './source.ts';
+
+export interface Member extends Shared {
+  /** Called when the scheduler has gone with its device, and when there is another. */
+  followScheduler(): void;
+  dispose(): void;
+}
+
+/** The work of a frame for all tessellated meshes of a scene. It lasts for as long as there are any. */
+export class SceneLoop {
+  private static readonly loops = new WeakMap<Scene, SceneLoop>();
+
+  readonly context: SceneContext;
+  /** Work that waits for the next frame. */
+  readonly pending = new Set<() => void>();
+  /** The drawings that Babylon has lately drawn although they did not seem to be shown. */
+  private readonly forced = new Map<Drawing, number>();
+  private readonly members = new Set<Member>();
+  private holds = 0;
+  private active: Drawing[] = [];
+  private refreshes = 0;
+  private lastFrame = -1;
+  private readonly observers: { remove(defer: boolean): void }[];
+  private readonly restorePicks: () => void;
+
+  private constructor(private readonly scene: Scene) {
+    const context = (this.context = new SceneContext(scene));
+    context.programs = () => [...this.members].flatMap(({ settings }) => settings.hooks?.program ?? []);
+    context.onSchedulerObservable.add(() => this.members.forEach((member) => member.followScheduler()));
+    this.restorePicks = keepProxiesFromPicks(scene);
+    this.observers = [
+      // After the application's own updates, and before any shadow map.
+      scene.onBeforeRenderTargetsRenderObservable.add(() => this.beginFrame()),
+      // A mesh outside the scene, as in an asset container, is not disposed with it.
+      scene.onDisposeObservable.add(() => [...this.members].forEach((member) => member.dispose())),
+    ];
+  }
+
+  /** The loop lasts at least until the matching `letGo`. */
+  static hold(scene: Scene): SceneLoop {
+    const loop = SceneLoop.loops.get(scene) ?? new SceneLoop(scene);
+    SceneLoop.loops.set(scene, loop);
+    loop.holds++;
+    return loop;
+  }
+
+  letGo(): void {
+    if (--this.holds > 0) return;
+    SceneLoop.loops.delete(this.scene);
+    for (const observer of this.observers) observer.remove(true);
+    this.restorePicks();
+    this.context.dispose();
+  }
+
+  add(member: Member): void {
+    this.members.add(member);
+    this.holds++;
+  }
+
+  remove(member: Member): void {
+    if (this.members.delete(member)) this.letGo();
+  }
+
+  /** Between frames, lets a drawing see what has changed. */
+  catchUp(drawing: Drawing): void {
+    const source = Source.of(drawing.mesh);
+    if (!source) return;
+    if (!isDrawing(this.scene)) this.scene.incrementRenderId();
+    this.context.cameras.invalidate();
+    const isInScene = source.seenAt === this.refreshes || this.scene.meshes.includes(drawing.mesh);
+    if (!isInScene && !this.isForced(drawing)) return;
+    drawing.locate(drawing === source.drawing, this.isForced(drawing));
+    if (drawing.isActive) drawing.follow();
+  }
+
+  /** Called for each draw. Babylon may draw a mesh that is hidden or not in the scene, or before the first frame. */
+  ensure(drawing: Drawing): void {
+    const isMissing = !drawing.isActive || drawing.lacksOutput;
+    if (isMissing || (this.forced.size > 0 && this.forced.has(drawing)))
+      this.forced.set(drawing, this.scene.getFrameId());
+    if (isMissing && (this.context.gpu || !drawing.isActive)) this.refresh();
+  }
+
+  private isForced(drawing: Drawing): boolean {
+    return this.forced.size > 0 && this.forced.get(drawing)! >= this.scene.getFrameId() - 1;
+  }
+
+  private beginFrame(): void {
+    if (this.lastFrame === this.scene.getFrameId()) return;
+    this.lastFrame = this.scene.getFrameId();
+    for (const work of this.pending) work();
+    this.pending.clear();
+    // Babylon looks at a node's transform only once for each render id, and the last frame's is still current.
+    this.scene.incrementRenderId();
+    mirrorProxyLists(this.scene, this.context.proxies);
+    this.refresh();
+  }
+
+  private refresh(): void {
+    const { scene, context } = this;
+    const { scheduler, gpu } = context;
+    if (!scheduler) return;
+    context.cameras.invalidate();
+    const refresh = ++this.refreshes;
+    const active: Drawing[] = [];
+    const locate = (source: Source): void => {
+      source.seenAt = refresh;
+      for (const drawing of source.drawings) {
+        drawing.locate(drawing === source.drawing, this.isForced(drawing));
+        if (drawing.isActive) active.push(drawing);
+      }
+    };
+    for (const mesh of scene.meshes) {
+      const source = Source.of(mesh);
+      if (source && source.seenAt !== refresh) locate(source);
+    }
+    for (const drawing of this.forced.keys()) {
+      const source = Source.of(drawing.mesh);
+      if (!source || !this.isForced(drawing)) this.forced.delete(drawing);
+      else if (source.seenAt !== refresh) locate(source);
+    }
+    for (const drawing of this.active) if (Source.of(drawing.mesh)?.seenAt !== refresh) drawing.rest();
+    this.active = active;
+
+    const surfaces: Surface[] = [];
+    for (const drawing of active) drawing.shared.budget?.share();
+    for (const drawing of active) for (const surface of drawing.follow()) surfaces.push(surface);
+    if (gpu) gpu.keepsLinesCurrent = scene.getEngine().snapshotRendering;
+    scheduler.run(surfaces);
+    for (const drawing of active) drawing.finish();
+  }
+}

@@ -1,0 +1,184 @@
+import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
+import { Material } from '@babylonjs/core/Materials/material.js';
+import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
+import type { Node } from '@babylonjs/core/node.js';
+import { checkKeys, checkObject, refuse } from '../../core/checks.ts';
+import type { Deformation } from '../../core/mesh/deformation.ts';
+import type { MeshData, Pose } from '../../core/types.ts';
+import { sameNumbers } from '../../runtime/surface.ts';
+import { ProxyMesh } from '../compat/proxy-mesh.ts';
+import { joinQuads, type Triangles } from '../../core/mesh/join-quads.ts';
+
+export interface SourceOptions {
+  /**
+   * Babylon cuts quads in two. `true` joins each triangle with the next where the two make a convex and
+   * nearly flat quad; a list names the triangles to join with the next, whatever their shape.
+   */
+  quads?: boolean | ArrayLike<number>;
+}
+
+function attribute(source: Mesh, kind: string, width: number): Float32Array | undefined {
+  const values = source.geometry?.getVerticesData(kind);
+  if (!values) return undefined;
+  // A quantized attribute may be padded, and a colour may lack its alpha.
+  const stride = source.geometry!.getVertexBuffer(kind)!.getSize();
+  return new Float32Array(width * source.getTotalVertices()).map((_, i) =>
+    i % width < stride ? values[Math.floor(i / width) * stride + (i % width)] : 1,
+  );
+}
+
+/** Sub-meshes may overlap or leave gaps, so their triangles are laid end to end. */
+function groupsOf(source: Mesh): Triangles {
+  const given = source.isUnIndexed ? null : source.geometry!.getIndices();
+  const ranges = source.subMeshes.map(({ indexStart, indexCount, verticesStart, verticesCount }) =>
+    given?.length ? { start: indexStart, count: indexCount } : { start: verticesStart, count: verticesCount },
+  );
+  const indices = new Uint32Array(ranges.reduce((sum, { count }) => sum + count, 0));
+  let next = 0;
+  for (const { start, count } of ranges) {
+    for (let slot = start; slot < start + count; slot++) indices[next++] = given?.length ? given[slot] : slot;
+  }
+  return { indices, groupSizes: ranges.map(({ count }) => count / 3) };
+}
+
+function skinOf(source: Mesh): MeshData['skin'] {
+  const joined = (...kinds: string[]): Float32Array | undefined => {
+    const [first, extra] = kinds.map((kind) => attribute(source, kind, 4));
+    return first && extra
+      ? new Float32Array(2 * first.length).map((_, i) => (i % 8 < 4 ? first : extra)[4 * (i >> 3) + (i % 4)])
+      : first;
+  };
+  const joints = joined(VertexBuffer.MatricesIndicesKind, VertexBuffer.MatricesIndicesExtraKind);
+  const weights = joined(VertexBuffer.MatricesWeightsKind, VertexBuffer.MatricesWeightsExtraKind);
+  return source.skeleton && joints && weights ? { joints, weights } : undefined;
+}
+
+function targetsOf({ morphTargetManager: manager }: Mesh): MorphTarget[] {
+  return Array.from({ length: manager?.numTargets ?? 0 }, (_, i) => manager!.getTarget(i));
+}
+
+/** Babylon stores where a target takes each value, not how far. */
+function morphsOf(source: Mesh, positions: Float32Array): MeshData['morphs'] {
+  const normals = attribute(source, VertexBuffer.NormalKind, 3);
+  return targetsOf(source).map((target) => {
+    const [toPositions, toNormals] = [target.getPositions() ?? positions, target.getNormals()];
+    return {
+      positions: positions.map((value, i) => toPositions[i] - value),
+      normals: (toNormals && normals?.map((value, i) => toNormals[i] - value)) ?? undefined,
+    };
+  });
+}
+
+/** An attribute that only materials read, and its place among a vertex's `custom` floats. */
+export interface CustomAttribute {
+  kind: string;
+  size: number;
+  offset: number;
+}
+
+export interface SourceGeometry {
+  data: MeshData;
+  attributes: CustomAttribute[];
+}
+
+// The core takes these by name. The numbered ones are where Babylon keeps morph targets without a texture.
+const KNOWN_KIND = /^((position|normal|tangent|color)\d*|uv2?(_\d+)?|matrices.*)$/;
+
+/** With `keepsJoints`, the surface's vertices get joints and weights too, which velocity needs. */
+export function geometryOf(
+  source: Mesh,
+  options: SourceOptions | undefined,
+  keepsJoints: boolean,
+): SourceGeometry {
+  const data = meshDataOf(source, options);
+  const buffers = Object.entries(source.geometry!.getVertexBuffers() ?? {});
+  const sizes = buffers
+    .filter(([kind, buffer]) => !KNOWN_KIND.test(kind) && !buffer.getIsInstanced() && buffer.getData())
+    .map(([kind, buffer]): [string, number] => [kind, buffer.getSize()]);
+  if (keepsJoints && data.skin) {
+    data.customJoints = Math.min(source.numBoneInfluencers, 4);
+    sizes.unshift([VertexBuffer.MatricesIndicesKind, 4], [VertexBuffer.MatricesWeightsKind, 4]);
+    if (source.numBoneInfluencers > 4) sizes.push([VertexBuffer.MatricesWeightsExtraKind, 4]);
+  }
+  let stride = 0;
+  const attributes = sizes.map(([kind, size]) => ({ kind, size, offset: (stride += size) - size }));
+  if (stride > 0) data.custom = new Float32Array(stride * source.getTotalVertices());
+  for (const { kind, size, offset } of attributes) {
+    // The heaviest four joints carry all of the weight.
+    if (kind === VertexBuffer.MatricesWeightsExtraKind) continue;
+    attribute(source, kind, size)!.forEach(
+      (value, i) => (data.custom![stride * Math.floor(i / size) + offset + (i % size)] = value),
+    );
+  }
+  return { data, attributes };
+}
+
+export function sameGeometry(a: unknown, b: unknown): boolean {
+  if (ArrayBuffer.isView(a) && ArrayBuffer.isView(b))
+    return sameNumbers(a as Float32Array, b as Float32Array);
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => sameGeometry(Reflect.get(a, key), Reflect.get(b, key)));
+}
+
+/** The pose that the source would be drawn in. A skeleton or a target that it has lost since is at rest. */
+export function poseOf(source: Mesh, { jointBounds, morphReach }: Deformation): Pose {
+  const { skeleton } = source;
+  // The passes run before Babylon prepares the skeletons of the meshes that it draws.
+  skeleton?.prepare(true);
+  const targets = targetsOf(source);
+  return {
+    joints: jointBounds.length > 0 ? skeleton?.getTransformMatrices(source).slice() : undefined,
+    morphWeights: morphReach.map((_, i) => targets[i]?.influence ?? 0),
+  };
+}
+
+/** A Babylon mesh's geometry, as the core takes it. */
+export function meshDataOf(source: Mesh, options: SourceOptions = {}): MeshData {
+  checkObject('options', options, '{ quads }, or nothing');
+  checkKeys('options.', options, ['quads']);
+  const { quads } = options;
+  const field = `Mesh "${source.name}"`;
+  const positions = attribute(source, VertexBuffer.PositionKind, 3);
+  if (!positions)
+    refuse(
+      field,
+      'has no positions',
+      "Pass a mesh with geometry. A loaded model's root has none, but its children do",
+    );
+
+  const orientation = source.material?.sideOrientation ?? source.sideOrientation;
+  // Babylon names an orientation as it looks on screen, which a left-handed scene mirrors.
+  const counterClockwise =
+    (orientation === Material.CounterClockWiseSideOrientation) === source.getScene().useRightHandedSystem;
+  return {
+    positions,
+    normals: attribute(source, VertexBuffer.NormalKind, 3),
+    uvs: attribute(source, VertexBuffer.UVKind, 2),
+    colors: attribute(source, VertexBuffer.ColorKind, 4),
+    tangents: attribute(source, VertexBuffer.TangentKind, 4),
+    uvs2: attribute(source, VertexBuffer.UV2Kind, 2),
+    skin: skinOf(source),
+    morphs: morphsOf(source, positions),
+    ...(quads ? joinQuads(positions, groupsOf(source), quads) : groupsOf(source)),
+    frontFace: counterClockwise ? 'ccw' : 'cw',
+  };
+}
+
+/** The triangle lists at or under a node, and the sources of any instances there. */
+export function tessellatableUnder(root: Node): Mesh[] {
+  const meshes = [root, ...root.getDescendants()].map((node) =>
+    (node as InstancedMesh).isAnInstance ? (node as InstancedMesh).sourceMesh : node,
+  );
+  return [...new Set(meshes)].filter(
+    (mesh): mesh is Mesh =>
+      mesh instanceof Mesh &&
+      !(mesh instanceof ProxyMesh) &&
+      mesh.getTotalVertices() > 0 &&
+      !mesh.getClassName().includes('Line') &&
+      [Material.TriangleFillMode, Material.WireFrameFillMode].includes(
+        mesh.material?.fillMode ?? Material.TriangleFillMode,
+      ),
+  );
+}

@@ -1,0 +1,282 @@
+import type { Camera } from '@babylonjs/core/Cameras/camera.js';
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { Mesh, type MeshCreationOptions } from '@babylonjs/core/Meshes/mesh.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { Logger } from '@babylonjs/core/Misc/logger.js';
+import { Observable } from '@babylonjs/core/Misc/observable.js';
+import type { Node } from '@babylonjs/core/node.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { FloatArray, IndicesArray } from '@babylonjs/core/types.js';
+import { refuse } from '../../core/checks.ts';
+import type { Result, Settings, Stats } from '../../core/types.ts';
+import type { TriangleBudget } from '../../runtime/triangle-budget.ts';
+import { checkBabylon } from '../compat/check.ts';
+import { ProxyMesh } from '../compat/proxy-mesh.ts';
+import type { DebugView } from '../debug/views.ts';
+import type { Trail } from '../trail/trail.ts';
+import { meshFrom } from './bake.ts';
+import type { Drawing } from './drawing.ts';
+import { SceneLoop } from './scene-loop.ts';
+import { geometryOf, tessellatableUnder, type SourceOptions } from './source-data.ts';
+import { cpuSurfaceOf, ProxyRole, Source } from './source.ts';
+import { arraysOf } from './streams.ts';
+import { Tessellation } from './tessellation.ts';
+
+/**
+ * The tessellation of an ordinary mesh, its source. The source goes on being the mesh that you move, hide, light, clone
+ * and pick, and it draws the tessellated surface in place of its own triangles. This object holds the settings and the
+ * statistics. It is also a child of the source, and what you set on it as on any mesh reaches the source.
+ */
+export class TessellatedMesh extends ProxyMesh {
+  /** The camera that density and culling follow. By default, the active one in which the mesh looks largest. */
+  densityCamera?: Camera;
+  /** Local density is centred on this node, wherever it goes. */
+  densityCenter?: TransformNode;
+  /** Presses its tracks into the surface. It takes over the `stamp` setting. */
+  trail?: Trail;
+  /** The `time` that hooks see. By default, it runs with the scene's animations. */
+  hookTime?: number;
+  /** Keeps tessellating for the camera as it is now. */
+  freezeCamera = false;
+  /** Fires a frame or two after each tessellation. */
+  readonly onStatisticsObservable: Observable<Stats> = new Observable();
+
+  private constructor(
+    private readonly tessellation: Tessellation,
+    private readonly drawing: Drawing,
+  ) {
+    const { mesh } = drawing;
+    super(`${mesh.name} (tessellated)`, mesh.getScene(), mesh);
+    const { context } = tessellation;
+    this.link(mesh, new ProxyRole(drawing));
+    drawing.proxy = this;
+    tessellation.controls = this;
+    context.proxies.set(this.uniqueId, this);
+    tessellation.onOrphaned = () => {
+      const { densityCamera, densityCenter, trail, hookTime, freezeCamera } = this;
+      const [heir] = tessellation.drawings;
+      Object.assign(new TessellatedMesh(tessellation, heir), {
+        densityCamera,
+        densityCenter,
+        trail,
+        hookTime,
+        freezeCamera,
+      });
+    };
+    this.onDisposeObservable.addOnce(() => {
+      context.proxies.delete(this.uniqueId);
+      this.onStatisticsObservable.clear();
+      // Clones outlive their original, but not the end of the tessellation itself.
+      if (mesh.isDisposed()) tessellation.remove(drawing);
+      else tessellation.dispose();
+    });
+  }
+
+  /** Bad input rejects with an error that names the field and the remedy. */
+  static async create(source: Mesh, settings: Settings, options?: SourceOptions): Promise<TessellatedMesh> {
+    if (!(source instanceof Mesh) || source instanceof ProxyMesh)
+      refuse(
+        'source',
+        'is not an ordinary Mesh',
+        'Pass one, such as the sourceMesh of an instance, or use createAll',
+      );
+    checkBabylon(source);
+    const [geometry, given] = [geometryOf(source, options, false), settings && { ...settings }];
+    const loop = SceneLoop.hold(source.getScene());
+    try {
+      const scheduler = await loop.context.whenReady();
+      const { mesh, resolved } = scheduler.prepare(geometry.data, given);
+      await scheduler.warmUp(mesh, resolved);
+      if (source.isDisposed())
+        throw new Error(`Mesh "${source.name}" was disposed while it was being prepared.`);
+      for (const earlier of [...(Source.of(source)?.drawings ?? [])]) {
+        // A clone that gets a tessellation of its own no longer follows its original's.
+        if (!earlier.proxy) earlier.shared.remove(earlier);
+        else
+          Logger.Warn(
+            `Mesh "${source.name}" is tessellated already, and is now drawn twice. Call update() on the first result of create, or dispose of it.`,
+          );
+      }
+      const tessellation = new Tessellation(loop, options && { ...options }, given, resolved);
+      return new TessellatedMesh(tessellation, tessellation.add(source, { ...geometry, mesh }));
+    } finally {
+      loop.letGo();
+    }
+  }
+
+  /**
+   * Tessellates every triangle mesh at or under a node, such as an imported model's root. A function can give each
+   * its own settings, or none to leave it alone. If one is refused, all stay as they were.
+   */
+  static createAll(
+    root: Node,
+    settings: Settings | ((mesh: Mesh) => Settings | undefined),
+    options?: { quads?: boolean },
+  ): Promise<TessellatedMesh[]> {
+    return createEach(function* () {
+      for (const mesh of tessellatableUnder(root)) {
+        const own = typeof settings === 'function' ? settings(mesh) : settings;
+        if (own) yield { mesh, settings: own, options };
+      }
+    });
+  }
+
+  /**
+   * Tessellates again the meshes that were saved while they were tessellated, by `SceneSerializer` or `GLTF2Export`.
+   * It takes the loaded scene, or the root of what was loaded. If one mesh is refused, all stay as they were.
+   */
+  static async restore(root: Node | Scene): Promise<TessellatedMesh[]> {
+    const { forgetSaved, readSaved } = await import('./restore.ts');
+    const saved = (await readSaved('rootNodes' in root ? root.rootNodes : [root])).filter(
+      ({ mesh }) => !Source.of(mesh),
+    );
+    const made = await createEach(() => saved);
+    for (const { mesh } of saved) forgetSaved(mesh);
+    return made;
+  }
+
+  /** The mesh that is tessellated. */
+  get sourceMesh(): Mesh {
+    return this.drawing.mesh;
+  }
+
+  get settings(): Readonly<Settings> {
+    return this.tessellation.settings;
+  }
+
+  /** Those of the copy that looks largest, with `instances` for all copies. Absent until the first arrive. */
+  get statistics(): Stats | undefined {
+    return this.tessellation.statistics;
+  }
+
+  /** Whether another frame would change neither the surface nor its statistics. */
+  get isSettled(): boolean {
+    return this.tessellation.isSettled;
+  }
+
+  /** A budget that it shares with other meshes, besides its own `maxTriangles`. */
+  get budget(): TriangleBudget | undefined {
+    return this.tessellation.budget;
+  }
+
+  set budget(budget: TriangleBudget | undefined) {
+    this.tessellation.budget = budget;
+  }
+
+  get debugView(): DebugView {
+    return this.tessellation.debug.view;
+  }
+
+  set debugView(view: DebugView) {
+    this.tessellation.debug.show(view);
+  }
+
+  /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
+  update(settings: Partial<Settings>): void {
+    this.checkAlive();
+    this.tessellation.update(settings);
+  }
+
+  /** The surface as it was last drawn, in the source's object space. */
+  async read(): Promise<Result> {
+    this.checkAlive();
+    const { context, lead } = this.tessellation;
+    return (context.scheduler ?? (await context.whenReady())).read(lead.copies.main);
+  }
+
+  /** An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. */
+  async bake(name = `${this.sourceMesh.name} (baked)`): Promise<Mesh> {
+    const result = await this.runWith({ cull: 'none' }).read();
+    return meshFrom(result, this.drawing.geometry.attributes, this, name, Boolean(this.settings.poke));
+  }
+
+  /** Runs of their own, for the present view with some settings replaced. They leave the mesh alone. @internal */
+  runWith(changes: Partial<Settings>): { read(): Promise<Result>; statistics(): Promise<Stats> } {
+    this.checkAlive();
+    const { tessellation, drawing } = this;
+    tessellation.catchUp(drawing);
+    const view = drawing.view ?? refuse('The scene', 'has no camera, which this density needs', 'Add one');
+    const job = [
+      drawing.geometry.mesh,
+      tessellation.resolve({ ...this.settings, ...changes }, drawing),
+      view,
+    ] as const;
+    return {
+      read: async () => (await tessellation.context.whenReady()).runOnce(...job),
+      statistics: async () => (await tessellation.context.whenReady()).countOnce(...job),
+    };
+  }
+
+  /** A clone of the source, with no transform of its own. It is disposed with this mesh. */
+  override clone(name = this.name, parent: Node | MeshCreationOptions | null = this.parent): Mesh {
+    const newParent = parent && !('getScene' in parent) ? (parent.parent ?? null) : parent;
+    // Babylon clones a mesh's children with it, and the source's clone is tessellated already.
+    if ((newParent as Mesh | null)?.source === this.sourceMesh && !Source.of(newParent as Mesh))
+      return null as never;
+    const copy = this.sourceMesh.clone(name, null, true, false);
+    Object.assign(copy, {
+      parent: newParent,
+      rotationQuaternion: null,
+      isVisible: true,
+      doNotSerialize: true,
+    });
+    copy.position.setAll(0);
+    copy.rotation.setAll(0);
+    copy.scaling.setAll(1);
+    copy.setPivotMatrix(Matrix.Identity());
+    const observer = this.onDisposeObservable.addOnce(() => copy.dispose());
+    copy.onDisposeObservable.addOnce(() => observer.remove(true));
+    return copy;
+  }
+
+  override createInstance(): never {
+    return refuse(
+      `Mesh "${this.name}"`,
+      'is generated',
+      'Call createInstance on its sourceMesh, and it will be tessellated too',
+    );
+  }
+
+  override getTotalVertices(): number {
+    return this.drawing?.copies.main.report?.statistics.vertices ?? 0;
+  }
+
+  override getTotalIndices(): number {
+    const { triangles = 0, lines = 0 } = this.drawing?.copies.main.report?.statistics ?? {};
+    return 3 * triangles + 2 * lines;
+  }
+
+  /** The surface's, and not the source's. What lives on the GPU is worked out again on the CPU. */
+  override getVerticesData(kind: string): FloatArray | null {
+    const whole = this.isDisposed() ? undefined : cpuSurfaceOf(this.drawing).whole();
+    return (whole && arraysOf(whole, this.drawing.geometry.attributes).get(kind)?.values.slice()) ?? null;
+  }
+
+  override getIndices(): IndicesArray | null {
+    const whole = this.isDisposed() ? undefined : cpuSurfaceOf(this.drawing).whole();
+    return (whole?.lines ?? whole?.indices)?.slice() ?? [];
+  }
+
+  override isVerticesDataPresent(kind: string): boolean {
+    if (kind === 'normal') return !this.settings.poke;
+    return kind === 'uv' || (!kind.startsWith('matrices') && super.isVerticesDataPresent(kind));
+  }
+
+  private checkAlive(): void {
+    if (this.isDisposed()) throw new Error('This mesh was disposed. Create a new one.');
+  }
+}
+
+type Job = { mesh: Mesh; settings: Settings; options?: SourceOptions };
+
+async function createEach(jobs: () => Iterable<Job>): Promise<TessellatedMesh[]> {
+  const made: TessellatedMesh[] = [];
+  try {
+    for (const { mesh, settings, options } of jobs())
+      made.push(await TessellatedMesh.create(mesh, settings, options));
+  } catch (error) {
+    for (const mesh of made) mesh.dispose();
+    throw error;
+  }
+  return made;
+}

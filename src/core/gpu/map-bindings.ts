@@ -1,0 +1,64 @@
+import { errorPyramidOf } from '../heightfield/error-pyramid.ts';
+import { mipsOf } from '../heightfield/mips.ts';
+import { inPieces, type ResolvedSettings } from '../settings/resolve.ts';
+import type { HeightMap } from '../types.ts';
+import { errorIn } from './errors.ts';
+import { MapSlot } from './height-texture.ts';
+import type { Resources } from './kernel.ts';
+
+type Maps = Record<string, HeightMap | GPUTexture | undefined>;
+
+/** By their names in WGSL. Those that the settings do not need are absent. */
+function mapsFor(settings: ResolvedSettings): Maps {
+  const { displacement, stamp, density } = settings;
+  return {
+    heights: displacement?.map,
+    mask: displacement?.mask,
+    stamp: stamp?.map,
+    mips: displacement?.prefilter ? mipsOf(displacement.map) : undefined,
+    errors:
+      displacement && inPieces(settings) ? errorPyramidOf(displacement.map, displacement.wrap) : undefined,
+    maskErrors:
+      displacement?.mask && density.mode === 'adaptive'
+        ? errorPyramidOf(displacement.mask, 'clamp')
+        : undefined,
+  };
+}
+
+/** The textures and the sampler that the passes read. */
+export class MapBindings {
+  /** The GPU error, if any, from the last upload. */
+  uploadError?: Promise<GPUError | undefined>;
+  private readonly slots: Record<string, MapSlot> = {};
+  private wrap: 'repeat' | 'clamp' = 'repeat';
+
+  constructor(private readonly device: GPUDevice) {}
+
+  get bytes(): number {
+    return Object.values(this.slots).reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
+  /** Uploads the maps that are new, and says whether any binding has changed. */
+  follow(settings: ResolvedSettings): boolean {
+    const { device, slots, wrap } = this;
+    const fresh = Object.entries(mapsFor(settings)).filter(([name, map]) =>
+      (slots[name] ??= new MapSlot(device)).differsFrom(map),
+    );
+    if (fresh.length > 0)
+      this.uploadError = errorIn(device, () => fresh.forEach(([name, map]) => slots[name].set(map)));
+    this.wrap = settings.displacement?.wrap ?? wrap;
+    return fresh.length > 0 || wrap !== this.wrap;
+  }
+
+  createResources(): Resources {
+    const addressMode = this.wrap === 'clamp' ? 'clamp-to-edge' : 'repeat';
+    return {
+      ...Object.fromEntries(Object.entries(this.slots).map(([name, slot]) => [name, slot.createView()])),
+      heightSampler: this.device.createSampler({ addressModeU: addressMode, addressModeV: addressMode }),
+    };
+  }
+
+  dispose(): void {
+    for (const slot of Object.values(this.slots)) slot.dispose();
+  }
+}

@@ -1,0 +1,71 @@
+// Culls a piece of the displaced surface, and works out the factors that it asks for.
+// Needs the bindings of passes/split/measure.wgsl, apart from `pieces` and `marks`.
+#include "adaptive.wgsl"
+#include "frame.wgsl"
+#include "hooks.wgsl"
+
+struct MeasuredPiece {
+  request: vec4u,
+  // Before they are clamped to the pattern's greatest.
+  factors: vec4f,
+  lengths: vec3f,
+}
+
+fn isOutside(shape: Shape) -> bool {
+  let corners = shape.lifted;
+  let farthest = max(vec4f(corners[0], 1) * frame.planes, max(vec4f(corners[1], 1) * frame.planes, vec4f(corners[2], 1) * frame.planes));
+  return any(farthest < vec4f(frame.shapePadding - shape.radius)) && any(frame.planes[0] != vec4f(0));
+}
+
+// What a piece asks for, as the factors of a whole patch that is all like it.
+fn patchFactors(shape: Shape, spans: vec4f) -> vec4f {
+  if (frame.density == DENSITY_ADAPTIVE) {
+    return adaptiveFactors(shape) / spans;
+  }
+  let corners = inFocus(shape.lifted);
+  var factors = requestFactors(corners[0], corners[1], corners[2]);
+  if (frame.density == DENSITY_EDGE) {
+    factors /= spans;
+  } else if (frame.density == DENSITY_DISTANCE) {
+    factors.w = distanceShare(distanceToTriangle(corners)) * frame.factor;
+  } else if (frame.keepsTracks != 0) {
+    factors = select(factors, vec4f(frame.factor), tracksUnder(vec4f(shape.lifted[0], 1), vec4f(shape.lifted[1], 1), vec4f(shape.lifted[2], 1)));
+  }
+  return factors;
+}
+
+fn measurePiece(input: u32, weights: mat3x3f) -> MeasuredPiece {
+  let spans = spansOf(weights);
+
+  // Culling looks at the posed piece, and density perhaps at the one at rest.
+  var shape: Shape;
+  var culled = false;
+  for (var firstControl = 0u; firstControl <= frame.densityControls; firstControl += frame.controlCount) {
+    shape = shapeOf(input, firstControl, weights);
+    culled = culled || (firstControl == 0 && isOutside(shape));
+  }
+
+  // Hooks and given factors speak of the whole patch. Each edge of the piece takes that of the edge it lies on, or the inside's.
+  let sites = vec3u(siteAt(weights[1] + weights[2]), siteAt(weights[2] + weights[0]), siteAt(weights[0] + weights[1]));
+  var own = max(patchFactors(shape, spans), vec4f(1));
+  var whole = own.wwww;
+  for (var side = 0; side < 3; side++) {
+    if (sites[side] != INSIDE) {
+      whole[sites[side] - 3] = own[side];
+    } else if (frame.density == DENSITY_FIXED) {
+      own[side] = own.w;
+    }
+  }
+  if (frame.density == DENSITY_PERPATCH) {
+    whole = givenFactors[input];
+  }
+  let record = patches[input].xyz + frame.densityControls;
+  let hooked = hookFactors(controls[record.x], controls[record.y], controls[record.z], whole);
+  let inner = select(own, own * (hooked.w / own.w), hooked.w != own.w);
+  var factors = vec4f(select(vec3f(hooked[sites.x - 3], hooked[sites.y - 3], hooked[sites.z - 3]), inner.xyz, sites == vec3u(INSIDE)), hooked.w);
+  factors = select(min(factors, vec4f(frame.maxFactor)), vec4f(1), isNan(factors)) * spans;
+
+  let kind = select(kindOf(patches[input].w), KIND_TRIANGLE, frame.splits != 0);
+  let request = requestOf(whole, factors, kind, culled, isDiscarded(whole));
+  return MeasuredPiece(request, factors, lengthsOf(edgesOf(shape.positions)));
+}

@@ -1,0 +1,309 @@
+/**
+ * Sorts the copies of a mesh into buckets, each of which draws one surface. The few copies that are large on screen get
+ * a surface each, with true view-dependent density. The others share the levels of a ladder.
+ */
+import type { PreparedMesh } from '../../core/mesh/prepare.ts';
+import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
+import { needsCamera, needsWorld, pokeFactor, type ResolvedSettings } from '../../core/settings/resolve.ts';
+import { isShapedByWorld, type MeshView, type ResolvedCamera } from '../../core/settings/view.ts';
+import type { Bounds, Pose, Stats } from '../../core/types.ts';
+import { identity } from '../../core/vector.ts';
+import { Surface, type Report } from '../surface.ts';
+import { dependsOnPlace, Ladder, LADDER_SIZE } from './ladder.ts';
+import { greatestScale, Spheres, worldOf, type Placements } from './spheres.ts';
+
+/** The bucket of the copy that looks largest. Those of the other near copies follow it. */
+export const MAIN_BUCKET = LADDER_SIZE;
+// Within this many radii, one side of a copy needs over a third more segments than the other.
+const NEAR_RADII = 6;
+
+export interface CopiesInput {
+  mesh: PreparedMesh;
+  settings: ResolvedSettings;
+  bounds: Bounds;
+  placements: Placements;
+  /** The array stays the same object for as long as no camera changes. */
+  cameras: ResolvedCamera[];
+  /** Whether copies that the only camera does not see are left out of its picture. */
+  culls: boolean;
+  time: number;
+  pose?: Pose;
+  /** Its part of a shared budget. */
+  allowance: number;
+  /** Whether `maxTriangles` is the user's own, and so also counts the input triangles of every copy. */
+  hasOwnBudget: boolean;
+  /** Whether a surface follows its copy within the frame. If not, none is fitted to one copy's view. */
+  isImmediate: boolean;
+}
+
+interface Near {
+  index: number;
+  /** Its radius over its distance. */
+  size: number;
+  camera?: ResolvedCamera;
+  level: number;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+export class Copies {
+  /** Each copy's bucket, padded to a multiple of 4, and the size of each bucket. */
+  buckets = new Uint8Array(4);
+  readonly sizes = new Uint32Array(BUCKET_COUNT);
+  readonly spheres = new Spheres();
+  /** Changes when a copy may be in another bucket, or has moved into or out of view. */
+  version = 0;
+  /** The surfaces that must be current. */
+  readonly active: Surface[] = [];
+  /** How many levels the budget takes from every copy that shares one. */
+  private bias = 0;
+  private readonly surfaces: Surface[] = [];
+  private input?: CopiesInput;
+  private sorted: unknown[] = [];
+  private ladder?: Ladder;
+  private nearSettings?: ResolvedSettings;
+  private near: Near[] = [];
+  private visible?: Uint32Array;
+  private readonly view: MeshView = { world: identity };
+
+  constructor(private readonly onReport: (report: Report) => void) {}
+
+  /** That of the copy that looks largest. */
+  get main(): Surface {
+    return this.surfaceAt(MAIN_BUCKET);
+  }
+
+  /** Every surface that it has made. */
+  get all(): Surface[] {
+    return this.surfaces.filter(Boolean);
+  }
+
+  /** Whether there is more than the main bucket. */
+  get isSorted(): boolean {
+    return (
+      this.input !== undefined &&
+      this.input.placements.count > 1 &&
+      dependsOnPlace(this.input.settings.density)
+    );
+  }
+
+  surfaceOf(bucket: number): Surface {
+    return this.surfaceAt(bucket < MAIN_BUCKET ? Math.max(bucket - this.bias, 0) : bucket);
+  }
+
+  follow(input: CopiesInput): void {
+    this.input = input;
+    const { mesh, settings, placements, cameras, allowance } = input;
+    this.active.length = 0;
+    if (placements.count === 1 && placements.parent === identity && cameras.length <= 1) {
+      // Most meshes are drawn once, for one camera.
+      this.sorted.length = 0;
+      this.visible = undefined;
+      return this.activate(MAIN_BUCKET, settings, placements.matrices, cameras[0], false, allowance);
+    }
+    if (this.ladder?.settings !== settings || this.ladder.mesh !== mesh) {
+      this.ladder = new Ladder(mesh, settings);
+      // A copy's shadow needs the patches that the camera does not see.
+      this.nearSettings = settings.cull === 'drop' ? { ...settings, cull: 'coarsen' } : settings;
+    }
+    const inputs = [placements.version, input.bounds, this.ladder, cameras, input.culls];
+    if (inputs.some((value, i) => value !== this.sorted[i])) {
+      if (placements.version !== this.sorted[0] || input.bounds !== this.sorted[1])
+        this.spheres.update(placements, input.bounds);
+      this.sorted = inputs;
+      this.sort(input);
+    }
+    if (this.isSorted) return this.activateAll(input);
+    const [{ index, camera }] = this.near;
+    const shared = placements.count > 1 || cameras.length > 1;
+    this.activate(MAIN_BUCKET, settings, worldOf(placements, index), camera, shared, allowance);
+  }
+
+  /** The copies in view, in each bucket. The GPU counts them too, but the CPU does not wait for it. */
+  get visibleSizes(): Uint32Array {
+    if (this.visible) return this.visible;
+    const visible = (this.visible = new Uint32Array(BUCKET_COUNT));
+    if (this.sorted.length === 0)
+      visible[MAIN_BUCKET] = Number(this.main.report?.statistics.patches.visible !== 0);
+    else
+      for (let i = 0; i < this.input!.placements.count; i++)
+        if (this.spheres.isInView(i)) visible[this.buckets[i]]++;
+    return visible;
+  }
+
+  /** The triangles that the copies in view draw. */
+  get triangles(): number {
+    const drawn = (bucket: number): number => this.surfaceOf(bucket).report?.statistics.triangles ?? 0;
+    return sum(Array.from(this.visibleSizes, (size, bucket) => size && size * drawn(bucket)));
+  }
+
+  /** The main surface has only a part of the budget. This gives the whole, and how far it lowers any copy. */
+  sharedBudget({ budget }: Stats): Partial<Stats['budget']> {
+    if (!this.isSorted || budget.loweredByDevice) return {};
+    const { settings, allowance } = this.input!;
+    return {
+      triangles: Math.min(settings.maxTriangles, allowance),
+      factorScale: Math.min(budget.factorScale, 2 ** (-this.bias / 2)),
+    };
+  }
+
+  /** For a shared budget: the triangles that it needs with no patch cut, and those that it would like. */
+  get claim(): { least: number; demand: number } {
+    const { mesh, settings } = this.input!;
+    const least = mesh.patchCount * pokeFactor(settings);
+    const demandOf = (bucket: number): number =>
+      bucket < MAIN_BUCKET
+        ? this.trianglesAt(bucket)
+        : Math.min(this.surfaceAt(bucket).report?.demand ?? 0, settings.maxTriangles);
+    if (!this.isSorted) return { least, demand: demandOf(MAIN_BUCKET) };
+    const sizes = [...this.visibleSizes];
+    return {
+      least: least * sum(sizes),
+      demand: sum(sizes.map((size, bucket) => size && size * demandOf(bucket))),
+    };
+  }
+
+  private surfaceAt(bucket: number): Surface {
+    return (this.surfaces[bucket] ??= new Surface(this.onReport));
+  }
+
+  /** Passes on only what the settings depend on, so that nothing else makes the surface run again. */
+  private activate(
+    bucket: number,
+    settings: ResolvedSettings,
+    world: ArrayLike<number>,
+    camera: ResolvedCamera | undefined,
+    shared: boolean,
+    allowance: number,
+  ): void {
+    const { view } = this;
+    const { mesh, time, pose } = this.input!;
+    view.world = needsWorld(settings) ? world : identity;
+    view.camera = needsCamera(settings) ? camera : undefined;
+    view.shared = shared && view.camera !== undefined;
+    view.time = time;
+    view.pose = pose;
+    const surface = this.surfaceAt(bucket);
+    surface.follow(mesh, settings, view, allowance);
+    this.active.push(surface);
+  }
+
+  private sort({
+    settings: { density },
+    placements: { count },
+    cameras,
+    isImmediate,
+    culls,
+  }: CopiesInput): void {
+    const { spheres, sizes } = this;
+    const ladder = this.ladder!;
+    const { values, local } = spheres;
+    if (this.buckets.length !== 4 * Math.ceil(count / 4))
+      this.buckets = new Uint8Array(4 * Math.ceil(count / 4));
+    const buckets = this.buckets.fill(this.isSorted ? 0 : MAIN_BUCKET);
+    spheres.lookThrough(culls && cameras.length === 1 ? cameras[0] : undefined);
+    const near = new Map<number, Near>();
+    let largest: Near = { index: 0, size: -Infinity, camera: cameras[0], level: 0 };
+
+    for (const camera of cameras.length > 0 ? cameras : [undefined]) {
+      const [x, y, z] = density.mode === 'local' ? density.center : (camera?.position ?? values);
+      const rule = this.isSorted ? ladder.ruleFor(camera) : undefined;
+      const height = density.mode === 'local' ? 0 : 1;
+      const isFlat = Boolean(camera?.orthographic) && !('factor' in density);
+      const lens = camera ? camera.viewportHeight * Math.abs(camera.projection[5]) : 1;
+      for (let index = 0, at = 0; index < count; index++, at += 4) {
+        const scale = values[at + 3];
+        const radius = local[3] * scale;
+        let distance = Math.sqrt(
+          (values[at] - x) ** 2 + height * (values[at + 1] - y) ** 2 + (values[at + 2] - z) ** 2,
+        );
+        const size = (lens * radius) / (isFlat ? 1 : Math.max(distance, 1e-3 * radius));
+        const isNear = !isFlat && distance < NEAR_RADII * radius;
+        const isSeen = (isNear || size > largest.size) && spheres.isInView(index);
+        // Out of view, a near copy shows only in shadows and mirrors, which do not need its finest detail.
+        if (isNear)
+          distance = Math.max(distance, isSeen || 'factor' in density ? radius : NEAR_RADII * radius);
+        const level = rule ? ladder.levelOf(rule(distance, scale, radius)) : 0;
+        if (level > buckets[index]) buckets[index] = level;
+        if (!isSeen) continue;
+        const found = { index, size, camera, level };
+        if (size > largest.size) largest = found;
+        if (isNear && rule && isImmediate && size > (near.get(index)?.size ?? 0)) near.set(index, found);
+      }
+    }
+    near.delete(largest.index);
+    const others = [...near.values()].sort((a, b) => b.size - a.size);
+    this.near = [largest, ...others].slice(0, BUCKET_COUNT - MAIN_BUCKET);
+    this.near.forEach(({ index }, slot) => (buckets[index] = MAIN_BUCKET + slot));
+    sizes.fill(0);
+    for (let index = 0; index < count; index++) sizes[buckets[index]]++;
+    this.visible = undefined;
+    this.version++;
+  }
+
+  private trianglesAt(level: number): number {
+    const ladder = this.ladder!;
+    const surface: Surface | undefined = this.surfaces[level];
+    const isCounted = surface?.mesh === ladder.mesh && surface.report?.settings === ladder.settingsAt(level);
+    return isCounted
+      ? Math.min(surface.report!.demand, ladder.settings.maxTriangles)
+      : ladder.estimate(level);
+  }
+
+  /** Sets the bias, and returns the triangles that are left for the near copies to add to their own. */
+  private fitBudget({ mesh, settings, allowance, hasOwnBudget }: CopiesInput): number {
+    const least = mesh.patchCount * pokeFactor(settings);
+    const nearWish = sum(this.near.map(({ level }) => this.ladder!.estimate(level + 2)));
+    const added = (sizes: Uint32Array, bias: number): number =>
+      sum(
+        Array.from(
+          sizes.subarray(0, MAIN_BUCKET),
+          (size, level) => size && size * Math.max(this.trianglesAt(Math.max(level - bias, 0)) - least, 0),
+        ),
+      );
+    const spareFor = (sizes: Uint32Array): number => {
+      const inputs = least * sum([...sizes]);
+      return Math.max(Math.min(allowance - inputs, settings.maxTriangles - (hasOwnBudget ? inputs : 0)), 0);
+    };
+    // Counting the copies in view takes a while, and is needless where all of them fit.
+    const sizes = added(this.sizes, 0) + nearWish <= spareFor(this.sizes) ? this.sizes : this.visibleSizes;
+    const spare = spareFor(sizes);
+    for (this.bias = 0; this.bias < LADDER_SIZE; this.bias++)
+      if (added(sizes, this.bias) <= spare - Math.min(nearWish, spare / 2)) break;
+    return Math.max(spare - added(sizes, this.bias), 0);
+  }
+
+  private activateAll(input: CopiesInput): void {
+    const { mesh, settings, placements, cameras, isImmediate } = input;
+    const ladder = this.ladder!;
+    const spare = this.fitBudget(input);
+    const weights = this.near.map(({ level }) => ladder.estimate(level));
+    const worlds = this.near.map(({ index }) => worldOf(placements, index));
+    this.near.forEach(({ camera }, slot) => {
+      const allowance =
+        mesh.patchCount * pokeFactor(settings) + Math.floor((spare * weights[slot]) / sum(weights));
+      this.activate(
+        MAIN_BUCKET + slot,
+        this.nearSettings!,
+        worlds[slot],
+        camera,
+        cameras.length > 1 || !isImmediate,
+        allowance,
+      );
+    });
+
+    // Where the world shapes the surface, the shared levels take that of the largest copy.
+    const world = isShapedByWorld(settings) || settings.hooks ? worlds[0] : identity;
+    const levels = new Set<number>();
+    this.sizes.subarray(0, MAIN_BUCKET).forEach((size, level) => {
+      if (size === 0) return;
+      levels.add(Math.max(level - this.bias, 0));
+      // The next level up is made to be counted, since the budget may allow it after all.
+      if (this.bias > 0) levels.add(Math.max(level - this.bias + 1, 0));
+    });
+    for (const level of levels) {
+      const camera = ladder.cameraAt(level, greatestScale(world) || 1) ?? this.near[0].camera;
+      this.activate(level, ladder.settingsAt(level), world, camera, false, Infinity);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import type { CpuRun } from '../../core/cpu/report.ts';
+import { prepareMesh, type PreparedMesh } from '../../core/mesh/prepare.ts';
+import { countPatches } from '../../core/mesh/validate.ts';
+import { resolveForCpu, type ResolvedSettings } from '../../core/settings/resolve.ts';
+import { plainView, type MeshView } from '../../core/settings/view.ts';
+import type { MeshData, Result, Settings, Stats } from '../../core/types.ts';
+import { identity } from '../../core/vector.ts';
+import { reportOf, type Scheduler, type Surface } from '../surface.ts';
+import { CpuWorker } from './cpu-worker.ts';
+
+/** How long the camera must rest before a surface follows it. */
+const REST_MILLISECONDS = 150;
+/** How old a surface may get under a camera that never rests. */
+const OLDEST_MILLISECONDS = 1000;
+
+interface Progress {
+  busy: boolean;
+  /** A result has arrived since the last frame. */
+  unseen: boolean;
+  camera: unknown;
+  cameraMovedAt: number;
+  currentAt: number;
+}
+
+/** Tessellates in one worker. Each surface has one run at a time, and keeps its last result until the next arrives. */
+export class CpuScheduler implements Scheduler {
+  readonly isImmediate = false;
+  private readonly worker = new CpuWorker();
+  private readonly progress = new Map<Surface, Progress>();
+  /** Each mesh's own triangles, which a new surface draws until its first run ends. */
+  private readonly firstRuns = new WeakMap<PreparedMesh, CpuRun>();
+
+  constructor(private readonly onError: (message: string) => void) {}
+
+  prepare(data: MeshData, settings: Settings): ReturnType<Scheduler['prepare']> {
+    const resolved = resolveForCpu(settings, countPatches(data));
+    return { mesh: prepareMesh(data), resolved };
+  }
+
+  resolve(mesh: PreparedMesh, settings: Settings): ResolvedSettings {
+    return resolveForCpu(settings, mesh);
+  }
+
+  async warmUp(mesh: PreparedMesh, settings: ResolvedSettings): Promise<void> {
+    const uncut: ResolvedSettings = {
+      ...settings,
+      density: { mode: 'none' },
+      partitioning: 'integer',
+      cull: 'none',
+    };
+    this.firstRuns.set(mesh, await this.runAlone(mesh, uncut, { world: identity }));
+  }
+
+  run(surfaces: Surface[]): void {
+    const now = performance.now();
+    for (const surface of surfaces) {
+      const progress = this.progress.get(surface) ?? this.add(surface);
+      progress.unseen = false;
+      if (progress.camera !== surface.view.camera) progress.cameraMovedAt = now;
+      progress.camera = surface.view.camera;
+      if (progress.busy || surface.change === 'none') progress.currentAt = now;
+      else if (
+        surface.change === 'more' ||
+        now - progress.cameraMovedAt >= REST_MILLISECONDS ||
+        now - progress.currentAt >= OLDEST_MILLISECONDS
+      )
+        void this.start(surface, progress);
+    }
+  }
+
+  isSettled(surface: Surface): boolean {
+    const progress = this.progress.get(surface);
+    return surface.change === 'none' && progress !== undefined && !progress.busy && !progress.unseen;
+  }
+
+  async read({ output, mesh }: Surface): Promise<Result> {
+    return structuredClone(((output as CpuRun | undefined) ?? this.firstRuns.get(mesh)!).result);
+  }
+
+  async runOnce(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<Result> {
+    return (await this.runAlone(mesh, settings, view)).result;
+  }
+
+  async countOnce(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<Stats> {
+    return (await this.runAlone(mesh, settings, view)).stats;
+  }
+
+  release(surface: Surface): void {
+    this.progress.delete(surface);
+    this.worker.release(surface);
+  }
+
+  dispose(): void {
+    this.progress.clear();
+    this.worker.dispose();
+  }
+
+  private add(surface: Surface): Progress {
+    const progress = { busy: false, unseen: false, camera: undefined, cameraMovedAt: 0, currentAt: 0 };
+    this.progress.set(surface, progress);
+    const first = this.firstRuns.get(surface.mesh);
+    surface.output = first;
+    surface.report = first && reportOf(first.stats, { ...surface.settings });
+    return progress;
+  }
+
+  private async start(surface: Surface, progress: Progress): Promise<void> {
+    const { mesh, settings, view, allowance } = surface;
+    surface.change = 'none';
+    progress.busy = true;
+    const maxTriangles = Math.min(settings.maxTriangles, allowance);
+    const isAlive = (): boolean => this.progress.get(surface) === progress;
+    const run = await this.worker
+      .run(surface, mesh, { ...settings, maxTriangles }, plainView(view))
+      .catch((error: Error) => void (isAlive() && this.onError(error.message)));
+    progress.busy = false;
+    if (!run || !isAlive()) return;
+    progress.unseen = true;
+    surface.output = run;
+    surface.take(reportOf(run.stats, settings));
+  }
+
+  private runAlone(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<CpuRun> {
+    const user = {};
+    return this.worker.run(user, mesh, settings, plainView(view)).finally(() => this.worker.release(user));
+  }
+}
