@@ -3,6 +3,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { DecodeBase64ToBinary } from '@babylonjs/core/Misc/stringTools.js';
 import type { Node } from '@babylonjs/core/node.js';
 import { refuse } from '../../core/checks.ts';
+import { mapsIn, withMaps } from '../../core/settings/maps.ts';
 import type { HeightMap, HookProgram, Settings } from '../../core/types.ts';
 import { compileHooks } from '../hooks.ts';
 import { SAVED_KEY, type Saved, type SavedMap } from './saving.ts';
@@ -23,11 +24,6 @@ const savedOn = (mesh: Mesh): Saved | undefined =>
 
 const decode = (text: unknown): Float32Array => new Float32Array(DecodeBase64ToBinary(text as string));
 
-const mapsIn = ({ settings }: Saved): SavedMap[] =>
-  [settings.displacement?.map, settings.displacement?.mask, settings.stamp?.map].filter(
-    Boolean,
-  ) as SavedMap[];
-
 /** Meshes that were saved with one map or program share it again, and so can share a batch. */
 export async function readSaved(roots: Node[]): Promise<Restored[]> {
   const found = [...new Set(roots.flatMap(tessellatableUnder))].flatMap((mesh) => {
@@ -43,31 +39,27 @@ export async function readSaved(roots: Node[]): Promise<Restored[]> {
     return saved ? { mesh, saved } : [];
   });
   const maps = new Map<string, HeightMap>();
-  for (const { id, width, height, data } of found.flatMap(({ saved }) => mapsIn(saved)))
+  for (const [, { id, width, height, data }] of found.flatMap(({ saved }) =>
+    mapsIn<SavedMap>(saved.settings),
+  ))
     if (data && !maps.has(id)) maps.set(id, { width, height, data: decode(data) });
   const programs = new Map<string, HookProgram>();
 
   const restored: Restored[] = [];
   for (const { mesh, saved } of found) {
-    const { density, displacement, stamp, hooks } = saved.settings;
-    const mapOf = (map: unknown): HeightMap | undefined =>
-      map
-        ? (maps.get((map as SavedMap).id) ??
-          refuse(
-            `Mesh "${mesh.name}"`,
-            'was saved with a map that another mesh holds',
-            'Restore all meshes of the file in one call',
-          ))
-        : undefined;
+    const { density, hooks } = saved.settings;
+    const mapOf = ({ id }: SavedMap): HeightMap =>
+      maps.get(id) ??
+      refuse(
+        `Mesh "${mesh.name}"`,
+        'was saved with a map that another mesh holds',
+        'Restore all meshes of the file in one call',
+      );
     const source = hooks?.program as string;
     if (hooks && !programs.has(source)) programs.set(source, await compileHooks(mesh.getScene(), source));
     const settings = {
-      ...saved.settings,
+      ...withMaps(saved.settings, mapOf),
       density: density?.mode === 'perPatch' ? { ...density, factors: decode(density.factors) } : density,
-      ...(displacement && {
-        displacement: { ...displacement, map: mapOf(displacement.map), mask: mapOf(displacement.mask) },
-      }),
-      ...(stamp && { stamp: { ...stamp, map: mapOf(stamp.map) } }),
       ...(hooks && { hooks: { ...hooks, program: programs.get(source) } }),
     };
     restored.push({ mesh, settings: settings as unknown as Settings, options: { quads: saved.quads } });

@@ -1,6 +1,7 @@
 /** Serializers and exporters save a source as the ordinary mesh that it is. This adds its settings to what they write. */
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { EncodeArrayBufferToBase64 } from '@babylonjs/core/Misc/stringTools.js';
+import { withMaps } from '../../core/settings/maps.ts';
 import { isTexture } from '../../core/settings/resolve.ts';
 import type { HeightMap } from '../../core/types.ts';
 import type { Drawing, Shared } from './drawing.ts';
@@ -60,18 +61,12 @@ function save(drawing: Drawing): Saved {
   }
   file.meshes.add(drawing.mesh);
   const { settings, options } = drawing.shared;
-  const { density, displacement, stamp, hooks } = settings;
+  const { density, stamp, hooks } = settings;
   const isOnGpu = stamp && isTexture(stamp.map);
   if (isOnGpu) drawing.warn('is saved without its trail or stamp, which only the GPU holds');
   const saved = {
-    ...settings,
+    ...withMaps({ ...settings, stamp: isOnGpu ? undefined : stamp }, saveMap),
     density: density.mode === 'perPatch' ? { ...density, factors: encode(density.factors) } : density,
-    displacement: displacement && {
-      ...displacement,
-      map: saveMap(displacement.map),
-      mask: displacement.mask && saveMap(displacement.mask),
-    },
-    stamp: stamp && !isOnGpu ? { ...stamp, map: saveMap(stamp.map as HeightMap) } : undefined,
     hooks: hooks && { ...hooks, program: hooks.program.source },
   };
   const quads = typeof options?.quads === 'object' ? Array.from(options.quads) : options?.quads;

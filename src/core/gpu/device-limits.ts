@@ -2,20 +2,19 @@
 import { refuse } from '../checks.ts';
 import type { PatchCounts } from '../mesh/validate.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
+import { mapsIn } from '../settings/maps.ts';
 import { inPieces, resolveSettings, splits, type ResolvedSettings } from '../settings/resolve.ts';
-import type { Settings } from '../types.ts';
+import type { HeightMap, Settings } from '../types.ts';
 import { bufferLimit, PARENT_BYTES } from './buffers.ts';
 import { budgetOf, fits, leastSize } from './capacity.ts';
 import { checkMapFits } from './height-texture.ts';
 
 export function resolveFor(device: GPUDevice, settings: Settings, counts: PatchCounts): ResolvedSettings {
   const resolved = resolveSettings(settings, counts);
-  if (resolved.displacement) checkMapFits(device, resolved.displacement.map);
-  if (resolved.displacement?.mask) checkMapFits(device, resolved.displacement.mask, 'displacement.mask');
+  for (const [field, map] of mapsIn<HeightMap>(resolved)) checkMapFits(device, map, field);
   if (resolved.hooks && resolved.hooks.program.device !== device) {
     refuse('hooks.program', 'belongs to another device', 'Compile it again on this one');
   }
-  if (resolved.stamp) checkMapFits(device, resolved.stamp.map, 'stamp.map');
   return resolved;
 }
 

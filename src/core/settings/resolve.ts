@@ -10,6 +10,7 @@ import {
 import { heightRange } from '../heightfield/range.ts';
 import type { PatchCounts } from '../mesh/validate.ts';
 import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
+import { withMaps } from './maps.ts';
 import { choiceSpecs, MAX_FACTOR, numberSpecs } from './specs.ts';
 
 export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBelow'>> & Displacement;
@@ -263,13 +264,10 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
 
 /** Caches are keyed by map object. One-off calls copy the objects, and so see values that were changed in place. */
 export function withFreshMaps(settings: Settings): Settings {
-  const fresh = <Group extends object>(group: Group | undefined, key: keyof Group): Group | undefined => {
-    const { width, height, data } = (group?.[key] ?? {}) as HeightMap;
-    return data ? { ...group!, [key]: { width, height, data } } : group;
-  };
-  if (!settings) return settings;
-  const displacement = fresh(fresh(settings.displacement, 'map'), 'mask');
-  return { ...settings, displacement, stamp: fresh(settings.stamp, 'map') };
+  return withMaps(settings, (map: HeightMap) => {
+    const { width, height, data } = map;
+    return data ? { width, height, data } : map;
+  });
 }
 
 export const keepsTracks = ({ density, stamp }: ResolvedSettings): boolean =>

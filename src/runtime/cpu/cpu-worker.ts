@@ -1,9 +1,10 @@
 import { wrap, type Remote } from 'comlink';
 import type { CpuRun } from '../../core/cpu/report.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
+import { withMaps } from '../../core/settings/maps.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { View } from '../../core/types.ts';
-import { withMaps, type Kept } from './kept.ts';
+import type { Kept } from './kept.ts';
 import { Service } from './service.ts';
 import source from './worker.inline.ts';
 

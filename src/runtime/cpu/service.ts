@@ -3,9 +3,10 @@ import { transfer } from 'comlink';
 import { createJob } from '../../core/cpu/job.ts';
 import { runOnCpu, type CpuRun } from '../../core/cpu/report.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
+import { withMaps } from '../../core/settings/maps.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { View } from '../../core/types.ts';
-import { withMaps, type Kept } from './kept.ts';
+import type { Kept } from './kept.ts';
 
 export class Service {
   private readonly kept = new Map<number, Kept>();

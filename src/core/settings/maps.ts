@@ -1,0 +1,45 @@
+/** The one place that knows where settings hold maps. It takes them as given, valid or not, or resolved. */
+
+/** `field` is the map's path, such as `groups[1].displacement.mask`. */
+type Exchange = (map: never, field: string) => unknown;
+type Fields = Record<string, unknown>;
+
+const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+
+/** Whether a `map` is a set of UDIM tiles, by their numbers. */
+export const isTileSet = (map: unknown): map is Record<number, unknown> =>
+  isObject(map) && Object.getPrototypeOf(map) === Object.prototype && /^\d+$/.test(Object.keys(map)[0] ?? '');
+
+function exchangeIn(part: unknown, path: string, exchange: Exchange): unknown {
+  if (!isObject(part)) return part;
+  const copy = { ...part };
+  for (const key of ['map', 'mask']) {
+    const map = part[key];
+    if (isTileSet(map)) {
+      const tiles = Object.entries(map).map(([tile, value]) => [
+        tile,
+        value && exchange(value as never, `${path}${key}[${tile}]`),
+      ]);
+      copy[key] = Object.fromEntries(tiles);
+    } else if (map) copy[key] = exchange(map as never, path + key);
+  }
+  for (const key of ['displacement', 'stamp'])
+    if (part[key]) copy[key] = exchangeIn(part[key], `${path}${key}.`, exchange);
+  for (const key of ['groups', 'layers']) {
+    const list = part[key];
+    if (Array.isArray(list))
+      copy[key] = list.map((item, index) => exchangeIn(item, `${path}${key}[${index}].`, exchange));
+  }
+  return copy;
+}
+
+/** A copy of the settings in which each map, mask, tile and stamp is what `exchange` returns for it. */
+export const withMaps = <Given extends object>(settings: Given, exchange: Exchange): Given =>
+  exchangeIn(settings, '', exchange) as Given;
+
+/** Every map, mask, tile and stamp of the settings, by its path. */
+export function mapsIn<Kind>(settings: object): [field: string, map: Kind][] {
+  const found: [string, Kind][] = [];
+  withMaps(settings, (map, field) => found.push([field, map]));
+  return found;
+}
