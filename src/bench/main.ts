@@ -20,6 +20,8 @@ import {
   toMarkdown,
   type Table,
 } from './report.ts';
+import { measureScenesInBrowser } from './scenes/browser.ts';
+import { sceneTable, sceneTargets } from './scenes/report.ts';
 import { Stopwatch } from './stopwatch.ts';
 import { targetsOf } from './targets.ts';
 import { workloads } from './workloads.ts';
@@ -63,13 +65,16 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
 
   console.log('Timing Babylon.js and three.js on the CPU…');
   const rivals = measureRivals();
-  const targets = targetsOf(rows, preparation, frame);
-  const judged = !software && scale === 1;
+  console.log('Drawing whole scenes in Chromium…');
+  const scenes = await measureScenesInBrowser(new URL('scenes.js', import.meta.url), software, scale);
+  const targets = [...targetsOf(rows, preparation, frame), ...sceneTargets(scenes)];
+  const judged = !software && !scenes.software && scale === 1;
   const verdict = (met: boolean): string => (!judged ? 'not judged' : met ? 'met' : 'MISSED');
   const tables: Table[] = [
     pipelineTable(rows),
     passTable(rows),
     drawTable(rows),
+    sceneTable(scenes),
     [
       ['On one CPU core', 'Triangles', 'Time', 'Triangles a second'],
       ...rivals.map(({ name, triangles, milliseconds: time }) => [
@@ -102,7 +107,17 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
   for (const table of tables) console.log(`\n${toMarkdown(table)}`);
   if (!judged) console.log('\nTargets are judged only on a GPU, at a scale of 1.');
 
-  const json = JSON.stringify({ adapter, software, scale, rows, rivals, preparation, frame, targets });
+  const json = JSON.stringify({
+    adapter,
+    software,
+    scale,
+    rows,
+    rivals,
+    preparation,
+    frame,
+    scenes,
+    targets,
+  });
   if (jsonFile) writeFileSync(jsonFile, json);
   else console.log(`\n${json}`);
 }

@@ -89,13 +89,13 @@ test('./io imports only packages that are installed with it', async () => {
 // Vite also cuts Babylon into more chunks, which compress less well.
 const BUNDLER_OVERHEAD = 4000;
 
-// Debug views and picking load when an application uses them.
+// Debug views load when an application uses them. Picking is always there.
 test.each([
-  ['gpu-runner', /core\/cpu\/|inline/],
-  ['cpu-runner', /\.wgsl|core\/cpu\//],
+  ['gpu-scheduler', /runtime\/cpu\/|inline/],
+  ['cpu-scheduler', /\.wgsl/],
 ])(
   'with its %s, a page that tessellates and picks downloads at most 90 KB of it',
-  async (runner, unneeded) => {
+  async (scheduler, unneeded) => {
     const { outputFiles, metafile } = await bundle("export { TessellatedMesh } from 'babylon-tessellation'", {
       external: ['@babylonjs/core'],
       minify: true,
@@ -113,9 +113,9 @@ test.each([
       }
       return [...chunks];
     };
-    const modules = chunksOf('stdin', runner).flatMap((chunk) => Object.keys(outputs[chunk].inputs));
+    const modules = chunksOf('stdin', scheduler).flatMap((chunk) => Object.keys(outputs[chunk].inputs));
     expect(modules.filter((path) => unneeded.test(path))).toEqual([]);
-    const sizes = chunksOf('stdin', runner, 'cpu-surface').map((chunk) =>
+    const sizes = chunksOf('stdin', scheduler).map((chunk) =>
       gzippedSize(outputFiles.find(({ path }) => path === resolve(chunk)).contents),
     );
     expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(MAX_ADDED_BYTES - BUNDLER_OVERHEAD);

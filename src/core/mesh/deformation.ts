@@ -122,7 +122,7 @@ export function gatherDeformation(
   topology: Topology,
   creases: Creases,
 ): Deformation | undefined {
-  const { skin, morphs: targets = [], positions } = mesh;
+  const { skin, morphs: targets = [] } = mesh;
   if (!skin && targets.length === 0) return undefined;
   const vertices = new Uint32Array(creases.controls.length / CONTROL.stride);
   vertices.set(topology.controls.vertices);
@@ -133,7 +133,6 @@ export function gatherDeformation(
   targets.forEach((_, index) =>
     writeTarget(morphs.subarray(index * size, (index + 1) * size), mesh, topology, creases, vertices, index),
   );
-  const { corners } = topology;
   return {
     ...gatherSkin(mesh, vertices),
     morphs,

@@ -1,0 +1,123 @@
+/** Runs in a browser, and measures whole frames of Babylon at 1080p. */
+import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
+import { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
+import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Scene } from '@babylonjs/core/scene.js';
+import { deviceOf } from '../../babylon/compat/engine.ts';
+import { TessellatedMesh } from '../../babylon/index.ts';
+import { isSoftware } from '../../core/gpu/software.ts';
+import { adapterName } from '../adapter.ts';
+import type { Frames, SceneResults, SceneRow } from './measurement.ts';
+import { MANY_BUDGET, scenesAt, type Built } from './scenes.ts';
+
+const CAMERA_HEIGHT = 3;
+const COUNTED_VIEWS = 12;
+
+let dispatches = 0;
+const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...input): undefined {
+  dispatches++;
+  return dispatchWorkgroups.apply(this, input);
+};
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+async function measure(
+  engine: WebGPUEngine,
+  build: (scene: Scene) => Built,
+  isTessellated: boolean,
+  frames: number,
+): Promise<Frames> {
+  const { queue } = deviceOf(engine);
+  const scene = new Scene(engine);
+  const camera = new FreeCamera('camera', Vector3.Zero(), scene);
+  new HemisphericLight('sky', new Vector3(0.3, 1, 0.2), scene);
+  const { sources, settings, radius } = build(scene);
+  const meshes: TessellatedMesh[] = [];
+  for (const source of isTessellated ? sources : [])
+    meshes.push(await TessellatedMesh.create(source, settings));
+
+  const draw = (turn: number): void => {
+    camera.position.set(
+      radius * Math.cos(2 * Math.PI * turn),
+      CAMERA_HEIGHT,
+      radius * Math.sin(2 * Math.PI * turn),
+    );
+    camera.setTarget(Vector3.Zero());
+    engine.beginFrame();
+    scene.render();
+    engine.endFrame();
+  };
+  const orbit = async (): Promise<Pick<Frames, 'cpuMilliseconds' | 'frameMilliseconds' | 'dispatches'>> => {
+    const [times, counts, pending]: [number[], number[], Promise<unknown>[]] = [[], [], []];
+    const start = performance.now();
+    for (let frame = 0; frame < frames; frame++) {
+      await pending[frame - 2];
+      const before = performance.now();
+      dispatches = 0;
+      draw(frame / frames);
+      times.push(performance.now() - before);
+      counts.push(dispatches);
+      pending.push(queue.onSubmittedWorkDone());
+    }
+    await pending.at(-1);
+    return {
+      cpuMilliseconds: median(times),
+      frameMilliseconds: (performance.now() - start) / frames,
+      dispatches: Math.max(...counts),
+    };
+  };
+
+  // Counting comes first, and so also compiles the shaders and lets the buffers reach their size.
+  const triangles: number[] = [];
+  for (let view = 0; view < COUNTED_VIEWS; view++) {
+    for (
+      let steady = 0;
+      steady < 2;
+      steady = scene.isReady() && meshes.every(({ isSettled }) => isSettled) ? steady + 1 : 0
+    ) {
+      draw(view / COUNTED_VIEWS);
+      await queue.onSubmittedWorkDone();
+    }
+    const drawn = sum(
+      meshes.map(({ statistics }) => statistics!.instances?.triangles ?? statistics!.triangles),
+    );
+    triangles.push(isTessellated ? drawn : scene.getActiveIndices() / 3);
+  }
+  await orbit();
+  const timed = await orbit();
+  const bufferBytes = sum(meshes.map(({ statistics }) => statistics!.memory.bufferBytes));
+  scene.dispose();
+  return {
+    ...timed,
+    triangles: sum(triangles) / COUNTED_VIEWS,
+    mostTriangles: Math.max(...triangles),
+    bufferBytes,
+  };
+}
+
+async function measureScenes(chosenScale?: number, only?: string): Promise<SceneResults> {
+  const canvas = document.body.appendChild(document.createElement('canvas'));
+  const engine = new WebGPUEngine(canvas, { antialias: false });
+  await engine.initAsync();
+  const { adapterInfo } = deviceOf(engine);
+  const software = isSoftware(adapterInfo);
+  const scale = chosenScale ?? (software ? 0.02 : 1);
+  engine.setSize(Math.round(1920 * Math.sqrt(scale)), Math.round(1080 * Math.sqrt(scale)));
+  const frames = software ? 4 : 360;
+  const rows: SceneRow[] = [];
+  for (const [name, build] of Object.entries(scenesAt(scale))) {
+    if (only && name !== only) continue;
+    rows.push({
+      name,
+      plain: await measure(engine, build, false, frames),
+      tessellated: await measure(engine, build, true, frames),
+    });
+  }
+  engine.dispose();
+  return { adapter: adapterName(adapterInfo), software, budget: MANY_BUDGET, rows };
+}
+
+Object.assign(globalThis, { measureScenes });
