@@ -107,13 +107,17 @@ export interface Smoothing {
   strength: number;
 }
 
+/** What a map holds outside 0 to 1. */
+export type Wrap = 'repeat' | 'clamp' | 'mirror';
+
 export interface Displacement {
   /** Uploaded again only when this object changes. */
   map: HeightMap;
   /** A point moves by (height - midLevel) * scale, in object units. */
   scale: number;
   midLevel?: number;
-  wrap?: 'repeat' | 'clamp';
+  /** One for both axes, or for U and for V. By default an axis repeats if the map tiles or is laid more than once. */
+  wrap?: Wrap | [Wrap, Wrap];
   /** Reads a blurred map where vertices are far apart, so that the surface does not crawl as they slide. */
   prefilter?: boolean;
   /** `base` suits a material whose normal map already shows the height map. */

@@ -1,7 +1,7 @@
 /** Controls for each group of settings. They hold no state, so a mesh or a document can stand behind them. */
 import type { ReactElement } from 'react';
 import { choiceSpecs, numberSpecs, switchSpecs } from '../core/settings/specs.ts';
-import type { Displacement, Isolines, Smoothing } from '../core/types.ts';
+import type { Displacement, Isolines, Smoothing, Wrap } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
 
 export type DisplacementOptions = Omit<Displacement, 'map'>;
@@ -31,6 +31,35 @@ function PairLines(props: {
         value={v}
         onChange={(next) => onChange([u, next])}
       />
+    </>
+  );
+}
+
+/** Wrapping along V follows that along U, for as long as the two are equal. */
+function WrapLines({ value, onChange }: GroupProps<Displacement['wrap']>): ReactElement {
+  const spec = choiceSpecs.wrap;
+  const [u = 'automatic', v = 'automatic'] = Array.isArray(value) ? value : [value, value];
+  const change = (u: Wrap, v: Wrap): void => onChange(u === v ? u : [u, v]);
+  return (
+    <>
+      <ChoiceLine<Wrap | 'automatic'>
+        spec={{
+          ...spec,
+          label: u === v ? spec.label : `${spec.label} U`,
+          options: { automatic: 'Automatic', ...spec.options },
+        }}
+        value={u}
+        onChange={(next) =>
+          next === 'automatic' ? onChange(undefined) : change(next, u === v ? next : (v as Wrap))
+        }
+      />
+      {u !== 'automatic' && (
+        <ChoiceLine
+          spec={{ ...spec, label: `${spec.label} V` }}
+          value={v as Wrap}
+          onChange={(next) => change(u, next)}
+        />
+      )}
     </>
   );
 }
@@ -88,7 +117,7 @@ export function DisplacementLines<Value extends DisplacementOptions>({
         sliderScale={1 / DEGREE}
         onChange={(degrees) => change({ rotation: degrees * DEGREE })}
       />
-      <ChoiceLine spec={choiceSpecs.wrap} value={value.wrap} onChange={(wrap) => change({ wrap })} />
+      <WrapLines value={value.wrap} onChange={(wrap) => change({ wrap })} />
     </>
   );
 }

@@ -133,7 +133,7 @@ const displacements = fc
     fc.record({
       scale: real(-0.3, 0.3),
       midLevel: real(0, 1),
-      wrap: fc.constantFrom('repeat', 'clamp'),
+      wrap: fc.constantFrom('repeat', 'clamp', 'mirror', ['repeat', 'clamp'], undefined),
       normals: fc.constantFrom('displaced', 'base'),
       rotation: rare(real(-3, 3)),
       tiling: rare(fc.tuple(real(-3, 3), real(-3, 3))),

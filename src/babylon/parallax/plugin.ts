@@ -1,5 +1,4 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
-import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { MaterialDefines } from '@babylonjs/core/Materials/materialDefines.js';
 import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
@@ -11,6 +10,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { enablePlugin } from '../compat/material-plugins.ts';
 import { sourceBehind } from '../compat/proxy-mesh.ts';
 import { heightRange } from '../../core/heightfield/range.ts';
+import { addressModes } from '../address-modes.ts';
 import { mapFromUv } from '../../core/settings/displacement-space.ts';
 import type { HeightLease } from './height-texture.ts';
 import fragmentSource from './parallax.fragment.wgsl';
@@ -93,8 +93,8 @@ export class ParallaxPlugin extends MaterialPluginBase {
     const { method, layers, map, scale, midLevel, wrap, heights } = parallax;
     const { min, max } = heightRange(map);
     const { texture } = heights.resource;
-    texture.wrapU = texture.wrapV =
-      wrap === 'clamp' ? Constants.TEXTURE_CLAMP_ADDRESSMODE : Constants.TEXTURE_WRAP_ADDRESSMODE;
+    texture.wrapU = addressModes[wrap[0]];
+    texture.wrapV = addressModes[wrap[1]];
     uniforms.updateFloat4('reliefLevels', min, max, midLevel, scale);
     uniforms.updateFloat4('reliefSearch', parallaxMethods.indexOf(method), layers, ...parallax.offset);
     uniforms.updateFloat4('reliefMapFromUv', ...mapFromUv(parallax));

@@ -1,5 +1,6 @@
 /** The least factors that keep a piece within the allowed error. gpu/shaders/adaptive.wgsl does the same on the GPU. */
 import { ERROR_SLACK, LONGEST_SEGMENT } from '../heightfield/error-pyramid.ts';
+import { CLAMPED } from '../heightfield/wrap.ts';
 import { length, multiply, transformDirection, vec3At, type Vec3 } from '../vector.ts';
 import { edgeLengths, segmentsPerUnit } from './density.ts';
 import { transformNormal } from './general-displacement.ts';
@@ -39,7 +40,7 @@ function mapErrors(job: Job, shape: Shape, stretch: number): ErrorSource[] {
   );
   if (!mask) return [heights];
   const lengths = edgeLengths(shape.uvs.map(([u, v]) => [u * mask.width, v * mask.height, 0]));
-  return [heights, source(greatestOver(mask, 'clamp', shape.uvs), lengths, job.view.displacementPadding)];
+  return [heights, source(greatestOver(mask, CLAMPED, shape.uvs), lengths, job.view.displacementPadding)];
 }
 
 function trackErrors({ stamp, view }: Job, { lifted }: Shape): ErrorSource[] {

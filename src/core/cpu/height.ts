@@ -1,6 +1,6 @@
 /** Samples height maps, plain and prefiltered. gpu/shaders/height.wgsl and mips.wgsl do the same on the GPU. */
 import { mipsOf } from '../heightfield/mips.ts';
-import { wrapTexel, type Wrap } from '../heightfield/wrap.ts';
+import { CLAMPED, wrapTexel, type Wraps } from '../heightfield/wrap.ts';
 import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
 import type { ResolvedDisplacement } from '../settings/resolve.ts';
 import type { HeightMap } from '../types.ts';
@@ -8,7 +8,7 @@ import type { HeightMap } from '../types.ts';
 /** One channel of a map, between its texel centres. */
 export function bilinear(
   { width, height, data }: HeightMap,
-  wrap: Wrap,
+  wrap: Wraps,
   u: number,
   v: number,
   channel = 0,
@@ -19,10 +19,11 @@ export function bilinear(
   const column = Math.floor(x);
   const row = Math.floor(y);
   const alongRow = (index: number): number => {
-    const first = wrapTexel(index, height, wrap) * width;
-    const left = data[channels * (first + wrapTexel(column, width, wrap)) + channel];
+    const first = wrapTexel(index, height, wrap[1]) * width;
+    const left = data[channels * (first + wrapTexel(column, width, wrap[0])) + channel];
     return (
-      left + (data[channels * (first + wrapTexel(column + 1, width, wrap)) + channel] - left) * (x - column)
+      left +
+      (data[channels * (first + wrapTexel(column + 1, width, wrap[0])) + channel] - left) * (x - column)
     );
   };
   const lower = alongRow(row);
@@ -61,14 +62,14 @@ export class Heights {
 
   maskAt(u: number, v: number): number {
     const { mask } = this.displacement;
-    return mask ? Math.min(Math.max(bilinear(mask, 'clamp', u, v), 0), 1) : 1;
+    return mask ? Math.min(Math.max(bilinear(mask, CLAMPED, u, v), 0), 1) : 1;
   }
 }
 
 /** A quadratic B-spline has a continuous slope. Bilinear filtering would flicker as vertices slide over texel borders. */
 function splineAt(
   { width, height, data }: HeightMap,
-  wrap: Wrap,
+  wrap: Wraps,
   u: number,
   v: number,
   channel: number,
@@ -81,7 +82,7 @@ function splineAt(
   let sum = 0;
   for (let j = -1; j <= 1; j++) {
     for (let i = -1; i <= 1; i++) {
-      const texel = wrapTexel(row + j, height, wrap) * width + wrapTexel(column + i, width, wrap);
+      const texel = wrapTexel(row + j, height, wrap[1]) * width + wrapTexel(column + i, width, wrap[0]);
       sum += share(u * width - column, i) * share(v * height - row, j) * data[channels * texel + channel];
     }
   }
@@ -91,7 +92,7 @@ function splineAt(
 /** The part of the result that comes from the mips. Below level 1, the map itself makes up the rest. */
 function fromMips(
   map: HeightMap,
-  wrap: Wrap,
+  wrap: Wraps,
   mipLevel: number,
   u: number,
   v: number,

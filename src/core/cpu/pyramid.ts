@@ -1,6 +1,6 @@
 /** Reads an error pyramid. gpu/shaders/pyramid.wgsl does the same on the GPU. */
 import { CELL_SIZE, errorPyramidOf, PYRAMID_REACH, SPACING_COUNT } from '../heightfield/error-pyramid.ts';
-import { wrapTexel, type Wrap } from '../heightfield/wrap.ts';
+import { wrapTexel, type Wraps } from '../heightfield/wrap.ts';
 import type { HeightMap } from '../types.ts';
 import { cross, scale, subtract, type Vec3 } from '../vector.ts';
 
@@ -13,7 +13,7 @@ function overlaps(points: Vec3[], center: Vec3, reach: number): boolean {
 }
 
 /** The greatest of each of a cell's entries, over a triangle of the map and a margin around it. */
-export function greatestOver(map: HeightMap, wrap: Wrap, corners: Vec3[], margin = 0): number[] {
+export function greatestOver(map: HeightMap, wrap: Wraps, corners: Vec3[], margin = 0): number[] {
   const pyramid = errorPyramidOf(map, wrap);
   const low = [0, 1].map((axis) => Math.min(...corners.map((corner) => corner[axis])) - margin);
   const high = [0, 1].map((axis) => Math.max(...corners.map((corner) => corner[axis])) + margin);
@@ -28,7 +28,7 @@ export function greatestOver(map: HeightMap, wrap: Wrap, corners: Vec3[], margin
   for (let row = first[1]; row <= last[1]; row++) {
     for (let column = first[0]; column <= last[0]; column++) {
       if (side > 1 && !overlaps(scaled, [column + 0.5, row + 0.5, 0], 0.51 + margin * side)) continue;
-      const at = CELL_SIZE * (wrapTexel(row, side, wrap) * side + wrapTexel(column, side, wrap));
+      const at = CELL_SIZE * (wrapTexel(row, side, wrap[1]) * side + wrapTexel(column, side, wrap[0]));
       for (let k = 0; k < CELL_SIZE; k++) greatest[k] = Math.max(greatest[k], data[at + k]);
     }
   }

@@ -19,6 +19,7 @@ import {
   type ResolvedDisplacement,
   type ResolvedSettings,
 } from '../settings/resolve.ts';
+import { wrapModes } from '../settings/resolve-wrap.ts';
 import type { ResolvedView } from '../settings/view.ts';
 import type { Density } from '../types.ts';
 import { countGroups, frameLayout } from './buffers.ts';
@@ -48,7 +49,7 @@ function displacementValues(displacement: ResolvedDisplacement): StructValues {
     midLevel,
     mapFromUv: mapFromUv(displacement),
     mapOffset: offset,
-    repeats: displacement.wrap === 'repeat',
+    wraps: displacement.wrap.map((mode) => wrapModes.indexOf(mode)),
     prefilters: displacement.prefilter,
     triplanar: mapping === 'triplanar',
     vectors: vectorModes.indexOf(vectors),

@@ -1,10 +1,13 @@
 import { errorPyramidOf } from '../heightfield/error-pyramid.ts';
 import { mipsOf } from '../heightfield/mips.ts';
+import { CLAMPED } from '../heightfield/wrap.ts';
 import { inPieces, type ResolvedSettings } from '../settings/resolve.ts';
 import type { HeightMap } from '../types.ts';
 import { errorIn } from './errors.ts';
 import { MapSlot } from './height-texture.ts';
 import type { Resources } from './kernel.ts';
+
+const addressModes = { repeat: 'repeat', clamp: 'clamp-to-edge', mirror: 'mirror-repeat' } as const;
 
 type Maps = Record<string, HeightMap | GPUTexture | undefined>;
 
@@ -20,7 +23,7 @@ function mapsFor(settings: ResolvedSettings): Maps {
       displacement && inPieces(settings) ? errorPyramidOf(displacement.map, displacement.wrap) : undefined,
     maskErrors:
       displacement?.mask && density.mode === 'adaptive'
-        ? errorPyramidOf(displacement.mask, 'clamp')
+        ? errorPyramidOf(displacement.mask, CLAMPED)
         : undefined,
   };
 }
@@ -30,7 +33,7 @@ export class MapBindings {
   /** The GPU error, if any, from the last upload. */
   uploadError?: Promise<GPUError | undefined>;
   private readonly slots: Record<string, MapSlot> = {};
-  private wrap: 'repeat' | 'clamp' = 'repeat';
+  private wrap = CLAMPED;
 
   constructor(private readonly device: GPUDevice) {}
 
@@ -47,14 +50,14 @@ export class MapBindings {
     if (fresh.length > 0)
       this.uploadError = errorIn(device, () => fresh.forEach(([name, map]) => slots[name].set(map)));
     this.wrap = settings.displacement?.wrap ?? wrap;
-    return fresh.length > 0 || wrap !== this.wrap;
+    return fresh.length > 0 || wrap[0] !== this.wrap[0] || wrap[1] !== this.wrap[1];
   }
 
   createResources(): Resources {
-    const addressMode = this.wrap === 'clamp' ? 'clamp-to-edge' : 'repeat';
+    const [addressModeU, addressModeV] = this.wrap.map((mode) => addressModes[mode]);
     return {
       ...Object.fromEntries(Object.entries(this.slots).map(([name, slot]) => [name, slot.createView()])),
-      heightSampler: this.device.createSampler({ addressModeU: addressMode, addressModeV: addressMode }),
+      heightSampler: this.device.createSampler({ addressModeU, addressModeV }),
     };
   }
 

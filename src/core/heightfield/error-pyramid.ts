@@ -5,9 +5,9 @@
  * A chord of length 2h misses the map by half the second difference at a step of h. Each spacing also inherits the
  * finer ones' errors, so a spike that falls between the samples of a coarse step still counts.
  */
-import type { HeightMap } from '../types.ts';
+import type { HeightMap, Wrap } from '../types.ts';
 import type { Pyramid } from './mips.ts';
-import { wrapTexel, type Wrap } from './wrap.ts';
+import { wrapTexel, type Wraps } from './wrap.ts';
 
 export const SPACING_COUNT = 14;
 /** The errors, then the lowest value negated, then the highest: so the greatest of each is all that is ever needed. */
@@ -70,11 +70,11 @@ function gather(
   }
 }
 
-function finestCells({ width, height, data }: HeightMap, wrap: Wrap, side: number): Float32Array {
+function finestCells({ width, height, data }: HeightMap, wraps: Wraps, side: number): Float32Array {
   const cells = new Float32Array(CELL_SIZE * side * side).fill(-Infinity);
   const channels = data.length / (width * height);
   const axes = (step: number, stride: number): Axis[] =>
-    [width, height].map((size) => sampleAxis(size, side, step, stride, wrap));
+    [width, height].map((size, axis) => sampleAxis(size, side, step, stride, wraps[axis]));
 
   for (let channel = 0; channel < Math.min(channels, 3); channel++) {
     const value = (row: number, column: number): number => data[channels * (row * width + column) + channel];
@@ -127,17 +127,19 @@ function coarsen({ height, data }: HeightMap): HeightMap {
   return { width: 4 * side, height: side, data: cells };
 }
 
-const known: Record<Wrap, WeakMap<HeightMap, Pyramid>> = { repeat: new WeakMap(), clamp: new WeakMap() };
+const known = new WeakMap<HeightMap, Record<string, Pyramid>>();
 
 /** Made once for each map object. */
-export function errorPyramidOf(map: HeightMap, wrap: Wrap): Pyramid {
-  if (!known[wrap].has(map)) {
+export function errorPyramidOf(map: HeightMap, wraps: Wraps): Pyramid {
+  const pyramids = known.get(map) ?? known.set(map, {}).get(map)!;
+  const key = wraps.join();
+  if (!pyramids[key]) {
     const side = Math.min(2 ** Math.ceil(Math.log2(Math.max(map.width, map.height))), MOST_CELLS);
-    const levels = [{ width: 4 * side, height: side, data: finestCells(map, wrap, side) }];
+    const levels = [{ width: 4 * side, height: side, data: finestCells(map, wraps, side) }];
     for (let last = levels[0]; last.height > 1;) levels.push((last = coarsen(last)));
-    known[wrap].set(map, { ...levels[0], coarser: levels.slice(1) });
+    pyramids[key] = { ...levels[0], coarser: levels.slice(1) };
   }
-  return known[wrap].get(map)!;
+  return pyramids[key];
 }
 
 /** The pattern's diagonals are this much longer than an edge's segments. */

@@ -1,5 +1,42 @@
-export type Wrap = 'repeat' | 'clamp';
+import type { HeightMap, Wrap } from '../types.ts';
 
-/** The texel that stands for `index`, which may lie outside an axis of this size. */
-export const wrapTexel = (index: number, size: number, wrap: Wrap): number =>
-  wrap === 'clamp' ? Math.min(Math.max(index, 0), size - 1) : ((index % size) + size) % size;
+/** Along U and along V. */
+export type Wraps = [Wrap, Wrap];
+
+export const CLAMPED: Wraps = ['clamp', 'clamp'];
+
+/** The texel that stands for `index`, which may lie outside an axis of this size. gpu/shaders/wrap.wgsl does the same. */
+export function wrapTexel(index: number, size: number, wrap: Wrap): number {
+  if (index >= 0 && index < size) return index;
+  if (wrap === 'clamp') return index < 0 ? 0 : size - 1;
+  const period = wrap === 'mirror' ? 2 * size : size;
+  const within = ((index % period) + period) % period;
+  return Math.min(within, 2 * size - 1 - within);
+}
+
+function tilesAlong({ width, height, data }: HeightMap, axis: number): boolean {
+  const channels = data.length / (width * height);
+  const [size, lines, step, lineStep] = axis === 0 ? [width, height, 1, width] : [height, width, width, 1];
+  const difference = (a: number, b: number): number => {
+    let sum = 0;
+    for (let line = 0; line < lines; line++) {
+      for (let k = 0; k < channels; k++) {
+        const first = channels * line * lineStep + k;
+        sum += Math.abs(data[first + channels * step * a] - data[first + channels * step * b]);
+      }
+    }
+    return sum;
+  };
+  if (size === 1) return false;
+  // The step across the border must be like those beside it. Across a ramp it is size - 1 of them.
+  const beside = Math.max(difference(0, 1), difference(size - 2, size - 1));
+  return difference(0, size - 1) < Math.min(2, (size - 1) / 2) * beside;
+}
+
+const known = new WeakMap<HeightMap, boolean[]>();
+
+/** Whether a map's opposite borders continue each other, along U and along V. Later edits do not change the answer. */
+export function tilesOf(map: HeightMap): boolean[] {
+  if (!known.has(map)) known.set(map, [tilesAlong(map, 0), tilesAlong(map, 1)]);
+  return known.get(map)!;
+}

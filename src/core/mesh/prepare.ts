@@ -42,7 +42,7 @@ function runningSums(sizes: number[]): Uint32Array<ArrayBuffer> {
 }
 
 export function prepareMesh(mesh: MeshData): PreparedMesh {
-  const { patchCount, quadCount } = countPatches(mesh);
+  const { patchCount, quadCount, uvBounds } = countPatches(mesh);
   const { indices, kinds, groupSizes } = halveQuads(mesh, validateMesh(mesh), patchCount);
   validateDeformation(mesh);
   const bounds = boundsOf(mesh.positions, indices);
@@ -85,6 +85,7 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
   return {
     patchCount,
     quadCount,
+    uvBounds,
     controls: creases.controls,
     patches,
     creases: creases.records,

@@ -2,10 +2,14 @@ import { checkChoice, checkFiniteArray, checkObject, refuse, warnOfUnknownKeys }
 import type { MeshData } from '../types.ts';
 import { extraAttributes } from './extras.ts';
 
+/** The least and the greatest of each coordinate. */
+export type UvBounds = Record<'u' | 'v', [number, number]>;
+
 export interface PatchCounts {
   /** A quad counts as two. */
   patchCount: number;
   quadCount: number;
+  uvBounds?: UvBounds;
 }
 
 const meshKeys =
@@ -41,6 +45,18 @@ function countFaces({ faceSizes = 3, indices }: MeshData, corners: number): [num
   return [faceSizes.length, quads];
 }
 
+function uvBoundsOf({ uvs }: MeshData): UvBounds {
+  const along = (axis: number): [number, number] => {
+    let [least, most] = [uvs?.[axis] ?? 0, uvs?.[axis] ?? 0];
+    for (let i = axis; uvs && i < uvs.length; i += 2) {
+      if (uvs[i] < least) least = uvs[i];
+      else if (uvs[i] > most) most = uvs[i];
+    }
+    return [least, most];
+  };
+  return { u: along(0), v: along(1) };
+}
+
 /** Checks only the lengths, so that a mesh past a limit is refused at once. */
 export function countPatches(mesh: MeshData): PatchCounts {
   checkObject('mesh', mesh, '{ positions, normals?, uvs?, indices? }');
@@ -58,7 +74,7 @@ export function countPatches(mesh: MeshData): PatchCounts {
       `Pass whole numbers that add up to ${faces}`,
     );
   }
-  return { patchCount: faces + quadCount, quadCount };
+  return { patchCount: faces + quadCount, quadCount, uvBounds: uvBoundsOf(mesh) };
 }
 
 /** Checks a mesh's values, and returns its indices, made up for an unindexed one. */

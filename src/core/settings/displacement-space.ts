@@ -1,6 +1,6 @@
 /** Displacement space is object space or, for displacement in world units, object space scaled as the world is. */
+import type { Displacement } from '../types.ts';
 import { dot, vec3At } from '../vector.ts';
-import type { ResolvedDisplacement } from './resolve.ts';
 
 /** Half a texel, in UV. A small map gets less, so that its ramps stay exact. */
 export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);
@@ -9,7 +9,7 @@ export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);
 export function mapFromUv({
   tiling: [u, v],
   rotation,
-}: Pick<ResolvedDisplacement, 'tiling' | 'rotation'>): [number, number, number, number] {
+}: Required<Pick<Displacement, 'tiling' | 'rotation'>>): [number, number, number, number] {
   const [sine, cosine] = [Math.sin(rotation), Math.cos(rotation)];
   return [u * cosine, u * sine, -v * sine, v * cosine];
 }
@@ -40,7 +40,7 @@ const objectSpace: DisplacementSpace = {
 /** For world units, the world matrix less its rotation, mirror and translation: a pattern stays on its mesh. */
 export function displacementSpace(
   world: ArrayLike<number>,
-  displacement?: ResolvedDisplacement,
+  displacement?: Pick<Displacement, 'units'>,
 ): DisplacementSpace {
   if (displacement?.units !== 'world') return objectSpace;
   const [x, y, z] = [0, 4, 8].map((offset) => vec3At(world, offset));

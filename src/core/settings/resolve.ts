@@ -8,12 +8,15 @@ import {
   warnOfUnknownKeys,
 } from '../checks.ts';
 import { heightRange } from '../heightfield/range.ts';
-import type { PatchCounts } from '../mesh/validate.ts';
+import type { Wraps } from '../heightfield/wrap.ts';
+import type { PatchCounts, UvBounds } from '../mesh/validate.ts';
 import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
 import { withMaps } from './maps.ts';
+import { resolveWrap } from './resolve-wrap.ts';
 import { choiceSpecs, MAX_FACTOR, numberSpecs } from './specs.ts';
 
-export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBelow'>> & Displacement;
+export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBelow' | 'wrap'>> &
+  Omit<Displacement, 'wrap'> & { wrap: Wraps };
 
 /** Valid settings, with defaults filled in. They share nothing but arrays and maps with the caller's. */
 export interface ResolvedSettings extends Required<
@@ -127,7 +130,7 @@ function pair(name: 'tiling' | 'offset', value?: [number, number]): [number, num
   return [...given];
 }
 
-export function resolveDisplacement(displacement: Displacement): ResolvedDisplacement {
+export function resolveDisplacement(displacement: Displacement, uvs?: UvBounds): ResolvedDisplacement {
   const { mask, flatBelow } = displacement;
   const mapping = choice('displacement.', 'mapping', displacement.mapping);
   const vectors = choice('displacement.', 'vectors', displacement.vectors);
@@ -141,7 +144,6 @@ export function resolveDisplacement(displacement: Displacement): ResolvedDisplac
     map: displacement.map,
     scale: number('displacement.', 'scale', displacement.scale),
     midLevel: number('displacement.', 'midLevel', displacement.midLevel ?? numberSpecs.midLevel.default),
-    wrap: choice('displacement.', 'wrap', displacement.wrap),
     normals: choice('displacement.', 'normals', displacement.normals),
     prefilter: flag('displacement.prefilter', displacement.prefilter),
     tiling: pair('tiling', displacement.tiling),
@@ -153,8 +155,8 @@ export function resolveDisplacement(displacement: Displacement): ResolvedDisplac
     mask,
     flatBelow,
   };
-  checkKeys('displacement.', displacement, Object.keys(resolved));
-  return resolved;
+  checkKeys('displacement.', displacement, [...Object.keys(resolved), 'wrap']);
+  return { ...resolved, wrap: resolveWrap(displacement.wrap, resolved, uvs) };
 }
 
 function resolveHooks({
@@ -240,6 +242,9 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
       'Raise the budget or use a coarser mesh',
     );
   }
+  // A hook can displace by any point of the map.
+  const uvs =
+    hooks?.program?.displaces && hooks.program.source.includes('heightAt') ? undefined : counts.uvBounds;
   const resolved = {
     density,
     restDensity: flag('restDensity', settings.restDensity),
@@ -249,7 +254,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
       method: choice('smoothing.', 'method', smoothing.method),
       strength: number('smoothing.', 'strength', smoothing.strength),
     },
-    displacement: displacement && resolveDisplacement(displacement),
+    displacement: displacement && resolveDisplacement(displacement, uvs),
     hooks: hooks && resolveHooks(hooks),
     stamp: stamp && resolveStamp(stamp),
     poke: poke && { length: number('poke.', 'length', poke.length) },

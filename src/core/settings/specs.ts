@@ -201,7 +201,7 @@ export const choiceSpecs = {
   wrap: choice({
     label: 'Wrap',
     help: 'What the height map holds outside UV 0 to 1.',
-    options: { repeat: 'Repeat', clamp: 'Clamp' },
+    options: { repeat: 'Repeat', clamp: 'Clamp', mirror: 'Mirror' },
     default: 'repeat',
   }),
   normals: choice({

@@ -35,6 +35,8 @@ function withoutDefaults(given: Settings): Settings {
   };
   for (const group of [settings, settings.displacement ?? {}] as Record<string, unknown>[]) {
     for (const [key, value] of Object.entries(group)) {
+      // Its default depends on the mesh and the map.
+      if (key === 'wrap') continue;
       group[key] = undefined;
       if (!isSame()) group[key] = value;
     }

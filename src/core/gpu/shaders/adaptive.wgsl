@@ -29,12 +29,12 @@ fn adaptiveFactors(shape: Shape) -> vec4f {
   var trackErrors = vec2f(0);
   var texels = mat3x3f();
   if (frame.displaces != 0) {
-    heightErrors = errorsOver(errors, mapPoints(shape.uvs), frame.repeats != 0) * (abs(frame.heightScale) * stretch);
+    heightErrors = errorsOver(errors, mapPoints(shape.uvs), frame.wraps) * (abs(frame.heightScale) * stretch);
     texels[0] = texelLengths(shape.positions, shape.uvs);
   }
   if (frame.masks != 0) {
     let size = vec2f(textureDimensions(mask));
-    maskedErrors = errorsOver(maskErrors, shape.uvs, false) * (frame.displacementPadding * stretch);
+    maskedErrors = errorsOver(maskErrors, shape.uvs, vec2u(WRAP_CLAMP)) * (frame.displacementPadding * stretch);
     texels[1] = flatLengths(mat2x2f(size.x, 0, 0, size.y) * shape.uvs);
   }
   if (frame.stamps != 0) {

@@ -69,7 +69,7 @@ struct Frame {
   // Half the span of a slope's central difference, in texels.
   slopeReach: vec2f,
   mapOffset: vec2f,
-  repeats: u32,
+  wraps: vec2u,
   prefilters: u32,
   // The part of the planes' padding that a piece can work out for itself, and the map's share of it.
   shapePadding: f32,

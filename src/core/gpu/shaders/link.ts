@@ -12,6 +12,7 @@ import { BETWEEN_CHILDREN, PART, WHOLE_WEIGHT } from '../../pattern/divisions.ts
 import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../../pattern/factors.ts';
 import { OFFSET_BIAS } from '../../pattern/tables.ts';
 import { cullModes, densityModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
+import { wrapModes } from '../../settings/resolve-wrap.ts';
 import { MAX_FACTOR } from '../../settings/specs.ts';
 import { BUCKET_COUNT, CHUNK_SIZE } from '../flags.ts';
 import { modules } from './modules.ts';
@@ -40,6 +41,7 @@ const constants = [
   ...numbered('PARTITIONING', partitionings),
   ...numbered('CULL', cullModes),
   ...numbered('VECTORS', vectorModes),
+  ...numbered('WRAP', wrapModes),
 ].map(([name, value]) => `const ${name.toUpperCase()} = ${value}u;`);
 const floats = Object.entries({ ERROR_SLACK, FILTER_WIDTH, LONGEST_SEGMENT, MASKED_OUT, PYRAMID_REACH }).map(
   ([name, value]) => `const ${name} = ${value}f;`,

@@ -1,6 +1,7 @@
 // The height map, prefiltered to the thread's mip level. cpu/height.ts does the same on the CPU.
 // Needs the bindings `frame` and `mips`, whose first level is the map's second.
 #include "height.wgsl"
+#include "wrap.wgsl"
 
 // Stamps, masks, mips and the like cost registers even when they are off, so the vertex pass is also compiled without them.
 override ALL_FEATURES = false;
@@ -17,18 +18,16 @@ struct Filtered {
 // A quadratic B-spline has a continuous slope. Bilinear filtering would flicker as vertices slide over texel borders.
 fn splineAt(point: vec2f, level: u32) -> Filtered {
   let size = vec2f(textureDimensions(mips, level - 1));
-  let texel = select(point, fract(point), frame.repeats != 0) * size;
+  let texel = point * size;
+  let cell = floor(texel);
+  let cells = array(wrapCell(cell - 1, size, frame.wraps), wrapCell(cell, size, frame.wraps), wrapCell(cell + 1, size, frame.wraps));
   let t = fract(texel);
   let shares = mat3x2f((1 - t) * (1 - t) / 2, 0.5 + t * (1 - t), t * t / 2);
   let changes = mat3x2f(t - 1, 1 - 2 * t, t);
   var sum = Filtered();
   for (var row = 0; row < 3; row++) {
     for (var column = 0; column < 3; column++) {
-      var cell = floor(texel) + vec2f(f32(column - 1), f32(row - 1));
-      if (frame.repeats != 0) {
-        cell += size * (vec2f(cell < vec2f(0)) - vec2f(cell >= size));
-      }
-      let values = textureLoad(mips, vec2i(clamp(cell, vec2f(0), size - 1)), level - 1).xyz;
+      let values = textureLoad(mips, vec2i(cells[column].x, cells[row].y), level - 1).xyz;
       sum.values += values * (shares[column].x * shares[row].y);
       sum.slope += values.x * vec2f(changes[column].x * shares[row].y, shares[column].x * changes[row].y);
     }

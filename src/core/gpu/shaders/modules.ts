@@ -33,6 +33,7 @@ import skin from './skin.wgsl';
 import stamp from './stamp.wgsl';
 import sums from './sums.wgsl';
 import surface from './surface.wgsl';
+import wrap from './wrap.wgsl';
 
 export const modules: Record<string, string> = {
   marks,
@@ -69,4 +70,5 @@ export const modules: Record<string, string> = {
   stamp,
   sums,
   surface,
+  wrap,
 };

@@ -1,4 +1,5 @@
 // Reads an error pyramid: see error-pyramid.ts.
+#include "wrap.wgsl"
 
 // Cells are tested against the triangle's edges, so that a thin one across the map sees little of it.
 fn overlaps(points: mat3x2f, center: vec2f, reach: f32) -> bool {
@@ -10,7 +11,7 @@ fn overlaps(points: mat3x2f, center: vec2f, reach: f32) -> bool {
 }
 
 // The greatest values in one of a cell's four texels, over a triangle of the map and a margin around it.
-fn greatestOver(pyramid: texture_2d<f32>, corners: mat3x2f, margin: f32, repeats: bool, part: i32) -> vec4f {
+fn greatestOver(pyramid: texture_2d<f32>, corners: mat3x2f, margin: f32, wraps: vec2u, part: i32) -> vec4f {
   let low = min(corners[0], min(corners[1], corners[2])) - margin;
   let high = max(corners[0], max(corners[1], corners[2])) + margin;
   let cells = max(high.x - low.x, high.y - low.y) * f32(textureDimensions(pyramid).y);
@@ -24,7 +25,7 @@ fn greatestOver(pyramid: texture_2d<f32>, corners: mat3x2f, margin: f32, repeats
     // With a fixed count and no branch, a row's loads are under way together.
     for (var column = 0; column <= i32(PYRAMID_REACH); column++) {
       let cell = first + vec2f(f32(min(column, counts.x)), f32(row));
-      let texel = vec2i(select(clamp(cell, vec2f(0), vec2f(side - 1)), fract(cell / side) * side, repeats));
+      let texel = wrapCell(cell, vec2f(side), wraps);
       let values = textureLoad(pyramid, vec2i(4 * texel.x + part, texel.y), level);
       greatest = select(greatest, max(greatest, values), (side == 1) | overlaps(corners * side, cell + 0.5, 0.51 + margin * side));
     }
@@ -33,10 +34,10 @@ fn greatestOver(pyramid: texture_2d<f32>, corners: mat3x2f, margin: f32, repeats
 }
 
 // For each spacing from 1 texel, doubling, the greatest error over a triangle.
-fn errorsOver(pyramid: texture_2d<f32>, corners: mat3x2f, repeats: bool) -> mat4x4f {
+fn errorsOver(pyramid: texture_2d<f32>, corners: mat3x2f, wraps: vec2u) -> mat4x4f {
   var spaced = mat4x4f();
   for (var part = 0; part < 4; part++) {
-    spaced[part] = greatestOver(pyramid, corners, 0, repeats, part);
+    spaced[part] = greatestOver(pyramid, corners, 0, wraps, part);
   }
   return spaced;
 }

@@ -31,7 +31,7 @@ fn offsetRange(uvs: mat3x2f, isCreased: bool) -> vec2f {
   }
   let points = mapPoints(uvs);
   let margin = select(0, greatestOf(flatLengths(points)) / 2, frame.prefilters != 0);
-  let heights = greatestOver(errors, points, margin, frame.repeats != 0, 3).zw * vec2f(-1, 1);
+  let heights = greatestOver(errors, points, margin, frame.wraps, 3).zw * vec2f(-1, 1);
   let offsets = (heights - frame.midLevel) * frame.heightScale;
   let range = vec2f(offsets.x + offsets.y, abs(offsets.y - offsets.x)) / 2;
   return select(range, vec2f(0, abs(range.x) + range.y), isCreased);

@@ -1,9 +1,10 @@
 import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
-import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
+import type { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { addressModes } from '../../../babylon/address-modes.ts';
 import type { DisplacementOptions } from '../../state/document.ts';
 import type { LoadedMaps } from './loaded-maps.ts';
 import { PLAIN_ROUGHNESS } from '../../../io/images/textures.ts';
@@ -59,8 +60,8 @@ export function override<Target extends object>(target: Target, changes: Partial
 
 /** Lays a texture where the core lays the heights. */
 export function placeTexture(texture: BaseTexture, relief: DisplacementOptions): void {
-  const { tiling = [1, 1], offset = [0, 0], rotation = 0, wrap } = relief;
-  const address = wrap === 'clamp' ? Texture.CLAMP_ADDRESSMODE : Texture.WRAP_ADDRESSMODE;
+  const { tiling = [1, 1], offset = [0, 0], rotation = 0, wrap = 'repeat' } = relief;
+  const [wrapU, wrapV] = (Array.isArray(wrap) ? wrap : [wrap, wrap]).map((mode) => addressModes[mode]);
   Object.assign(texture, {
     uScale: tiling[0],
     vScale: tiling[1],
@@ -69,7 +70,7 @@ export function placeTexture(texture: BaseTexture, relief: DisplacementOptions):
     wAng: rotation,
     uRotationCenter: 0,
     vRotationCenter: 0,
-    wrapU: address,
-    wrapV: address,
+    wrapU,
+    wrapV,
   } satisfies Partial<Texture>);
 }
