@@ -10,12 +10,10 @@ import type { Bounds, Pose, Stats } from '../../core/types.ts';
 import { identity } from '../../core/vector.ts';
 import { Surface, type Report } from '../surface.ts';
 import { dependsOnPlace, Ladder, LADDER_SIZE } from './ladder.ts';
+import { MAIN_BUCKET, sortCopies, type Near } from './sort.ts';
 import { greatestScale, Spheres, worldOf, type Placements } from './spheres.ts';
 
-/** The bucket of the copy that looks largest. Those of the other near copies follow it. */
-export const MAIN_BUCKET = LADDER_SIZE;
-// Within this many radii, one side of a copy needs over a third more segments than the other.
-const NEAR_RADII = 6;
+export { MAIN_BUCKET };
 
 export interface CopiesInput {
   mesh: PreparedMesh;
@@ -34,14 +32,6 @@ export interface CopiesInput {
   hasOwnBudget: boolean;
   /** Whether a surface follows its copy within the frame. If not, none is fitted to one copy's view. */
   isImmediate: boolean;
-}
-
-interface Near {
-  index: number;
-  /** Its radius over its distance. */
-  size: number;
-  camera?: ResolvedCamera;
-  level: number;
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -125,9 +115,7 @@ export class Copies {
     const visible = (this.visible = new Uint32Array(BUCKET_COUNT));
     if (this.sorted.length === 0)
       visible[MAIN_BUCKET] = Number(this.main.report?.statistics.patches.visible !== 0);
-    else
-      for (let i = 0; i < this.input!.placements.count; i++)
-        if (this.spheres.isInView(i)) visible[this.buckets[i]]++;
+    else this.spheres.countInView(this.buckets, visible);
     return visible;
   }
 
@@ -188,55 +176,16 @@ export class Copies {
     this.active.push(surface);
   }
 
-  private sort({
-    settings: { density },
-    placements: { count },
-    cameras,
-    isImmediate,
-    culls,
-  }: CopiesInput): void {
-    const { spheres, sizes } = this;
-    const ladder = this.ladder!;
-    const { values, local } = spheres;
-    if (this.buckets.length !== 4 * Math.ceil(count / 4))
-      this.buckets = new Uint8Array(4 * Math.ceil(count / 4));
-    const buckets = this.buckets.fill(this.isSorted ? 0 : MAIN_BUCKET);
+  private sort({ placements: { count }, cameras, isImmediate, culls }: CopiesInput): void {
+    const { spheres } = this;
+    const padded = 4 * Math.ceil(count / 4);
+    if (this.buckets.length !== padded) this.buckets = new Uint8Array(padded);
     spheres.lookThrough(culls && cameras.length === 1 ? cameras[0] : undefined);
-    const near = new Map<number, Near>();
-    let largest: Near = { index: 0, size: -Infinity, camera: cameras[0], level: 0 };
-
-    for (const camera of cameras.length > 0 ? cameras : [undefined]) {
-      const [x, y, z] = density.mode === 'local' ? density.center : (camera?.position ?? values);
-      const rule = this.isSorted ? ladder.ruleFor(camera) : undefined;
-      const height = density.mode === 'local' ? 0 : 1;
-      const isFlat = Boolean(camera?.orthographic) && !('factor' in density);
-      const lens = camera ? camera.viewportHeight * Math.abs(camera.projection[5]) : 1;
-      for (let index = 0, at = 0; index < count; index++, at += 4) {
-        const scale = values[at + 3];
-        const radius = local[3] * scale;
-        let distance = Math.sqrt(
-          (values[at] - x) ** 2 + height * (values[at + 1] - y) ** 2 + (values[at + 2] - z) ** 2,
-        );
-        const size = (lens * radius) / (isFlat ? 1 : Math.max(distance, 1e-3 * radius));
-        const isNear = !isFlat && distance < NEAR_RADII * radius;
-        const isSeen = (isNear || size > largest.size) && spheres.isInView(index);
-        // Out of view, a near copy shows only in shadows and mirrors, which do not need its finest detail.
-        if (isNear)
-          distance = Math.max(distance, isSeen || 'factor' in density ? radius : NEAR_RADII * radius);
-        const level = rule ? ladder.levelOf(rule(distance, scale, radius)) : 0;
-        if (level > buckets[index]) buckets[index] = level;
-        if (!isSeen) continue;
-        const found = { index, size, camera, level };
-        if (size > largest.size) largest = found;
-        if (isNear && rule && isImmediate && size > (near.get(index)?.size ?? 0)) near.set(index, found);
-      }
-    }
-    near.delete(largest.index);
-    const others = [...near.values()].sort((a, b) => b.size - a.size);
-    this.near = [largest, ...others].slice(0, BUCKET_COUNT - MAIN_BUCKET);
-    this.near.forEach(({ index }, slot) => (buckets[index] = MAIN_BUCKET + slot));
-    sizes.fill(0);
-    for (let index = 0; index < count; index++) sizes[buckets[index]]++;
+    this.near = sortCopies(this.buckets, spheres, this.ladder!, cameras, isImmediate ? undefined : 1);
+    const [buckets, sizes] = [this.buckets, this.sizes.fill(0)];
+    // Adding to one counter again and again is slow, and most copies are in bucket 0.
+    for (let index = 0; index < count; index++) if (buckets[index] > 0) sizes[buckets[index]]++;
+    sizes[0] = count - sum([...sizes]);
     this.visible = undefined;
     this.version++;
   }

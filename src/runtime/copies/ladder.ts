@@ -66,6 +66,14 @@ export class Ladder {
       : (distance, scale) => (perUnit * scale) / distance;
   }
 
+  /** A copy is at level 0 where its distance passes `perScale` times its scale, plus `beyond`. */
+  reachFor(camera: ResolvedCamera | undefined, radius: number): { perScale: number; beyond: number } {
+    const { density } = this.settings;
+    if (density.mode === 'distance') return { perScale: 0, beyond: density.maxDistance };
+    if (density.mode === 'local') return { perScale: radius, beyond: density.outerRadius };
+    return { perScale: camera ? this.unit * edgeScaleOf(density, camera) : 0, beyond: 0 };
+  }
+
   settingsAt(level: number): ResolvedSettings {
     if (this.levelSettings[level]) return this.levelSettings[level];
     let { density } = this.settings;

@@ -55,6 +55,22 @@ export class Spheres {
     else this.planes.fill(0);
   }
 
+  /** Adds each copy in view to its bucket's count. It is `isInView`, with the planes kept in registers. */
+  countInView(buckets: Uint8Array, counts: Uint32Array): void {
+    const { values } = this;
+    const [ax, ay, az, aw, bx, by, bz, bw, cx, cy, cz, cw, dx, dy, dz, dw] = this.planes;
+    const radius = this.local[3];
+    for (let at = 0; at < values.length; at += 4) {
+      const x = values[at];
+      const y = values[at + 1];
+      const z = values[at + 2];
+      const least = -radius * values[at + 3];
+      if (ax * x + ay * y + az * z + aw < least || bx * x + by * y + bz * z + bw < least) continue;
+      if (cx * x + cy * y + cz * z + cw < least || dx * x + dy * y + dz * z + dw < least) continue;
+      counts[buckets[at >> 2]]++;
+    }
+  }
+
   isInView(index: number): boolean {
     const { planes, values } = this;
     const at = 4 * index;
