@@ -6,4 +6,5 @@ export { TessellatedMesh } from './mesh/tessellated-mesh.ts';
 export { Trail, type Mover, type TrailOptions } from './trail/trail.ts';
 export { compileHooks } from './hooks.ts';
 export { HookError, type HookProblem } from '../core/gpu/hooks/source.ts';
+export { HeightField } from '../core/heightfield/height-field.ts';
 export { TriangleBudget } from '../runtime/triangle-budget.ts';

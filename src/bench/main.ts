@@ -6,6 +6,7 @@ import { isSoftware } from '../core/gpu/software.ts';
 import { adapterName, requestBenchDevice, SOFTWARE_NOTICE } from './adapter.ts';
 import { checkPatterns } from './checks.ts';
 import { measureRivals } from './cpu-rivals.ts';
+import { editTable, editTargets, measureEditCost } from './edit-cost.ts';
 import { measureFrameCost } from './frame-cost.ts';
 import { measure, type Measurement } from './measure.ts';
 import { measurePreparation, measurePreparationHere } from './preparation.ts';
@@ -59,6 +60,7 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
     console.log(`${workload.name}: closed, and equal to the CPU's at a hundredth of the full size.`);
   }
   const frame = await measureFrameCost(device);
+  const edits = await measureEditCost(device, software ? 3 : 41);
   const error = await device.popErrorScope();
   device.destroy();
   if (error) throw new Error(error.message);
@@ -67,7 +69,7 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
   const rivals = measureRivals();
   console.log('Drawing whole scenes in Chromium…');
   const scenes = await measureScenesInBrowser(new URL('scenes.js', import.meta.url), software, scale);
-  const targets = [...targetsOf(rows, preparation, frame), ...sceneTargets(scenes)];
+  const targets = [...targetsOf(rows, preparation, frame), ...editTargets(edits), ...sceneTargets(scenes)];
   const judged = !software && !scenes.software && scale === 1;
   const verdict = (met: boolean): string => (!judged ? 'not judged' : met ? 'met' : 'MISSED');
   const tables: Table[] = [
@@ -75,6 +77,7 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
     passTable(rows),
     drawTable(rows),
     sceneTable(scenes),
+    editTable(edits),
     [
       ['On one CPU core', 'Triangles', 'Time', 'Triangles a second'],
       ...rivals.map(({ name, triangles, milliseconds: time }) => [
@@ -115,6 +118,7 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
     rivals,
     preparation,
     frame,
+    edits,
     scenes,
     targets,
   });

@@ -72,6 +72,14 @@ export interface HeightMap {
   data: Float32Array;
 }
 
+/** A rectangle of a map, in texels: its first column and row, and its size. */
+export interface Region {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
 /** Red, green, blue and alpha from 0 to 1, laid out as a `HeightMap` is. */
 export type ColorMap = HeightMap;
 
@@ -111,7 +119,7 @@ export interface Smoothing {
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
 
 export interface Displacement {
-  /** Uploaded again only when this object changes. */
+  /** Uploaded again only when this object changes, or in part when a `HeightField` says that it has. */
   map: HeightMap;
   /** A point moves by (height - midLevel) * scale, in object units. */
   scale: number;

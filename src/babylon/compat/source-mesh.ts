@@ -118,7 +118,8 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
 
     override serialize(...input: Arguments<'serialize'>): unknown {
       const serialized = super.serialize(...input);
-      this[DELEGATE].saveTo(serialized);
+      // A ground only fills the object that it is given.
+      this[DELEGATE].saveTo(serialized ?? input[0]);
       return serialized;
     }
 

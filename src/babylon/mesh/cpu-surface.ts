@@ -88,6 +88,7 @@ export class CpuSurface {
     const inputs = [
       geometry,
       resolved,
+      shared.mapVersion,
       maxTriangles,
       view.camera,
       view.shared,

@@ -38,6 +38,7 @@ export interface Shared {
   readonly debugMaterial?: Material;
   readonly overlayMaterial?: Material;
   readonly time: number;
+  readonly mapVersion: number;
   /** Takes the settings that follow nodes and trails. */
   prepare(): void;
   /** Between frames, takes what has changed since the last, without running anything. */

@@ -4,6 +4,7 @@ import { DecodeBase64ToBinary } from '@babylonjs/core/Misc/stringTools.js';
 import type { Node } from '@babylonjs/core/node.js';
 import { refuse } from '../../core/checks.ts';
 import { mapsIn, withMaps } from '../../core/settings/maps.ts';
+import { HeightField } from '../../core/heightfield/height-field.ts';
 import type { HeightMap, HookProgram, Settings } from '../../core/types.ts';
 import { compileHooks } from '../hooks.ts';
 import { SAVED_KEY, type Saved, type SavedMap } from './saving.ts';
@@ -42,7 +43,7 @@ export async function readSaved(roots: Node[]): Promise<Restored[]> {
   for (const [, { id, width, height, data }] of found.flatMap(({ saved }) =>
     mapsIn<SavedMap>(saved.settings),
   ))
-    if (data && !maps.has(id)) maps.set(id, { width, height, data: decode(data) });
+    if (data && !maps.has(id)) maps.set(id, new HeightField({ width, height, data: decode(data) }));
   const programs = new Map<string, HookProgram>();
 
   const restored: Restored[] = [];

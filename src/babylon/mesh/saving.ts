@@ -2,6 +2,7 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { EncodeArrayBufferToBase64 } from '@babylonjs/core/Misc/stringTools.js';
 import { withMaps } from '../../core/settings/maps.ts';
+import { revisionOf } from '../../core/heightfield/changes.ts';
 import { isTexture } from '../../core/settings/resolve.ts';
 import type { HeightMap } from '../../core/types.ts';
 import type { Drawing, Shared } from './drawing.ts';
@@ -30,17 +31,18 @@ const REPEATED_BYTES = 2 ** 24;
 
 const encode = (values: ArrayLike<number>): string => EncodeArrayBufferToBase64(Float32Array.from(values));
 
-const ids = new WeakMap<HeightMap, string>();
+const ids = new WeakMap<HeightMap, { id: string; revision: number }>();
 
 function idOf(map: HeightMap): string {
-  if (!ids.has(map)) {
+  const revision = revisionOf(map);
+  if (ids.get(map)?.revision !== revision) {
     const hash = new Uint32Array(Float32Array.from(map.data).buffer).reduce(
       (hash, bits) => Math.imul(hash ^ bits, 0x01000193) ^ (hash >>> 15),
       1,
     );
-    ids.set(map, `${map.width}x${map.height}-${(hash >>> 0).toString(16)}`);
+    ids.set(map, { id: `${map.width}x${map.height}-${(hash >>> 0).toString(16)}`, revision });
   }
-  return ids.get(map)!;
+  return ids.get(map)!.id;
 }
 
 /** The file that is being written. One is written in a single task, and has each mesh once. */

@@ -1,4 +1,5 @@
 import type { Scene } from '@babylonjs/core/scene.js';
+import { rangeListeners } from '../../core/heightfield/height-field.ts';
 import type { Surface } from '../../runtime/surface.ts';
 import { isDrawing } from '../compat/engine.ts';
 import { keepProxiesFromPicks, mirrorProxyLists } from '../compat/proxy-lists.ts';
@@ -9,6 +10,8 @@ import { Source } from './source.ts';
 export interface Member extends Shared {
   /** Called when the scheduler has gone with its device, and when there is another. */
   followScheduler(): void;
+  /** Takes what has been edited in its height fields. */
+  followEdits(): void;
   dispose(): void;
 }
 
@@ -28,11 +31,14 @@ export class SceneLoop {
   private lastFrame = -1;
   private readonly observers: { remove(defer: boolean): void }[];
   private readonly restorePicks: () => void;
+  // A ray is tested against bounds before the mesh hears of it, so they cannot wait for the next frame.
+  private readonly followEdits = (): void => this.members.forEach((member) => member.followEdits());
 
   private constructor(private readonly scene: Scene) {
     const context = (this.context = new SceneContext(scene));
     context.programs = () => [...this.members].flatMap(({ settings }) => settings.hooks?.program ?? []);
     context.onSchedulerObservable.add(() => this.members.forEach((member) => member.followScheduler()));
+    rangeListeners.add(this.followEdits);
     this.restorePicks = keepProxiesFromPicks(scene);
     this.observers = [
       // After the application's own updates, and before any shadow map.
@@ -55,6 +61,7 @@ export class SceneLoop {
     SceneLoop.loops.delete(this.scene);
     for (const observer of this.observers) observer.remove(true);
     this.restorePicks();
+    rangeListeners.delete(this.followEdits);
     this.context.dispose();
   }
 

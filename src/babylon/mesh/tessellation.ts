@@ -6,6 +6,7 @@ import type { Observable } from '@babylonjs/core/Misc/observable.js';
 import { isTexture, resolveSettings, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { Settings, Stats } from '../../core/types.ts';
+import { MapEdits } from '../../runtime/map-edits.ts';
 import type { TriangleBudget } from '../../runtime/triangle-budget.ts';
 import { refreshEdges } from '../compat/source-mesh.ts';
 import { DebugViewer } from '../debug/views.ts';
@@ -36,6 +37,9 @@ export class Tessellation implements Member {
   controls: Controls = { freezeCamera: false };
   /** Called in the frame after the mesh with the proxy was disposed, if its clones live on. */
   onOrphaned?: () => void;
+  /** Changes when the contents of its maps do. */
+  mapVersion = 0;
+  private readonly edits: MapEdits;
   private frozenCameras: CameraView[] = [];
   private shownTrail?: { trail: Trail; version: number };
   private cachedStatistics?: Stats;
@@ -48,6 +52,7 @@ export class Tessellation implements Member {
     public resolved: ResolvedSettings,
   ) {
     this.context = loop.context;
+    this.edits = new MapEdits(resolved);
     this.debug = new DebugViewer(loop.context.scene, () =>
       this.drawings.forEach((drawing) => drawing.refreshShaders()),
     );
@@ -153,6 +158,7 @@ export class Tessellation implements Member {
     this.settings = settings;
     if (sameSettings(before, resolved)) return;
     this.resolved = resolved;
+    this.edits.watch(resolved);
     if (this.budget) this.budget.isStale = true;
     const isRedrawn = !before.poke !== !resolved.poke || !before.isolines !== !resolved.isolines;
     for (const drawing of this.drawings) {
@@ -168,7 +174,21 @@ export class Tessellation implements Member {
     );
   }
 
+  followEdits(): void {
+    const change = this.edits.take();
+    if (!change) return;
+    this.mapVersion++;
+    // Bounds and culling are worked out again only for new settings.
+    if (change === 'range') this.resolved = { ...this.resolved };
+    for (const drawing of this.drawings) {
+      for (const surface of drawing.copies.all) surface.change = 'more';
+      if (change === 'range') drawing.fitBounds();
+      if (drawing.mesh.edgesRenderer) this.loop.pending.add(() => refreshEdges(drawing.mesh));
+    }
+  }
+
   prepare(): void {
+    this.followEdits();
     const { densityCenter, trail } = this.controls;
     const { density } = this.settings;
     if (densityCenter && density.mode === 'local') {

@@ -92,7 +92,8 @@ export class ParallaxPlugin extends MaterialPluginBase {
     if (!parallax) return;
     const { method, layers, map, scale, midLevel, wrap, heights } = parallax;
     const { min, max } = heightRange(map);
-    const { texture } = heights.resource;
+    const { texture, uploadChanges } = heights.resource;
+    uploadChanges();
     texture.wrapU = addressModes[wrap[0]];
     texture.wrapV = addressModes[wrap[1]];
     uniforms.updateFloat4('reliefLevels', min, max, midLevel, scale);

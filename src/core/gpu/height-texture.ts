@@ -1,7 +1,8 @@
 import { refuse } from '../checks.ts';
+import { changesSince, copyRegion, latestRevision, wholeOf } from '../heightfield/changes.ts';
 import type { Pyramid } from '../heightfield/mips.ts';
 import { isTexture } from '../settings/resolve.ts';
-import type { HeightMap } from '../types.ts';
+import type { HeightMap, Region } from '../types.ts';
 import { TEXTURE } from './flags.ts';
 import { shared, type Lease } from './shared.ts';
 
@@ -26,6 +27,33 @@ export const levelsOf = (map: HeightMap | Pyramid): HeightMap[] => [
   ...('coarser' in map ? map.coarser : []),
 ];
 
+function writeRegion(
+  device: GPUDevice,
+  texture: GPUTexture,
+  mipLevel: number,
+  map: HeightMap,
+  region: Region,
+): void {
+  const { x, width } = region;
+  const floats = map.data instanceof Float32Array ? map.data : Float32Array.from(map.data);
+  const rowLength = (floats.length / (map.width * map.height)) * width;
+  const band = Math.max(Math.floor(UPLOAD_BYTES / (4 * rowLength)), 1);
+  for (let y = region.y; y < region.y + region.height; y += band) {
+    const height = Math.min(band, region.y + region.height - y);
+    const part =
+      width === map.width
+        ? (floats.subarray(rowLength * y, rowLength * (y + height)) as Float32Array<ArrayBuffer>)
+        : copyRegion(map, { x, y, width, height });
+    device.queue.writeTexture({ texture, mipLevel, origin: [x, y] }, part, { bytesPerRow: 4 * rowLength }, [
+      width,
+      height,
+    ]);
+  }
+}
+
+/** The revision that each texture holds. */
+const uploaded = new WeakMap<GPUTexture, number>();
+
 /** A map of one channel, or of four, as 32-bit floats. */
 export const leaseHeightTexture = shared((device, map: HeightMap) => {
   const channels = map.data.length / (map.width * map.height);
@@ -39,20 +67,21 @@ export const leaseHeightTexture = shared((device, map: HeightMap) => {
     format: channels === 1 ? 'r32float' : 'rgba32float',
     usage: TEXTURE.sampled | TEXTURE.copyTarget | (isLarge ? TEXTURE.attachment : 0),
   });
-  levels.forEach(({ width, height, data }, mipLevel) => {
-    const floats = (
-      data instanceof Float32Array ? data : Float32Array.from(data)
-    ) as Float32Array<ArrayBuffer>;
-    const bytesPerRow = 4 * channels * width;
-    const band = Math.max(Math.floor(UPLOAD_BYTES / bytesPerRow), 1);
-    for (let y = 0; y < height; y += band) {
-      const rows = Math.min(band, height - y);
-      const part = floats.subarray(channels * width * y, channels * width * (y + rows));
-      device.queue.writeTexture({ texture, mipLevel, origin: [0, y] }, part, { bytesPerRow }, [width, rows]);
-    }
-  });
+  levels.forEach((level, mipLevel) => writeRegion(device, texture, mipLevel, level, wholeOf(level)));
+  uploaded.set(texture, latestRevision());
   return texture;
 });
+
+/** Brings a map's texture up to date. Of all who share the texture, only the first to ask uploads anything. */
+function uploadChanges(device: GPUDevice, texture: GPUTexture, map: HeightMap | Pyramid): void {
+  const seen = uploaded.get(texture)!;
+  if (seen === latestRevision()) return;
+  if ('catchUp' in map) map.catchUp();
+  levelsOf(map).forEach((level, mipLevel) => {
+    for (const region of changesSince(level, seen)) writeRegion(device, texture, mipLevel, level, region);
+  });
+  uploaded.set(texture, latestRevision());
+}
 
 /** One texture binding of the passes. */
 export class MapSlot {
@@ -79,6 +108,10 @@ export class MapSlot {
       ? { resource: map, release: () => undefined }
       : leaseHeightTexture(this.device, map);
     this.map = map;
+  }
+
+  uploadChanges(): void {
+    if (!isTexture(this.map)) uploadChanges(this.device, this.lease.resource, this.map);
   }
 
   createView(): GPUTextureView {

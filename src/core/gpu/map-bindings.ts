@@ -41,16 +41,21 @@ export class MapBindings {
     return Object.values(this.slots).reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
-  /** Uploads the maps that are new, and says whether any binding has changed. */
+  /** Uploads the maps that are new or edited, and says whether any binding has changed. */
   follow(settings: ResolvedSettings): boolean {
     const { device, slots, wrap } = this;
-    const fresh = Object.entries(mapsFor(settings)).filter(([name, map]) =>
-      (slots[name] ??= new MapSlot(device)).differsFrom(map),
-    );
+    const wanted = Object.entries(mapsFor(settings));
+    const fresh = wanted.filter(([name, map]) => (slots[name] ??= new MapSlot(device)).differsFrom(map));
     if (fresh.length > 0)
       this.uploadError = errorIn(device, () => fresh.forEach(([name, map]) => slots[name].set(map)));
+    for (const [name, map] of wanted) if (map) slots[name].uploadChanges();
     this.wrap = settings.displacement?.wrap ?? wrap;
     return fresh.length > 0 || wrap[0] !== this.wrap[0] || wrap[1] !== this.wrap[1];
+  }
+
+  /** Uploads the edits of every map that it holds, for any settings. */
+  uploadChanges(): void {
+    for (const slot of Object.values(this.slots)) slot.uploadChanges();
   }
 
   createResources(): Resources {

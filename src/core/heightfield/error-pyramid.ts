@@ -6,8 +6,10 @@
  * finer ones' errors, so a spike that falls between the samples of a coarse step still counts.
  */
 import type { HeightMap, Wrap } from '../types.ts';
-import type { Pyramid } from './mips.ts';
+import { pyramidOver, type Pyramid } from './mips.ts';
 import { wrapTexel, type Wraps } from './wrap.ts';
+
+const { abs, max } = Math;
 
 export const SPACING_COUNT = 14;
 /** The errors, then the lowest value negated, then the highest: so the greatest of each is all that is ever needed. */
@@ -39,30 +41,104 @@ function sampleAxis(size: number, cells: number, step: number, stride: number, w
   const texels = (offset: number): Int32Array =>
     new Int32Array(lasts[cells - 1] + 1).map((_, sample) => {
       const center = (sample - 1) * stride;
-      const texel = (keepsInside ? Math.min(Math.max(center, reach), size - 1 - reach) : center) + offset;
+      const texel = (keepsInside ? Math.min(max(center, reach), size - 1 - reach) : center) + offset;
       return wrapTexel(texel, size, wrap);
     });
   return { before: texels(-reach), at: texels(0), after: texels(reach), firsts, lasts };
 }
 
-/** Raises one entry of each cell to the greatest of its samples, which `measure` writes a row at a time. */
-function gather(
-  cells: Float32Array,
-  entry: number,
-  columns: Axis,
-  rows: Axis,
-  measure: (row: number, into: Float32Array) => void,
+/** From the first cell to before the last, along one axis. */
+type Run = [first: number, end: number];
+
+function runsOf(marks: Uint8Array): Run[] {
+  const runs: Run[] = [];
+  for (let first = marks.indexOf(1); first >= 0;) {
+    const end = marks.indexOf(0, first);
+    runs.push([first, end < 0 ? marks.length : end]);
+    first = end < 0 ? -1 : marks.indexOf(1, end);
+  }
+  return runs;
+}
+
+/** Marks the cells that have a sample which reads any of these texels. */
+function cellsReading({ before, at, after, firsts, lasts }: Axis, first: number, count: number): Uint8Array {
+  const marks = new Uint8Array(firsts.length);
+  const isChanged = (texel: number): boolean => texel >= first && texel < first + count;
+  for (let sample = 0, cell = 0; sample < at.length; sample++) {
+    if (!isChanged(before[sample]) && !isChanged(at[sample]) && !isChanged(after[sample])) continue;
+    for (; cell < firsts.length && firsts[cell] <= sample; cell++) if (lasts[cell] >= sample) marks[cell] = 1;
+  }
+  return marks;
+}
+
+/** One entry of a level's cells, and the samples that it is the greatest of. */
+interface Measure {
+  entry: number;
+  columns: Axis;
+  rows: Axis;
+}
+
+/** Writes the samples of one row, each the greatest over the channels. */
+function sampleRow(
+  map: HeightMap,
+  { entry, columns, rows }: Measure,
+  row: number,
+  [first, end]: Run,
+  into: Float32Array,
 ): void {
+  const { width, height, data } = map;
+  const channels = data.length / (width * height);
+  const { before, at, after } = columns;
+  into.fill(-Infinity, first, end);
+  for (let channel = 0; channel < Math.min(channels, 3); channel++) {
+    const below = channels * width * rows.before[row] + channel;
+    const level = channels * width * rows.at[row] + channel;
+    const above = channels * width * rows.after[row] + channel;
+    if (entry >= SPACING_COUNT) {
+      const sign = entry === SPACING_COUNT ? -1 : 1;
+      for (let i = first; i < end; i++) into[i] = max(into[i], sign * data[level + channels * at[i]]);
+      continue;
+    }
+    for (let i = first; i < end; i++) {
+      const left = channels * before[i];
+      const x = channels * at[i];
+      const right = channels * after[i];
+      const twice = 2 * data[level + x];
+      const straight = max(
+        abs(data[level + left] + data[level + right] - twice),
+        abs(data[below + x] + data[above + x] - twice),
+      );
+      const slanted = max(
+        abs(data[below + left] + data[above + right] - twice),
+        abs(data[below + right] + data[above + left] - twice),
+      );
+      into[i] = max(into[i], max(straight, DIAGONAL * slanted) / 2);
+    }
+  }
+}
+
+/** Sets one entry of a rectangle of cells. */
+function gather(
+  map: HeightMap,
+  measure: Measure,
+  cells: Float32Array,
+  [left, right]: Run,
+  [bottom, top]: Run,
+): void {
+  const { entry, columns, rows } = measure;
   const side = rows.firsts.length;
-  const samples = new Float32Array(columns.at.length);
-  for (let row = 0, top = 0; row < rows.at.length; row++) {
-    while (rows.lasts[top] < row) top++;
-    measure(row, samples);
-    for (let x = 0; x < side; x++) {
-      let greatest = -Infinity;
-      for (let sample = columns.firsts[x]; sample <= columns.lasts[x]; sample++)
+  for (let y = bottom; y < top; y++)
+    for (let x = left; x < right; x++) cells[CELL_SIZE * (y * side + x) + entry] = -Infinity;
+  const samples = new Float32Array(columns.lasts[right - 1] + 1);
+  const sampled: Run = [columns.firsts[left], samples.length];
+  for (let row = rows.firsts[bottom], lowest = bottom; row <= rows.lasts[top - 1]; row++) {
+    while (rows.lasts[lowest] < row) lowest++;
+    sampleRow(map, measure, row, sampled, samples);
+    for (let x = left; x < right; x++) {
+      let greatest = samples[columns.firsts[x]];
+      for (let sample = columns.firsts[x] + 1; sample <= columns.lasts[x]; sample++)
         if (samples[sample] > greatest) greatest = samples[sample];
-      for (let y = top; y < side && rows.firsts[y] <= row; y++) {
+      for (let y = lowest; y < top && rows.firsts[y] <= row; y++) {
         const at = CELL_SIZE * (y * side + x) + entry;
         if (greatest > cells[at]) cells[at] = greatest;
       }
@@ -70,76 +146,110 @@ function gather(
   }
 }
 
-function finestCells({ width, height, data }: HeightMap, wraps: Wraps, side: number): Float32Array {
-  const cells = new Float32Array(CELL_SIZE * side * side).fill(-Infinity);
-  const channels = data.length / (width * height);
-  const axes = (step: number, stride: number): Axis[] =>
-    [width, height].map((size, axis) => sampleAxis(size, side, step, stride, wraps[axis]));
-
-  for (let channel = 0; channel < Math.min(channels, 3); channel++) {
-    const value = (row: number, column: number): number => data[channels * (row * width + column) + channel];
-    for (let entry = 1; entry < SPACING_COUNT; entry++) {
-      const step = 2 ** (entry - 1);
-      const [columns, rows] = axes(step, step > 2 ? step / 2 : step);
-      gather(cells, entry, columns, rows, (row, into) => {
-        const [below, y, above] = [rows.before[row], rows.at[row], rows.after[row]];
-        for (let i = 0; i < into.length; i++) {
-          const left = columns.before[i];
-          const x = columns.at[i];
-          const right = columns.after[i];
-          const twice = 2 * value(y, x);
-          const straight = Math.max(
-            Math.abs(value(y, left) + value(y, right) - twice),
-            Math.abs(value(below, x) + value(above, x) - twice),
-          );
-          const slanted = Math.max(
-            Math.abs(value(below, left) + value(above, right) - twice),
-            Math.abs(value(below, right) + value(above, left) - twice),
-          );
-          into[i] = Math.max(straight, DIAGONAL * slanted) / 2;
-        }
-      });
-    }
-    const [columns, rows] = axes(1, 1);
-    [-1, 1].forEach((sign, k) =>
-      gather(cells, SPACING_COUNT + k, columns, rows, (row, into) => {
-        for (let i = 0; i < into.length; i++) into[i] = sign * value(rows.at[row], columns.at[i]);
-      }),
-    );
-  }
-
-  for (let at = 0; at < cells.length; at += CELL_SIZE) {
-    cells[at] = cells[at + 1] / 2;
-    for (let k = at + 2; k < at + SPACING_COUNT; k++)
-      cells[k] = Math.max(cells[k] + cells[k - 1] / 2, cells[k - 1]);
-  }
-  return cells;
+/**
+ * The widest spacing that a level of this many cells a side is asked for. It measures no wider ones, and repeats this
+ * one in their place, so an edit reaches only the cells near it at every level.
+ */
+export function widestSpacing(mapSide: number, side: number): number {
+  const longestEdge = (LONGEST_SEGMENT * Math.SQRT2 * PYRAMID_REACH * mapSide) / side;
+  // A triangle that spans the map more than once reads these levels, however long it is.
+  return Math.min(side <= 2 ? Infinity : Math.ceil(Math.log2(longestEdge)), SPACING_COUNT - 1);
 }
 
-function coarsen({ height, data }: HeightMap): HeightMap {
-  const side = height / 2;
-  const row = CELL_SIZE * height;
-  const cells = new Float32Array(CELL_SIZE * side * side).map((_, i) => {
-    const cell = Math.floor(i / CELL_SIZE);
-    const at = 2 * (Math.floor(cell / side) * row + (cell % side) * CELL_SIZE) + (i % CELL_SIZE);
-    return Math.max(data[at], data[at + CELL_SIZE], data[at + row], data[at + row + CELL_SIZE]);
+interface Level extends HeightMap {
+  /** The spacings that it measures itself. It takes the finer ones from the level before. */
+  first: number;
+  last: number;
+  measures: Measure[];
+  /** What the measures gave, before each spacing inherits from the last. */
+  measured: Float32Array;
+}
+
+function combine(level: Level, finer: Level | undefined, [left, right]: Run, [bottom, top]: Run): void {
+  const { height: side, data, measured, first, last } = level;
+  const row = 2 * CELL_SIZE * side;
+  const children = finer?.data;
+  for (let y = bottom; y < top; y++) {
+    for (let x = left; x < right; x++) {
+      const at = CELL_SIZE * (y * side + x);
+      for (let k = 0, from = 2 * (y * row + x * CELL_SIZE); k < CELL_SIZE; k++, from++) {
+        const i = at + k;
+        if (k > last && k < SPACING_COUNT) data[i] = data[i - 1];
+        else if (k >= first && k <= last && k > 1) data[i] = max(measured[i] + data[i - 1] / 2, data[i - 1]);
+        else if (!children) data[i] = k === 0 ? measured[i + 1] / 2 : measured[i];
+        else
+          data[i] = max(
+            children[from],
+            children[from + CELL_SIZE],
+            children[from + row],
+            children[from + row + CELL_SIZE],
+          );
+      }
+    }
+  }
+}
+
+function createLevels({ width, height }: HeightMap, wraps: Wraps): Level[] {
+  const levels: Level[] = [];
+  const mapSide = max(width, height);
+  for (let side = Math.min(2 ** Math.ceil(Math.log2(mapSide)), MOST_CELLS); side >= 1; side /= 2) {
+    const [first, last] = [(levels.at(-1)?.last ?? 0) + 1, widestSpacing(mapSide, side)];
+    const spacings = Array.from({ length: last + 1 - first }, (_, k) => first + k);
+    const entries = levels.length > 0 ? spacings : [...spacings, SPACING_COUNT, SPACING_COUNT + 1];
+    const measures = entries.map((entry) => {
+      const step = entry < SPACING_COUNT ? 2 ** (entry - 1) : 1;
+      const [columns, rows] = [width, height].map((size, axis) =>
+        sampleAxis(size, side, step, step > 2 ? step / 2 : step, wraps[axis]),
+      );
+      return { entry, columns, rows };
+    });
+    const data = new Float32Array(CELL_SIZE * side * side);
+    levels.push({ width: 4 * side, height: side, data, first, last, measures, measured: data.slice() });
+  }
+  return levels;
+}
+
+function createPyramid(map: HeightMap, wraps: Wraps): Pyramid {
+  const levels = createLevels(map, wraps);
+  const cells = levels.map(({ width, height, data }) => ({ width, height, data }));
+  const eachRectangle = ([columns, rows]: Uint8Array[], visit: (across: Run, down: Run) => void): void => {
+    for (const across of runsOf(columns)) for (const down of runsOf(rows)) visit(across, down);
+  };
+  return pyramidOver(map, cells, ({ x, y, width, height }, note) => {
+    let changed = [0, 1].map(() => new Uint8Array(2 * levels[0].height));
+    levels.forEach((level, index) => {
+      changed = changed.map((finer) =>
+        finer.slice(level.height).map((_, i) => finer[2 * i] | finer[2 * i + 1]),
+      );
+      for (const measure of level.measures) {
+        const marks = [cellsReading(measure.columns, x, width), cellsReading(measure.rows, y, height)];
+        eachRectangle(marks, (across, down) => {
+          gather(map, measure, level.measured, across, down);
+          changed[0].fill(1, ...across);
+          changed[1].fill(1, ...down);
+        });
+      }
+      eachRectangle(changed, (across, down) => {
+        combine(level, levels[index - 1], across, down);
+        note?.(index, {
+          x: 4 * across[0],
+          y: down[0],
+          width: 4 * (across[1] - across[0]),
+          height: down[1] - down[0],
+        });
+      });
+    });
   });
-  return { width: 4 * side, height: side, data: cells };
 }
 
 const known = new WeakMap<HeightMap, Record<string, Pyramid>>();
 
-/** Made once for each map object. */
+/** Made once for each map object and wrapping, and kept current. */
 export function errorPyramidOf(map: HeightMap, wraps: Wraps): Pyramid {
   const pyramids = known.get(map) ?? known.set(map, {}).get(map)!;
-  const key = wraps.join();
-  if (!pyramids[key]) {
-    const side = Math.min(2 ** Math.ceil(Math.log2(Math.max(map.width, map.height))), MOST_CELLS);
-    const levels = [{ width: 4 * side, height: side, data: finestCells(map, wraps, side) }];
-    for (let last = levels[0]; last.height > 1;) levels.push((last = coarsen(last)));
-    pyramids[key] = { ...levels[0], coarser: levels.slice(1) };
-  }
-  return pyramids[key];
+  const pyramid = (pyramids[wraps[0] + wraps[1]] ??= createPyramid(map, wraps));
+  pyramid.catchUp();
+  return pyramid;
 }
 
 /** The pattern's diagonals are this much longer than an edge's segments. */

@@ -7,6 +7,7 @@ import {
   refuse,
   warnOfUnknownKeys,
 } from '../checks.ts';
+import { HeightField } from '../heightfield/height-field.ts';
 import { heightRange } from '../heightfield/range.ts';
 import type { Wraps } from '../heightfield/wrap.ts';
 import type { PatchCounts, UvBounds } from '../mesh/validate.ts';
@@ -267,11 +268,11 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
   return resolved;
 }
 
-/** Caches are keyed by map object. One-off calls copy the objects, and so see values that were changed in place. */
+/** Caches are keyed by map object. One-off calls copy the plain ones, and so see values that were changed in place. */
 export function withFreshMaps(settings: Settings): Settings {
   return withMaps(settings, (map: HeightMap) => {
     const { width, height, data } = map;
-    return data ? { width, height, data } : map;
+    return data && !(map instanceof HeightField) ? { width, height, data } : map;
   });
 }
 

@@ -1,9 +1,10 @@
 import { wrap, type Remote } from 'comlink';
 import type { CpuRun } from '../../core/cpu/report.ts';
+import { changesSince, copyRegion, revisionOf } from '../../core/heightfield/changes.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { withMaps } from '../../core/settings/maps.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
-import type { View } from '../../core/types.ts';
+import type { HeightMap, View } from '../../core/types.ts';
 import type { Kept } from './kept.ts';
 import { Service } from './service.ts';
 import source from './worker.inline.ts';
@@ -12,7 +13,7 @@ import source from './worker.inline.ts';
 export class CpuWorker {
   private readonly service: Remote<Service> | Service = new Service();
   private readonly worker?: Worker;
-  private readonly kept = new Map<Kept, { id: number; users: number }>();
+  private readonly kept = new Map<Kept, { id: number; users: number; revision: number }>();
   private readonly used = new Map<object, Kept[]>();
   private readonly waiting = new Set<(error: Error) => void>();
   private failure?: Error;
@@ -34,12 +35,16 @@ export class CpuWorker {
     const used: Kept[] = [];
     const idOf = (value: Kept): number => {
       if (!this.kept.has(value)) {
-        this.kept.set(value, { id: ++this.lastId, users: 0 });
+        this.kept.set(value, { id: ++this.lastId, users: 0, revision: revisionOf(value) });
         void this.service.keep(this.lastId, value);
       }
       used.push(value);
       const entry = this.kept.get(value)!;
       entry.users++;
+      // Without a worker, the service has the map itself and no copy.
+      for (const region of this.worker ? changesSince(value as HeightMap, entry.revision) : [])
+        void this.service.edit(entry.id, region, copyRegion(value as HeightMap, region));
+      entry.revision = revisionOf(value);
       return entry.id;
     };
     const run = (async () => this.service.run(idOf(mesh), withMaps(settings, idOf), view))();

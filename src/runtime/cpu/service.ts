@@ -2,10 +2,12 @@
 import { transfer } from 'comlink';
 import { createJob } from '../../core/cpu/job.ts';
 import { runOnCpu, type CpuRun } from '../../core/cpu/report.ts';
+import { noteChange, pasteRegion } from '../../core/heightfield/changes.ts';
+import { updateRange } from '../../core/heightfield/range.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { withMaps } from '../../core/settings/maps.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
-import type { View } from '../../core/types.ts';
+import type { HeightMap, Region, View } from '../../core/types.ts';
 import type { Kept } from './kept.ts';
 
 export class Service {
@@ -13,6 +15,14 @@ export class Service {
 
   keep(id: number, value: Kept): void {
     this.kept.set(id, value);
+  }
+
+  /** Takes an edit of a map that it keeps. */
+  edit(id: number, region: Region, values: Float32Array): void {
+    const map = this.kept.get(id) as HeightMap;
+    pasteRegion(map, region, values);
+    updateRange(map, [region]);
+    noteChange(map, region);
   }
 
   forget(id: number): void {

@@ -175,6 +175,7 @@ export class Batch {
     const { device, timer, inputs, buffers } = this;
     const plan = (this.plan ??= this.makePlan());
     this.allocate(plan);
+    this.maps.uploadChanges();
     this.records.upload(inputs.arenas.member);
     const { vertices } = this.capacity;
     const triangles = this.capacity.triangles / pokeFactor(this.like.settings);
