@@ -44,11 +44,32 @@ export function warnOnce(message: string): void {
   warned.add(message);
 }
 
+/** The fewest letters to add, drop or change. */
+function editDistance(from: string, to: string): number {
+  const row = Array.from({ length: to.length + 1 }, (_, j) => j);
+  for (const letter of from) {
+    let diagonal = row[0]++;
+    for (let j = 1; j < row.length; j++)
+      [diagonal, row[j]] = [row[j], Math.min(row[j] + 1, row[j - 1] + 1, diagonal + +(letter !== to[j - 1]))];
+  }
+  return row[to.length];
+}
+
+/** Names the nearest key, or all of them where none is near. */
+function suggestionFor(key: string, known: string[]): string {
+  const distances = known.map((name) => editDistance(key.toLowerCase(), name.toLowerCase()));
+  const least = Math.min(...distances);
+  const nearest = known[distances.indexOf(least)];
+  return least <= Math.max(key.length, nearest.length) / 2
+    ? `Did you mean ${nearest}?`
+    : `The known keys are ${known.join(', ')}.`;
+}
+
 /** As `checkKeys`, for objects that may well carry the caller's own members too. */
 export function warnOfUnknownKeys(path: string, value: object | undefined, known: string[]): void {
   for (const [key, member] of Object.entries(value ?? {})) {
     if (member !== undefined && !key.startsWith('_') && !known.includes(key))
-      warnOnce(`${path}${key} is ignored. Did you mean one of ${known.join(', ')}?`);
+      warnOnce(`${path}${key} is ignored. ${suggestionFor(key, known)}`);
   }
 }
 

@@ -143,6 +143,17 @@ describe('typing slips', () => {
     });
   });
 
+  test.each([
+    ['normal', 'Did you mean normals?'],
+    ['UVs', 'Did you mean uvs?'],
+    ['colours', 'Did you mean colors?'],
+    ['tangnets', 'Did you mean tangents?'],
+    ['material', 'The known keys are positions,'],
+  ])('the warning for mesh.%s says "%s"', (key, advice) => {
+    tessellateOnCpu({ ...plane(1), [key]: [] }, { density });
+    expect(warnings()).toEqual([expect.stringContaining(`mesh.${key} is ignored. ${advice}`)]);
+  });
+
   test('a result fed back in, private members and undefined ones get no warning', () => {
     const result = tessellateOnCpu({ ...plane(1), groupSizes: [1, 1] }, { density });
     tessellateOnCpu({ ...result, _cache: 1, name: undefined }, { density }, { time: 1, instances: 2 });
