@@ -27,9 +27,9 @@ function textureCanvas(size) {
 
 /**
  * Gives each of the file's tests a black scene, with a camera, on a real WebGPUEngine. A file that alters its device
- * needs its own.
+ * needs its own. Other options go to the engine.
  */
-export function useScene(size = 128, { ownDevice = false } = {}) {
+export function useScene(size = 128, { ownDevice = false, ...engineOptions } = {}) {
   const canvas = textureCanvas(size);
   const context = {
     size,
@@ -46,6 +46,19 @@ export function useScene(size = 128, { ownDevice = false } = {}) {
       context.device.pushErrorScope('validation');
     },
 
+    /** Takes the place of the last one. */
+    newScene(options) {
+      context.scene?.dispose();
+      const scene = (context.scene = new Scene(context.engine, options));
+      scene.clearColor = new Color4(0, 0, 0, 1);
+      // The stock table is a PNG, which Node cannot decode.
+      scene.environmentBRDFTexture = RawTexture.CreateRGBATexture(Uint8Array.of(0, 255, 0, 255), 1, 1, scene);
+      context.camera = new FreeCamera('camera', Vector3.Zero(), scene);
+      context.camera.minZ = 0.05;
+      context.lookAt([0, 2, -3], [0, 0, 0]);
+      return scene;
+    },
+
     frame() {
       context.engine.beginFrame();
       context.scene.render();
@@ -55,10 +68,11 @@ export function useScene(size = 128, { ownDevice = false } = {}) {
     /** Draws until every material is compiled and every tessellated mesh is final. Returns `pixels`. */
     async render() {
       const { scene } = context;
-      for (let steady = 0; steady < 2;) {
+      for (let steady = 0, frames = 0; steady < 2; frames++) {
+        if (frames === 2000) throw new Error('The scene never settles.');
         context.frame();
         await context.device.queue.onSubmittedWorkDone();
-        await new Promise((resolve) => setTimeout(resolve, 5));
+        await new Promise((resolve) => setTimeout(resolve, frames < 5 ? 0 : 5));
         steady = scene.isReady() && scene.meshes.every((mesh) => mesh.isSettled ?? true) ? steady + 1 : 0;
       }
       return context.pixels();
@@ -117,21 +131,20 @@ export function useScene(size = 128, { ownDevice = false } = {}) {
       for (const feature of this) visit(feature);
     };
     Logger.LogLevels = Logger.WarningLogLevel | Logger.ErrorLogLevel;
-    context.engine = new WebGPUEngine(canvas, { antialias: false, swapChainFormat: 'rgba8unorm' });
+    context.engine = new WebGPUEngine(canvas, {
+      antialias: false,
+      swapChainFormat: 'rgba8unorm',
+      ...engineOptions,
+    });
     await context.engine.initAsync();
   });
   beforeEach(() => {
     context.device.pushErrorScope('validation');
-    const scene = (context.scene = new Scene(context.engine));
-    scene.clearColor = new Color4(0, 0, 0, 1);
-    // The stock table is a PNG, which Node cannot decode.
-    scene.environmentBRDFTexture = RawTexture.CreateRGBATexture(Uint8Array.of(0, 255, 0, 255), 1, 1, scene);
-    context.camera = new FreeCamera('camera', Vector3.Zero(), scene);
-    context.camera.minZ = 0.05;
-    context.lookAt([0, 2, -3], [0, 0, 0]);
+    context.newScene();
   });
   afterEach(async () => {
     context.scene.dispose();
+    context.scene = undefined;
     expect((await context.device.popErrorScope())?.message).toBeUndefined();
   });
   afterAll(() => {

@@ -17,6 +17,8 @@ export class DrawCall {
   constructor(
     readonly mesh: Mesh,
     readonly subMesh: SubMesh,
+    /** The sub-mesh's index. */
+    readonly group: number,
     readonly effect: Effect,
     readonly fillMode: number,
     /** 0 for a draw without instancing. */
@@ -24,9 +26,9 @@ export class DrawCall {
     private readonly batch: _InstancesBatch | undefined,
   ) {}
 
-  /** The sub-mesh's index. */
-  get group(): number {
-    return this.subMesh._id;
+  /** Whether the shader reads the input's buffers by itself, and so would never see the surface. */
+  get pullsVertices(): boolean {
+    return Boolean(this.mesh.getEngine()._currentMaterialContext?.useVertexPulling);
   }
 
   get kind(): 'plain' | 'instances' | 'thin instances' {

@@ -44,6 +44,7 @@ const delegateOf = (mesh: Mesh): DrawDelegate => (mesh as unknown as Delegating<
 let effect: Effect;
 let batch: _InstancesBatch | undefined;
 let overlay: Material | undefined;
+let overlaid: SubMesh | undefined;
 let readinessChecks = 0;
 
 const overlaySubMeshes = new WeakMap<SubMesh, SubMesh>();
@@ -58,7 +59,13 @@ function overlayOf(subMesh: SubMesh): SubMesh {
   return overlaySubMeshes.get(subMesh)!;
 }
 
-export function intersectSurface(
+/** A sub-mesh's id is its index, until the application takes an earlier one out of the list. */
+function indexOf(subMesh: SubMesh): number {
+  const { subMeshes } = subMesh.getMesh();
+  return subMeshes[subMesh._id] === subMesh ? subMesh._id : subMeshes.indexOf(subMesh);
+}
+
+function intersectSurface(
   mesh: AbstractMesh,
   delegate: DrawDelegate,
   intersectBounds: (world: Matrix) => PickingInfo,
@@ -82,11 +89,10 @@ export function drawingClass(Base: typeof Mesh): typeof Mesh {
     }
 
     override _draw(subMesh: SubMesh, fillMode: number, instances = 0): Mesh {
-      const own = [effect, batch] as const;
+      const count = this.forcedInstanceCount || instances || 0;
+      const call = new DrawCall(this, subMesh, indexOf(overlaid ?? subMesh), effect, fillMode, count, batch);
       this['_internalMeshDataInfo']._onBeforeDrawObservable?.notifyObservers(this);
-      this[DELEGATE].draw(
-        new DrawCall(this, subMesh, own[0], fillMode, this.forcedInstanceCount || instances || 0, own[1]),
-      );
+      if (call.group >= 0) this[DELEGATE].draw(call);
       return this;
     }
 
@@ -108,10 +114,11 @@ export function drawingClass(Base: typeof Mesh): typeof Mesh {
       if (!material || engine.currentRenderPassId !== this.getScene().activeCamera?.renderPassId) return this;
       const [alphaMode, writesDepth] = [engine.getAlphaMode(), engine.getDepthWrite()];
       overlay = material;
+      overlaid = subMesh;
       try {
         super.render(overlayOf(subMesh), true, replacement);
       } finally {
-        overlay = undefined;
+        overlay = overlaid = undefined;
         engine.setAlphaMode(alphaMode, true);
         engine.setDepthWrite(writesDepth);
       }

@@ -19,7 +19,8 @@ export function thinInstanceMatrices(mesh: Mesh): Float32Array | undefined {
   );
 }
 
-export const thinInstanceCount = (mesh: Mesh): number => mesh._thinInstanceDataStorage.instancesCount;
+export const thinInstanceCount = (mesh: Mesh): number =>
+  mesh.forcedInstanceCount || mesh._thinInstanceDataStorage.instancesCount;
 
 /** The mesh whose place a level of detail takes, and otherwise the mesh itself. */
 export const masterOf = (mesh: Mesh): Mesh => (mesh._masterMesh as Mesh | null) ?? mesh;

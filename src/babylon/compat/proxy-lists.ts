@@ -2,7 +2,7 @@
 import type { HighlightLayer } from '@babylonjs/core/Layers/highlightLayer.js';
 import type { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { ProxyMesh, sourceBehind } from './proxy-mesh.ts';
 
@@ -71,18 +71,24 @@ type Predicate = (mesh: AbstractMesh, thinInstance: number) => boolean;
 
 const isPickable: Predicate = (mesh) => mesh.isEnabled() && mesh.isVisible && mesh.isPickable;
 
-/** A proxy is hit only if the predicate asks for it in particular, and so not for a mesh that merely has its name. */
+/** All by which a predicate can tell a proxy from other meshes. */
+const anonymous = { name: '', id: '', uniqueId: -1, metadata: null, sourceMesh: undefined, _tags: undefined };
+const asStranger: ProxyHandler<AbstractMesh> = {
+  get: (mesh, key) => Reflect.get(key in anonymous ? anonymous : mesh, key),
+  getPrototypeOf: () => Mesh.prototype,
+};
+
+/** A proxy is hit only if the predicate asks for it in particular, and not merely for anything but its source. */
 const withoutProxies =
   (predicate: Predicate): Predicate =>
   (mesh, thinInstance) => {
     if (!(mesh instanceof ProxyMesh) || mesh.isMoved) return predicate(mesh, thinInstance);
-    if (predicate === isPickable || !predicate(mesh, thinInstance)) return false;
-    const namesake = Object.create(sourceBehind(mesh), {
-      name: { value: mesh.name },
-      id: { value: mesh.id },
-      uniqueId: { value: -1 },
-    });
-    return !predicate(namesake, thinInstance) && !predicate(sourceBehind(mesh), thinInstance);
+    return (
+      predicate !== isPickable &&
+      predicate(mesh, thinInstance) &&
+      !predicate(sourceBehind(mesh), thinInstance) &&
+      !predicate(new Proxy(mesh, asStranger), thinInstance)
+    );
   };
 
 /** The scene's picking methods, and the position of each one's predicate. */

@@ -37,6 +37,11 @@ export interface SourceDelegate extends DrawDelegate {
 const READERS = Symbol('surface readers');
 type Source = Mesh & Partial<Delegating<SourceDelegate>> & { [READERS]?: SurfaceReaders };
 
+/** For the changes that Babylon tells nobody of. Clones share the geometry. */
+function noteGeometryChange({ geometry }: Mesh): void {
+  for (const mesh of geometry?.meshes ?? []) delegateOf(mesh)?.geometryMayHaveChanged();
+}
+
 function sourceClass(Base: typeof Mesh): typeof Mesh {
   const Subclass = class extends drawingClass(Base) {
     declare [DELEGATE]: SourceDelegate;
@@ -60,8 +65,13 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
     }
 
     override updateIndices(...input: Arguments<'updateIndices'>): AbstractMesh {
-      this[DELEGATE].geometryMayHaveChanged();
+      noteGeometryChange(this);
       return super.updateIndices(...input);
+    }
+
+    override removeVerticesData(kind: string): void {
+      noteGeometryChange(this);
+      super.removeVerticesData(kind);
     }
 
     override thinInstanceBufferUpdated(kind: string): void {
@@ -103,17 +113,25 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
       return this[DELEGATE].movedProxy?.isInFrustum(planes) ?? super.isInFrustum(planes);
     }
 
+    /** Cloning, asset containers and exporters copy what this lists, and the source alone stands for the surface. */
+    override getDescendants<Child extends Node>(
+      direct?: boolean,
+      predicate?: (node: Node) => node is Child,
+    ): Child[] {
+      if (predicate) return super.getDescendants(direct, predicate);
+      const proxies: Node[] = this[DELEGATE].proxies;
+      return super.getDescendants(direct, (node) => !proxies.includes(node)) as Child[];
+    }
+
     // Saving.
 
-    /** Exporters and the Inspector walk the scene with this call. They should find the source's settings, and no proxy. */
+    /** The glTF exporter walks the scene with this call. */
     override getChildren<Child extends Node>(
       predicate?: (node: Node) => node is Child,
       direct?: boolean,
     ): Child[] {
-      const children = super.getChildren(predicate, direct) as Child[];
-      if (predicate) return children;
-      this[DELEGATE].prepareExport();
-      return children.filter((child) => !this[DELEGATE].proxies.includes(child as Node as Mesh));
+      if (!predicate) this[DELEGATE].prepareExport();
+      return super.getChildren(predicate, direct) as Child[];
     }
 
     override serialize(...input: Arguments<'serialize'>): unknown {

@@ -6,6 +6,7 @@ import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { identity } from '../../core/vector.ts';
 import type { Streams } from '../compat/draw-call.ts';
+import { MORPH_KIND } from './source-data.ts';
 
 /** Sets every target's influence to 0 for one draw. Targets that are kept in attributes get the surface's own. */
 export function withoutMorphs(mesh: Mesh, effect: Effect, streams: Streams): Streams {
@@ -13,7 +14,7 @@ export function withoutMorphs(mesh: Mesh, effect: Effect, streams: Streams): Str
   if (!influences?.length) return streams;
   effect.setFloatArray('morphTargetInfluences', new Float32Array(influences.length));
   const aliases = effect.getAttributesNames().flatMap((name) => {
-    const kind = /^(position|normal|tangent|color)\d+$|^(uv2?)_\d+$/.exec(name)?.slice(1).find(Boolean);
+    const kind = name in streams ? undefined : MORPH_KIND.exec(name)?.[1];
     return kind ? [[name, streams[kind] ?? streams.position]] : [];
   });
   return aliases.length > 0 ? { ...streams, ...Object.fromEntries(aliases) } : streams;

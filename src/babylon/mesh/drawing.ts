@@ -1,28 +1,27 @@
 import type { Material } from '@babylonjs/core/Materials/material.js';
-import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
-import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { needsCamera, type ResolvedSettings } from '../../core/settings/resolve.ts';
-import { isShapedByWorld, surfaceBounds, writeSidePlanes, type MeshView } from '../../core/settings/view.ts';
+import { isShapedByWorld, surfaceBounds, type MeshView } from '../../core/settings/view.ts';
 import type { Bounds, Pose, Settings } from '../../core/types.ts';
-import { Copies, MAIN_BUCKET, type CopiesInput } from '../../runtime/copies/copies.ts';
+import { Copies, type CopiesInput } from '../../runtime/copies/copies.ts';
 import { samePose, type Report, type Surface } from '../../runtime/surface.ts';
 import type { Claimant, TriangleBudget } from '../../runtime/triangle-budget.ts';
 import { refreshAllBounds } from '../compat/bounds.ts';
 import type { DrawCall } from '../compat/draw-call.ts';
-import { instanceStreams, masterOf } from '../compat/instancing.ts';
+import { masterOf } from '../compat/instancing.ts';
 import type { ProxyMesh } from '../compat/proxy-mesh.ts';
 import { recordSnapshotAgain } from '../compat/snapshot.ts';
 import { refreshEdges, refreshShaders } from '../compat/source-mesh.ts';
 import type { CameraView } from './cameras.ts';
+import { CopyLists } from './copy-lists.ts';
 import { BoneMotion } from './deformation.ts';
-import { CpuLists, GpuLists, unsortedList } from './instance-lists.ts';
 import { MeshPlacements } from './mesh-placements.ts';
 import type { SceneContext } from './scene-context.ts';
 import { geometryOf, poseOf, sameGeometry, type SourceGeometry, type SourceOptions } from './source-data.ts';
-import { SurfaceDrawer, type Part } from './surface-drawer.ts';
+import { SubMeshRanges } from './sub-mesh-ranges.ts';
+import { SurfaceDrawer } from './surface-drawer.ts';
 
 export interface Geometry extends SourceGeometry {
   mesh: PreparedMesh;
@@ -57,6 +56,7 @@ export interface Shared {
 export class Drawing implements Claimant {
   readonly copies = new Copies((report) => this.noteReport(report));
   readonly placements: MeshPlacements;
+  readonly lists: CopyLists;
   /** Around one copy, in its pose. */
   bounds!: Bounds;
   allowance = Infinity;
@@ -65,19 +65,13 @@ export class Drawing implements Claimant {
   /** Whether the last `follow` found something to draw. */
   isActive = false;
   geometryMayHaveChanged = false;
-  /** Changes with the contents of the thin instances' buffers. */
-  thinVersion = 0;
 
   private drawer?: SurfaceDrawer;
-  private readonly cpuLists = new Map<number, CpuLists>();
-  private gpuLists?: GpuLists;
-  private gpuListVersion = 0;
-  private gpuListsMadeFor: unknown[] = [];
   private boneMotion?: BoneMotion;
   private input?: CopiesInput & { cameras: CameraView[] };
   private pose?: Pose;
   private fitted: { resolved?: ResolvedSettings; pose?: Pose; version: number } = { version: -1 };
-  private subMeshes: unknown[];
+  private readonly ranges: SubMeshRanges;
   private joinedBudget?: TriangleBudget;
   private isConfirmed = false;
   private drawnOutputs: unknown[] = [];
@@ -89,7 +83,8 @@ export class Drawing implements Claimant {
     public geometry: Geometry,
   ) {
     this.placements = new MeshPlacements(mesh);
-    this.subMeshes = [...mesh.subMeshes];
+    this.lists = new CopyLists(mesh, shared.context, this.copies, this.placements);
+    this.ranges = new SubMeshRanges(mesh);
     this.bounds = geometry.mesh.bounds;
   }
 
@@ -112,10 +107,6 @@ export class Drawing implements Claimant {
 
   get lacksOutput(): boolean {
     return this.copies.active.some(({ output }) => !output);
-  }
-
-  get listBytes(): number {
-    return this.gpuLists?.bytes ?? 0;
   }
 
   /** The view of the copy that looks largest, even if none is shown. Absent where it needs a camera and has none. */
@@ -182,30 +173,9 @@ export class Drawing implements Claimant {
 
   /** The third, once the surfaces are made: culls and sorts thin instances. */
   finish(): void {
-    const { gpu, scene } = this.shared.context;
-    const { copies, placements } = this;
-    const isListed =
-      gpu && placements.isThin && (copies.isSorted || this.cullingCamera) && placements.count > 1;
-    if (isListed) this.sortThinInstances();
-    else this.dropGpuLists();
-    if (!scene.getEngine().snapshotRendering) return;
-    // A replayed draw names its buffers, and the arguments of an instanced one are put together as it is drawn.
-    const isInstanced = placements.count > 1 || placements.isThin;
-    const outputs = [
-      this.gpuListVersion,
-      placements.count,
-      ...copies.active.flatMap((surface) => [
-        surface.output,
-        surface.firstDraw,
-        isInstanced && gpu?.runOf(surface),
-      ]),
-    ];
-    if (
-      outputs.length !== this.drawnOutputs.length ||
-      outputs.some((output, i) => output !== this.drawnOutputs[i])
-    )
-      recordSnapshotAgain(scene);
-    this.drawnOutputs = outputs;
+    const { cameras, culls } = this.input!;
+    this.lists.update(culls && cameras.length === 1 ? cameras[0] : undefined);
+    if (this.mesh.getEngine().snapshotRendering) this.followSnapshot();
   }
 
   /** It is not drawn in this frame. */
@@ -218,14 +188,16 @@ export class Drawing implements Claimant {
   draw(call: DrawCall, drawsSelf: boolean): void {
     const { context } = this.shared;
     if (!drawsSelf && call.kind !== 'instances' && call.meshes[0] === this.mesh) return call.countIndices(0);
+    if (call.pullsVertices)
+      return this.warn('is not drawn by a material with useVertexPulling. Turn that off');
     this.shared.ensure(this);
     if (!this.isActive || !context.scheduler) return;
 
-    const parts = this.partsOf(call, drawsSelf).filter(({ surface }) => surface.output);
+    const parts = this.lists.partsOf(call, drawsSelf).filter(({ surface }) => surface.output);
     if (this.geometry.data.customJoints && call.mesh.useBones)
       (this.boneMotion ??= new BoneMotion()).bind(call.mesh, call.effect);
     this.drawer ??= new SurfaceDrawer(call.mesh.getEngine(), context.gpu, this.geometry.attributes);
-    this.drawer.draw(call, parts, this.gpuListVersion, this.gpuLists !== undefined && this.isCulledFor(call));
+    this.drawer.draw(call, parts, this.lists.version, this.lists.isCulledForPass);
     context.noteDraw(this.isConfirmed);
     let indices = 0;
     for (const { surface, list } of parts)
@@ -262,8 +234,7 @@ export class Drawing implements Claimant {
 
   releaseRenderPass(id: number): void {
     this.drawer?.releaseRenderPass(id);
-    this.cpuLists.get(id)?.dispose();
-    this.cpuLists.delete(id);
+    this.lists.releaseRenderPass(id);
   }
 
   /** Frees all that it has on the GPU. It is made again when it is next drawn. */
@@ -274,10 +245,9 @@ export class Drawing implements Claimant {
       context.scheduler?.release(surface);
       Object.assign(surface, { output: undefined, change: 'more' });
     }
-    for (const id of [...this.cpuLists.keys()]) this.releaseRenderPass(id);
+    this.lists.release();
     this.drawer?.dispose();
     this.boneMotion?.dispose();
-    this.dropGpuLists();
     this.drawer = this.boneMotion = undefined;
     this.isConfirmed = false;
     this.rest();
@@ -303,17 +273,12 @@ export class Drawing implements Claimant {
     const needsJoints = Boolean(
       gpu && geometry.data.skin && (geometry.data.customJoints || scene.needsPreviousWorldMatrices),
     );
-    const subMeshes = mesh.subMeshes ?? [];
-    const isRegrouped =
-      subMeshes.length !== this.subMeshes.length ||
-      subMeshes.some((subMesh, i) => subMesh !== this.subMeshes[i]);
-    if (
-      !scheduler ||
-      !(this.geometryMayHaveChanged || isRegrouped || needsJoints !== Boolean(geometry.data.customJoints))
-    )
-      return;
-    [this.geometryMayHaveChanged, this.subMeshes, this.fitted] = [false, [...subMeshes], { version: -1 }];
-    this.thinVersion++;
+    if (!scheduler) return;
+    const isRegrouped = this.ranges.update();
+    const hasJoints = Boolean(geometry.data.customJoints);
+    if (!this.geometryMayHaveChanged && !isRegrouped && needsJoints === hasJoints) return;
+    this.geometryMayHaveChanged = false;
+    this.fitted = { version: -1 };
     this.placements.version++;
     if (isRegrouped) this.proxy?.copySubMeshes();
     try {
@@ -333,93 +298,20 @@ export class Drawing implements Claimant {
     refreshEdges(mesh);
   }
 
-  private get cullingCamera(): CameraView | undefined {
-    const { cameras, culls } = this.input!;
-    return culls && cameras.length === 1 ? cameras[0] : undefined;
-  }
-
-  /** Whether the draw is for the picture that the copies were culled for. */
-  private isCulledFor({ mesh }: DrawCall): boolean {
-    const view = this.cullingCamera;
-    if (!view) return false;
-    const { camera } = view;
-    const pass = camera.outputRenderTarget?.renderPassId ?? camera.renderPassId;
-    return (
-      mesh.getEngine().currentRenderPassId === pass && this.shared.context.cameras.viewOf(camera)[0] === view
-    );
-  }
-
-  private sortThinInstances(): void {
-    const { mesh, copies, placements, cullingCamera } = this;
+  /** A replayed draw names its buffers, and the arguments of an instanced one are put together as it is drawn. */
+  private followSnapshot(): void {
     const { gpu, scene } = this.shared.context;
-    const streams = instanceStreams(mesh);
-    // Babylon renews the previous matrices by itself, after each draw.
-    const frame =
-      streams.some(({ attributes }) => attributes[0][0] === 'previousWorld0') && scene.getFrameId();
-    const inputs = [copies.version, this.thinVersion, frame];
-    if (this.gpuLists && inputs.every((input, i) => input === this.gpuListsMadeFor[i])) return;
-    this.gpuListsMadeFor = inputs;
-    this.gpuListVersion++;
-    const lists = (this.gpuLists ??= new GpuLists(mesh.getEngine(), gpu!.createSorter()));
-    const planes = new Array<number>(16).fill(0);
-    if (cullingCamera) writeSidePlanes(planes, cullingCamera, placements.parent);
-    const { buckets, sizes, spheres } = copies;
-    gpu!.submit((encoder) =>
-      lists.encode(encoder, streams, {
-        count: placements.count,
-        buckets,
-        sizes,
-        planes,
-        sphere: spheres.local,
-      }),
-    );
-  }
-
-  private dropGpuLists(): void {
-    if (!this.gpuLists) return;
-    this.shared.context.flush();
-    this.gpuLists.dispose();
-    this.gpuLists = undefined;
-  }
-
-  private bucketOf(mesh: AbstractMesh): number {
-    const index = this.copies.isSorted ? this.placements.indexOf(mesh) : undefined;
-    return index === undefined ? MAIN_BUCKET : this.copies.buckets[index];
-  }
-
-  private partsOf(call: DrawCall, drawsSelf: boolean): Part[] {
-    const { copies, mesh } = this;
-    const { kind, instanceCount } = call;
-    if (kind === 'plain') {
-      const surface = copies.surfaceOf(copies.isSorted ? this.bucketOf(call.meshes[0]) : MAIN_BUCKET);
-      return [
-        { surface, list: instanceCount > 0 ? unsortedList(MAIN_BUCKET, instanceCount, []) : undefined },
-      ];
-    }
-    let lists = kind === 'thin instances' ? this.gpuLists?.lists : undefined;
-    if (!lists && !copies.isSorted && drawsSelf)
-      lists = [unsortedList(MAIN_BUCKET, instanceCount, call.instanceStreams)];
-    if (!lists) {
-      const [engine, scene] = [mesh.getEngine(), mesh.getScene()];
-      // Thin instances are the same in every pass, and Babylon lists instances anew for each.
-      const isThin = kind === 'thin instances';
-      const pass = isThin ? -1 : engine.currentRenderPassId;
-      const stamp = isThin
-        ? `${copies.version} ${this.thinVersion}`
-        : `${scene.getRenderId()} ${scene.getFrameId()}`;
-      const sorted = this.cpuLists.get(pass) ?? this.cpuLists.set(pass, new CpuLists(engine)).get(pass)!;
-      if (sorted.stamp !== stamp) {
-        sorted.stamp = stamp;
-        const buckets = isThin
-          ? copies.buckets
-          : call.meshes.map((own) => (own === mesh && !drawsSelf ? BUCKET_COUNT : this.bucketOf(own)));
-        sorted.sort(call.instanceStreams, isThin ? this.placements.count : buckets.length, buckets);
-      }
-      lists = sorted.lists;
-    }
-    return lists
-      .filter(({ size }) => size > 0)
-      .map((list) => ({ surface: copies.surfaceOf(list.bucket), list }));
+    const { copies, placements, lists, drawnOutputs: last } = this;
+    const isInstanced = placements.count > 1 || placements.isThin;
+    const outputs = copies.active.flatMap((surface): unknown[] => [
+      surface.output,
+      surface.firstDraw,
+      isInstanced && gpu?.runOf(surface),
+    ]);
+    outputs.push(lists.version, placements.count, isInstanced && copies.version);
+    if (outputs.length !== last.length || outputs.some((output, i) => output !== last[i]))
+      recordSnapshotAgain(scene);
+    this.drawnOutputs = outputs;
   }
 }
 

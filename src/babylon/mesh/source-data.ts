@@ -83,8 +83,13 @@ export interface SourceGeometry {
   attributes: CustomAttribute[];
 }
 
-// The core takes these by name. The numbered ones are where Babylon keeps morph targets without a texture.
-const KNOWN_KIND = /^((position|normal|tangent|color)\d*|uv2?(_\d+)?|matrices.*)$/;
+// The core takes these by name.
+const KNOWN_KIND = /^(position|normal|tangent|color|uv2?|matrices.*)$/;
+/** Where Babylon keeps morph targets without a texture. It captures the kind that is morphed. */
+export const MORPH_KIND = /^(position|normal|tangent|color|uv2?(?=_))_?\d+$/;
+
+const isCustom = (kind: string, { morphTargetManager: manager }: Mesh): boolean =>
+  !KNOWN_KIND.test(kind) && !(manager?.isUsingTextureForTargets === false && MORPH_KIND.test(kind));
 
 /** With `keepsJoints`, the surface's vertices get joints and weights too, which velocity needs. */
 export function geometryOf(
@@ -95,7 +100,7 @@ export function geometryOf(
   const data = meshDataOf(source, options);
   const buffers = Object.entries(source.geometry!.getVertexBuffers() ?? {});
   const sizes = buffers
-    .filter(([kind, buffer]) => !KNOWN_KIND.test(kind) && !buffer.getIsInstanced() && buffer.getData())
+    .filter(([kind, buffer]) => isCustom(kind, source) && !buffer.getIsInstanced() && buffer.getData())
     .map(([kind, buffer]): [string, number] => [kind, buffer.getSize()]);
   if (keepsJoints && data.skin) {
     data.customJoints = Math.min(source.numBoneInfluencers, 4);

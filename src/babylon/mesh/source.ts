@@ -157,10 +157,7 @@ export class Source extends Delegate implements SourceDelegate {
   }
 
   thinInstancesChanged(): void {
-    for (const drawing of this.drawings) {
-      drawing.thinVersion++;
-      drawing.placements.version++;
-    }
+    for (const { placements } of this.drawings) placements.version++;
   }
 
   releaseRenderPass(id: number): void {

@@ -210,9 +210,6 @@ export class TessellatedMesh extends ProxyMesh {
   /** A clone of the source, with no transform of its own. It is disposed with this mesh. */
   override clone(name = this.name, parent: Node | MeshCreationOptions | null = this.parent): Mesh {
     const newParent = parent && !('getScene' in parent) ? (parent.parent ?? null) : parent;
-    // Babylon clones a mesh's children with it, and the source's clone is tessellated already.
-    if ((newParent as Mesh | null)?.source === this.sourceMesh && !Source.of(newParent as Mesh))
-      return null as never;
     const copy = this.sourceMesh.clone(name, null, true, false);
     Object.assign(copy, {
       parent: newParent,

@@ -104,7 +104,7 @@ export class Tessellation implements Member {
       },
       memory: {
         ...own.memory,
-        bufferBytes: total(({ memory }) => memory.bufferBytes) + sum(({ listBytes }) => listBytes),
+        bufferBytes: total(({ memory }) => memory.bufferBytes) + sum(({ lists }) => lists.bytes),
       },
       ...(own.gpuMilliseconds !== undefined && {
         gpuMilliseconds: total(({ gpuMilliseconds = 0 }) => gpuMilliseconds),
