@@ -118,9 +118,12 @@ export interface Smoothing {
 /** What a map holds outside 0 to 1. */
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
 
+/** Maps by UDIM number: 1001 covers UV 0 to 1, each next one lies one further along U, and 1011 begins the second row. */
+export type Tiles<Kind = HeightMap> = Record<number, Kind>;
+
 export interface Displacement {
   /** Uploaded again only when this object changes, or in part when a `HeightField` says that it has. */
-  map: HeightMap;
+  map: HeightMap | Tiles;
   /** A point moves by (height - midLevel) * scale, in object units. */
   scale: number;
   midLevel?: number;
@@ -147,6 +150,21 @@ export interface Displacement {
   mask?: HeightMap;
   /** The displacement fades out towards this object Y and never reaches below it, which keeps a base flat. */
   flatBelow?: number;
+  /** Up to 8 more maps, each blended onto the height so far. */
+  layers?: Layer[];
+}
+
+/** Its weight is the product of `mask`, `vertexColor` and `byHeight`. It has its displacement's other settings. */
+export interface Layer extends Pick<
+  Displacement,
+  'map' | 'scale' | 'midLevel' | 'wrap' | 'tiling' | 'rotation' | 'offset' | 'mapping' | 'mask'
+> {
+  /** At full weight, its height is added (the default), takes the place of the one below, or does so where it is higher. */
+  blend?: 'add' | 'mix' | 'max';
+  /** The channel of the mesh's colours that weighs it. */
+  vertexColor?: 'r' | 'g' | 'b' | 'a';
+  /** Its weight goes from 0 to 1 as the height so far goes from the first of these to the second. */
+  byHeight?: [number, number];
 }
 
 /** A picture laid over a rectangle of the world, which adds (2 * red - 1) * alpha * height to world Y. */
@@ -182,6 +200,11 @@ export interface Settings {
   partitioning?: Partitioning;
   smoothing?: Smoothing;
   displacement?: Displacement;
+  /**
+   * One for each material group: its own displacement, `{}` for none, or `undefined` for the one above. Where two groups
+   * meet, the one with the smaller scale holds the border.
+   */
+  groups?: ({ displacement?: Displacement } | undefined)[];
   /** Your own WGSL for factors and displacement, from `compileHooks`, and values for its parameters. */
   hooks?: { program: HookProgram; parameters?: Record<string, number> };
   stamp?: Stamp;

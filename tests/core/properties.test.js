@@ -212,6 +212,58 @@ const views = fc
     world: [stretch, 0, 0, 0, 0.2, 1, 0, 0, 0, 0, 1, 0, 0.1, 0, 0, 1],
   }));
 
+const scalarMaps = mapInputs.map((input) => randomMap(...input));
+const tileSets = fc.record(
+  { 1001: scalarMaps, 1002: scalarMaps, 1011: scalarMaps },
+  { requiredKeys: ['1001'], noNullPrototype: true },
+);
+const placedMaps = fc.oneof(heightMaps, heightMaps, fc.record({ map: tileSets }));
+const layers = fc
+  .tuple(
+    placedMaps,
+    fc.record({
+      scale: real(-0.2, 0.2),
+      midLevel: real(0, 1),
+      tiling: rare(fc.tuple(real(0.3, 3), real(0.3, 3))),
+      blend: fc.constantFrom('add', 'mix', 'max'),
+      mask: rare(masks),
+      vertexColor: rare(fc.constantFrom('r', 'g', 'b', 'a')),
+      byHeight: rare(fc.tuple(real(-0.1, 0), real(0.03, 0.1))),
+    }),
+  )
+  .map(([map, rest]) => ({ ...map, ...rest }));
+const layered = fc
+  .tuple(displacements, placedMaps, fc.array(layers, { maxLength: 3 }))
+  .map(([own, map, layers]) => ({
+    ...own,
+    vectors: undefined,
+    wrap: undefined,
+    mapping: undefined,
+    ...map,
+    layers,
+  }));
+const groups = fc.array(
+  fc.oneof(
+    fc.constantFrom(undefined, {}),
+    fc.record({ displacement: fc.oneof(displacements, layered, layered) }),
+  ),
+  { minLength: 1, maxLength: 4 },
+);
+
+/** Cuts a mesh into groups at random faces, so that they meet across hard edges, seams and smooth edges alike. */
+const withGroups = (shapes, allSettings) =>
+  fc.tuple(shapes, allSettings, groups, fc.nat()).map(([mesh, settings, groups, seed]) => {
+    const random = meshes.seededRandom(seed);
+    const faces = mesh.faceSizes?.length ?? (mesh.indices?.length ?? mesh.positions.length / 3) / 3;
+    const ends = groups.map((_, i) => (i === 0 ? faces : Math.floor(faces * random()))).sort((a, b) => a - b);
+    const groupSizes = ends.map((end, i) => end - (ends[i - 1] ?? 0));
+    const colors = new Float32Array((4 * mesh.positions.length) / 3).map(random);
+    return [
+      { ...mesh, groupSizes, colors },
+      { ...settings, groups },
+    ];
+  });
+
 const check = (seed, numRuns, ...parts) =>
   fc.assert(fc.asyncProperty(...parts), { seed, numRuns, endOnFailure: true });
 
@@ -257,6 +309,27 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
       expect(triangleCount(result)).toBeLessThanOrEqual(settings.maxTriangles);
       expect([result.positions, result.normals].every((values) => values.every(Number.isFinite))).toBe(true);
     }),
+  );
+
+  test.each([
+    ['in plain modes', fc.constant({})],
+    ['split', splitting],
+    ['with adaptive density', adaptive],
+  ])('a closed mesh with groups and layers, %s, stays closed to the bit', (_, changes) =>
+    check(
+      5,
+      15,
+      withGroups(fc.oneof(closedMeshes, mixedMeshes), withBudget(changes, count(400, 6000))),
+      views,
+      async ([mesh, settings], view) => {
+        const result = await run(mesh, settings, view);
+        expect(openEdges(result)).toBe(0);
+        expect(triangleCount(result)).toBeLessThanOrEqual(settings.maxTriangles);
+        expect([result.positions, result.normals].every((values) => values.every(Number.isFinite))).toBe(
+          true,
+        );
+      },
+    ),
   );
 
   testWithData('Spot stays closed in every mode', async () => {
@@ -324,6 +397,30 @@ test.each([
     },
   ),
 );
+
+test('with groups and layers, the GPU makes the same mesh as the CPU, within the bounds', () =>
+  check(
+    6,
+    60,
+    withGroups(
+      fc.oneof(closedMeshes, mixedMeshes, damagedMeshes),
+      settingsWith(fc.constantFrom('none', 'coarsen', 'drop')),
+    ),
+    views,
+    async ([mesh, settings], view) => {
+      const tessellator = await Tessellator.create(context.device, mesh, settings);
+      await runToFullSize(context.device, tessellator, view);
+      const [gpu, cpu] = [await tessellator.read(), tessellateOnCpu(mesh, settings, view)];
+      const { min, max } = tessellator.bounds(view);
+      tessellator.dispose();
+      expect(largestDifference(gpu.indices, cpu.indices)).toBe(0);
+      expect(largestDifference(gpu.positions, cpu.positions)).toBeLessThan(2e-4);
+      expect(largestDifference(gpu.normals, cpu.normals)).toBeLessThan(2e-2);
+      expect(
+        cpu.positions.every((value, i) => value >= min[i % 3] - 1e-5 && value <= max[i % 3] + 1e-5),
+      ).toBe(true);
+    },
+  ));
 
 test('the GPU matches the CPU across several groups of patches, with a budget that binds', async () => {
   const input = [

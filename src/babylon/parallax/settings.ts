@@ -1,5 +1,6 @@
 import { checkChoice, checkNumber, checkObject, refuse } from '../../core/checks.ts';
 import type { NumberSpec } from '../../core/settings/specs.ts';
+import { isTileSet } from '../../core/settings/maps.ts';
 import { resolveDisplacement, type ResolvedDisplacement } from '../../core/settings/resolve.ts';
 import type { Displacement } from '../../core/types.ts';
 
@@ -23,7 +24,8 @@ export const layersSpec: NumberSpec = {
   slider: { min: 1, max: 100, step: 1 },
 };
 
-export type ResolvedParallax = Required<Omit<ParallaxSettings, 'displacement'>> & ResolvedDisplacement;
+export type ResolvedParallax = Required<Omit<ParallaxSettings, 'displacement'>> &
+  Omit<ResolvedDisplacement, 'layers'>;
 
 /** The first setting of a displacement that parallax cannot imitate, if there is one. */
 export function beyondParallax({
@@ -31,11 +33,15 @@ export function beyondParallax({
   vectors = 'none',
   mask,
   flatBelow,
-}: Omit<Displacement, 'map'>): string | undefined {
+  layers,
+  map,
+}: Partial<Displacement>): string | undefined {
   const used = {
     mapping: mapping !== 'uv',
     vectors: vectors !== 'none',
     mask: mask !== undefined,
+    layers: Boolean(layers && layers.length > 0),
+    map: isTileSet(map),
     flatBelow: flatBelow !== undefined,
   };
   return Object.entries(used).find(([, isUsed]) => isUsed)?.[0];
@@ -48,8 +54,8 @@ export function resolveParallax(settings: ParallaxSettings): ResolvedParallax {
   if (beyond)
     refuse(`displacement.${beyond}`, 'is more than parallax can imitate', 'Leave it out, or tessellate');
   return {
+    ...resolveDisplacement(settings.displacement),
     method: checkChoice('method', settings.method, [...parallaxMethods]),
     layers: Math.round(checkNumber('layers', settings.layers ?? layersSpec.default, layersSpec)),
-    ...resolveDisplacement(settings.displacement),
   };
 }

@@ -1,6 +1,7 @@
 /** The least factors that keep a piece within the allowed error. gpu/shaders/adaptive.wgsl does the same on the GPU. */
 import { ERROR_SLACK, LONGEST_SEGMENT } from '../heightfield/error-pyramid.ts';
 import { CLAMPED } from '../heightfield/wrap.ts';
+import { WHOLE_SPACING } from '../settings/layers.ts';
 import { length, multiply, transformDirection, vec3At, type Vec3 } from '../vector.ts';
 import { edgeLengths, segmentsPerUnit } from './density.ts';
 import { transformNormal } from './general-displacement.ts';
@@ -25,6 +26,9 @@ function displacementStretch({ settings, view }: Job, normals: Vec3[]): number {
 
 const longest = (lengths: number[]): number => LONGEST_SEGMENT * Math.max(...lengths);
 
+const heightTexels = (job: Job, shape: Shape): number[] =>
+  shape.layers ? [0, 1, 2].map(() => WHOLE_SPACING / LONGEST_SEGMENT) : texelLengths(job, shape);
+
 function mapErrors(job: Job, shape: Shape, stretch: number): ErrorSource[] {
   const { displacement } = job.settings;
   if (!displacement) return [];
@@ -33,11 +37,13 @@ function mapErrors(job: Job, shape: Shape, stretch: number): ErrorSource[] {
     (segment) =>
       height * stretch * errorAt(errors, longest(lengths) * segment);
   const { map, wrap, scale, mask } = displacement;
-  const heights = source(
-    greatestOver(map, wrap, mapPoints(displacement, shape.uvs)),
-    texelLengths(job, shape),
-    Math.abs(scale),
-  );
+  const heights = shape.layers
+    ? source(shape.layers.errors, heightTexels(job, shape), 1)
+    : source(
+        greatestOver(map, wrap, mapPoints(displacement, shape.uvs)),
+        heightTexels(job, shape),
+        Math.abs(scale),
+      );
   if (!mask) return [heights];
   const lengths = edgeLengths(shape.uvs.map(([u, v]) => [u * mask.width, v * mask.height, 0]));
   return [heights, source(greatestOver(mask, CLAMPED, shape.uvs), lengths, job.view.displacementPadding)];
@@ -60,7 +66,10 @@ export function adaptiveFactors(job: Job, shape: Shape): number[] {
   const nearest = distanceToTriangle(corners);
   const allowed =
     ERROR_SLACK / segmentsPerUnit(job.view, Math.max(nearest - shape.radius * stretch, nearest / 4));
-  const sources = [...mapErrors(job, shape, stretch), ...trackErrors(job, shape)];
+  // Triangles slope down to a border that another part holds, and are as far from that step as they are long.
+  const border: ErrorSource = (segment) =>
+    Math.min(shape.step * stretch, Math.max(...worldLengths) * segment);
+  const sources = [border, ...mapErrors(job, shape, stretch), ...trackErrors(job, shape)];
   // A prefiltered map has nothing finer than the allowed error, so shorter segments would show no more.
   const span = job.settings.displacement?.prefilter ? Math.max(...worldLengths) : Infinity;
 
@@ -79,7 +88,7 @@ export function adaptiveFactors(job: Job, shape: Shape): number[] {
 
   const [inWorld, inMap] = [
     worldLengths,
-    job.settings.displacement ? texelLengths(job, shape) : [0, 0, 0],
+    job.settings.displacement ? heightTexels(job, shape) : [0, 0, 0],
   ].map((lengths) => lengths.map((edge) => edge / Math.max(...lengths, 1e-30)));
   return [...inWorld.map((share, k) => Math.max(Math.max(share, inMap[k]) * factor, 1)), factor];
 }

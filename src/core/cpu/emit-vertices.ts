@@ -1,19 +1,25 @@
+import { CLAMPED } from '../heightfield/wrap.ts';
 import { isSeam, LINK, MASKED_OUT, siteOf, type Links } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { insideCount } from '../pattern/factors.ts';
+import { partsOf } from '../settings/groups.ts';
 import { hasGeneralDisplacement } from '../settings/resolve.ts';
 import { MAX_FACTOR } from '../settings/specs.ts';
 import type { Result } from '../types.ts';
-import { domainPointsOf } from './domain-points.ts';
+import { blend } from '../vector.ts';
+import { domainPointsOf, type DomainPoint } from './domain-points.ts';
 import { blendExtras, createExtras, squareTangents } from './extras.ts';
 import { GeneralDisplacement } from './general-displacement.ts';
 import { growHair } from './hair.ts';
-import { Heights } from './height.ts';
+import { bilinear, Heights } from './height.ts';
 import type { Job } from './job.ts';
+import { Layers } from './layers.ts';
 import { chooseMipLevel } from './mip-level.ts';
+import { partJob } from './parts.ts';
 import type { Plan } from './plan.ts';
 import { surfaceOf } from './quad.ts';
-import { inputOf } from './requests.ts';
+import { inputOf, type Patches } from './requests.ts';
+import type { PatchSurface, SurfacePoint } from './surface.ts';
 
 /** Where each site's vertices start and how many they are, and where each patch's inside points start. */
 export interface VertexLayout {
@@ -46,11 +52,11 @@ export function layOutVertices(plan: Plan): VertexLayout {
   return { starts, counts, insideStarts, total };
 }
 
-/** Calls `visit` with each vertex on a seam, the owner's vertex at that place, and the link to it. */
+/** Calls `visit` with each vertex on a seam, the owner's vertex at that place, the link to it, and its own site. */
 function alongSeams(
   links: Links,
   { starts, counts }: VertexLayout,
-  visit: (vertex: number, owner: number, link: number) => void,
+  visit: (vertex: number, owner: number, link: number, site: number) => void,
 ): void {
   links.owners.forEach((link, site) => {
     if (!isSeam(links, site)) return;
@@ -58,22 +64,24 @@ function alongSeams(
     const first = starts[siteOf(link & LINK.collapsed ? links.owners[corner] : link)];
     for (let point = 0; point < counts[site]; point++) {
       const step = link & LINK.collapsed ? 0 : link & LINK.reversed ? counts[site] - 1 - point : point;
-      visit(starts[site] + point, first + step, link);
+      visit(starts[site] + point, first + step, link, site);
     }
   });
 }
 
 function closeSeams(
-  links: Links,
+  job: Job,
+  links: Patches,
   layout: VertexLayout,
   { positions, normals, uvs }: Vertices,
-  heights?: Heights,
 ): void {
   const copy = (values: Float32Array, to: number, from: number): void =>
     void values.copyWithin(3 * to, 3 * from, 3 * from + 3);
-  if (heights?.displacement.mask) {
-    alongSeams(links, layout, (vertex, owner, link) => {
-      const masked = heights.maskAt(uvs[2 * vertex], uvs[2 * vertex + 1]) < MASKED_OUT;
+  if (partsOf(job.settings).some((displacement) => displacement?.mask)) {
+    alongSeams(links, layout, (vertex, owner, link, site) => {
+      const { mask } =
+        partJob(job, inputOf(links, Math.floor(site / SITES_PER_PATCH))).settings.displacement ?? {};
+      const masked = mask && bilinear(mask, CLAMPED, uvs[2 * vertex], uvs[2 * vertex + 1]) < MASKED_OUT;
       if (masked && !(link & LINK.collapsed)) copy(positions, owner, vertex);
     });
   }
@@ -83,28 +91,50 @@ function closeSeams(
   });
 }
 
+/** Gives the displaced point at a domain point of a patch. `level` is how far the budget has lowered the factors. */
+type Evaluate = (patch: number, surface: PatchSurface, domain: DomainPoint) => SurfacePoint;
+
+function evaluatorFor(job: Job, level: number): Evaluate {
+  const { mesh, settings, view } = job;
+  const { displacement } = settings;
+  const heights = displacement && new Heights(displacement);
+  const layers = displacement?.layers && new Layers(mesh, displacement.layers);
+  const general =
+    layers || hasGeneralDisplacement(settings)
+      ? new GeneralDisplacement(heights!, view, mesh.winding, layers)
+      : undefined;
+  return (patch, surface, domain) => {
+    const { weights, site, factor, span } = domain;
+    const prefilter = displacement?.prefilter
+      ? (map: Heights, below?: number) => chooseMipLevel(job, map, surface.corners, domain, level, below)
+      : undefined;
+    if (layers) layers.moveTo(patch, blend(surface.corners.uvs, weights), prefilter);
+    else prefilter?.(heights!);
+    return general?.at(surface, weights, site, factor / span) ?? surface.at(weights, site, heights);
+  };
+}
+
 /** `details` takes two numbers a vertex, as the GPU's vertices have them. */
 export function emitVertices(job: Job, plan: Plan, layout: VertexLayout, details?: Float32Array): Vertices {
-  const { mesh, settings, view, stamp } = job;
-  const { displacement, isolines } = settings;
+  const { mesh, settings, stamp } = job;
+  const { isolines } = settings;
   const positions = new Float32Array(3 * layout.total);
   const normals = new Float32Array(3 * layout.total);
   const uvs = new Float32Array(2 * layout.total);
   const vertices = { positions, normals, uvs, ...createExtras(mesh, layout.total) };
-  const heights = displacement && new Heights(displacement);
-  const general = hasGeneralDisplacement(settings)
-    ? new GeneralDisplacement(heights!, view, mesh.winding)
-    : undefined;
+  const evaluators: Evaluate[] = [];
   let next = 0;
 
   for (let index = 0; index < plan.patches.count; index++) {
     const patch = inputOf(plan.patches, index);
+    const evaluate = (evaluators[mesh.patchParts?.[patch] ?? 0] ??= evaluatorFor(
+      partJob(job, patch),
+      plan.level,
+    ));
     const surfaceAt = surfaceOf(mesh, patch, settings);
     for (const domain of domainPointsOf(job, plan, index, layout.counts)) {
-      const { weights, site, factor, span, line = 0, along = 0 } = domain;
-      const surface = surfaceAt(weights);
-      if (displacement?.prefilter) chooseMipLevel(job, heights!, surface.corners, domain, plan.level);
-      let point = general?.at(surface, weights, site, factor / span) ?? surface.at(weights, site, heights);
+      const { weights, factor, line = 0, along = 0 } = domain;
+      let point = evaluate(patch, surfaceAt(weights), domain);
       if (stamp) point = stamp.press(point);
       if (isolines?.length) point = growHair(point, isolines, patch, line, along);
       positions.set(point.position, 3 * next);
@@ -115,7 +145,7 @@ export function emitVertices(job: Job, plan: Plan, layout: VertexLayout, details
       uvs.set([point.u, point.v], 2 * next++);
     }
   }
-  closeSeams(plan.patches, layout, vertices, heights);
+  closeSeams(job, plan.patches, layout, vertices);
   squareTangents(vertices);
   return vertices;
 }

@@ -18,6 +18,7 @@ import {
   type Vec3,
 } from '../vector.ts';
 import type { Heights } from './height.ts';
+import type { Layers } from './layers.ts';
 import { AWAY_FROM_FIRST, INSIDE, type PatchSurface, type SurfacePoint } from './surface.ts';
 
 const unit = (vector: Vec3): Vec3 => scale(vector, 1 / Math.max(length(vector), 1e-30));
@@ -29,11 +30,18 @@ const flattened = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal
 export const transformNormal = (matrix: number[], normal: Vec3): Vec3 =>
   unit([0, 4, 8].map((column) => dot(vec3At(matrix, column), normal)) as Vec3);
 
+function triplanar(heights: Heights, [x, y, z]: Vec3, normal: Vec3): number {
+  const shares = normal.map((value) => value ** 8) as Vec3;
+  const offsets: Vec3 = [heights.offsetAt(z, y), heights.offsetAt(x, z), heights.offsetAt(x, y)];
+  return dot(shares, offsets) / dot(shares, [1, 1, 1]);
+}
+
 export class GeneralDisplacement {
   constructor(
     private readonly heights: Heights,
     private readonly view: ResolvedView,
     private readonly winding: number,
+    private readonly layers?: Layers,
   ) {}
 
   /** Normals come from differences over half a segment of `factor`. */
@@ -77,20 +85,19 @@ export class GeneralDisplacement {
   /** The vector that a point is displaced by, in displacement space. */
   private displacementAt(surface: PatchSurface, weights: Vec3, site: number): Vec3 {
     const { heights, view } = this;
-    const { mapping, vectors, flatBelow = -Infinity } = heights.displacement;
+    const { vectors, flatBelow = -Infinity } = heights.displacement;
     const { position, normal, u, v } = surface.at(weights, site);
     const direction = transformNormal(
       view.space.objectFromDisplacement,
       surface.direction(weights, site, normal),
     );
     const share = heights.maskAt(u, v) * Math.min(Math.max((position[1] - flatBelow) / view.baseFade, 0), 1);
-    if (mapping === 'triplanar') {
-      return scale(
-        direction,
-        share * this.triplanar(transformPoint(view.space.displacementFromObject, position), direction),
-      );
-    }
-    if (vectors === 'none') return scale(direction, share * heights.offsetAt(u, v));
+    const read = (map: Heights): number =>
+      map.displacement.mapping === 'triplanar'
+        ? triplanar(map, transformPoint(view.space.displacementFromObject, position), direction)
+        : map.offsetAt(u, v);
+    if (vectors === 'none')
+      return scale(direction, share * (this.layers?.heightAt({ weights, u, v, read }) ?? read(heights)));
 
     const vector = [0, 1, 2].map((channel) => share * heights.offsetAt(u, v, channel)) as Vec3;
     if (vectors === 'object') return vector;
@@ -117,15 +124,5 @@ export class GeneralDisplacement {
       hasArea || length(alongU) > 1.001 * length(alongV) ? alongU : scale(cross(alongV, normal), handedness),
     );
     return [u, scale(cross(normal, u), handedness), normal];
-  }
-
-  private triplanar([x, y, z]: Vec3, normal: Vec3): number {
-    const shares = normal.map((value) => value ** 8) as Vec3;
-    const offsets: Vec3 = [
-      this.heights.offsetAt(z, y),
-      this.heights.offsetAt(x, z),
-      this.heights.offsetAt(x, y),
-    ];
-    return dot(shares, offsets) / dot(shares, [1, 1, 1]);
   }
 }

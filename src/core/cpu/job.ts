@@ -1,4 +1,5 @@
 import { CONTROL } from '../mesh/controls.ts';
+import { withParts } from '../mesh/parts.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { factorsByPatch } from '../mesh/quads.ts';
 import type { ResolvedSettings } from '../settings/resolve.ts';
@@ -21,7 +22,8 @@ export interface Job {
   givenFactors?: Float32Array;
 }
 
-export function createJob(rest: PreparedMesh, settings: ResolvedSettings, given?: View): Job {
+export function createJob(prepared: PreparedMesh, settings: ResolvedSettings, given?: View): Job {
+  const rest = withParts(prepared, settings.groups);
   const view = resolveView(given, settings, rest);
   const mesh = deform(rest, view.pose);
   const stamp = settings.stamp && new StampField(settings.stamp, view);

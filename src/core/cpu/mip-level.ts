@@ -20,12 +20,13 @@ function factorNear(
   { positions, normals, uvs }: Corners,
   { weights, site, factor, span }: DomainPoint,
   level: number,
+  below: number,
 ): number {
   const { settings, view } = job;
   const { density } = settings;
   if (density.mode === 'none' || density.mode === 'perPatch') return factor / span;
   const [u, v] = blend(uvs, weights);
-  const lift = inPieces(settings) && !hasGeneralDisplacement(settings) ? sharp.offsetAt(u, v) : 0;
+  const lift = inPieces(settings) && !hasGeneralDisplacement(settings) ? below + sharp.offsetAt(u, v) : 0;
   const [x, y, z] = transformPoint(
     view.focusFromObject,
     addScaled(blend(positions, weights), unitOr(blend(normals, weights), [0, 0, 0]), lift),
@@ -41,15 +42,18 @@ function factorNear(
   return Math.max(Math.min(near, settings.maxFactor) * levelScale(level), 1);
 }
 
-/** `level` is how far the budget has lowered the factors. */
+/** `level` is how far the budget has lowered the factors, and `below` the height that a layer lies on. */
 export function chooseMipLevel(
   job: Job,
   heights: Heights,
   corners: Corners,
   domain: DomainPoint,
   level: number,
+  below = 0,
 ): void {
   heights.mipLevel = 0;
-  const spacing = mean(texelLengths(job, corners)) / factorNear(job, heights, corners, domain, level);
+  const spacing =
+    mean(texelLengths(job, corners, heights.displacement)) /
+    factorNear(job, heights, corners, domain, level, below);
   heights.mipLevel = Math.log2(Math.max(spacing * FILTER_WIDTH, 1));
 }

@@ -31,6 +31,21 @@ export interface Shape extends Corners {
   radius: number;
   /** The greatest second derivative along an edge, in the world. */
   curvature: number;
+  /** How far the piece may lie from a border that another part holds. 0 where it has none. */
+  step: number;
+  layers?: LayerBounds;
+}
+
+/** Over a piece, the least and greatest height of the layers together, and their errors as a pyramid's cell has them. */
+export interface LayerBounds {
+  range: number[];
+  errors: number[];
+}
+
+/** What is known of a piece besides its place. */
+export interface PieceFacts {
+  layers?: LayerBounds;
+  isHeld: boolean;
 }
 
 export function mapPoints(displacement: ResolvedDisplacement, uvs: Vec3[]): Vec3[] {
@@ -47,8 +62,11 @@ export function mapPoints(displacement: ResolvedDisplacement, uvs: Vec3[]): Vec3
 }
 
 /** The lengths of a triangle's edges in the height map's texels. */
-export function texelLengths({ settings, view }: Job, { positions, uvs }: Corners): number[] {
-  const displacement = settings.displacement!;
+export function texelLengths(
+  { settings, view }: Job,
+  { positions, uvs }: Pick<Corners, 'positions' | 'uvs'>,
+  displacement = settings.displacement!,
+): number[] {
   const { width, height } = displacement.map;
   if (displacement.mapping === 'uv')
     return edgeLengths(mapPoints(displacement, uvs).map(([s, t]) => [s * width, t * height, 0]));
@@ -59,14 +77,25 @@ export function texelLengths({ settings, view }: Job, { positions, uvs }: Corner
   );
 }
 
-/** The middle of the offsets along the normal, and how far a point can be from that. */
-function offsetRange({ settings, view }: Job, uvs: Vec3[], isCreased: boolean): [number, number] {
-  const { displacement } = settings;
-  if (!displacement || hasGeneralDisplacement(settings)) return [0, view.displacementPadding];
+/** The offsets of the map's lowest and highest values over a triangle. */
+export function mapRange(displacement: ResolvedDisplacement, uvs: Vec3[]): number[] {
   const points = mapPoints(displacement, uvs);
   const margin = displacement.prefilter ? Math.max(...edgeLengths(points)) / 2 : 0;
   const [depth, top] = greatestOver(displacement.map, displacement.wrap, points, margin).slice(SPACING_COUNT);
-  const [low, high] = [-depth, top].map((height) => (height - displacement.midLevel) * displacement.scale);
+  return [-depth, top].map((height) => (height - displacement.midLevel) * displacement.scale);
+}
+
+/** The middle of the offsets along the normal, and how far a point can be from that. */
+function offsetRange(
+  { settings, view }: Job,
+  uvs: Vec3[],
+  isCreased: boolean,
+  layers?: LayerBounds,
+): [number, number] {
+  const { displacement } = settings;
+  if (!displacement || hasGeneralDisplacement(settings) || (displacement.layers && !layers))
+    return [0, view.displacementPadding];
+  const [low, high] = layers?.range ?? mapRange(displacement, uvs);
   return isCreased
     ? [0, Math.max(Math.abs(low), Math.abs(high))]
     : [(low + high) / 2, Math.abs(high - low) / 2];
@@ -76,7 +105,13 @@ function offsetRange({ settings, view }: Job, uvs: Vec3[], isCreased: boolean): 
 const secondDerivative = (points: Vec3[]): Vec3 =>
   points.reduce((sum, point, i) => addScaled(sum, point, [18, -45, 36, -9][i]), [0, 0, 0]);
 
-export function shapeOf(job: Job, mesh: PreparedMesh, patch: number, weights: Vec3[]): Shape {
+export function shapeOf(
+  job: Job,
+  mesh: PreparedMesh,
+  patch: number,
+  weights: Vec3[],
+  { layers, isHeld }: PieceFacts,
+): Shape {
   const surface = surfaceOf(mesh, patch, job.settings);
   const samples = weights.flatMap((start, k) =>
     [0, 1, 2].map((step) => {
@@ -86,7 +121,13 @@ export function shapeOf(job: Job, mesh: PreparedMesh, patch: number, weights: Ve
   );
   const corners = [samples[0], samples[3], samples[6]];
   const uvs = corners.map(({ u, v }): Vec3 => [u, v, 0]);
-  const [middle, reach] = offsetRange(job, uvs, (mesh.patches[4 * patch + 3] & NO_CREASE) !== NO_CREASE);
+  const [middle, reach] = offsetRange(
+    job,
+    uvs,
+    (mesh.patches[4 * patch + 3] & NO_CREASE) !== NO_CREASE,
+    layers,
+  );
+  const step = isHeld ? Math.abs(middle) + reach + job.view.borderReach! : 0;
 
   // A cubic curves most at one of its ends. Differences within the positions' rounding are no curve.
   let [bow, curvature] = [0, 0];
@@ -108,8 +149,10 @@ export function shapeOf(job: Job, mesh: PreparedMesh, patch: number, weights: Ve
     normals: corners.map(({ normal }) => normal),
     uvs,
     lifted: corners.map(({ position, normal }) => addScaled(position, normal, middle)),
-    radius: reach + bow / 4,
+    radius: reach + step + bow / 4,
     curvature,
+    step,
+    layers,
   };
 }
 

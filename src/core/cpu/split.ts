@@ -15,6 +15,8 @@ import { add } from '../vector.ts';
 import { adaptiveFactors } from './adaptive.ts';
 import { distanceShare, edgeLengths, outsideView, requestFactors } from './density.ts';
 import type { Job } from './job.ts';
+import { layerBounds } from './layer-bounds.ts';
+import { isHeld, partJob } from './parts.ts';
 import { siteAt, spansOf, weightsOfPiece } from './pieces.ts';
 import { inputOf, requestOf, wholePieces, type Patches, type Request } from './requests.ts';
 import { distanceToTriangle, inFocus, shapeOf, type Shape } from './shape.ts';
@@ -52,13 +54,15 @@ function patchFactors(job: Job, patch: number, shape: Shape, spans: number[]): n
   );
 }
 
-function measure(job: Job, pieces: Uint32Array, index: number, matters?: Excerpt['matters']): Measure {
+function measure(whole: Job, patches: Pieces, index: number, matters?: Excerpt['matters']): Measure {
+  const patch = inputOf(patches, index);
+  const job = partJob(whole, patch);
   const { mesh, measured, settings, view } = job;
-  const patch = pieces[4 * index + 3];
-  const weights = weightsOfPiece(pieces, index);
+  const weights = weightsOfPiece(patches.pieces, index);
   const spans = spansOf(weights);
-  const posed = shapeOf(job, mesh, patch, weights);
-  const shape = measured === mesh ? posed : shapeOf(job, measured, patch, weights);
+  const facts = { layers: layerBounds(job, patch, weights), isHeld: isHeld(job, patches, index) };
+  const posed = shapeOf(job, mesh, patch, weights, facts);
+  const shape = measured === mesh ? posed : shapeOf(job, measured, patch, weights, facts);
 
   // Given factors speak of the whole patch. Each edge of the piece takes that of the edge it lies on, or the inside's.
   const own = patchFactors(job, patch, shape, spans);
@@ -151,9 +155,7 @@ export function splitPatches(
     ...input,
     pieces: wholePieces(Array.from({ length: input.count }, (_, index) => inputOf(input, index))),
   };
-  let requests = Array.from({ length: input.count }, (_, index) =>
-    measure(job, patches.pieces, index, matters),
-  );
+  let requests = Array.from({ length: input.count }, (_, index) => measure(job, patches, index, matters));
 
   for (let level = 0; splits(settings) && level < splitLevels(settings); level++) {
     const chosen = choose(patches, requests);
@@ -170,7 +172,7 @@ export function splitPatches(
       );
       return end - first === 1
         ? request
-        : Array.from({ length: end - first }, (_, k) => measure(job, patches.pieces, first + k, matters));
+        : Array.from({ length: end - first }, (_, k) => measure(job, patches, first + k, matters));
     });
   }
   return { patches, requests, exhausted: false };

@@ -11,7 +11,7 @@ import { checkMapFits } from './height-texture.ts';
 
 export function resolveFor(device: GPUDevice, settings: Settings, counts: PatchCounts): ResolvedSettings {
   const resolved = resolveSettings(settings, counts);
-  for (const [field, map] of mapsIn<HeightMap>(resolved)) checkMapFits(device, map, field);
+  for (const [field, map] of mapsIn<HeightMap>(settings)) checkMapFits(device, map, field);
   if (resolved.hooks && resolved.hooks.program.device !== device) {
     refuse('hooks.program', 'belongs to another device', 'Compile it again on this one');
   }

@@ -39,7 +39,7 @@ function densityValues(density: Density): StructValues {
   }
 }
 
-function displacementValues(displacement: ResolvedDisplacement): StructValues {
+export function displacementValues(displacement: ResolvedDisplacement): StructValues {
   const { map, scale, midLevel, normals, offset, mapping, vectors, mask, flatBelow } = displacement;
   const mapSize = [map.width, map.height];
   return {

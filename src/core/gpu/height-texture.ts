@@ -85,7 +85,7 @@ function uploadChanges(device: GPUDevice, texture: GPUTexture, map: HeightMap | 
 
 /** One texture binding of the passes. */
 export class MapSlot {
-  private map: HeightMap | GPUTexture = flatMap;
+  map: HeightMap | GPUTexture = flatMap;
   private lease: Lease<GPUTexture>;
 
   constructor(private readonly device: GPUDevice) {

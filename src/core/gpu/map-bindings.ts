@@ -22,7 +22,7 @@ function mapsFor(settings: ResolvedSettings): Maps {
     errors:
       displacement && inPieces(settings) ? errorPyramidOf(displacement.map, displacement.wrap) : undefined,
     maskErrors:
-      displacement?.mask && density.mode === 'adaptive'
+      displacement?.mask && (density.mode === 'adaptive' || ('blend' in displacement && inPieces(settings)))
         ? errorPyramidOf(displacement.mask, CLAMPED)
         : undefined,
   };
@@ -37,14 +37,23 @@ export class MapBindings {
 
   constructor(private readonly device: GPUDevice) {}
 
+  /** A map that several of them hold counts once. */
+  static bytesOf(all: MapBindings[]): number {
+    const slots = all.flatMap((bindings) => Object.values(bindings.slots));
+    return [...new Map(slots.map((slot) => [slot.map, slot.bytes])).values()].reduce(
+      (sum, bytes) => sum + bytes,
+      0,
+    );
+  }
+
   get bytes(): number {
-    return Object.values(this.slots).reduce((sum, { bytes }) => sum + bytes, 0);
+    return MapBindings.bytesOf([this]);
   }
 
   /** Uploads the maps that are new or edited, and says whether any binding has changed. */
-  follow(settings: ResolvedSettings): boolean {
+  follow(settings: ResolvedSettings, { patchParts, controlWeights }: Maps = {}): boolean {
     const { device, slots, wrap } = this;
-    const wanted = Object.entries(mapsFor(settings));
+    const wanted = Object.entries({ ...mapsFor(settings), patchParts, controlWeights });
     const fresh = wanted.filter(([name, map]) => (slots[name] ??= new MapSlot(device)).differsFrom(map));
     if (fresh.length > 0)
       this.uploadError = errorIn(device, () => fresh.forEach(([name, map]) => slots[name].set(map)));

@@ -1,4 +1,5 @@
 import { CONTROL } from '../mesh/controls.ts';
+import { withParts } from '../mesh/parts.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { factorsByPatch } from '../mesh/quads.ts';
 import { splitLevels } from '../pattern/divisions.ts';
@@ -10,7 +11,8 @@ import type { Size } from './capacity.ts';
 import { Kernel } from './kernel.ts';
 import { MapBindings } from './map-bindings.ts';
 import { createOutputBuffers } from './output.ts';
-import { passes } from './passes/passes.ts';
+import { PartBindings } from './part-bindings.ts';
+import { measuresLayers, passes } from './passes/passes.ts';
 import type { Lease } from './shared.ts';
 
 export const compilePasses = (device: GPUDevice): Promise<Kernel[]> =>
@@ -28,12 +30,16 @@ export class Pipeline {
   capacity: Size = { triangles: 0, vertices: 0 };
   pieceCapacity = -1;
   output!: Output;
-  readonly maps: MapBindings;
+  readonly parts: PartBindings;
 
+  private readonly maps: MapBindings;
   private readonly tables: Lease<GPUBuffer>;
   private settings!: ResolvedSettings;
   private givenFactors?: Float32Array;
-  private bindGroups?: GPUBindGroup[];
+  /** The mesh, linked for the parts of the settings. */
+  private linked: PreparedMesh;
+  /** For each pass, those of its dispatches. `run` is the index among the parts' runs. */
+  private bindGroups?: { group: GPUBindGroup; run?: number }[][];
 
   constructor(
     private readonly device: GPUDevice,
@@ -42,11 +48,22 @@ export class Pipeline {
   ) {
     this.buffers = createMeshBuffers(device, mesh);
     this.maps = new MapBindings(device);
+    this.parts = new PartBindings(device);
+    this.linked = mesh;
     this.tables = leaseTables(device, patternTables());
   }
 
   get bufferBytes(): number {
     return Object.values(this.buffers).reduce((sum, { size }) => sum + size, this.tables.resource.size);
+  }
+
+  get mapBytes(): number {
+    return MapBindings.bytesOf(this.allMaps);
+  }
+
+  /** The GPU error, if any, from the last upload of maps. */
+  async uploadError(): Promise<GPUError | undefined> {
+    return (await Promise.all(this.allMaps.map(({ uploadError }) => uploadError))).find(Boolean);
   }
 
   resize(capacity: Size, pieceCapacity: number): void {
@@ -71,7 +88,9 @@ export class Pipeline {
   /** Takes the settings for the next steps, and uploads the maps and factors that are new. */
   upload(settings: ResolvedSettings): void {
     const wasInPieces = this.settings && inPieces(this.settings);
+    if (settings !== this.settings) this.relink(withParts(this.mesh, settings.groups));
     const { density } = (this.settings = settings);
+    if (this.parts.follow(this.linked, settings)) this.bindGroups = undefined;
     if (this.maps.follow(settings) || wasInPieces !== inPieces(settings)) this.bindGroups = undefined;
     if (density.mode === 'perPatch' && density.factors !== this.givenFactors) {
       this.givenFactors = density.factors;
@@ -95,16 +114,21 @@ export class Pipeline {
     };
     const bindGroups = (this.bindGroups ??= this.bind());
     const steps = passes.flatMap(({ name, when, threads, eachLevel }, index) => {
-      const count = when?.(settings, workload) === false ? 0 : threads(workload, settings);
+      const count = threads(workload, settings);
+      const needed = bindGroups[index].filter(
+        ({ run }) => when?.(run === undefined ? settings : this.parts.runs[run].settings, workload) !== false,
+      );
       const kernel = (settings.hooks?.program.kernels[index] as Kernel | undefined) ?? kernels[index];
-      const dispatch: Step['dispatch'] = (pass) => kernel.dispatch(pass, bindGroups[index], count);
-      return count > 0 ? [{ name, eachLevel, dispatch }] : [];
+      const dispatch: Step['dispatch'] = (pass) =>
+        needed.forEach(({ group }) => kernel.dispatch(pass, group, count));
+      return count > 0 && needed.length > 0 ? [{ name, eachLevel, dispatch }] : [];
     });
     if (!splits(settings)) return steps;
 
     // The pieces of the last level are measured too.
     const level = steps.filter(({ eachLevel }) => eachLevel);
-    const levels = [...Array.from({ length: splitLevels(settings) }, () => level).flat(), level[0]];
+    const measuring = level.filter(({ name }) => name.startsWith('measure'));
+    const levels = [...Array.from({ length: splitLevels(settings) }, () => level).flat(), ...measuring];
     const split: Step = { name: 'split', dispatch: (pass) => levels.forEach((step) => step.dispatch(pass)) };
     return (steps as Step[]).toSpliced(steps.indexOf(level[0]), level.length, split);
   }
@@ -113,6 +137,19 @@ export class Pipeline {
     for (const buffer of Object.values(this.buffers)) buffer.destroy();
     this.tables.release();
     this.maps.dispose();
+    this.parts.dispose();
+  }
+
+  private get allMaps(): MapBindings[] {
+    return [this.maps, ...this.parts.runs.map(({ maps }) => maps)];
+  }
+
+  private relink(linked: PreparedMesh): void {
+    if (linked === this.linked) return;
+    this.linked = linked;
+    this.replace('inputSources', linked.sources);
+    this.replace('inputOwners', linked.owners);
+    this.replace('seams', linked.seams);
   }
 
   private replace(name: string, contents: number | ArrayBufferView, usage?: number): GPUBuffer {
@@ -121,15 +158,27 @@ export class Pipeline {
     return (this.buffers[name] = createStorage(this.device, name, contents, usage));
   }
 
-  private bind(): GPUBindGroup[] {
+  private bind(): NonNullable<Pipeline['bindGroups']> {
     const links = inPieces(this.settings) ? 'piece' : 'input';
     const resources = {
       ...this.buffers,
       owners: this.buffers[`${links}Owners`],
       sources: this.buffers[`${links}Sources`],
       tables: this.tables.resource,
+      progress: this.buffers.frame,
       ...this.maps.createResources(),
     };
-    return this.kernels.map((kernel) => kernel.bind(resources));
+    const runs = this.parts.runs.map(({ kind, settings, frame, maps }, run) => {
+      const bounds = settings.displacement?.layers &&
+        measuresLayers(settings) && { givenFactors: this.buffers.parents };
+      return { kind, run, own: { ...resources, ...maps.createResources(), ...bounds, frame } };
+    });
+    return this.kernels.map((kernel, index) => {
+      const { each } = passes[index];
+      if (!each || (each === 'part' && runs.length === 0)) return [{ group: kernel.bind(resources) }];
+      return runs
+        .filter(({ kind }) => kind === each)
+        .map(({ run, own }) => ({ group: kernel.bind(own), run }));
+    });
   }
 }

@@ -111,7 +111,9 @@ export class Tessellator {
     if (this.lastRun !== this.lastReadRun && this.pendingReads === 0) this.stats().catch(() => undefined);
 
     const run = this.allocate();
-    device.queue.writeBuffer(pipeline.buffers.frame, 0, frameBytes(mesh, resolved, resolvedView, run));
+    const frame = frameBytes(mesh, resolved, resolvedView, run);
+    device.queue.writeBuffer(pipeline.buffers.frame, 0, frame);
+    pipeline.parts.writeFrames(frame, resolvedView);
     if (resolvedView.pose) writeBuffer(device, pipeline.buffers.pose, resolvedView.pose);
     const pass = encoder.beginComputePass({ label: 'tessellation', timestampWrites: timer?.span(0) });
     for (const step of pipeline.steps) step.dispatch(pass);
@@ -135,7 +137,7 @@ export class Tessellator {
     try {
       const { stats, wanted, wantedPieces } = readStatistics(run, await this.readback.readSmall(regions));
       [this.wanted, this.wantedPieces] = [wanted, wantedPieces];
-      const [, uploadError] = await Promise.all([this.allocating, this.pipeline.maps.uploadError]);
+      const [, uploadError] = await Promise.all([this.allocating, this.pipeline.uploadError()]);
       if (uploadError) throw new GpuFailure('take the maps', uploadError);
       stats.budget.growing ||= !fits(run.capacity, this.affordable);
       return stats;
@@ -193,7 +195,7 @@ export class Tessellator {
       budget,
       capacity,
       bufferBytes,
-      mapBytes: pipeline.maps.bytes,
+      mapBytes: pipeline.mapBytes,
     };
   }
 

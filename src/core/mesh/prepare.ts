@@ -3,7 +3,7 @@ import { bend, CONTROL, distance, findControls, normalBoundsOf } from './control
 import { findCreases } from './creases.ts';
 import { gatherDeformation, validateDeformation, type Deformation } from './deformation.ts';
 import { gatherExtras, type Extras } from './extras.ts';
-import { measureFaces } from './faces.ts';
+import { hasArea, measureFaces } from './faces.ts';
 import { halveQuads, KIND } from './quads.ts';
 import { linkSites, listSeams, type Links } from './seams.ts';
 import { edgeEnd, edgeStart, shareCorners, shareEdges, slotsByPreference, type Topology } from './sites.ts';
@@ -24,6 +24,10 @@ export interface PreparedMesh extends PatchCounts, Links {
   deformation?: Deformation;
   /** The first patch of each material group, and then the number of patches. Absent without groups. */
   groupStarts?: Uint32Array<ArrayBuffer>;
+  /** For each patch, where there are several groups. */
+  hasArea?: Uint8Array;
+  /** Each patch's part, once the mesh is linked for groups that differ: see parts.ts. */
+  patchParts?: Uint16Array;
   cornerSourceCount: number;
   edgeSourceCount: number;
   bounds: Bounds;
@@ -42,7 +46,8 @@ function runningSums(sizes: number[]): Uint32Array<ArrayBuffer> {
 }
 
 export function prepareMesh(mesh: MeshData): PreparedMesh {
-  const { patchCount, quadCount, uvBounds } = countPatches(mesh);
+  const counts = countPatches(mesh);
+  const { patchCount } = counts;
   const { indices, kinds, groupSizes } = halveQuads(mesh, validateMesh(mesh), patchCount);
   validateDeformation(mesh);
   const bounds = boundsOf(mesh.positions, indices);
@@ -83,9 +88,7 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
   }
 
   return {
-    patchCount,
-    quadCount,
-    uvBounds,
+    ...counts,
     controls: creases.controls,
     patches,
     creases: creases.records,
@@ -94,6 +97,10 @@ export function prepareMesh(mesh: MeshData): PreparedMesh {
     deformation: gatherDeformation(mesh, topology, creases),
     extras: gatherExtras(mesh, controls.vertices),
     groupStarts: groupSizes && runningSums(groupSizes),
+    hasArea:
+      counts.groupCount! > 1
+        ? new Uint8Array(patchCount).map((_, patch) => Number(hasArea(faces, patch)))
+        : undefined,
     cornerSourceCount: controls.count,
     edgeSourceCount,
     bounds,

@@ -10,6 +10,8 @@ export interface PatchCounts {
   patchCount: number;
   quadCount: number;
   uvBounds?: UvBounds;
+  groupCount?: number;
+  hasColors?: boolean;
 }
 
 const meshKeys =
@@ -74,7 +76,13 @@ export function countPatches(mesh: MeshData): PatchCounts {
       `Pass whole numbers that add up to ${faces}`,
     );
   }
-  return { patchCount: faces + quadCount, quadCount, uvBounds: uvBoundsOf(mesh) };
+  return {
+    patchCount: faces + quadCount,
+    quadCount,
+    uvBounds: uvBoundsOf(mesh),
+    groupCount: sizes.length,
+    hasColors: Boolean(mesh.colors),
+  };
 }
 
 /** Checks a mesh's values, and returns its indices, made up for an unindexed one. */

@@ -1,4 +1,5 @@
 /** The one place that knows where settings hold maps. It takes them as given, valid or not, or resolved. */
+import type { Tiles } from '../types.ts';
 
 /** `field` is the map's path, such as `groups[1].displacement.mask`. */
 type Exchange = (map: never, field: string) => unknown;
@@ -7,7 +8,7 @@ type Fields = Record<string, unknown>;
 const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
 
 /** Whether a `map` is a set of UDIM tiles, by their numbers. */
-export const isTileSet = (map: unknown): map is Record<number, unknown> =>
+export const isTileSet = <Kind>(map: Kind | Tiles<Kind>): map is Tiles<Kind> =>
   isObject(map) && Object.getPrototypeOf(map) === Object.prototype && /^\d+$/.test(Object.keys(map)[0] ?? '');
 
 function exchangeIn(part: unknown, path: string, exchange: Exchange): unknown {

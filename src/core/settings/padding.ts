@@ -4,7 +4,14 @@ import type { PreparedMesh } from '../mesh/prepare.ts';
 import type { Bounds } from '../types.ts';
 import type { Vec3 } from '../vector.ts';
 import type { DisplacementSpace } from './displacement-space.ts';
-import { hasGeneralDisplacement, hookReach, type ResolvedSettings } from './resolve.ts';
+import { partsOf } from './groups.ts';
+import { blended } from './layers.ts';
+import {
+  hasGeneralDisplacement,
+  hookReach,
+  type ResolvedDisplacement,
+  type ResolvedSettings,
+} from './resolve.ts';
 
 /** The weights of a triangle's six bends sum to at most 2/3, and those of a quad's eight to 1. */
 export const bendShare = ({ quadCount }: PreparedMesh, { smoothing }: ResolvedSettings): number =>
@@ -15,16 +22,39 @@ const hairReach = ({ isolines }: ResolvedSettings): number =>
     ? Math.abs(isolines.length) * (1 + Math.hypot(...isolines.lean) + Math.sqrt(3) * isolines.variation)
     : 0;
 
-export function displacementPadding(
-  { displacement }: ResolvedSettings,
+function mapOffsets({ map, midLevel, scale, vectors }: ResolvedDisplacement): number[] {
+  const { min, max } = heightRange(map, 'displacement.map', vectors === 'none' ? 1 : 4);
+  return [(min - midLevel) * scale, (max - midLevel) * scale];
+}
+
+/** The least and the greatest offset, before the displacement's own mask. */
+function offsetRange(displacement?: ResolvedDisplacement): number[] {
+  const ordered = (offsets: number[]): number[] => [Math.min(...offsets), Math.max(...offsets)];
+  if (!displacement?.layers) return displacement ? ordered(mapOffsets(displacement)) : [0, 0];
+  let below = [0, 0];
+  let range = below;
+  for (const layer of displacement.layers) {
+    // A point lies in one tile of a set at most.
+    if (!layer.isNextTile) below = range;
+    const whole = ordered(mapOffsets(layer)).map((own, end) => blended(layer, below[end], own, 1));
+    const isEverywhere = !(layer.mask ?? layer.vertexColor ?? layer.byHeight ?? layer.tile);
+    range = ordered(isEverywhere ? whole : [...whole, ...range]);
+  }
+  return range;
+}
+
+/** `reach` is that of the space of displacements in world units. */
+export function reachOf(
+  displacement: ResolvedDisplacement | undefined,
   { reach }: DisplacementSpace,
 ): number {
-  if (!displacement) return 0;
-  const { map, midLevel, scale, vectors } = displacement;
-  const { min, max } = heightRange(map, 'displacement.map', vectors === 'none' ? 1 : 4);
-  const longest = vectors === 'none' ? 1 : Math.sqrt(3);
-  return Math.max(Math.abs(min - midLevel), Math.abs(max - midLevel)) * Math.abs(scale) * longest * reach;
+  const [least, most] = offsetRange(displacement);
+  const longest = (displacement?.vectors ?? 'none') === 'none' ? 1 : Math.sqrt(3);
+  return Math.max(-least, most) * longest * (displacement?.units === 'world' ? reach : 1);
 }
+
+export const displacementPadding = (settings: ResolvedSettings, space: DisplacementSpace): number =>
+  Math.max(...partsOf(settings).map((displacement) => reachOf(displacement, space)));
 
 /** A box around every offset that the displacement can give. A flat ground, for one, moves only up and down. */
 export function displacementBounds(
@@ -32,12 +62,11 @@ export function displacementBounds(
   settings: ResolvedSettings,
   space: DisplacementSpace,
 ): Bounds {
-  const { displacement } = settings;
+  const parts = partsOf(settings);
   const reach = displacementPadding(settings, space);
-  if (!displacement || mesh.deformation || hasGeneralDisplacement(settings))
+  if (mesh.deformation || parts.some((displacement) => hasGeneralDisplacement({ ...settings, displacement })))
     return { min: [-reach, -reach, -reach], max: [reach, reach, reach] };
-  const heights = Object.values(heightRange(displacement.map, 'displacement.map'));
-  const offsets = heights.map((height) => (height - displacement.midLevel) * displacement.scale);
+  const offsets = parts.flatMap(offsetRange);
   const along = (pick: typeof Math.min): Vec3 =>
     [0, 1, 2].map((axis) => {
       // A blend of normals is made unit again, which can take it as far as 1, but not across 0.

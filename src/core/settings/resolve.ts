@@ -12,19 +12,26 @@ import { heightRange } from '../heightfield/range.ts';
 import type { Wraps } from '../heightfield/wrap.ts';
 import type { PatchCounts, UvBounds } from '../mesh/validate.ts';
 import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
+import { resolveGroups, type ResolvedGroup } from './groups.ts';
+import { resolveLayers, type Blending } from './layers.ts';
 import { withMaps } from './maps.ts';
 import { resolveWrap } from './resolve-wrap.ts';
 import { choiceSpecs, MAX_FACTOR, numberSpecs } from './specs.ts';
 
-export type ResolvedDisplacement = Required<Omit<Displacement, 'mask' | 'flatBelow' | 'wrap'>> &
-  Omit<Displacement, 'wrap'> & { wrap: Wraps };
+type ResolvedMap = Required<Omit<Displacement, 'map' | 'mask' | 'flatBelow' | 'wrap' | 'layers'>> &
+  Pick<Displacement, 'mask' | 'flatBelow'> & { map: HeightMap; wrap: Wraps };
+export type ResolvedLayer = ResolvedMap & Blending;
+/** Where there are `layers`, they alone give the height: the first is its own map, or its tiles are. */
+export type ResolvedDisplacement = ResolvedMap & { layers?: ResolvedLayer[] };
 
 /** Valid settings, with defaults filled in. They share nothing but arrays and maps with the caller's. */
 export interface ResolvedSettings extends Required<
-  Omit<Settings, 'smoothing' | 'displacement' | 'hooks' | 'stamp' | 'poke' | 'isolines'>
+  Omit<Settings, 'smoothing' | 'displacement' | 'groups' | 'hooks' | 'stamp' | 'poke' | 'isolines'>
 > {
   smoothing?: Smoothing;
   displacement?: ResolvedDisplacement;
+  /** Present where groups differ. Each then has its own displacement, or none. */
+  groups?: ResolvedGroup<ResolvedDisplacement>[];
   /** With every parameter, in the program's order. */
   hooks?: Required<NonNullable<Settings['hooks']>>;
   stamp?: Required<Stamp>;
@@ -131,18 +138,18 @@ function pair(name: 'tiling' | 'offset', value?: [number, number]): [number, num
   return [...given];
 }
 
-export function resolveDisplacement(displacement: Displacement, uvs?: UvBounds): ResolvedDisplacement {
-  const { mask, flatBelow } = displacement;
+function resolveMap(displacement: Displacement, uvs?: UvBounds): ResolvedMap {
+  const { map, mask, flatBelow } = displacement as ResolvedMap;
   const mapping = choice('displacement.', 'mapping', displacement.mapping);
   const vectors = choice('displacement.', 'vectors', displacement.vectors);
   if (vectors !== 'none' && mapping !== 'uv') {
     refuse('displacement.vectors', `is "${vectors}", which needs UVs`, "Use mapping: 'uv'");
   }
-  heightRange(displacement.map, 'displacement.map', vectors === 'none' ? 1 : 4);
+  heightRange(map, 'displacement.map', vectors === 'none' ? 1 : 4);
   if (mask) heightRange(mask, 'displacement.mask');
   if (flatBelow !== undefined) checkNumber('displacement.flatBelow', flatBelow, numberSpecs.scale);
   const resolved = {
-    map: displacement.map,
+    map,
     scale: number('displacement.', 'scale', displacement.scale),
     midLevel: number('displacement.', 'midLevel', displacement.midLevel ?? numberSpecs.midLevel.default),
     normals: choice('displacement.', 'normals', displacement.normals),
@@ -156,9 +163,15 @@ export function resolveDisplacement(displacement: Displacement, uvs?: UvBounds):
     mask,
     flatBelow,
   };
-  checkKeys('displacement.', displacement, [...Object.keys(resolved), 'wrap']);
+  checkKeys('displacement.', displacement, [...Object.keys(resolved), 'wrap', 'layers']);
   return { ...resolved, wrap: resolveWrap(displacement.wrap, resolved, uvs) };
 }
+
+export const resolveDisplacement = (
+  displacement: Displacement,
+  uvs?: UvBounds,
+  hasColors?: boolean,
+): ResolvedDisplacement => resolveLayers(displacement, (one) => resolveMap(one, uvs), hasColors);
 
 function resolveHooks({
   program,
@@ -219,7 +232,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
   // `null`, and the `false` of `wanted && { … }`, leave a part out too.
   const part = <Name extends keyof Settings>(name: Name): Settings[Name] | undefined =>
     settings[name] || undefined;
-  const [smoothing, displacement, hooks] = [part('smoothing'), part('displacement'), part('hooks')];
+  const [smoothing, hooks] = [part('smoothing'), part('hooks')];
   const [stamp, poke, isolines] = [part('stamp'), part('poke'), part('isolines')];
   warnOfUnknownKeys('smoothing.', smoothing, ['method', 'strength']);
   warnOfUnknownKeys('hooks.', hooks, ['program', 'parameters']);
@@ -255,7 +268,11 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
       method: choice('smoothing.', 'method', smoothing.method),
       strength: number('smoothing.', 'strength', smoothing.strength),
     },
-    displacement: displacement && resolveDisplacement(displacement, uvs),
+    ...resolveGroups(
+      settings,
+      (given) => resolveDisplacement(given, uvs, counts.hasColors),
+      counts.groupCount,
+    ),
     hooks: hooks && resolveHooks(hooks),
     stamp: stamp && resolveStamp(stamp),
     poke: poke && { length: number('poke.', 'length', poke.length) },
@@ -311,13 +328,16 @@ export function needsCamera({ density, cull = 'none', hooks }: Settings): boolea
   );
 }
 
+/** The displacement that is in world units, if any is. */
+export const inWorldUnits = ({ displacement, groups }: Settings): Displacement | undefined =>
+  displacement?.units === 'world'
+    ? displacement
+    : groups?.find((group) => group?.displacement?.units === 'world')?.displacement;
+
 export function needsWorld(settings: Settings): boolean {
-  const { density, displacement, stamp, hooks } = settings;
+  const { density, stamp, hooks } = settings;
   return (
-    needsCamera(settings) ||
-    density.mode === 'local' ||
-    displacement?.units === 'world' ||
-    Boolean(stamp || hooks)
+    needsCamera(settings) || density.mode === 'local' || Boolean(inWorldUnits(settings) || stamp || hooks)
   );
 }
 

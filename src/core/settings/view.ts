@@ -4,8 +4,9 @@ import type { PreparedMesh } from '../mesh/prepare.ts';
 import type { Bounds, Density, Stamp, View } from '../types.ts';
 import { add, cross, dot, identity, multiply, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
 import { displacementSpace, type DisplacementSpace } from './displacement-space.ts';
-import { bendShare, displacementBounds, displacementPadding, surfacePadding } from './padding.ts';
-import { needsCamera, type ResolvedSettings } from './resolve.ts';
+import { partsOf } from './groups.ts';
+import { bendShare, displacementBounds, displacementPadding, reachOf, surfacePadding } from './padding.ts';
+import { inWorldUnits, needsCamera, type ResolvedDisplacement, type ResolvedSettings } from './resolve.ts';
 
 /** A view's camera, with what every mesh that it sees needs of it. */
 export interface ResolvedCamera extends Required<Pick<View, 'view' | 'projection' | 'viewportHeight'>> {
@@ -61,6 +62,8 @@ export interface ResolvedView {
   displacementPadding: number;
   /** All of the planes' padding, but for the stamp's. */
   planePadding: number;
+  /** In the view of one part: how far the parts that hold its borders move them. */
+  borderReach?: number;
   instances: number;
   pose?: Float32Array<ArrayBuffer>;
 }
@@ -107,7 +110,7 @@ export function surfaceBounds(
   settings: ResolvedSettings,
   { world = identity, pose }: View = {},
 ): Bounds {
-  const space = displacementSpace(world, settings.displacement);
+  const space = displacementSpace(world, inWorldUnits(settings));
   const padding = surfacePadding(mesh, settings, space, mesh.deformation ? mesh.longestEdge : mesh.maxBend);
   const { min, max } = posedBounds(mesh, pose);
   const moved = displacementBounds(mesh, settings, space);
@@ -139,8 +142,8 @@ export function writeSidePlanes(
 const origin: Vec3 = [0, 0, 0];
 
 /** Whether a new world matrix takes a whole `resolveView`, and not only `moveView`. */
-export const isShapedByWorld = ({ stamp, displacement }: ResolvedSettings): boolean =>
-  stamp !== undefined || displacement?.units === 'world';
+export const isShapedByWorld = (settings: ResolvedSettings): boolean =>
+  settings.stamp !== undefined || inWorldUnits(settings) !== undefined;
 
 /** Follows a moved mesh or camera. It allocates nothing, as it runs for every mesh of a scene in every frame. */
 export function moveView(
@@ -199,6 +202,23 @@ function checkedCamera(view: View, settings: ResolvedSettings): ResolvedCamera {
   return resolveCamera(...matrices, height);
 }
 
+const baseFadeOf = (padding: number): number => Math.max(2 * padding, 1e-18);
+
+type PartView = Pick<ResolvedView, 'space' | 'displacementPadding' | 'baseFade' | 'borderReach'> & {
+  displacement?: ResolvedDisplacement;
+};
+
+/** What each part of the mesh has in place of the view's own. */
+export function partViews(settings: ResolvedSettings, view: ResolvedView): PartView[] {
+  let lower = 0;
+  return partsOf(settings).map((displacement) => {
+    const [borderReach, padding] = [lower, reachOf(displacement, view.space)];
+    lower = Math.max(lower, padding);
+    const space = displacementSpace(view.worldFromObject, displacement);
+    return { displacement, space, displacementPadding: padding, baseFade: baseFadeOf(padding), borderReach };
+  });
+}
+
 const viewKeys = ['world', 'view', 'projection', 'viewportHeight', 'time', 'pose', 'instances', 'shared'];
 
 export function resolveView(
@@ -211,7 +231,7 @@ export function resolveView(
   warnOfUnknownKeys('view.pose.', view?.pose, ['joints', 'morphWeights']);
   const worldFromObject = view?.world ?? identity;
   checkFiniteArray('view.world', worldFromObject, 16);
-  const space = displacementSpace(worldFromObject, settings.displacement);
+  const space = displacementSpace(worldFromObject, inWorldUnits(settings));
   const resolved: ResolvedView = {
     space,
     bendShare: mesh.deformation ? bendShare(mesh, settings) : 0,
@@ -223,7 +243,7 @@ export function resolveView(
     worldFromObject,
     cameraPosition: [0, 0, 0],
     time: checkNumber('view.time', view?.time ?? 0, { min: -1e18, max: 1e18 }),
-    baseFade: Math.max(2 * displacementPadding(settings, space), 1e-18),
+    baseFade: baseFadeOf(displacementPadding(settings, space)),
     focusFromObject: Array.from(worldFromObject),
     planes: new Array<number>(16).fill(0),
     edgeScale: 0,

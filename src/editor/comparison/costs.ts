@@ -1,8 +1,9 @@
-import type { Stats } from '../../babylon/index.ts';
+import type { HeightMap, Stats } from '../../babylon/index.ts';
 import { deviceOf } from '../../babylon/compat/engine.ts';
 import { parallaxOf } from '../../babylon/parallax/plugin.ts';
 import { median } from '../../bench/stopwatch.ts';
 import { patternTables } from '../../core/pattern/tables.ts';
+import { mapsIn } from '../../core/settings/maps.ts';
 import type { Costs } from './results.ts';
 import type { Technique, TechniqueRenderer } from './renderer.ts';
 
@@ -25,8 +26,9 @@ const total = (technique: Technique, figure: (statistics: Stats) => number): num
 /** Parallax and displacement each upload the maps that they read, once for all meshes. */
 function mapBytes({ meshes }: Technique): number {
   const maps = meshes.flatMap((mesh) => {
-    const { map, mask } = mesh.settings.displacement ?? {};
-    return [map, mask, parallaxOf.get(mesh.sourceMesh)?.map].flatMap((used) => used ?? []);
+    const { displacement, groups } = mesh.settings;
+    const parallax = parallaxOf.get(mesh.sourceMesh)?.map ?? [];
+    return [mapsIn<HeightMap>({ displacement, groups }).map(([, map]) => map), parallax].flat();
   });
   return [...new Set(maps)].reduce((sum, { data }) => sum + Float32Array.BYTES_PER_ELEMENT * data.length, 0);
 }

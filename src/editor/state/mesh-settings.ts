@@ -1,7 +1,7 @@
 /** Turns the document into the library's settings for one mesh in one mode. */
 import type { HookProgram, ParallaxSettings, SourceOptions } from '../../babylon/index.ts';
 import { beyondParallax } from '../../babylon/parallax/settings.ts';
-import type { Displacement, HeightMap, Settings } from '../../core/types.ts';
+import type { Displacement, Settings } from '../../core/types.ts';
 import type { DisplacementOptions, EditorDocument } from './document.ts';
 import { modes, type DensityName, type ModeName } from './modes.ts';
 
@@ -15,7 +15,7 @@ export interface ScriptSettings extends Partial<Omit<Settings, 'displacement'>> 
 
 /** What displaces one mesh. */
 export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'>, SourceOptions {
-  map?: HeightMap;
+  map?: Displacement['map'];
   /** Makes the mapping triplanar: the world length that the map covers at a tiling of 1. */
   triplanarTile?: number;
   /** The world length of one object unit. */

@@ -52,7 +52,8 @@ export function batchKey(
   { patchCount, extras }: PreparedMesh,
   settings: ResolvedSettings,
 ): string | undefined {
-  if (patchCount > MAX_PATCHES || splits(settings)) return undefined;
+  if (patchCount > MAX_PATCHES || splits(settings) || settings.groups || settings.displacement?.layers)
+    return undefined;
   const { displacement, stamp, hooks } = settings;
   const resources = [displacement?.map, displacement?.mask, stamp?.map, hooks?.program].map(idOf);
   return [resources, displacement?.wrap, indexStride(settings), extras.keys, extras.custom.size].join();

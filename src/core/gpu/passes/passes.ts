@@ -19,6 +19,7 @@ import extras from './extras.wgsl';
 import factors from './factors.wgsl';
 import groups from './groups.wgsl';
 import indices from './indices.wgsl';
+import layer from './layer.wgsl';
 import scanOffsets from './scan-offsets.wgsl';
 import poke from './poke.wgsl';
 import seams from './seams.wgsl';
@@ -26,6 +27,7 @@ import scanChildren from './split/scan-children.wgsl';
 import countChildren from './split/count-children.wgsl';
 import divide from './split/divide.wgsl';
 import measure from './split/measure.wgsl';
+import measureLayer from './split/measure-layer.wgsl';
 import seed from './split/seed.wgsl';
 import markOwners from './split/mark-owners.wgsl';
 import tracks from './tracks.wgsl';
@@ -55,6 +57,8 @@ export interface Pass extends Variant {
   hooked?: boolean;
   /** It is one of those that run again for each level of splitting. */
   eachLevel?: boolean;
+  /** Where the mesh has parts or layers, it runs for each of them: see part-bindings.ts. */
+  each?: 'part' | 'layer';
   /** By default, it always runs. */
   when?(settings: ResolvedSettings, workload: Workload): boolean;
   threads(workload: Workload, settings: ResolvedSettings): number;
@@ -69,10 +73,14 @@ const not =
 export const hasQuadsOrIsolines: Condition = (settings, work) =>
   work.hasQuads || settings.isolines !== undefined;
 export const needsAllFeatures: Condition = (settings, work) =>
-  Boolean(settings.stamp ?? settings.displacement?.prefilter) ||
+  Boolean(
+    settings.stamp ?? settings.groups ?? settings.displacement?.layers ?? settings.displacement?.prefilter,
+  ) ||
   hasGeneralDisplacement(settings) ||
   splits(settings) ||
   hasQuadsOrIsolines(settings, work);
+export const measuresLayers = (settings: ResolvedSettings): boolean =>
+  inPieces(settings) && settings.density.mode !== 'perPatch';
 export const readsTracks: Condition = (settings) =>
   keepsTracks(settings) || (settings.density.mode === 'adaptive' && settings.stamp !== undefined);
 
@@ -87,7 +95,17 @@ export const passes: Pass[] = [
   { name: 'factors', source: factors, hooked: true, when: not(inPieces), threads: eachPatch },
   { name: 'seed', source: seed, lazy: true, when: inPieces, threads: (work) => work.inputPatches },
   {
+    name: 'measure-layer',
+    source: measureLayer,
+    lazy: true,
+    each: 'layer',
+    when: measuresLayers,
+    eachLevel: true,
+    threads: eachPatch,
+  },
+  {
     name: 'measure',
+    each: 'part',
     source: measure,
     lazy: true,
     hooked: true,
@@ -124,6 +142,14 @@ export const passes: Pass[] = [
   { name: 'budget', source: budget, threads: eachPatch },
   { name: 'scan-offsets', source: scanOffsets, threads: eachPatch },
   {
+    name: 'layer',
+    source: layer,
+    enable: 'ALL_FEATURES',
+    lazy: true,
+    each: 'layer',
+    threads: (work) => work.vertices,
+  },
+  {
     name: 'vertices',
     source: vertices,
     when: not(needsAllFeatures),
@@ -135,6 +161,7 @@ export const passes: Pass[] = [
     enable: 'ALL_FEATURES',
     lazy: true,
     hooked: true,
+    each: 'part',
     when: needsAllFeatures,
     threads: (work) => work.vertices,
   },
@@ -143,6 +170,7 @@ export const passes: Pass[] = [
     source: seams,
     enable: 'MASKED_TO_OWNER',
     lazy: true,
+    each: 'part',
     when: (settings) => settings.displacement?.mask !== undefined,
     threads: seamLanes,
   },

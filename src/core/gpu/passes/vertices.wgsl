@@ -2,6 +2,7 @@
 #include "quad.wgsl"
 #include "general-displacement.wgsl"
 #include "mip-level.wgsl"
+#include "parts.wgsl"
 #include "stamp.wgsl"
 
 @group(0) @binding(0) var<storage> patches: array<vec4u>;
@@ -23,14 +24,17 @@ fn growHair(point: ptr<function, SurfacePoint>, domain: DomainPoint) {
   (*point).normal = unitOr((*point).normal + bend, (*point).normal);
 }
 
-fn fullVertex(vertex: u32) -> Vertex {
-  let domain = domainPointOf(vertex);
+fn fullVertex(vertex: u32, domain: DomainPoint) -> Vertex {
   let corners = cornersAt(domain.input, 0, domain.weights);
   if (frame.prefilters != 0) {
     mipLevel = mipLevelAt(corners, domain);
   }
   var surface: SurfacePoint;
-  if (frame.generalDisplacement != 0) {
+  if (frame.layered != 0) {
+    let left = bitcast<vec4f>(vertices[vertex].positionAndDetail);
+    layeredHeights = array(left.x, left.y, left.z, left.w, bitcast<f32>(vertices[vertex].normalAndUv.x));
+  }
+  if (frame.generalDisplacement != 0 || frame.layered != 0) {
     surface = generalSurfaceAt(corners, domain.weights, domain.site, domain.factor / domain.span);
   } else {
     surface = surfaceAt(corners, domain.weights, domain.site);
@@ -56,7 +60,10 @@ fn main(invocation: Invocation) {
     return;
   }
   if (ALL_FEATURES) {
-    vertices[vertex] = fullVertex(vertex);
+    let domain = domainPointOf(vertex);
+    if (isInPart(domain.input)) {
+      vertices[vertex] = fullVertex(vertex, domain);
+    }
   } else {
     vertices[vertex] = plainVertex(vertex);
   }

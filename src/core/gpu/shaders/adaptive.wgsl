@@ -28,7 +28,10 @@ fn adaptiveFactors(shape: Shape) -> vec4f {
   var maskedErrors = mat4x4f();
   var trackErrors = vec2f(0);
   var texels = mat3x3f();
-  if (frame.displaces != 0) {
+  if (frame.layered != 0) {
+    heightErrors = layerBounds * stretch;
+    texels[0] = vec3f(WHOLE_SPACING / LONGEST_SEGMENT);
+  } else if (frame.displaces != 0) {
     heightErrors = errorsOver(errors, mapPoints(shape.uvs), frame.wraps) * (abs(frame.heightScale) * stretch);
     texels[0] = texelLengths(shape.positions, shape.uvs);
   }
@@ -57,7 +60,7 @@ fn adaptiveFactors(shape: Shape) -> vec4f {
     let segment = exp2(-exponent - step);
     let spacing = longest * segment;
     let error = shape.curvature * segment * segment / 6 + hookError * segment + errorAt(heightErrors, spacing.x) + errorAt(maskedErrors, spacing.y)
-      + min(2 * trackErrors.x, trackErrors.y * spacing.z * max(spacing.z / 2, 1));
+      + min(2 * trackErrors.x, trackErrors.y * spacing.z * max(spacing.z / 2, 1)) + min(shape.step * stretch, greatestOf(lengths) * segment);
     exponent += select(0, step, min(error, select(error, greatestOf(lengths) * segment, frame.prefilters != 0)) > allowed);
   }
   // Just above 1, a fractional pattern's segments are longer than their share.

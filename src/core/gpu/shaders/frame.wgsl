@@ -87,6 +87,20 @@ struct Frame {
   hookReach: f32,
   time: f32,
 
+  // The part of the mesh that this frame is for, and how far the parts that hold its borders move them.
+  hasParts: u32,
+  part: u32,
+  borderReach: f32,
+  // Whether the layers' passes have worked out the heights. The rest is in a layer's own frame.
+  layered: u32,
+  isFirstLayer: u32,
+  blend: u32,
+  hasColorWeights: u32,
+  isTile: u32,
+  tile: vec2f,
+  tileSetOffset: vec2f,
+  heightRamp: vec2f,
+
   stamps: u32,
   stampTiltsNormals: u32,
   keepsTracks: u32,

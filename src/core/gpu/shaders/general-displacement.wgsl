@@ -3,6 +3,9 @@
 #include "mask.wgsl"
 #include "hooks.wgsl"
 
+// Under layers, the heights that their passes have left for the vertex's probes.
+var<private> layeredHeights: array<f32, 5>;
+
 // Towards corners 1 and 2, across the normal, in displacement space.
 fn displacementTangents(partials: mat3x3f, normal: vec3f) -> mat2x3f {
   let tangents = linearPart(frame.displacementFromObject) * mat2x3f(partials[1] - partials[0], partials[2] - partials[0]);
@@ -51,9 +54,12 @@ fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
 }
 
 // The vector that a point is displaced by, in displacement space: see settings/displacement-space.ts.
-fn displacementAt(corners: Corners, base: Differential, uv: vec2f, outward: vec3f) -> vec3f {
+fn displacementAt(corners: Corners, base: Differential, uv: vec2f, outward: vec3f, probe: u32) -> vec3f {
   let direction = unitOrZero(outward * linearPart(frame.objectFromDisplacement));
   let share = maskAt(uv) * saturate(min(base.position.y - frame.flatBelow, frame.baseFade) / frame.baseFade);
+  if (frame.layered != 0) {
+    return direction * (share * layeredHeights[probe]);
+  }
   let offsets = share * mappedOffsets(uv, linearPart(frame.displacementFromObject) * base.position, direction);
   switch (frame.vectors) {
     case VECTORS_TANGENT: { return tangentFrame(corners, base.partials, direction) * offsets; }
@@ -62,9 +68,20 @@ fn displacementAt(corners: Corners, base: Differential, uv: vec2f, outward: vec3
   }
 }
 
-// Normals come from differences over half a segment of `factor`.
+// Normals come from differences over half a segment of `factor`. Probe 0 is the point, and four more lie around it.
+fn probeStep(probe: u32, factor: f32) -> f32 {
+  return select(select(-0.25, 0.25, probe % 2 == 1), 0, probe == 0) / factor;
+}
+
+fn probeWeights(weights: vec3f, probe: u32, factor: f32) -> vec3f {
+  return weights + select(vec3f(-1, 1, 0), vec3f(-1, 0, 1), probe > 2) * probeStep(probe, factor);
+}
+
+fn probeDirection(corners: Corners, at: vec3f, site: u32, probe: u32) -> vec3f {
+  return displacementDirection(corners.crease, select(INSIDE, site, probe == 0), at, unitOr(corners.normals * at, corners.normals[0]));
+}
+
 fn generalSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> SurfacePoint {
-  let step = 0.25 / factor;
   let tilts = frame.tiltsNormals != 0 || frame.hookReach > 0;
 
   // Compilers inline every call, so one loop for the point and its four neighbours keeps the shader small.
@@ -72,19 +89,18 @@ fn generalSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) ->
   var moved = vec3f(0);
   var changes = mat2x3f();
   for (var probe = 0u; probe < select(1u, 5u, tilts); probe++) {
-    let by = select(select(-step, step, probe % 2 == 1), 0, probe == 0);
-    let at = weights + select(vec3f(-1, 1, 0), vec3f(-1, 0, 1), probe > 2) * by;
+    let at = probeWeights(weights, probe, factor);
     let smoothAt = smoothed(corners, at);
-    let outward = displacementDirection(corners.crease, select(INSIDE, site, probe == 0), at, unitOr(corners.normals * at, corners.normals[0]));
+    let outward = probeDirection(corners, at, site, probe);
     var offset = linearPart(frame.displacementFromObject) * hookOffset(smoothAt.position, outward, corners.uvs * at);
     if (frame.displaces != 0 && (probe == 0 || frame.tiltsNormals != 0)) {
-      offset += displacementAt(corners, smoothAt, corners.uvs * at, outward);
+      offset += displacementAt(corners, smoothAt, corners.uvs * at, outward, probe);
     }
     if (probe == 0) {
       base = smoothAt;
       moved = offset;
     } else {
-      changes[u32(probe > 2)] += offset * (0.5 / by);
+      changes[u32(probe > 2)] += offset * (0.5 / probeStep(probe, factor));
     }
   }
 

@@ -11,6 +11,7 @@ import { LINK, MASKED_OUT, SEAM_LANES } from '../../mesh/seams.ts';
 import { BETWEEN_CHILDREN, PART, WHOLE_WEIGHT } from '../../pattern/divisions.ts';
 import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../../pattern/factors.ts';
 import { OFFSET_BIAS } from '../../pattern/tables.ts';
+import { blendModes, TILE_SLACK, WHOLE_SPACING } from '../../settings/layers.ts';
 import { cullModes, densityModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
 import { wrapModes } from '../../settings/resolve-wrap.ts';
 import { MAX_FACTOR } from '../../settings/specs.ts';
@@ -41,11 +42,18 @@ const constants = [
   ...numbered('PARTITIONING', partitionings),
   ...numbered('CULL', cullModes),
   ...numbered('VECTORS', vectorModes),
+  ...numbered('BLEND', [...blendModes]),
   ...numbered('WRAP', wrapModes),
 ].map(([name, value]) => `const ${name.toUpperCase()} = ${value}u;`);
-const floats = Object.entries({ ERROR_SLACK, FILTER_WIDTH, LONGEST_SEGMENT, MASKED_OUT, PYRAMID_REACH }).map(
-  ([name, value]) => `const ${name} = ${value}f;`,
-);
+const floats = Object.entries({
+  ERROR_SLACK,
+  FILTER_WIDTH,
+  LONGEST_SEGMENT,
+  MASKED_OUT,
+  PYRAMID_REACH,
+  TILE_SLACK,
+  WHOLE_SPACING,
+}).map(([name, value]) => `const ${name} = ${value}f;`);
 
 /** WGSL declarations may come in any order, so modules follow the source, whose line numbers stay true. */
 export function link(source: string, replaced: Record<string, string> = {}): string {

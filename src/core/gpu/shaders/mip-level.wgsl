@@ -5,6 +5,9 @@
 #include "domain-point.wgsl"
 #include "surface.wgsl"
 
+// The height that a layer lies on.
+var<private> liftBelow: f32;
+
 // The factor that the patch would have if all of it were like this point.
 fn factorNear(corners: Corners, domain: DomainPoint) -> f32 {
   let own = domain.factor / domain.span;
@@ -13,7 +16,7 @@ fn factorNear(corners: Corners, domain: DomainPoint) -> f32 {
   }
   var point = corners.positions * domain.weights;
   if (frame.inPieces != 0 && frame.generalDisplacement == 0) {
-    point += unitOrZero(corners.normals * domain.weights) * unfilteredOffsetsAt(corners.uvs * domain.weights).x;
+    point += unitOrZero(corners.normals * domain.weights) * (liftBelow + unfilteredOffsetsAt(corners.uvs * domain.weights).x);
   }
   let fromFocus = (frame.focusFromObject * vec4f(point, 1)).xyz;
   var factor = select(frame.factor, frame.insideFactors.x, frame.density == DENSITY_FIXED && domain.site == INSIDE);

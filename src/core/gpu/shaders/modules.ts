@@ -11,11 +11,13 @@ import frame from './frame.wgsl';
 import generalDisplacement from './general-displacement.wgsl';
 import height from './height.wgsl';
 import hooks from './hooks.wgsl';
+import layers from './layers.wgsl';
 import lookup from './lookup.wgsl';
 import mask from './mask.wgsl';
 import mesh from './mesh.wgsl';
 import mipLevel from './mip-level.wgsl';
 import mips from './mips.wgsl';
+import parts from './parts.wgsl';
 import patchRequest from './patch-request.wgsl';
 import patchSearch from './patch-search.wgsl';
 import pattern from './pattern.wgsl';
@@ -48,11 +50,13 @@ export const modules: Record<string, string> = {
   'general-displacement': generalDisplacement,
   height,
   hooks,
+  layers,
   lookup,
   mask,
   mesh,
   'mip-level': mipLevel,
   mips,
+  parts,
   'patch-request': patchRequest,
   'patch-search': patchSearch,
   pattern,

@@ -14,7 +14,14 @@ struct Shape {
   radius: f32,
   // The greatest second derivative along an edge, in the world.
   curvature: f32,
+  // How far the piece may lie from a border that another part holds. 0 where it has none.
+  step: f32,
 }
+
+// Whether another part places one of the piece's corners or edges.
+var<private> isHeld: bool;
+// Under layers, what measure-layer.wgsl has found: their errors, then their least and greatest height.
+var<private> layerBounds: mat4x4f;
 
 fn mapPoints(uvs: mat3x2f) -> mat3x2f {
   // Three projections can reach any part of the map.
@@ -24,15 +31,26 @@ fn mapPoints(uvs: mat3x2f) -> mat3x2f {
   return mapFromUv() * uvs + mat3x2f(frame.mapOffset, frame.mapOffset, frame.mapOffset);
 }
 
-// The middle of the offsets along the normal, and how far a point can be from that.
-fn offsetRange(uvs: mat3x2f, isCreased: bool) -> vec2f {
-  if (frame.displaces == 0 || frame.generalDisplacement != 0) {
-    return vec2f(0, frame.displacementPadding);
-  }
+// The offsets of the map's lowest and highest values over a triangle.
+fn mapRange(uvs: mat3x2f) -> vec2f {
   let points = mapPoints(uvs);
   let margin = select(0, greatestOf(flatLengths(points)) / 2, frame.prefilters != 0);
-  let heights = greatestOver(errors, points, margin, frame.wraps, 3).zw * vec2f(-1, 1);
-  let offsets = (heights - frame.midLevel) * frame.heightScale;
+  return (greatestOver(errors, points, margin, frame.wraps, 3).zw * vec2f(-1, 1) - frame.midLevel) * frame.heightScale;
+}
+
+fn borderStep(range: vec2f) -> f32 {
+  return select(0, abs(range.x) + range.y + frame.borderReach, isHeld);
+}
+
+// The middle of the offsets along the normal, and how far a point can be from that.
+fn offsetRange(uvs: mat3x2f, isCreased: bool) -> vec2f {
+  if (frame.displaces == 0 || frame.generalDisplacement != 0 || (frame.layered != 0 && frame.density == DENSITY_PERPATCH)) {
+    return vec2f(0, frame.displacementPadding);
+  }
+  var offsets = layerBounds[3].zw;
+  if (frame.layered == 0) {
+    offsets = mapRange(uvs);
+  }
   let range = vec2f(offsets.x + offsets.y, abs(offsets.y - offsets.x)) / 2;
   return select(range, vec2f(0, abs(range.x) + range.y), isCreased);
 }
@@ -41,7 +59,7 @@ fn flatShape(corners: Corners, weights: mat3x3f) -> Shape {
   let positions = corners.positions * weights;
   let normals = mat3x3f(corners.normals[0], corners.normals[0], corners.normals[0]);
   let range = offsetRange(corners.uvs * weights, corners.crease != NO_CREASE);
-  return Shape(positions, normals, corners.uvs * weights, positions + normals * range.x, range.y, 0);
+  return Shape(positions, normals, corners.uvs * weights, positions + normals * range.x, range.y + borderStep(range), 0, borderStep(range));
 }
 
 fn shapeOf(input: u32, firstControl: u32, weights: mat3x3f) -> Shape {
@@ -85,7 +103,8 @@ fn shapeOf(input: u32, firstControl: u32, weights: mat3x3f) -> Shape {
     bow = max(bow, length(curve) + length(turn));
     shape.curvature = max(shape.curvature, length(toWorld * curve) + length(toWorld * turn));
   }
-  shape.radius = range.y + bow / 4;
+  shape.step = borderStep(range);
+  shape.radius = range.y + shape.step + bow / 4;
   return shape;
 }
 

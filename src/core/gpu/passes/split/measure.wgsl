@@ -1,11 +1,13 @@
 // One thread for each piece: culls it, works out the factors it asks for, and marks the edges whose factor calls for a
 // split.
+#include "parts.wgsl"
 #include "piece-request.wgsl"
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> patches: array<vec4u>;
 @group(0) @binding(2) var<storage> controls: array<Control>;
 @group(0) @binding(3) var<storage> creases: array<Crease>;
+// Where layers are measured, their bounds are bound here, as there is no ninth storage buffer.
 @group(0) @binding(4) var<storage> givenFactors: array<vec4f>;
 @group(0) @binding(5) var<storage> pieces: array<vec4u>;
 @group(0) @binding(6) var<storage> owners: array<u32>;
@@ -19,6 +21,8 @@
 @group(0) @binding(14) var mask: texture_2d<f32>;
 @group(0) @binding(15) var maskErrors: texture_2d<f32>;
 @group(0) @binding(16) var stamp: texture_2d<f32>;
+// The frame that the splitting passes write to.
+@group(0) @binding(17) var<uniform> progress: Frame;
 
 fn markEdges(index: u32, factors: vec4f, lengths: vec3f) {
   let asked = max(factors.xyz, factors.w * select(lengths / greatestOf(lengths), vec3f(1), greatestOf(lengths) == 0));
@@ -33,8 +37,14 @@ fn markEdges(index: u32, factors: vec4f, lengths: vec3f) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let index = threadIndex(invocation);
-  if (index >= frame.patchCount || frame.parentCount == 0) {
+  if (index >= progress.patchCount || progress.parentCount == 0 || !isInPart(pieces[index].w)) {
     return;
+  }
+  for (var site = 0u; site < SITES_PER_PATCH * frame.hasParts; site++) {
+    isHeld |= !isInPart(pieces[siteOf(owners[SITES_PER_PATCH * index + site]) / SITES_PER_PATCH].w);
+  }
+  if (frame.layered != 0) {
+    layerBounds = mat4x4f(givenFactors[4 * index], givenFactors[4 * index + 1], givenFactors[4 * index + 2], givenFactors[4 * index + 3]);
   }
   let measured = measurePiece(pieces[index].w, weightsOfPiece(pieces[index]));
   requests[index] = measured.request;
