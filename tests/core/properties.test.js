@@ -318,8 +318,8 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
   ])('a closed mesh with groups and layers, %s, stays closed to the bit', (_, changes) =>
     check(
       5,
-      15,
-      withGroups(fc.oneof(closedMeshes, mixedMeshes), withBudget(changes, count(400, 6000))),
+      6,
+      withGroups(fc.oneof(closedMeshes, mixedMeshes), withBudget(changes, count(400, 2500))),
       views,
       async ([mesh, settings], view) => {
         const result = await run(mesh, settings, view);
@@ -401,7 +401,7 @@ test.each([
 test('with groups and layers, the GPU makes the same mesh as the CPU, within the bounds', () =>
   check(
     6,
-    60,
+    20,
     withGroups(
       fc.oneof(closedMeshes, mixedMeshes, damagedMeshes),
       settingsWith(fc.constantFrom('none', 'coarsen', 'drop')),

@@ -9,7 +9,7 @@ import * as io from '../../src/io/index.ts';
 import { gltfErrors } from '../export/readers.js';
 import { useScene } from '../support/babylon.js';
 import { blocksIn } from '../support/manual.js';
-import { fixed, randomMap } from '../support/meshes.js';
+import { fixed, raised, randomMap } from '../support/meshes.js';
 
 const context = useScene();
 const AsyncFunction = (async () => {}).constructor;
@@ -56,6 +56,24 @@ test('the height map is read with its bottom row first, and displaces the mesh',
   expect([...surface.settings.displacement.map.data]).toEqual([0, 1]);
   await context.render();
   expect((await surface.read()).positions.some((y, i) => i % 3 === 1 && y > 0.02)).toBe(true);
+});
+
+test('the examples of several maps each reach the heights that they ask for', async () => {
+  const { map: one } = raised(1);
+  const [left, right] = [context.ground(), context.ground()];
+  right.position.x = 2;
+  const maps = Object.fromEntries(
+    'brick plank hills rock sand snow path head body'.split(' ').map((name) => [name, one]),
+  );
+  const ground = context.ground();
+  ground.setVerticesData('color', new Float32Array(4 * ground.getTotalVertices()).fill(1));
+  const given = { parts: [left, right, context.ground()], ground, figure: context.ground(), ...maps };
+  const surfaces = await run('docs/several-maps.md', given, '[house, terrain, character]');
+  await context.render();
+  const tops = surfaces.map(async (surface) =>
+    Math.max(...(await surface.read()).positions.filter((_, i) => i % 3 === 1)),
+  );
+  expect(await Promise.all(tops)).toEqual([0.05, 0.17, 0.01].map((top) => expect.closeTo(top, 5)));
 });
 
 test('the hooks make waves', async () => {

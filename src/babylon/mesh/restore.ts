@@ -19,9 +19,16 @@ export interface Restored {
 const ownSettings = (node: Node | null): Saved | undefined =>
   node?.metadata?.[SAVED_KEY] ?? node?.metadata?.gltf?.extras?.[SAVED_KEY];
 
-/** The glTF loader makes a mesh of several materials a node with a child for each. */
-const savedOn = (mesh: Mesh): Saved | undefined =>
-  ownSettings(mesh) ?? (/_primitive\d+$/.test(mesh.name) ? ownSettings(mesh.parent) : undefined);
+/** The glTF loader makes a mesh of several materials a node with a child for each, which then has just its own group. */
+function savedOn(mesh: Mesh): Saved | undefined {
+  const [own, primitive] = [ownSettings(mesh), /_primitive(\d+)$/.exec(mesh.name)];
+  if (own || !primitive) return own;
+  const saved = ownSettings(mesh.parent);
+  const groups = saved?.settings?.groups;
+  if (!Array.isArray(groups)) return saved;
+  const settings = { ...saved!.settings, groups: [groups[Number(primitive[1])]] };
+  return { ...saved!, settings: settings as unknown as Saved['settings'] };
+}
 
 const decode = (text: unknown): Float32Array => new Float32Array(DecodeBase64ToBinary(text as string));
 

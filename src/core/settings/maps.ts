@@ -9,7 +9,7 @@ const isObject = (value: unknown): value is Fields => typeof value === 'object' 
 
 /** Whether a `map` is a set of UDIM tiles, by their numbers. */
 export const isTileSet = <Kind>(map: Kind | Tiles<Kind>): map is Tiles<Kind> =>
-  isObject(map) && Object.getPrototypeOf(map) === Object.prototype && /^\d+$/.test(Object.keys(map)[0] ?? '');
+  isObject(map) && !(Symbol.iterator in map) && /^\d+$/.test(Object.keys(map)[0] ?? '');
 
 function exchangeIn(part: unknown, path: string, exchange: Exchange): unknown {
   if (!isObject(part)) return part;

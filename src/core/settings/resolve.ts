@@ -14,7 +14,7 @@ import type { PatchCounts, UvBounds } from '../mesh/validate.ts';
 import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
 import { resolveGroups, type ResolvedGroup } from './groups.ts';
 import { resolveLayers, type Blending } from './layers.ts';
-import { withMaps } from './maps.ts';
+import { isTileSet, withMaps } from './maps.ts';
 import { resolveWrap } from './resolve-wrap.ts';
 import { choiceSpecs, MAX_FACTOR, numberSpecs } from './specs.ts';
 
@@ -146,6 +146,7 @@ function resolveMap(displacement: Displacement, uvs?: UvBounds): ResolvedMap {
     refuse('displacement.vectors', `is "${vectors}", which needs UVs`, "Use mapping: 'uv'");
   }
   heightRange(map, 'displacement.map', vectors === 'none' ? 1 : 4);
+  if (isTileSet(mask)) refuse('displacement.mask', 'is a set of tiles', 'Pass one map');
   if (mask) heightRange(mask, 'displacement.mask');
   if (flatBelow !== undefined) checkNumber('displacement.flatBelow', flatBelow, numberSpecs.scale);
   const resolved = {
