@@ -1,6 +1,12 @@
 /** A side pane that edits the tessellated meshes of any scene directly. */
 import type { Scene } from '@babylonjs/core/scene.js';
-import { Accordion, AccordionSection, MessageBar } from '@babylonjs/inspector';
+import {
+  Accordion,
+  AccordionSection,
+  MessageBar,
+  TextInputPropertyLine,
+  TextPropertyLine,
+} from '@babylonjs/inspector';
 import { useReducer, useState, type ReactElement } from 'react';
 import type { TessellatedMesh } from '../babylon/index.ts';
 import { choiceSpecs, numberSpecs } from '../core/settings/specs.ts';
@@ -139,17 +145,35 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
   );
 }
 
+const MESHES_PER_PAGE = 10;
+
 export function ScenePane({ scene }: { scene: Scene }): ReactElement {
   const meshes = usePolled(() => tessellatedMeshesOf(scene));
+  const [search, setSearch] = useState('');
+  const isLong = meshes.length > MESHES_PER_PAGE;
+  // The accordion tells sections apart by title, and names need not be unique.
+  const found = meshes
+    .map((mesh, index) => ({ mesh, title: `${index + 1}. ${mesh.sourceMesh.name}` }))
+    .filter(({ title }) => !isLong || title.toLowerCase().includes(search.trim().toLowerCase()));
+  const listed = found.slice(0, MESHES_PER_PAGE);
   return (
     <Accordion>
-      {meshes.map((mesh, index) => (
-        // The accordion tells sections apart by title, and names need not be unique.
-        <AccordionSection
-          key={mesh.uniqueId}
-          title={`${index + 1}. ${mesh.sourceMesh.name}`}
-          collapseByDefault={index > 0}
-        >
+      {isLong && (
+        <AccordionSection title="Meshes">
+          <TextInputPropertyLine
+            label="Find"
+            description="Lists the meshes whose number or name holds this text."
+            value={search}
+            onChange={setSearch}
+          />
+          <TextPropertyLine
+            label="Listed"
+            value={`${listed.length} of ${found.length.toLocaleString('en')}`}
+          />
+        </AccordionSection>
+      )}
+      {listed.map(({ mesh, title }, index) => (
+        <AccordionSection key={mesh.uniqueId} title={title} collapseByDefault={index > 0}>
           <MeshLines mesh={mesh} />
         </AccordionSection>
       ))}

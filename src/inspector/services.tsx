@@ -1,3 +1,4 @@
+import { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import {
   PropertiesServiceIdentity,
@@ -12,8 +13,8 @@ import {
   type ServiceDefinition,
 } from '@babylonjs/inspector';
 import { useCallback, useEffect, type ComponentType, type ReactElement } from 'react';
-import { TessellatedMesh } from '../babylon/index.ts';
 import { mendPicking } from '../babylon/compat/gpu-picker.ts';
+import { tessellationOf } from '../babylon/mesh/lookup.ts';
 import { ScenePane } from './scene-pane.tsx';
 import { MeshStatistics, SceneStatistics } from './statistics-lines.tsx';
 
@@ -61,7 +62,7 @@ export function createSidePaneService(
 /** A side pane with the settings of every tessellated mesh in the scene. */
 export const tessellationPaneService = createSidePaneService(ScenePane);
 
-/** A Tessellation section in the Statistics pane, and in the Properties pane of a tessellated mesh. It also mends click-to-select. */
+/** A Tessellation section in the Statistics pane, and in the Properties pane of a tessellated mesh, its clones and its instances. It also mends click-to-select. */
 export const tessellationSectionsService: ServiceDefinition<[], [IStatsService, IPropertiesService]> = {
   friendlyName: `${TITLE} sections`,
   consumes: [StatsServiceIdentity, PropertiesServiceIdentity],
@@ -78,9 +79,15 @@ export const tessellationSectionsService: ServiceDefinition<[], [IStatsService, 
       properties.addSection(section),
       properties.addSectionContent({
         key: TITLE,
-        predicate: (entity): entity is TessellatedMesh => entity instanceof TessellatedMesh,
+        predicate: (entity): entity is AbstractMesh =>
+          entity instanceof AbstractMesh && !!tessellationOf(entity),
         content: [
-          { section: TITLE, component: ({ context }) => <MeshStatistics meshes={() => [context]} /> },
+          {
+            section: TITLE,
+            component: ({ context }) => (
+              <MeshStatistics meshes={() => [tessellationOf(context) ?? []].flat()} />
+            ),
+          },
         ],
       }),
     ];

@@ -44,3 +44,6 @@ declare module '@babylonjs/shared-ui-components/fluent/hoc/propertyLines/textPro
 declare module '@babylonjs/shared-ui-components/fluent/hoc/buttonLine.js' {
   export * from '@babylonjs/node-editor/fluent/hoc/buttonLine';
 }
+declare module '@babylonjs/shared-ui-components/fluent/hoc/propertyLines/inputPropertyLine.js' {
+  export * from '@babylonjs/node-editor/fluent/hoc/propertyLines/inputPropertyLine';
+}

@@ -3,6 +3,7 @@ import { TextPropertyLine } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
 import { factorColors } from '../babylon/debug/views.ts';
 import { TessellatedMesh } from '../babylon/index.ts';
+import { isShown } from '../babylon/mesh/lookup.ts';
 import type { Stats } from '../core/types.ts';
 import { totalStatistics } from './total-statistics.ts';
 import { usePolled } from './use-polled.ts';
@@ -38,10 +39,24 @@ function Histogram({ bins }: { bins: number[] }): ReactElement {
 }
 
 function StatisticsLines({ stats }: { stats: Stats }): ReactElement {
-  const { patches, split, lines, factors, budget, memory, gpuMilliseconds } = stats;
+  const { patches, split, lines, instances, factors, budget, memory, gpuMilliseconds } = stats;
   return (
     <>
       <TextPropertyLine label="Triangles" description="Generated and drawn." value={count(stats.triangles)} />
+      {instances && (
+        <>
+          <TextPropertyLine
+            label="Instances"
+            description="The copies of meshes that have instances, thin instances or clones. The vertices, patches and factors below count only the copy of each that looks largest."
+            value={`${count(instances.visible)} visible of ${count(instances.count)}`}
+          />
+          <TextPropertyLine
+            label="Their triangles"
+            description="The part of the triangles that the visible instances draw."
+            value={count(instances.triangles)}
+          />
+        </>
+      )}
       {lines !== undefined && (
         <TextPropertyLine label="Line segments" description="Of isolines." value={count(lines)} />
       )}
@@ -93,14 +108,18 @@ function StatisticsLines({ stats }: { stats: Stats }): ReactElement {
 }
 
 export function MeshStatistics({ meshes }: { meshes: () => TessellatedMesh[] }): ReactElement {
-  const stats = totalStatistics(usePolled(() => meshes().flatMap((mesh) => mesh.statistics ?? [])));
-  return stats ? <StatisticsLines stats={stats} /> : <TextPropertyLine label="Triangles" value="None yet" />;
+  const isCounted = usePolled(() =>
+    meshes().map((mesh) => mesh.statistics && isShown(mesh) && mesh.statistics),
+  ).some((statistics) => statistics !== undefined);
+  const stats = totalStatistics(meshes());
+  if (stats) return <StatisticsLines stats={stats} />;
+  return <TextPropertyLine label="Triangles" value={isCounted ? '0' : 'None yet'} />;
 }
 
 export const tessellatedMeshesOf = (scene: Scene): TessellatedMesh[] =>
-  scene.meshes.filter((mesh): mesh is TessellatedMesh => mesh instanceof TessellatedMesh && mesh.isEnabled());
+  scene.meshes.filter((mesh): mesh is TessellatedMesh => mesh instanceof TessellatedMesh);
 
-/** The totals of a scene's enabled tessellated meshes. */
+/** The totals of the tessellated meshes that a scene shows. */
 export function SceneStatistics({ scene }: { scene: Scene }): ReactElement {
   return <MeshStatistics meshes={() => tessellatedMeshesOf(scene)} />;
 }

@@ -1,9 +1,12 @@
 // The editor without its page: commands, the store and the scene, on a real engine.
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { edit, openDocument, openExample, runCode, travel } from '../../src/editor/commands.ts';
 import { createEditor } from '../../src/editor/editor.ts';
 import { readUrl, writeUrl } from '../../src/editor/project/url.ts';
 import { exampleNamed } from '../../src/editor/state/examples.ts';
 import { typeCode } from '../../src/editor/state/operations.ts';
+import { totalStatistics } from '../../src/inspector/total-statistics.ts';
 import { useScene } from '../support/babylon.js';
 import { documentOf } from '../support/scripts.js';
 
@@ -153,45 +156,87 @@ test('maps that cannot be applied leave the document, and no step to undo', asyn
   expect([editor.store.document, editor.store.peek('undo')]).toEqual([document, undefined]);
 });
 
-test.each([
-  ['a mesh', 'box.position.x = 0.4; box.rotation.y = 1; box.scaling.y = 2; box.setPivotPoint(box.position);'],
-  ['instances', "box.scaling.setAll(0.5); box.createInstance('Other').position.x = 1;"],
-  [
-    'thin instances',
-    'box.thinInstanceAdd([Matrix.Translation(0.6, 0, 0), Matrix.Translation(-0.6, 0.5, 0)]);',
-  ],
-])('the compared side draws %s as the main side does, from a source of its own', async (_, setUp) => {
-  await openBox('', setUp);
-  const { viewport } = editor;
-  const count = viewport.scene.meshes.length;
-  factor(2);
-  await settled();
-  const main = await context.pixels();
+const pair = 'box.thinInstanceAdd([Matrix.Translation(0.6, 0, 0), Matrix.Translation(-0.6, 0.5, 0)]);';
+const colored = `${pair} box.thinInstanceSetBuffer('color', Float32Array.of(1, 0, 0, 1, 0, 1, 0, 1), 4, false);`;
+const instanced = `box.scaling.setAll(0.3);
+box.registerInstancedBuffer('color', 4);
+box.instancedBuffers.color = { r: 1, g: 0, b: 0, a: 1, toArray: (to, at) => to.set([1, 0, 0, 1], at) };
+box.createInstance('Other').position.x = 0.2;`;
 
+/** The main side's picture, and the compared side's in the same mode, must be the same. */
+async function expectSidesAlike(triangles) {
+  const { viewport, frames } = editor;
+  frames.invalidate();
+  expect([await settled(), editor.status.message]).toEqual(['ready', undefined]);
+  expect(viewport.triangles).toEqual({ current: triangles, compared: triangles });
+  const main = await context.pixels();
   await editor.status.runExclusive(async () => {
-    const side = await viewport.createSpareSide(editor.store.document, 'fixed');
-    expect(side.meshes[0].sourceMesh === editor.sync.content.parts[0].mesh).toBe(false);
-    for (let steady = 0; steady < 2;) {
-      steady = viewport.showing(side, () => {
-        context.engine.beginFrame();
-        viewport.scene.render();
-        context.engine.endFrame();
-        return viewport.scene.isReady() && side.isSettled ? steady + 1 : 0;
-      });
-      await new Promise((resolve) => setTimeout(resolve, 5));
-    }
+    context.engine.beginFrame();
+    viewport.renderCompared(viewport.compared);
+    context.engine.endFrame();
     const { data } = await context.pixels();
     expect(data.filter((value, at) => Math.abs(value - main.data[at]) > 12)).toHaveLength(0);
-    side.dispose();
   });
+  return main.data;
+}
 
-  edit(editor, { split: true, comparedMode: 'normal-map' });
-  expect([await settled(), editor.status.message]).toEqual(['ready', undefined]);
-  expect(viewport.triangles).toEqual({ current: 12 * 6, compared: 12 });
-  edit(editor, { split: false });
+test.each([
+  [
+    'a mesh',
+    'box.position.x = 0.4; box.rotation.y = 1; box.scaling.y = 2; box.setPivotPoint(box.position);',
+    1,
+    [(box) => (box.position.y += 0.3), 1],
+    [(box) => (box.isVisible = false), 0],
+    [(box) => (box.isVisible = true), 1],
+    [(box) => box.dispose(), 0],
+  ],
+  [
+    'instances',
+    instanced,
+    2,
+    [(box) => (box.createInstance('Third').position.x = -0.2), 3],
+    [(box) => box.setEnabled(false), 2],
+    [(box) => (box.instances[0].isVisible = false), 1],
+  ],
+  [
+    'thin instances',
+    colored,
+    2,
+    [(box) => box.thinInstanceSetAttributeAt('color', 0, [0, 0, 1, 1]), 2],
+    [(box) => box.thinInstanceSetMatrixAt(0, Matrix.Translation(0.6, -0.4, 0)), 2],
+    [(box) => (box.thinInstanceCount = 1), 1],
+  ],
+  [
+    'clones',
+    'box.scaling.setAll(0.3);',
+    1,
+    [(box) => (box.clone('Clone', null, true).position.x = 0.2), 2],
+    [(box) => box.dispose(), 1],
+  ],
+])('both sides of a split draw and count %s alike, through changes', async (_, setUp, copies, ...changes) => {
+  await openBox('', setUp);
+  const { scene } = editor.viewport;
+  factor(2);
+  edit(editor, { split: true, comparedMode: 'fixed' });
+  let picture = await expectSidesAlike(copies * 12 * 6);
+  for (const [change, copies] of changes) {
+    change(editor.sync.content.parts[0].mesh);
+    const before = picture;
+    picture = await expectSidesAlike(copies * 12 * 6);
+    expect(Buffer.compare(Buffer.from(picture), Buffer.from(before))).not.toBe(0);
+  }
+  const left = changes.at(-1)[1];
+  edit(editor, { comparedMode: 'normal-map', split: false });
   await settled();
-  expect(viewport.scene.meshes.length).toBe(count);
-  expect((await context.pixels()).data).toEqual(main.data);
+  expect(scene.meshes.filter((mesh) => mesh.reservedDataStore?.hidden)).toEqual([]);
+  expect(
+    totalStatistics(scene.meshes.filter((mesh) => mesh instanceof TessellatedMesh))?.triangles ?? 0,
+  ).toBe(left * 72);
+  edit(editor, { split: true });
+  expect([await settled(), editor.viewport.triangles]).toEqual([
+    'ready',
+    { current: left * 72, compared: left * 12 },
+  ]);
 });
 
 test('without WebGPU, what needs it gives its reason and changes nothing', async () => {

@@ -3,6 +3,7 @@ import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { settingsFor } from '../../src/editor/state/mesh-settings.ts';
 import { startingSettings } from '../../src/editor/state/example.ts';
 import { exampleNamed, examples } from '../../src/editor/state/examples.ts';
+import { totalStatistics } from '../../src/inspector/total-statistics.ts';
 import { useScene } from '../support/babylon.js';
 import { mapOf, tuples } from '../support/meshes.js';
 import { runExample } from '../support/scripts.js';
@@ -87,6 +88,44 @@ test('mountains: the flight ends at eye level above the displaced ground of two 
   const { x, y, z } = camera.position;
   expect(surface.sourceMesh.getTotalIndices()).toBe(6);
   expect(y - (x / 10 + 0.5 + 2 * (z / 10 + 0.5))).toBeCloseTo(0.03, 3);
+});
+
+test('boulders: 10,000 copies come to rest, and the totals count those in view', async () => {
+  const content = await runExample(context.scene, 'boulders');
+  const { alpha, beta, radius, target } = content.framing;
+  context.scene.activeCamera = new ArcRotateCamera('orbit', alpha, beta, radius, Vector3.FromArray(target));
+  // Their shaders are not what is tested, and take long to compile.
+  for (const { mesh } of content.parts) mesh.material = null;
+  const [ground, boulder] = content.surfaces;
+  boulder.update({ density: { mode: 'edge', pixels: 2 } });
+  await context.render();
+  const { instances } = boulder.statistics;
+  expect([instances.count, content.sharesBudget, content.moves()]).toEqual([10_000, true, false]);
+  expect(instances.visible).toBeGreaterThan(2000);
+  expect(instances.visible).toBeLessThan(9000);
+  // The input has 12.
+  expect(instances.triangles / instances.visible).toBeGreaterThan(20);
+  expect(instances.triangles / instances.visible).toBeLessThan(100);
+  expect(totalStatistics(content.surfaces).triangles).toBe(instances.triangles + ground.statistics.triangles);
+});
+
+test('splat: the rock only rises, and the road lies where its mask does', async () => {
+  const { surfaces, parts } = await runExample(context.scene, 'splat');
+  const heightsWith = async (layers) => {
+    const displacement = { ...surfaces[0].settings.displacement, layers };
+    surfaces[0].update({ density: { mode: 'none' }, cull: 'none', smoothing: undefined, displacement });
+    return tuples((await surfaces[0].runWith({}).read()).positions).map(([, y]) => y);
+  };
+  const [rock, road] = parts[0].scripted.displacement.layers;
+  const [turf, withRock, withRoad] = [
+    await heightsWith([]),
+    await heightsWith([rock]),
+    await heightsWith([road]),
+  ];
+  const shareMoved = (heights) => heights.filter((y, i) => Math.abs(y - turf[i]) > 1e-3).length / turf.length;
+  expect(withRock.filter((y, i) => y < turf[i] - 1e-5)).toEqual([]);
+  expect(shareMoved(withRock)).toBeGreaterThan(0.2);
+  expect(shareMoved(withRoad)).toBeCloseTo(0.11, 1);
 });
 
 test('fur: its strands start on the skin, one for each patch at a factor of 1', async () => {

@@ -131,11 +131,13 @@ export class Drawing implements Claimant {
   /** The first step of a frame: finds where the mesh is drawn. `hasInstances` is false where another drawing has them. */
   locate(hasInstances: boolean, isForced: boolean): void {
     const { mesh, proxy, shared } = this;
+    const countBefore = this.isActive ? this.placements.count : 0;
     shared.prepare();
     this.followGeometry();
     this.placements.update(!this.isOn ? undefined : proxy?.isMoved ? proxy : mesh, hasInstances, isForced);
     this.isActive =
       this.placements.count > 0 && (!needsCamera(shared.resolved) || shared.camerasFor(mesh).length > 0);
+    if (countBefore !== (this.isActive ? this.placements.count : 0)) shared.noteSorted();
     this.fitBounds();
     this.joinBudget(this.isActive ? shared.budget : undefined);
   }
@@ -181,6 +183,7 @@ export class Drawing implements Claimant {
   /** It is not drawn in this frame. */
   rest(): void {
     this.isActive = false;
+    this.shared.noteSorted();
     this.joinBudget(undefined);
   }
 

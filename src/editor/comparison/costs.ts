@@ -4,6 +4,7 @@ import { parallaxOf } from '../../babylon/parallax/plugin.ts';
 import { median } from '../../bench/stopwatch.ts';
 import { patternTables } from '../../core/pattern/tables.ts';
 import { mapsIn } from '../../core/settings/maps.ts';
+import { shownStatistics } from '../../inspector/total-statistics.ts';
 import type { Costs } from './results.ts';
 import type { Technique, TechniqueRenderer } from './renderer.ts';
 
@@ -17,8 +18,7 @@ const MAX_POLLS = 100;
 export const hasTimestamps = ({ engine }: TechniqueRenderer): boolean =>
   deviceOf(engine).features.has('timestamp-query');
 
-export const statisticsOf = ({ meshes }: Technique): Stats[] =>
-  meshes.flatMap((mesh) => mesh.statistics ?? []);
+export const statisticsOf = ({ meshes }: Technique): Stats[] => shownStatistics(meshes);
 
 const total = (technique: Technique, figure: (statistics: Stats) => number): number =>
   statisticsOf(technique).reduce((sum, statistics) => sum + figure(statistics), 0);
@@ -89,10 +89,11 @@ async function timeDrawing(renderer: TechniqueRenderer, technique: Technique): P
 
 /** The technique must have been captured, so that its buffers have their size and its shaders are compiled. */
 export async function measureCosts(renderer: TechniqueRenderer, technique: Technique): Promise<Costs> {
+  const { triangles = 0, lines } = technique.counts;
   // Each mesh counts the pattern's tables, but they share one copy.
   const recounted = (technique.meshes.length - 1) * patternTables().byteLength;
   return {
-    triangles: total(technique, ({ triangles, lines = 0 }) => triangles + lines),
+    triangles: triangles + lines,
     megabytes: (total(technique, ({ memory }) => memory.bufferBytes) - recounted + mapBytes(technique)) / 1e6,
     ...(hasTimestamps(renderer) && {
       drawMilliseconds: await timeDrawing(renderer, technique),

@@ -34,7 +34,7 @@ export function withReference<Result>(
   const relief = { ...document.relief, prefilter: false };
   return renderer.withTechnique({ ...document, maxTriangles, relief }, 'edge', async (technique) => {
     // A part's need depends on its size in the picture, so none is held to a fixed share.
-    const shared = technique.meshes.length > 1 ? new TriangleBudget(maxTriangles) : undefined;
+    const shared = technique.shown.length > 1 ? new TriangleBudget(maxTriangles) : undefined;
     for (const mesh of technique.meshes) {
       mesh.budget = shared;
       mesh.update({ maxTriangles });

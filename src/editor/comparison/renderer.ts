@@ -2,10 +2,10 @@ import { Constants } from '@babylonjs/core/Engines/constants.js';
 import { DepthRenderer } from '@babylonjs/core/Rendering/depthRenderer.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
-import type { TessellatedMesh } from '../../babylon/index.ts';
 import { deviceOf } from '../../babylon/compat/engine.ts';
 import type { EditorDocument } from '../state/document.ts';
 import type { ModeName } from '../state/modes.ts';
+import type { SpareSide } from '../scene/side.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 import type { Viewport } from '../scene/viewport.ts';
 import type { Frame } from './errors.ts';
@@ -13,11 +13,7 @@ import type { Frame } from './errors.ts';
 const POLL_MILLISECONDS = 2;
 
 /** A technique, ready to be rendered in the viewport. */
-export interface Technique {
-  meshes: TessellatedMesh[];
-  /** Runs `action` with the technique in the scene, in place of the editor's own. */
-  whileShown<Result>(action: () => Result): Result;
-}
+export type Technique = SpareSide;
 
 /** Renders techniques in the editor's own scene, with the camera and the animations held still. */
 export class TechniqueRenderer {
@@ -45,23 +41,23 @@ export class TechniqueRenderer {
   ): Promise<Result> {
     const side = await this.viewport.createSpareSide(document, mode);
     try {
-      return await use({ meshes: side.meshes, whileShown: (action) => this.viewport.showing(side, action) });
+      return await use(side);
     } finally {
       side.dispose();
     }
   }
 
   /** Tessellates until the buffers have stopped growing. These frames draw nothing. */
-  async generate({ meshes, whileShown }: Technique): Promise<void> {
+  async generate(technique: Technique): Promise<void> {
     do {
-      whileShown(() => tessellateOnly(this.scene));
+      technique.whileShown(() => tessellateOnly(this.scene));
       await this.idle();
-    } while (!whileShown(() => meshes.every((mesh) => !mesh.isEnabled() || mesh.isSettled)));
+    } while (!technique.whileShown(() => technique.isSettled));
   }
 
   /** Draws the scene `repeats` times in one submit. */
-  async draw({ whileShown }: Technique, repeats: number): Promise<void> {
-    whileShown(() => this.frame(repeats));
+  async draw(technique: Technique, repeats: number): Promise<void> {
+    technique.whileShown(() => this.frame(repeats));
     await this.idle();
   }
 
@@ -69,7 +65,7 @@ export class TechniqueRenderer {
     const { engine, scene } = this;
     const depthMap = this.depth.getDepthMap();
     const { width, height } = depthMap.getSize();
-    depthMap.renderList = [...technique.meshes];
+    depthMap.renderList = [...technique.shown];
     await this.generate(technique);
     while (!technique.whileShown(() => scene.isReady() && depthMap.isReadyForRendering())) await this.idle();
 

@@ -8,6 +8,7 @@ import type { OnStep } from '../../io/write/write-model.ts';
 import type { Model, ModelMesh } from '../../model/model.ts';
 import { axesOf } from '../../model/transform.ts';
 import type { SceneContent } from '../scene/content.ts';
+import { hasCopies } from '../scene/maps/measures.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
 import { readUnculled, settle } from './surfaces.ts';
 
@@ -22,11 +23,12 @@ export interface Capture {
 
 type Source = Pick<SceneContent, 'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld'>;
 
-/** The left side of a split is disabled between frames, and so is not among them. */
 function shownMeshes({ parts }: Source): TessellatedMesh[] {
   return parts
     .flatMap(({ mesh }) => mesh.getChildren((child) => child instanceof TessellatedMesh) as TessellatedMesh[])
-    .filter((mesh) => mesh.isEnabled() && mesh.isVisible && !mesh.settings.isolines);
+    .filter(
+      (mesh) => mesh.isEnabled() && mesh.isVisible && mesh.sourceMesh.isVisible && !mesh.settings.isolines,
+    );
 }
 
 /** Whether a GLB's normal maps can shade the displacement. glTF neither projects a map nor fades it. */
@@ -46,12 +48,13 @@ function frontFaceOf({ sourceMesh }: TessellatedMesh): ModelMesh['frontFace'] {
   return orientation === Material.ClockWiseSideOrientation ? 'ccw' : 'cw';
 }
 
-/** A file holds the pose on screen, and nothing that would move it. */
+/** A file holds each mesh once, in the pose on screen, and nothing that would move it. */
 function motionOf({ animations = [] }: Source, shown: TessellatedMesh[]): string[] {
   return [
     shown.some(({ sourceMesh }) => sourceMesh.skeleton) && 'the skin',
     shown.some(({ sourceMesh }) => sourceMesh.morphTargetManager?.numTargets) && 'the morph targets',
     animations.length > 0 && 'the animations',
+    shown.some(({ sourceMesh }) => hasCopies(sourceMesh)) && 'the instances and clones',
   ].filter((name) => typeof name === 'string');
 }
 

@@ -53,8 +53,10 @@ export interface Model extends SceneInput {
 export interface SceneContent extends Model {
   /** The tessellations that the script made, one for each part. */
   surfaces: TessellatedMesh[];
-  /** The script's meshes that are not tessellated. */
-  plainMeshes: AbstractMesh[];
+  /** Every mesh that the script has made, tessellated or not. */
+  scriptMeshes: AbstractMesh[];
+  /** Parts with clones or instances have no fixed share of the budget, since their need depends on how many are near. */
+  sharesBudget: boolean;
   /** The Shader tab's. */
   hooks?: HookProgram;
   /** In seconds, as hooks see it. */

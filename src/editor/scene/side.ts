@@ -1,150 +1,100 @@
-import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { setParallax, TessellatedMesh } from '../../babylon/index.ts';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { setParallax, TessellatedMesh, TriangleBudget } from '../../babylon/index.ts';
+import { heirOf, meshesOf } from '../../babylon/mesh/lookup.ts';
+import { drawnBy, shownStatistics } from '../../inspector/total-statistics.ts';
 import type { EditorDocument } from '../state/document.ts';
 import { parallaxFor, settingsFor } from '../state/mesh-settings.ts';
 import { modes, type ModeName } from '../state/modes.ts';
 import type { Part, SceneContent } from './content.ts';
 import type { Stage } from './stage/stage.ts';
+import { Twins } from './twins.ts';
 
-/** Makes a mesh a child that lies exactly on `parent`, and so goes wherever that does. */
-function placeOn(mesh: AbstractMesh, parent: AbstractMesh): void {
-  mesh.parent = parent;
-  mesh.billboardMode = Mesh.BILLBOARDMODE_NONE;
-  mesh.rotationQuaternion = null;
-  mesh.position.setAll(0);
-  mesh.rotation.setAll(0);
-  mesh.scaling.setAll(1);
-  mesh.setPivotMatrix(Matrix.Identity());
-  mesh.unfreezeWorldMatrix();
+/** What all copies of a side's meshes draw. Triangles are absent until the first statistics arrive. */
+export interface Counts {
+  triangles?: number;
+  lines: number;
 }
 
-/** A mesh has one tessellation, so a second mode needs a clone of it, with its instances. */
-function cloneInPlace(source: Mesh): Mesh {
-  const clone = source.clone(source.name, { doNotCloneChildren: true, clonePhysicsImpostor: false });
-  placeOn(clone, source);
-  if (source.hasThinInstances) {
-    // Thin instances are kept in the geometry, which the clone would share.
-    clone.makeGeometryUnique();
-    clone.thinInstanceAdd(source.thinInstanceGetWorldMatrices());
-  }
-  for (const instance of source.instances) placeOn(clone.createInstance(instance.name), instance);
-  return clone;
-}
-
-/**
- * The scene's tessellated meshes in one mode. The main side is made of the script's own. A spare side, for the left
- * of a split or a row of the comparison, tessellates clones, and is disabled except within `inPlaceOf`.
- */
+/** The scene's tessellated meshes in one mode. The main side is made of the script's own. */
 export class Side {
-  private constructor(
-    private readonly content: SceneContent,
-    private readonly stage: Stage,
-    /** One for each of the content's parts. */
-    readonly meshes: TessellatedMesh[] = [],
-    private readonly clones: Mesh[] = [],
+  private budget?: TriangleBudget;
+
+  /** `surfaces` are by the index of their part. */
+  constructor(
+    protected readonly content: SceneContent,
+    protected readonly stage: Stage,
+    protected readonly surfaces = new Map(content.surfaces.entries()),
   ) {}
 
-  /** Throws if a setting is out of range. */
-  static main(content: SceneContent, document: EditorDocument, stage: Stage): Side {
-    const side = new Side(content, stage, [...content.surfaces]);
-    side.apply(document, document.mode);
-    for (const mesh of side.meshes) stage.add(mesh);
-    return side;
+  /** The Inspector lets the user dispose of a mesh. Its clones, if it has any, carry on. */
+  get meshesByPart(): Map<number, TessellatedMesh> {
+    const heirs = Array.from(this.surfaces, ([index, mesh]) => [index, heirOf(mesh)] as const);
+    return new Map(heirs.filter(([, mesh]) => !mesh.isDisposed()));
   }
 
-  static async spare(
-    content: SceneContent,
-    document: EditorDocument,
-    mode: ModeName,
-    stage: Stage,
-  ): Promise<Side> {
-    const side = new Side(content, stage);
-    try {
-      for (const part of content.parts) {
-        const clone = cloneInPlace(part.mesh);
-        side.clones.push(clone);
-        side.meshes.push(await side.tessellate(clone, part, document, mode));
-      }
-      side.apply(document, mode);
-    } catch (error) {
-      side.dispose();
-      throw error;
-    }
-    side.setEnabled(false);
-    return side;
+  get meshes(): TessellatedMesh[] {
+    return [...this.meshesByPart.values()];
   }
 
-  /** Absent until the first statistics arrive. */
-  get triangles(): number | undefined {
-    const counts = this.meshes.flatMap((mesh) =>
-      mesh.isDisposed() ? 0 : (mesh.statistics?.triangles ?? []),
-    );
-    return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
-  }
-
-  get lines(): number {
-    return this.meshes.reduce(
-      (sum, mesh) => sum + (mesh.isDisposed() ? 0 : (mesh.statistics?.lines ?? 0)),
-      0,
-    );
+  get counts(): Counts {
+    const { meshes } = this;
+    const isCounted = meshes.length === 0 || meshes.some((mesh) => mesh.statistics);
+    const shown = shownStatistics(meshes).map(drawnBy);
+    const sum = (key: keyof Counts): number => shown.reduce((total, drawn) => total + drawn[key], 0);
+    return { triangles: isCounted ? sum('triangles') : undefined, lines: sum('lines') };
   }
 
   get isSettled(): boolean {
-    return this.meshes.every((mesh) => mesh.isSettled);
+    const { meshes } = this;
+    // A side that was hidden for a frame has had to join its budget again, which need not change any share.
+    for (const { budget } of meshes) budget?.share();
+    return meshes.every((mesh) => mesh.isSettled);
+  }
+
+  /** Gives shadows to the sources, and to the clones and instances that they have by now. */
+  followCopies(): void {
+    for (const mesh of this.meshes.flatMap(meshesOf)) {
+      this.stage.add(mesh);
+      for (const instance of mesh.instances) this.stage.add(instance);
+    }
   }
 
   /** Tessellates the parts whose mesh a mapping has replaced. The others keep their tessellation. */
   async followParts(document: EditorDocument): Promise<void> {
-    for (const [index, part] of this.content.parts.entries()) {
-      const old = this.meshes[index];
-      if (old.sourceMesh === part.mesh) continue;
-      this.meshes[index] = await this.tessellate(part.mesh, part, document, document.mode);
+    for (const [index, old] of this.surfaces) {
+      const part = this.content.parts[index];
+      if (old.sourceMesh === part.mesh || part.mesh.isDisposed()) continue;
+      this.surfaces.set(index, await this.tessellate(part.mesh, part, document, document.mode));
       old.dispose();
     }
   }
 
   /** Throws if a setting is out of range. */
   apply(document: EditorDocument, mode: ModeName): void {
-    this.meshes.forEach((mesh, index) => {
-      // The Inspector lets the user dispose of it.
-      if (mesh.isDisposed()) return;
+    if (this.content.sharesBudget)
+      (this.budget ??= new TriangleBudget(document.maxTriangles)).maxTriangles = document.maxTriangles;
+    for (const [index, mesh] of this.meshesByPart) {
       const part = this.content.parts[index];
       mesh.trail = modes[mode].displaces && !modes[mode].parallax ? part.trail : undefined;
       mesh.name = `${part.mesh.name}: ${modes[mode].label}`;
       // A script's mesh has an `update` of its own, which would record these settings as set by the script.
       TessellatedMesh.prototype.update.call(mesh, settingsFor(document, mode, part, this.content.hooks));
-      setParallax(mesh, parallaxFor(document, mode, part));
+      mesh.budget ??= this.budget;
+      const parallax = parallaxFor(document, mode, part);
+      setParallax(mesh, parallax);
+      for (const clone of meshesOf(mesh)) if (clone !== mesh.sourceMesh) setParallax(clone, parallax);
       mesh.debugView = document.debugView;
       mesh.freezeCamera = document.freezeCamera;
-    });
-  }
-
-  /** Runs `action` with this spare side in the scene, and in the shadow map, in place of `main`. */
-  inPlaceOf<Result>(main: Side, action: () => Result): Result {
-    // What the user has changed in the Inspector holds for both sides.
-    const enabled = main.meshes.map((mesh) => mesh.isEnabled(false));
-    this.clones.forEach((clone, index) => (clone.material = main.meshes[index].sourceMesh.material));
-    main.setEnabled(false);
-    this.meshes.forEach((mesh, index) => mesh.setEnabled(enabled[index]));
-    try {
-      return action();
-    } finally {
-      this.setEnabled(false);
-      main.meshes.forEach((mesh, index) => mesh.setEnabled(enabled[index]));
     }
   }
 
   dispose(): void {
-    for (const mesh of [...this.meshes.splice(0), ...this.clones.splice(0)]) mesh.dispose();
+    for (const mesh of this.meshes) mesh.dispose();
+    this.surfaces.clear();
   }
 
-  private setEnabled(enabled: boolean): void {
-    for (const mesh of this.meshes) mesh.setEnabled(enabled);
-  }
-
-  private async tessellate(
+  protected async tessellate(
     source: Mesh,
     part: Part,
     document: EditorDocument,
@@ -155,7 +105,87 @@ export class Side {
     });
     mesh.densityCenter = part.densityCenter;
     mesh.hookTime = this.content.time;
-    this.stage.add(mesh);
     return mesh;
+  }
+}
+
+/** The left of a split, or a row of the comparison. It tessellates twins of the main side's meshes. */
+export class SpareSide extends Side {
+  /** The twins that it last showed. */
+  shown: AbstractMesh[] = [];
+  private readonly twins = new Twins();
+  /** Whether a mesh was left out, as its source was disposed and its clones get their new tessellation only in a frame. */
+  private wasIncomplete = false;
+
+  private constructor(
+    private readonly main: Side,
+    content: SceneContent,
+    stage: Stage,
+  ) {
+    super(content, stage, new Map());
+  }
+
+  static async create(
+    main: Side,
+    content: SceneContent,
+    stage: Stage,
+    document: EditorDocument,
+    mode: ModeName,
+  ): Promise<SpareSide> {
+    const side = new SpareSide(main, content, stage);
+    try {
+      for (const [index, { sourceMesh }] of main.meshesByPart) {
+        const twin = side.twins.of(sourceMesh);
+        side.surfaces.set(index, await side.tessellate(twin, content.parts[index], document, mode));
+      }
+      side.show()();
+      for (const mesh of main.meshes.flatMap(meshesOf)) side.twins.copyLevelsOfDetail(mesh);
+      side.apply(document, mode);
+    } catch (error) {
+      side.dispose();
+      throw error;
+    }
+    return side;
+  }
+
+  override get isSettled(): boolean {
+    return !this.wasIncomplete && super.isSettled;
+  }
+
+  /** Puts it into the scene, and into the shadow map, in place of the main side. Returns the undo. */
+  show(): () => void {
+    const own = this.meshesByPart;
+    this.wasIncomplete = [...this.surfaces].some(
+      ([index, mesh]) => !own.has(index) && meshesOf(mesh).length > 0,
+    );
+    const pairs = [...this.main.meshesByPart].flatMap(([index, theirs]) => {
+      const mesh = own.get(index);
+      if (!mesh) return [];
+      mesh.setEnabled(theirs.isEnabled(false) && theirs.isVisible);
+      return meshesOf(theirs).flatMap((original) => this.twins.follow(original, mesh));
+    });
+    // Unlike `setEnabled`, this leaves a mesh's children alone.
+    const visible = pairs.filter(([original]) => original.isVisible);
+    const swap = (isShown: boolean): void => {
+      for (const [original, twin] of visible) [original.isVisible, twin.isVisible] = [!isShown, isShown];
+    };
+    this.shown = visible.map(([, twin]) => twin);
+    this.followCopies();
+    swap(true);
+    return () => swap(false);
+  }
+
+  whileShown<Result>(action: () => Result): Result {
+    const hide = this.show();
+    try {
+      return action();
+    } finally {
+      hide();
+    }
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.twins.dispose();
   }
 }

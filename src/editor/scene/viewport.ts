@@ -14,7 +14,7 @@ import type { ModeName } from '../state/modes.ts';
 import type { SceneContent } from './content.ts';
 import type { Graphics } from './engine.ts';
 import type { FrameSource } from './frame-loop.ts';
-import { Side } from './side.ts';
+import { Side, SpareSide, type Counts } from './side.ts';
 
 /** A longer frame slows movements down, rather than making them leap. */
 const LONGEST_FRAME_SECONDS = 0.3;
@@ -57,7 +57,9 @@ export class Viewport implements FrameSource {
   private readonly engine: AbstractEngine;
   private readonly camera: ArcRotateCamera;
   private current?: Side;
-  private compared?: Side;
+  private compared?: SpareSide;
+  /** As of its last frame, since it is hidden in between. */
+  private comparedState?: Counts & { isSettled: boolean };
   private content?: SceneContent;
   private readonly player = new AnimationPlayer();
   private playing = false;
@@ -84,11 +86,11 @@ export class Viewport implements FrameSource {
   }
 
   get triangles(): { current?: number; compared?: number } {
-    return { current: this.current?.triangles, compared: this.compared?.triangles };
+    return { current: this.current?.counts.triangles, compared: this.comparedState?.triangles };
   }
 
   get lines(): { current?: number; compared?: number } {
-    return { current: this.current?.lines, compared: this.compared?.lines };
+    return { current: this.current?.counts.lines, compared: this.comparedState?.lines };
   }
 
   get pose(): CameraPose {
@@ -107,14 +109,15 @@ export class Viewport implements FrameSource {
 
   /** If the document's settings do not suit the content, this throws and the previous content stays. */
   show(content: SceneContent, document: EditorDocument): void {
-    const side = Side.main(content, document, this.stage);
+    const side = new Side(content, this.stage);
+    side.apply(document, document.mode);
     this.removeComparedSide();
     this.current?.dispose();
     this.current = side;
     const before = this.content;
     this.player.choose(undefined, 0);
     this.content = content;
-    for (const mesh of content.plainMeshes) this.stage.add(mesh);
+    for (const mesh of content.scriptMeshes) this.stage.add(mesh);
     if (!sameSettings(before?.look, content.look)) this.stage.setLook(content.look);
     this.fittedFov = undefined;
     applyFraming(this.camera, content.framing);
@@ -131,19 +134,14 @@ export class Viewport implements FrameSource {
     this.compared = await this.createSpareSide(document, document.comparedMode);
   }
 
-  /** A side that stays out of the scene, except within `showing`. The caller disposes it. */
-  createSpareSide(document: EditorDocument, mode: ModeName): Promise<Side> {
-    return Side.spare(this.content!, document, mode, this.stage);
-  }
-
-  /** Runs `action` with a spare side in place of the current one. */
-  showing<Result>(side: Side, action: () => Result): Result {
-    return side.inPlaceOf(this.current!, action);
+  /** A side that stays out of the scene until it is shown. The caller disposes it. */
+  createSpareSide(document: EditorDocument, mode: ModeName): Promise<SpareSide> {
+    return SpareSide.create(this.current!, this.content!, this.stage, document, mode);
   }
 
   removeComparedSide(): void {
     this.compared?.dispose();
-    this.compared = undefined;
+    this.compared = this.comparedState = undefined;
   }
 
   /** Throws if a setting is out of range. */
@@ -169,10 +167,11 @@ export class Viewport implements FrameSource {
     this.fitFov();
     const viewBefore = camera.getViewMatrix().clone();
     this.unfinished = false;
-    if (current && compared) {
-      compared.inPlaceOf(current, () => this.render(true));
+    if (compared) {
+      this.renderCompared(compared);
       this.copyToSplitCanvas();
     }
+    current?.followCopies();
     // The current side comes last, so that the Inspector's counters describe it.
     this.render(!compared);
     if (camera.getViewMatrix().equals(viewBefore)) this.onCameraRest.notifyObservers();
@@ -184,10 +183,8 @@ export class Viewport implements FrameSource {
     const { current, compared } = this;
     if (this.unfinished) return false;
     // A surface that moves is never final, so it is enough that it has been counted.
-    if (this.playing) return current?.triangles !== undefined;
-    return (
-      !current || (current.isSettled && (compared?.inPlaceOf(current, () => compared.isSettled) ?? true))
-    );
+    if (this.playing) return current?.counts.triangles !== undefined;
+    return !current || (current.isSettled && (!compared || Boolean(this.comparedState?.isSettled)));
   }
 
   isAnimating(): boolean {
@@ -219,6 +216,27 @@ export class Viewport implements FrameSource {
     const readyBefore = this.isReady();
     this.scene.render(advanceTime, !advanceTime);
     this.unfinished ||= !readyBefore || !this.isReady();
+  }
+
+  /** The sides change places after the script's callbacks have run, so that those find their meshes as they left them. */
+  private renderCompared(side: SpareSide): void {
+    const { onBeforeRenderObservable, onAfterRenderObservable } = this.scene;
+    let undo: (() => void) | undefined;
+    const hide = (): void => {
+      if (undo) this.comparedState = { isSettled: side.isSettled, ...side.counts };
+      undo?.();
+      undo = undefined;
+    };
+    const observers = [
+      onBeforeRenderObservable.add(() => (undo = side.show())),
+      onAfterRenderObservable.add(hide, undefined, true),
+    ];
+    try {
+      this.render(true);
+    } finally {
+      hide();
+      for (const observer of observers) observer.remove();
+    }
   }
 
   /** After a lost device Babylon decodes its BRDF table again, and neither waits for that nor tells the materials. */

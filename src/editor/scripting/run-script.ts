@@ -7,7 +7,7 @@ import type { EditorDocument } from '../state/document.ts';
 import { frameModel } from '../scene/stage/framing.ts';
 import type { Quality } from '../state/example.ts';
 import { createMaterial } from './kit/material.ts';
-import { worldBounds } from '../scene/maps/measures.ts';
+import { hasCopies, worldBounds } from '../scene/maps/measures.ts';
 import type { SceneInput, Part, SceneContent } from '../scene/content.ts';
 import { ScriptResources } from './script-resources.ts';
 import { evaluate, locate } from './compile.ts';
@@ -97,11 +97,12 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
     const made = library.made.filter(({ surface }) => !surface.isDisposed());
     if (made.length === 0) throw new CodeError('script', source, [{ message: NO_MESH }]);
     const indices = made.reduce((sum, { part }) => sum + part.mesh.getTotalIndices(), 0);
+    const sharesBudget = made.some(({ part }) => hasCopies(part.mesh));
     const parts = made.map(({ part, surface: { trail, densityCenter } }) =>
       Object.assign(part, {
         trail,
         densityCenter,
-        share: part.share ?? (part.mesh.getTotalIndices() / indices || 1),
+        share: sharesBudget ? 1 : (part.share ?? (part.mesh.getTotalIndices() / indices || 1)),
       }),
     );
     return {
@@ -109,7 +110,8 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
       ...stageFor(input, parts, stage),
       parts,
       surfaces: made.map(({ surface }) => surface),
-      plainMeshes: [...resources.disposables].filter(
+      sharesBudget,
+      scriptMeshes: [...resources.disposables].filter(
         (item): item is AbstractMesh =>
           item instanceof AbstractMesh && item.isVisible && !(item instanceof TessellatedMesh),
       ),

@@ -13,7 +13,10 @@ export interface Code {
 }
 
 /** The fields of a displacement that need no image, and so apply at once. Its scale is in world units. */
-export type DisplacementOptions = Omit<Displacement, 'map' | 'mask' | 'mapping' | 'vectors' | 'flatBelow'>;
+export type DisplacementOptions = Omit<
+  Displacement,
+  'map' | 'mask' | 'mapping' | 'vectors' | 'flatBelow' | 'layers'
+>;
 
 const flatMap = { width: 1, height: 1, data: new Float32Array(1) };
 

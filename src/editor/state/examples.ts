@@ -1,4 +1,5 @@
 import { TERRAIN_DEPTH, type Example } from './example.ts';
+import boulders from '../../../assets/examples/boulders.scene.js';
 import cobblestones from '../../../assets/examples/cobblestones.scene.js';
 import fur from '../../../assets/examples/fur.scene.js';
 import lowPoly from '../../../assets/examples/low-poly.scene.js';
@@ -9,6 +10,7 @@ import planet from '../../../assets/examples/planet.scene.js';
 import planetHooks from '../../../assets/examples/planet.wgsl';
 import rock from '../../../assets/examples/rock.scene.js';
 import snow from '../../../assets/examples/snow.scene.js';
+import splat from '../../../assets/examples/splat.scene.js';
 import star from '../../../assets/examples/star.scene.js';
 import tentacle from '../../../assets/examples/tentacle.scene.js';
 import terrain from '../../../assets/examples/terrain.scene.js';
@@ -95,6 +97,42 @@ export const examples: Example[] = [
       phong: { strength: 0.75 },
       local: { factor: high ? 2048 : 1024, center: [0, 0.9, 0], innerRadius: 1.5, outerRadius: 4 },
       poke: { length: 0.1, target: 'tessellated', factor: 128 },
+    }),
+  },
+  {
+    name: 'boulders',
+    title: 'Valley of boulders',
+    description:
+      'These 10,000 boulders are thin instances of one coarse ball, each cut for its own distance. ' +
+      'Statistics counts those in view, and the heat map shows their factors.',
+    mode: 'pn',
+    script: boulders,
+    displacement: { scale: 0.6, midLevel: 0.5, wrap: 'repeat', normals: 'base', prefilter: true },
+    defaults: (high) => ({
+      fixed: { factor: 2 },
+      distance: { factor: high ? 12 : 6, minDistance: 4, maxDistance: 40 },
+      edge: { pixels: high ? 6 : 14 },
+      phong: { strength: 1 },
+      local: { factor: high ? 16 : 8, center: [0, 0, -55], innerRadius: 5, outerRadius: 12 },
+      poke: { length: 0.2, target: 'input', factor: 2 },
+    }),
+  },
+  {
+    name: 'splat',
+    title: 'Splatted terrain',
+    description:
+      'Three maps are layered on one mesh: turf, rock by a vertex colour, and a road by a mask. ' +
+      'Turn on the wireframe, or change how the layers blend in the Scene tab.',
+    mode: 'phong',
+    script: splat,
+    displacement: { scale: 0.5, midLevel: 0, wrap: 'repeat', normals: 'base' },
+    defaults: (high) => ({
+      fixed: { factor: high ? 24 : 8 },
+      distance: { factor: high ? 40 : 16, minDistance: 2, maxDistance: 10 },
+      edge: { pixels: high ? 4 : 9 },
+      phong: { strength: 0.75 },
+      local: { factor: high ? 48 : 24, center: [0, 0, -1.5], innerRadius: 0.6, outerRadius: 1.6 },
+      poke: { length: 0.1, target: 'input', factor: 2 },
     }),
   },
   {

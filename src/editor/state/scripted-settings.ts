@@ -5,7 +5,7 @@ import { densityOf, type MeshInputs, type ScriptSettings } from './mesh-settings
 import { modeNames, modes, type ModeName } from './modes.ts';
 
 /** The panel has these displacement fields as choices of files and of mapping, rather than as the library's values. */
-const MAP_KEYS = ['map', 'mask', 'mapping', 'vectors', 'flatBelow'];
+const MAP_KEYS = ['map', 'mask', 'mapping', 'vectors', 'flatBelow', 'layers'];
 
 function filtered<Group extends object>(
   group: Group | undefined,

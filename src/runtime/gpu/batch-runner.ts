@@ -49,7 +49,7 @@ export class BatchRunner extends Runner {
   /** Those that must go elsewhere, since the device cannot hold all of the members' output in one buffer. */
   excess: Surface[] = [];
   private readonly batch: Batch;
-  private readonly entries = new Map<Surface, { member: Member; isWanted: boolean }>();
+  private readonly entries = new Map<Surface, { member: Member; idleFrames: number }>();
 
   constructor(device: GPUDevice, host: GpuHost, key: string, kernels: Kernel[], like: Surface) {
     super(device, host, key);
@@ -67,7 +67,7 @@ export class BatchRunner extends Runner {
   /** Says whether there was room. */
   add(surface: Surface): boolean {
     if (!this.batch.hasRoomFor(surface.mesh)) return false;
-    this.entries.set(surface, { member: this.batch.add(surface.mesh), isWanted: false });
+    this.entries.set(surface, { member: this.batch.add(surface.mesh), idleFrames: Infinity });
     return true;
   }
 
@@ -78,7 +78,7 @@ export class BatchRunner extends Runner {
 
   follow(surface: Surface): void {
     const entry = this.entries.get(surface)!;
-    entry.isWanted = true;
+    entry.idleFrames = 0;
     if (surface.change === 'none' && entry.member.active) return;
     this.batch.update(entry.member, surface.settings, surface.view, surface.allowance);
     this.isStale = true;
@@ -95,9 +95,9 @@ export class BatchRunner extends Runner {
     return this.batch.read(member, range);
   }
 
-  /** Call it before the `follow`s of a frame. A member that gets none is left out of that frame's run, if there is one. */
+  /** Call it before the `follow`s of a frame. A member that has got none for two frames is left out of the next run. */
   beginFrame(): void {
-    for (const entry of this.entries.values()) entry.isWanted = false;
+    for (const entry of this.entries.values()) entry.idleFrames++;
   }
 
   override dispose(): void {
@@ -106,7 +106,9 @@ export class BatchRunner extends Runner {
   }
 
   protected encodePasses(encoder: GPUCommandEncoder): void {
-    for (const { member, isWanted } of this.entries.values()) this.batch.setActive(member, isWanted);
+    // Two sets of meshes that are drawn in turn, as in a split view, would otherwise run each other out for ever.
+    for (const { member, idleFrames } of this.entries.values())
+      this.batch.setActive(member, idleFrames === 0 || (idleFrames === 1 && member.active));
     this.batch.encode(encoder);
     for (const [surface, { member }] of this.entries) {
       surface.output = member.active ? this.batch.output : undefined;

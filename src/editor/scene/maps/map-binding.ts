@@ -10,7 +10,7 @@ import type { MapChoices, Mapping } from '../../state/map-choices.ts';
 import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
 import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
-import { hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds } from './measures.ts';
+import { hasCopies, hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds } from './measures.ts';
 import { materialsOf, override, overridesFor, placeTexture } from './material-overrides.ts';
 import { tileLength } from '../../../model/project-uvs.ts';
 import { hasTangents, remappedMesh } from './remapped-mesh.ts';
@@ -73,7 +73,6 @@ export class MapBinding {
 
     const replaced = meshesBefore.filter((mesh) => !meshes.includes(mesh));
     if (replaced.length > 0) {
-      // A tessellated mesh takes its source's visibility, and gives it back when it goes.
       for (const mesh of meshes) if (!meshesBefore.includes(mesh)) mesh.isVisible = true;
       await rebuild();
       for (const mesh of replaced) {
@@ -137,14 +136,19 @@ export class MapBinding {
     const map = maps.heights ?? own.map;
     const mask = isTriplanar && !hasUvs(own.mesh) ? undefined : maps.mask;
     if (maps.mask && !mask) notes.add('A mask needs UVs. Choose planar, cylindrical or spherical mapping.');
+    // A remapped mesh would lack its original's instances and clones.
+    const isCopied = hasCopies(own.mesh);
     // The core keeps a base flat in object Y, but a model's node may lay it on its side.
-    const turn = choices.flatBase && map ? uprightTurn(own.mesh) : undefined;
+    const turn = choices.flatBase && map && !isCopied ? uprightTurn(own.mesh) : undefined;
     const isTurned = turn !== undefined;
 
     const keepsUvs = (isTriplanar && mask) || !(map ?? maps.color ?? maps.orm ?? maps.normals);
-    const uvs = keepsUvs ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
+    if (isCopied && !['uv', 'triplanar'].includes(choices.mapping))
+      notes.add('A mesh with instances or clones keeps its own UVs. Triplanar mapping needs none.');
+    const uvs = keepsUvs || isCopied ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
     const copy = this.copies.get(own.mesh);
-    if (uvs === 'uv' && !isTurned && !(maps.normals && hasTangents(own.mesh))) this.copies.delete(own.mesh);
+    if (uvs === 'uv' && !isTurned && !(maps.normals && hasTangents(own.mesh) && !isCopied))
+      this.copies.delete(own.mesh);
     else if (copy?.uvs !== uvs || copy.isTurned !== isTurned) {
       const projection = uvs === 'uv' ? undefined : { mapping: uvs, bounds: this.bounds };
       this.copies.set(own.mesh, { mesh: await remappedMesh(own.mesh, projection, turn), uvs, isTurned });

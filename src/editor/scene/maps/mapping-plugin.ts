@@ -7,10 +7,11 @@ import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture
 import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
-import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { enablePlugin } from '../../../babylon/compat/material-plugins.ts';
+import { sourceBehind } from '../../../babylon/compat/proxy-mesh.ts';
 import { mapFromUv } from '../../../core/settings/displacement-space.ts';
 import type { MeshInputs } from '../../state/mesh-settings.ts';
 import type { DisplacementOptions } from '../../state/document.ts';
@@ -27,8 +28,12 @@ export interface Shading extends Pick<MeshInputs, 'unit' | 'triplanarTile'> {
   base?: number;
 }
 
-/** By source mesh. Tessellated meshes are their sources' children. */
-export const shadingOf = new WeakMap<Node, Shading>();
+/** By source mesh. */
+export const shadingOf = new WeakMap<AbstractMesh, Shading>();
+
+/** A clone is shaded as its original is. */
+const shadingFor = (mesh: Mesh | null): Shading | undefined =>
+  mesh ? (shadingOf.get(sourceBehind(mesh)) ?? shadingFor(mesh.source)) : undefined;
 
 const when = (define: string, code: string, otherwise = ''): string =>
   `\n#ifdef ${define}\n${code}\n#else\n${otherwise}\n#endif\n`;
@@ -87,8 +92,8 @@ export class MappingPlugin extends MaterialPluginBase {
     return language === ShaderLanguage.WGSL;
   }
 
-  override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-    Object.assign(defines, definesFor(this.material, shadingOf.get(mesh.parent!)));
+  override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: Mesh): void {
+    Object.assign(defines, definesFor(this.material, shadingFor(mesh)));
     if (defines.DISPLACEMENT_MASK) Object.assign(defines, { UV1: true, MAINUV1: true });
   }
 
@@ -116,7 +121,7 @@ export class MappingPlugin extends MaterialPluginBase {
     subMesh: SubMesh,
   ): void {
     const mesh = subMesh.getRenderingMesh();
-    const shading = shadingOf.get(mesh.parent!);
+    const shading = shadingFor(mesh);
     if (!shading) return;
     const { relief, unit, triplanarTile = 1, mask, base } = shading;
     const { tiling = [1, 1], rotation = 0, offset = [0, 0], units } = relief;

@@ -2,12 +2,19 @@
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { meshesOf, tessellationOf } from '../../../babylon/mesh/lookup.ts';
 import type { Bounds } from '../../../core/types.ts';
 
 const SAMPLED_TRIANGLES = 20_000;
 const TOLERANCE = 1e-3;
 
 export const hasUvs = (mesh: Mesh): boolean => mesh.isVerticesDataPresent(VertexBuffer.UVKind);
+
+/** Whether a tessellated mesh has instances, thin instances or clones. The compared side's twins are none. */
+export function hasCopies(mesh: Mesh): boolean {
+  const tessellation = tessellationOf(mesh);
+  return mesh.hasInstances || mesh.hasThinInstances || (!!tessellation && meshesOf(tessellation).length > 1);
+}
 
 export function worldBounds(meshes: Mesh[]): Bounds {
   for (const mesh of meshes) mesh.computeWorldMatrix(true);

@@ -7,6 +7,7 @@ import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
+import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { Look, Quality } from '../../state/example.ts';
@@ -23,6 +24,7 @@ export class Stage {
   /** The backdrop and the floor. `setLook` replaces them. */
   scenery: Mesh[] = [];
   private look?: Look;
+  private readonly casters = new WeakSet<AbstractMesh>();
 
   constructor(
     private readonly scene: Scene,
@@ -71,14 +73,12 @@ export class Stage {
     fitShadows(this.sun, this.shadows, { ...look, shadowBox });
   }
 
-  /** Makes a mesh cast and receive shadows, until it is removed or disposed. */
+  /** Makes a mesh cast and receive shadows, until it is disposed. A second call changes nothing. */
   add(mesh: AbstractMesh): void {
-    mesh.receiveShadows = true;
-    this.shadows.addShadowCaster(mesh, false);
-  }
-
-  remove(mesh: AbstractMesh): void {
-    this.shadows.removeShadowCaster(mesh, false);
+    if (this.casters.has(mesh)) return;
+    this.casters.add(mesh);
+    (mesh.isAnInstance ? (mesh as InstancedMesh).sourceMesh : mesh).receiveShadows = true;
+    this.shadows.getShadowMap()!.renderList!.push(mesh);
   }
 
   dispose(): void {

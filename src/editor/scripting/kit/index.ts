@@ -1,9 +1,11 @@
 /** The shapes, maps and actors that the examples are made of. Scripts find them in `kit`. */
 export { Flight } from './flight.ts';
 export { colorByHeight } from './height-colors.ts';
+export { boulderMaps, turfMaps } from './maps/boulder-maps.ts';
 export { cobblestoneMaps } from './maps/cobblestone-maps.ts';
 export { inlayMaps, TILE_SIDE, tileCorners } from './maps/inlay-maps.ts';
-export { solidNoise, tilingNoise } from './maps/noise.ts';
+export { sampleHeight } from './maps/math.ts';
+export { createRandom, solidNoise, tilingNoise } from './maps/noise.ts';
 export { paintMaps } from './maps/paint.ts';
 export { rockMaps } from './maps/rock-maps.ts';
 export { scaleMaps } from './maps/scale-maps.ts';
