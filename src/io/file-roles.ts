@@ -1,13 +1,27 @@
 /** Decides from their names what a set of opened files is for. */
 
-/** The richest format first. */
-const MODELS = [/\.glb$/i, /\.gltf$/i, /\.obj$/i, /\.ply$/i, /\.stl$/i];
+/** The formats that open, with their extensions. Messages and the editor's file chooser follow from these two tables. */
+const modelFormats = { glTF: 'gltf', GLB: 'glb', OBJ: 'obj', STL: 'stl', PLY: 'ply' } as const;
+const imageFormats = { PNG: 'png', JPEG: 'jpg jpeg', WebP: 'webp', TIFF: 'tif tiff', EXR: 'exr', TGA: 'tga' };
+
+/** Each has a parser in read/mesh-file.ts. */
+export type MeshExtension = Exclude<(typeof modelFormats)[keyof typeof modelFormats], 'gltf' | 'glb'>;
+
+/** Those that hold the most come first, and any that is not named here comes last. */
+const modelExtensions = [...new Set(['glb', 'gltf', 'obj', 'ply', ...Object.values(modelFormats)])];
+const imageExtensions = Object.values(imageFormats).flatMap((extensions) => extensions.split(' '));
+/** With those of side files and archives. */
+export const EXTENSIONS = [...modelExtensions, 'bin', 'mtl', 'zip', ...imageExtensions];
+
+const either = (names: string[]): string => `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;
+export const MODEL_FORMATS = Object.keys(modelFormats).join(', ');
+export const IMAGE_FORMATS = either(Object.keys(imageFormats));
+
 const OTHER_MODEL = /\.(fbx|blend|dae|3ds|3mf|usd[acz]?|ste?p|ige?s|max|c4d|skp)$/i;
 
 /** Files that an operating system leaves in folders. */
 const SYSTEM_FILE = /^(\..*|thumbs\.db|desktop\.ini)$/i;
 
-export const IMAGE_FORMATS = 'PNG, JPEG, WebP, TIFF, EXR or TGA';
 /** Enough for a whole texture set, and not for a whole disk. */
 export const MOST_UNUSED_NAMES = 16;
 
@@ -15,21 +29,28 @@ interface Named {
   name: string;
 }
 
-export const isImage = ({ name }: Named): boolean => /\.(png|jpe?g|webp|tiff?|exr|tga)$/i.test(name);
+export const extensionOf = ({ name }: Named): string => /\.([^.]*)$/.exec(name)?.[1].toLowerCase() ?? '';
+
+export const isImage = (file: Named): boolean => imageExtensions.includes(extensionOf(file));
+
+/** An image that only images/decode.ts reads, and a browser does not. */
+export const needsDecoder = (file: Named): boolean =>
+  isImage(file) && !['png', 'jpg', 'jpeg', 'webp'].includes(extensionOf(file));
 
 /** The best to open comes first: downloads often hold one model in several formats or levels of detail. */
 export function findModels(files: File[]): File[] {
-  return MODELS.flatMap((format) =>
-    files.filter(({ name }) => format.test(name)).sort((a, b) => b.size - a.size),
+  return modelExtensions.flatMap((extension) =>
+    files.filter((file) => extensionOf(file) === extension).sort((a, b) => b.size - a.size),
   );
 }
 
 /** Why the first model that is in a format the editor lacks does not open. */
 export function unsupportedModel(files: File[]): string | undefined {
-  const other = files.find(({ name }) => OTHER_MODEL.test(name));
-  return (
-    other && `Cannot open ${other.name}: its format is not supported. Export it as glTF, OBJ, STL or PLY.`
+  const other = files.find(
+    (file) => OTHER_MODEL.test(file.name) && !modelExtensions.includes(extensionOf(file)),
   );
+  const formats = either(Object.keys(modelFormats).filter((name) => name !== 'GLB'));
+  return other && `Cannot open ${other.name}: its format is not supported. Export it as ${formats}.`;
 }
 
 /** A warning that names those of the files, which no model took, that are not images either. */

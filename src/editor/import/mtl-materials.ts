@@ -4,6 +4,7 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import { needsDecoder } from '../../io/file-roles.ts';
 import {
   unreadableMap,
   type FoundMap,
@@ -51,7 +52,7 @@ async function loadTexture(
   { file, scale, offset }: FoundMap,
   tasks: Tasks,
 ): Promise<Texture | undefined> {
-  const decode = /\.(tga|tiff?|exr)$/i.test(file.name) ? decodeInWorker : decodeInBrowser;
+  const decode = needsDecoder(file) ? decodeInWorker : decodeInBrowser;
   const texture = await decode(scene, file, tasks);
   if (!texture) return undefined;
   texture.name = file.name;

@@ -3,6 +3,7 @@ import {
   findModels,
   IMAGE_FORMATS,
   listNames,
+  MODEL_FORMATS,
   unsupportedModel,
   unusedFileWarnings,
 } from '../../io/file-roles.ts';
@@ -49,7 +50,7 @@ export async function readFilesWith(
     if (images.length > 0) return { images, warnings: unsupported ? [unsupported, ...warnings] : warnings };
     throw new Error(
       unsupported ??
-        `Cannot open ${listNames(given)}: that is neither a model (glTF, GLB, OBJ, STL, PLY) ` +
+        `Cannot open ${listNames(given)}: that is neither a model (${MODEL_FORMATS}) ` +
           `nor a map (${IMAGE_FORMATS}).`,
     );
   }

@@ -23,14 +23,14 @@ import {
   WarningRegular,
 } from '@fluentui/react-icons';
 import { useState, type ReactElement } from 'react';
+import { EXTENSIONS } from '../../io/file-roles.ts';
 import { openFiles } from '../project/open.ts';
 import { actions, keysText, tooltipOf, type Action } from './actions.ts';
 import { useEditorValue } from './hooks.ts';
 import type { Page } from './page.ts';
 import { toggleTheme, useTheme } from './theme.tsx';
 
-const FILE_TYPES =
-  '.tessellation,.glb,.gltf,.bin,.obj,.mtl,.stl,.ply,.zip,.png,.jpg,.jpeg,.webp,.tif,.tiff,.exr,.tga';
+const FILE_TYPES = ['tessellation', ...EXTENSIONS].map((extension) => `.${extension}`).join();
 
 /** Below this width buttons are icons, whose size no font changes. */
 const NARROW = '@media (max-width: 899px)';

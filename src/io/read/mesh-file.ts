@@ -1,6 +1,7 @@
 /** OBJ, STL and PLY: the formats that hold one mesh. */
 import { checkGeometry } from '../../model/geometry.ts';
 import { faceOutward } from '../../model/prepare.ts';
+import { extensionOf, type MeshExtension } from '../file-roles.ts';
 import { checkTriangles } from '../limits.ts';
 import { parseObj } from './obj.ts';
 import type { ParsedMesh } from './parsed-mesh.ts';
@@ -10,14 +11,14 @@ import { parseStl } from './stl.ts';
 const bytesOf = async (file: Blob): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
 
 /** By the file's extension. */
-const parsers: Record<string, (file: File) => Promise<ParsedMesh>> = {
+const parsers: Record<MeshExtension, (file: File) => Promise<ParsedMesh>> = {
   obj: async (file) => parseObj(await file.text()),
   stl: async (file) => parseStl(await bytesOf(file)),
   ply: async (file) => parsePly(await bytesOf(file)),
 };
 
 export async function parseMeshFile(file: File): Promise<ParsedMesh> {
-  const parsed = await parsers[file.name.toLowerCase().split('.').at(-1)!](file);
+  const parsed = await parsers[extensionOf(file) as MeshExtension](file);
   const { geometry, origin, remarks = [] } = parsed;
   checkTriangles(geometry.indices.length / 3);
   checkGeometry(geometry);

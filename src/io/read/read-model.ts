@@ -1,6 +1,6 @@
 import type { Model } from '../../model/model.ts';
 import { meshOf, prepareGeometry } from '../../model/prepare.ts';
-import { findModels, listNames, MOST_UNUSED_NAMES, unsupportedModel } from '../file-roles.ts';
+import { findModels, listNames, MODEL_FORMATS, MOST_UNUSED_NAMES, unsupportedModel } from '../file-roles.ts';
 import { checkBytes } from '../limits.ts';
 import { opening } from '../opening.ts';
 import { isGltf, unpackZips, warningsAbout, type ReadReport } from './files.ts';
@@ -36,8 +36,7 @@ export async function readModel(given: File | File[]): Promise<OpenedModel> {
   const [file, ...otherModels] = findModels(files);
   if (!file) {
     throw new Error(
-      unsupportedModel(files) ??
-        `Cannot open ${listNames(list)}: that is not a model (glTF, GLB, OBJ, STL, PLY).`,
+      unsupportedModel(files) ?? `Cannot open ${listNames(list)}: that is not a model (${MODEL_FORMATS}).`,
     );
   }
 
