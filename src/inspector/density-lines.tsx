@@ -1,6 +1,7 @@
-/** Controls for each rule of density. */
+/** Controls for a density, from its row in core/settings/density-modes.ts. */
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { ReactElement } from 'react';
+import { centerOf, densityModes, valuesOf, type DensityOf } from '../core/settings/density-modes.ts';
 import { choiceSpecs, numberSpecs, switchSpecs, type NumberSpec } from '../core/settings/specs.ts';
 import type { Density, Settings } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
@@ -69,115 +70,70 @@ function IntervalLines(props: GroupProps<Pair<number>> & { specs: Pair<NumberSpe
   );
 }
 
-function LocalLines(props: DensityProps<Extract<Density, { mode: 'local' }>>): ReactElement {
-  const { value, onChange, followsNode } = props;
-  const sliderScale = RADIUS_SHARE * (props.sliderScale ?? 1);
-  const [x, y, z] = value.center;
+function FixedLines({ value, onChange, maxFactor }: DensityProps<DensityOf<'fixed'>>): ReactElement {
   return (
     <>
       <NumberLine
-        spec={upTo(numberSpecs.factor, props.maxFactor)}
+        spec={upTo(numberSpecs.factor, maxFactor)}
         value={value.factor}
-        onChange={(factor) => onChange({ ...value, factor })}
+        onChange={(factor) =>
+          // The inside follows the edges for as long as the two are equal.
+          onChange({ ...value, factor, inside: value.inside === value.factor ? undefined : value.inside })
+        }
       />
-      <IntervalLines
-        specs={[numberSpecs.innerRadius, numberSpecs.outerRadius]}
-        value={[value.innerRadius, value.outerRadius]}
-        sliderScale={sliderScale}
-        onChange={([innerRadius, outerRadius]) => onChange({ ...value, innerRadius, outerRadius })}
+      <NumberLine
+        spec={upTo(numberSpecs.inside, maxFactor)}
+        value={[value.inside ?? value.factor].flat()[0]}
+        onChange={(inside) => onChange({ ...value, inside })}
       />
-      {followsNode && (
-        <SwitchLine
-          spec={switchSpecs.keepTracks}
-          value={value.keepTracks}
-          onChange={(keepTracks) => onChange({ ...value, keepTracks })}
-        />
-      )}
-      {!followsNode && (
-        <>
-          <NumberLine
-            spec={centerSpec('X')}
-            value={x}
-            sliderScale={sliderScale}
-            onChange={(x) => onChange({ ...value, center: [x, y, z] })}
-          />
-          <NumberLine
-            spec={centerSpec('Z')}
-            value={z}
-            sliderScale={sliderScale}
-            onChange={(z) => onChange({ ...value, center: [x, y, z] })}
-          />
-        </>
-      )}
     </>
   );
 }
 
-function ModeLines(props: DensityProps<Density>): ReactElement | null {
-  const { value, onChange, sliderScale } = props;
-  switch (value.mode) {
-    case 'fixed':
-      return (
-        <>
+function ModeLines(props: DensityProps<Density>): ReactElement {
+  const { value, onChange, followsNode, maxFactor } = props;
+  if (value.mode === 'fixed') return <FixedLines {...props} value={value} />;
+  const { fields, falloff } = densityModes[value.mode];
+  const numbers = valuesOf(value);
+  const center = centerOf(value);
+  const sliderScale = (center ? RADIUS_SHARE : 1) * (props.sliderScale ?? 1);
+  const change = (changes: object): void => onChange({ ...value, ...changes });
+
+  const lines = Object.entries(fields).map(([name, spec]) => {
+    if ('resolve' in spec || name === falloff?.far || (name === 'keepTracks' && !followsNode)) return null;
+    const set = (next: number | boolean): void => change({ [name]: next });
+    if (!('min' in spec))
+      return <SwitchLine key={name} spec={spec} value={valuesOf<boolean>(value)[name]} onChange={set} />;
+    if (name !== falloff?.near) {
+      const shown = name === 'factor' ? upTo(spec, maxFactor) : spec;
+      return <NumberLine key={name} spec={shown} value={numbers[name]} onChange={set} />;
+    }
+    return (
+      <IntervalLines
+        key={name}
+        specs={[spec, fields[falloff.far] as NumberSpec]}
+        value={[numbers[name], numbers[falloff.far]]}
+        sliderScale={sliderScale}
+        onChange={([near, far]) => change({ [name]: near, [falloff.far]: far })}
+      />
+    );
+  });
+  return (
+    <>
+      {lines}
+      {center &&
+        !followsNode &&
+        [0, 2].map((axis) => (
           <NumberLine
-            spec={upTo(numberSpecs.factor, props.maxFactor)}
-            value={value.factor}
-            onChange={(factor) =>
-              // The inside follows the edges for as long as the two are equal.
-              onChange({ ...value, factor, inside: value.inside === value.factor ? undefined : value.inside })
-            }
-          />
-          <NumberLine
-            spec={upTo(numberSpecs.inside, props.maxFactor)}
-            value={[value.inside ?? value.factor].flat()[0]}
-            onChange={(inside) => onChange({ ...value, inside })}
-          />
-        </>
-      );
-    case 'distance':
-      return (
-        <>
-          <NumberLine
-            spec={upTo(numberSpecs.factor, props.maxFactor)}
-            value={value.factor}
-            onChange={(factor) => onChange({ ...value, factor })}
-          />
-          <IntervalLines
-            specs={[numberSpecs.minDistance, numberSpecs.maxDistance]}
-            value={[value.minDistance, value.maxDistance]}
+            key={axis}
+            spec={centerSpec('XYZ'[axis])}
+            value={center[axis]}
             sliderScale={sliderScale}
-            onChange={([minDistance, maxDistance]) => onChange({ ...value, minDistance, maxDistance })}
+            onChange={(next) => change({ center: center.with(axis, next) })}
           />
-        </>
-      );
-    case 'edge':
-      return (
-        <>
-          <NumberLine
-            spec={numberSpecs.pixels}
-            value={value.pixels}
-            onChange={(pixels) => onChange({ ...value, pixels })}
-          />
-          <SwitchLine
-            spec={switchSpecs.ignoreLens}
-            value={value.ignoreLens}
-            onChange={(ignoreLens) => onChange({ ...value, ignoreLens })}
-          />
-        </>
-      );
-    case 'adaptive':
-      return (
-        <NumberLine
-          spec={numberSpecs.errorPixels}
-          value={value.errorPixels}
-          onChange={(errorPixels) => onChange({ ...value, errorPixels })}
-        />
-      );
-    case 'local':
-      return <LocalLines {...props} value={value} />;
-    default:
-      return null;
-  }
+        ))}
+    </>
+  );
 }
 
 export function DensityLines({
@@ -211,7 +167,7 @@ export function DensityLines({
       )}
       <ChoiceLine
         spec={choiceSpecs.partitioning}
-        value={partitioning ?? (density.mode === 'fixed' ? 'integer' : undefined)}
+        value={partitioning ?? densityModes[density.mode].partitioning}
         onChange={(partitioning) => change({ partitioning })}
       />
       <ChoiceLine spec={choiceSpecs.cull} value={cull} onChange={(cull) => change({ cull })} />

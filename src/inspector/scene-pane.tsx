@@ -9,7 +9,8 @@ import {
 } from '@babylonjs/inspector';
 import { useReducer, useState, type ReactElement } from 'react';
 import type { TessellatedMesh } from '../babylon/index.ts';
-import { choiceSpecs, numberSpecs } from '../core/settings/specs.ts';
+import { densityModes, panelDensityModes, startingDensity } from '../core/settings/density-modes.ts';
+import { choiceSpecs, numberSpecs, type ChoiceSpec } from '../core/settings/specs.ts';
 import type { Density, Settings } from '../core/types.ts';
 import { DensityLines, isDeformed } from './density-lines.tsx';
 import {
@@ -24,40 +25,15 @@ import { SceneStatistics, tessellatedMeshesOf } from './statistics-lines.tsx';
 import { usePolled } from './use-polled.ts';
 import { ViewLines } from './view-lines.tsx';
 
-const { factor, minDistance, maxDistance, pixels, errorPixels, innerRadius, outerRadius } = numberSpecs;
-const startingDensities: Record<string, Density> = {
-  none: { mode: 'none' },
-  fixed: { mode: 'fixed', factor: factor.default },
-  distance: {
-    mode: 'distance',
-    factor: factor.default,
-    minDistance: minDistance.default,
-    maxDistance: maxDistance.default,
-  },
-  edge: { mode: 'edge', pixels: pixels.default },
-  adaptive: { mode: 'adaptive', errorPixels: errorPixels.default },
-  local: {
-    mode: 'local',
-    factor: factor.default,
-    center: [0, 0, 0],
-    innerRadius: innerRadius.default,
-    outerRadius: outerRadius.default,
-  },
-};
-
-const densitySpec = {
+const densitySpec = ({ mode }: Density): ChoiceSpec<Density['mode']> => ({
   label: 'Density',
-  help: 'The rule that gives each edge its factor.',
-  options: {
-    none: 'None',
-    fixed: 'Fixed',
-    distance: 'Distance',
-    edge: 'Edge length',
-    adaptive: 'Adaptive',
-    local: 'Local',
-  },
+  help: `The rule that gives each edge its factor. ${densityModes[mode].help}`,
+  options: Object.fromEntries(panelDensityModes.map((name) => [name, densityModes[name].label])) as Record<
+    Density['mode'],
+    string
+  >,
   default: 'none',
-};
+});
 
 const pokeSpec = {
   label: 'Poke',
@@ -86,10 +62,10 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
   return (
     <>
       {error && <MessageBar intent="error" message={error} />}
-      <ChoiceLine<string>
-        spec={densitySpec}
+      <ChoiceLine
+        spec={densitySpec(settings.density)}
         value={settings.density.mode}
-        onChange={(mode) => update({ density: startingDensities[mode] })}
+        onChange={(mode) => update({ density: startingDensity(mode) })}
       />
       <DensityLines
         value={settings}

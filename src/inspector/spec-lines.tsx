@@ -5,7 +5,7 @@ import {
   SyncedSliderPropertyLine,
 } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
-import type { ChoiceSpec, NumberSpec } from '../core/settings/specs.ts';
+import type { ChoiceSpec, NumberSpec, SwitchSpec } from '../core/settings/specs.ts';
 
 /** What the controls for a group of settings take. */
 export interface GroupProps<Value> {
@@ -60,11 +60,7 @@ export function ChoiceLine<Value extends string>({
   );
 }
 
-export function SwitchLine({
-  spec,
-  value,
-  onChange,
-}: LineProps<{ label: string; help: string; default: boolean }, boolean>): ReactElement {
+export function SwitchLine({ spec, value, onChange }: LineProps<SwitchSpec, boolean>): ReactElement {
   return (
     <SwitchPropertyLine
       label={spec.label}

@@ -1,6 +1,6 @@
 /** The factors that a patch asks for: its edges, opposite corners 0, 1 and 2, then its inside. */
 import { KIND, kindOf, partnerOf } from '../mesh/quads.ts';
-import { insideFactors } from '../settings/resolve.ts';
+import { falloffOf, insideFactors, type DensityOf } from '../settings/density-modes.ts';
 import type { ResolvedView } from '../settings/view.ts';
 import type { Density } from '../types.ts';
 import {
@@ -29,30 +29,22 @@ export function distanceToSegment(start: Vec3, end: Vec3): number {
   return length(addScaled(start, span, clamp(-dot(start, span) / dot(span, span) || 0, 0, 1)));
 }
 
-export const distanceShare = (
-  { minDistance, maxDistance }: Extract<Density, { mode: 'distance' }>,
-  away: number,
-): number => clamp(1 - (away - minDistance) / (maxDistance - minDistance), 0.01, 1);
+export const falloffShare = (density: Density, away: number): number => falloffOf(density)!.shareAt(away);
 
-export function localShare(
-  { innerRadius, outerRadius }: Extract<Density, { mode: 'local' }>,
-  away: number,
-): number {
-  const t = clamp((away - innerRadius) / (outerRadius - innerRadius), 0, 1);
-  return 1 - t * t * (3 - 2 * t);
-}
+export const distanceShare = (density: DensityOf<'distance'>, away: number): number =>
+  Math.max(falloffShare(density, away), 0.01);
 
 /** How many times the density's length in pixels goes into one world unit. */
 export const segmentsPerUnit = (view: ResolvedView, away: number): number =>
   view.edgeScale / (view.orthographic ? 1 : Math.max(away, 1e-12));
 
-function localFactors(density: Extract<Density, { mode: 'local' }>, corners: Vec3[]): number[] {
+function localFactors(density: DensityOf<'local'>, corners: Vec3[]): number[] {
   const flat = corners.map(([x, , z]): Vec3 => [x, 0, z]);
   const distances = perEdge(flat, distanceToSegment);
   const turns = perEdge(flat, (start, end) => cross(start, end)[1]);
   const within = turns.every((turn) => turn > 0) || turns.every((turn) => turn < 0);
   return [...distances, within ? 0 : Math.min(...distances)].map(
-    (away) => localShare(density, away) * density.factor,
+    (away) => falloffShare(density, away) * density.factor,
   );
 }
 

@@ -4,9 +4,10 @@
  */
 import { FILTER_WIDTH } from '../heightfield/mips.ts';
 import { levelScale } from '../pattern/factors.ts';
-import { hasGeneralDisplacement, inPieces, insideFactors, keepsTracks } from '../settings/resolve.ts';
+import { insideFactors, isInPixels } from '../settings/density-modes.ts';
+import { hasGeneralDisplacement, inPieces, keepsTracks } from '../settings/resolve.ts';
 import { addScaled, blend, length, transformPoint, unitOr } from '../vector.ts';
-import { distanceShare, edgeLengths, localShare, mean, segmentsPerUnit } from './density.ts';
+import { distanceShare, edgeLengths, falloffShare, mean, segmentsPerUnit } from './density.ts';
 import type { DomainPoint } from './domain-points.ts';
 import type { Heights } from './height.ts';
 import type { Job } from './job.ts';
@@ -24,7 +25,9 @@ function factorNear(
 ): number {
   const { settings, view } = job;
   const { density } = settings;
-  if (density.mode === 'none' || density.mode === 'perPatch') return factor / span;
+  const { mode } = density;
+  const isKnownAtPoints = isInPixels(density) || mode === 'fixed' || mode === 'distance' || mode === 'local';
+  if (!isKnownAtPoints) return factor / span;
   const [u, v] = blend(uvs, weights);
   const lift = inPieces(settings) && !hasGeneralDisplacement(settings) ? below + sharp.offsetAt(u, v) : 0;
   const [x, y, z] = transformPoint(
@@ -37,7 +40,7 @@ function factorNear(
   if (density.mode === 'fixed') near = site === INSIDE ? insideFactors(density)[0] : density.factor;
   else if (density.mode === 'distance') near = density.factor * distanceShare(density, away);
   else if (density.mode === 'local')
-    near = density.factor * (keepsTracks(settings) ? 1 : localShare(density, Math.hypot(x, z)));
+    near = density.factor * (keepsTracks(settings) ? 1 : falloffShare(density, Math.hypot(x, z)));
   else near = mean(edgeLengths(inFocus(job, positions))) * segmentsPerUnit(view, away);
   return Math.max(Math.min(near, settings.maxFactor) * levelScale(level), 1);
 }

@@ -3,7 +3,7 @@ import { isHalf, kindOf } from '../mesh/quads.ts';
 import type { Links } from '../mesh/seams.ts';
 import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
 import { ONE, toFixedPoint } from '../pattern/factors.ts';
-import { insideFactors } from '../settings/resolve.ts';
+import { insideFactors, isInPixels } from '../settings/density-modes.ts';
 import { extraReach, outsideView, requestFactors } from './density.ts';
 import { cornersOf, type Job } from './job.ts';
 
@@ -34,7 +34,7 @@ export const wholePieces = (patches: number[]): Uint32Array =>
 function quadInside({ settings: { density } }: Job, [diagonal, alongV, alongU, inside]: number[]): number[] {
   if (density.mode === 'fixed') return insideFactors(density);
   if (density.mode === 'perPatch') return [inside, diagonal];
-  return density.mode === 'edge' || density.mode === 'adaptive' ? [alongU, alongV] : [inside, inside];
+  return isInPixels(density) ? [alongU, alongV] : [inside, inside];
 }
 
 export function requestOf(job: Job, patch: number, asked: number[], kind: number, outside: boolean): Request {

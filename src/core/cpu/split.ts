@@ -10,6 +10,7 @@ import {
   splitFactor,
   splitLevels,
 } from '../pattern/divisions.ts';
+import { isInPixels } from '../settings/density-modes.ts';
 import { pokeFactor, splits } from '../settings/resolve.ts';
 import { add } from '../vector.ts';
 import { adaptiveFactors } from './adaptive.ts';
@@ -45,8 +46,7 @@ function patchFactors(job: Job, patch: number, shape: Shape, spans: number[]): n
   const { density } = job.settings;
   const factors =
     density.mode === 'adaptive' ? adaptiveFactors(job, shape) : requestFactors(job, patch, shape.lifted);
-  if (density.mode === 'adaptive' || density.mode === 'edge')
-    return factors.map((factor, k) => factor / spans[k]);
+  if (isInPixels(density)) return factors.map((factor, k) => factor / spans[k]);
   if (density.mode !== 'distance') return factors;
   return factors.with(
     3,

@@ -2,7 +2,8 @@
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { piecesWithin } from '../pattern/divisions.ts';
 import { cutPatch, INPUT_LEVEL, pointsInside, toFixedPoint, triangleCount } from '../pattern/factors.ts';
-import { inPieces, insideFactors, pokeFactor, splits, type ResolvedSettings } from '../settings/resolve.ts';
+import { insideFactors } from '../settings/density-modes.ts';
+import { inPieces, pokeFactor, splits, type ResolvedSettings } from '../settings/resolve.ts';
 import { bufferLimit, PARENT_BYTES } from './buffers.ts';
 import { vertexLayout } from './vertex-layout.ts';
 

@@ -3,15 +3,14 @@ import { EXTRAS_STRIDE } from '../mesh/extras.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { splitFactor } from '../pattern/divisions.ts';
 import { partitionings } from '../pattern/factors.ts';
+import { densityUniforms } from '../settings/density-modes.ts';
 import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
 import {
   cullModes,
-  densityModes,
   hasGeneralDisplacement,
   hookReach,
   indexStride,
   inPieces,
-  insideFactors,
   keepsTracks,
   pokeFactor,
   splits,
@@ -21,23 +20,9 @@ import {
 } from '../settings/resolve.ts';
 import { wrapModes } from '../settings/resolve-wrap.ts';
 import type { ResolvedView } from '../settings/view.ts';
-import type { Density } from '../types.ts';
 import { countGroups, frameLayout } from './buffers.ts';
 import type { Size } from './capacity.ts';
 import type { StructValues } from './struct-layout.ts';
-
-function densityValues(density: Density): StructValues {
-  switch (density.mode) {
-    case 'fixed':
-      return { factor: density.factor, insideFactors: insideFactors(density) };
-    case 'distance':
-      return { factor: density.factor, near: density.minDistance, far: density.maxDistance };
-    case 'local':
-      return { factor: density.factor, near: density.innerRadius, far: density.outerRadius };
-    default:
-      return {};
-  }
-}
 
 export function displacementValues(displacement: ResolvedDisplacement): StructValues {
   const { map, scale, midLevel, normals, offset, mapping, vectors, mask, flatBelow } = displacement;
@@ -111,7 +96,6 @@ export function frameBytes(
     splits: splits(settings),
     splitFactor: splitFactor(settings),
     seamCount: mesh.seams.length,
-    density: densityModes.indexOf(density.mode),
     partitioning: partitionings.indexOf(settings.partitioning),
     cull: cullModes.indexOf(cull),
     marksSites: cull !== 'none' || density.mode === 'perPatch' || inPieces(settings),
@@ -134,7 +118,7 @@ export function frameBytes(
       hairLength: isolines.length,
       lean: [...isolines.lean, isolines.variation],
     }),
-    ...densityValues(density),
+    ...densityUniforms(density),
     ...(displacement && displacementValues(displacement)),
   });
 }

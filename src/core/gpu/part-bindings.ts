@@ -4,14 +4,10 @@
  */
 import { EXTRAS_STRIDE } from '../mesh/extras.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
+import { densityModeNames } from '../settings/density-modes.ts';
 import { partsOf } from '../settings/groups.ts';
 import { blendModes, colorChannels, heightRamp, inTile } from '../settings/layers.ts';
-import {
-  densityModes,
-  hasGeneralDisplacement,
-  type ResolvedLayer,
-  type ResolvedSettings,
-} from '../settings/resolve.ts';
+import { hasGeneralDisplacement, type ResolvedLayer, type ResolvedSettings } from '../settings/resolve.ts';
 import { partViews, type ResolvedView } from '../settings/view.ts';
 import type { HeightMap } from '../types.ts';
 import { createStorage, frameLayout } from './buffers.ts';
@@ -86,7 +82,7 @@ function plansFor(mesh: PreparedMesh, settings: ResolvedSettings): Plan[] {
       values: {
         ...values,
         ...layerValues(layer, index),
-        ...(settings.hooks && { density: densityModes.indexOf('none') }),
+        ...(settings.hooks && { density: densityModeNames.indexOf('none') }),
       },
     }));
     return [...layers, { kind: 'part', part, settings: own, lists: { patchParts }, values }];

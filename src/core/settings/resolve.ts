@@ -11,7 +11,8 @@ import { HeightField } from '../heightfield/height-field.ts';
 import { heightRange } from '../heightfield/range.ts';
 import type { Wraps } from '../heightfield/wrap.ts';
 import type { PatchCounts, UvBounds } from '../mesh/validate.ts';
-import type { Density, Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
+import type { Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
+import { densityModes, insideFactors, resolveDensity } from './density-modes.ts';
 import { resolveGroups, type ResolvedGroup } from './groups.ts';
 import { resolveLayers, type Blending } from './layers.ts';
 import { isTileSet, withMaps } from './maps.ts';
@@ -48,16 +49,6 @@ export const pokeFactor = ({ poke }: Pick<Settings, 'poke'>): number => (poke ? 
 export const indexStride = (settings: Pick<Settings, 'poke' | 'isolines'>): number =>
   settings.isolines ? 2 : 3 * pokeFactor(settings);
 
-export const densityModes: Density['mode'][] = [
-  'none',
-  'fixed',
-  'distance',
-  'edge',
-  'local',
-  'perPatch',
-  'adaptive',
-];
-
 export const cullModes = Object.keys(choiceSpecs.cull.options);
 export const vectorModes = Object.keys(choiceSpecs.vectors.options);
 
@@ -76,61 +67,6 @@ const choice = <Name extends ChoiceName>(path: string, name: Name, value: unknow
   ) as Choice<Name>;
 
 const flag = (field: string, value: unknown): boolean => checkChoice(field, value ?? false, [true, false]);
-
-/** The keys of every mode are allowed, so that a density can be spread into one of another mode. */
-const densityKeys =
-  'mode factor inside minDistance maxDistance pixels ignoreLens errorPixels center innerRadius outerRadius keepTracks factors';
-
-function checkInterval<Name extends NumberName>(density: Record<Name, number>, low: Name, high: Name): void {
-  if (number('density.', low, density[low]) >= number('density.', high, density[high])) {
-    refuse(`density.${high}`, `is ${density[high]}`, `Make it greater than ${low} (${density[low]})`);
-  }
-}
-
-function resolveDensity(density: Density, { patchCount, quadCount }: PatchCounts): Density {
-  checkObject('density', density, "a mode, such as { mode: 'fixed', factor: 8 }");
-  checkChoice('density.mode', density.mode, densityModes);
-  checkKeys('density.', density, densityKeys.split(' '));
-  switch (density.mode) {
-    case 'fixed': {
-      const inside = density.inside ?? density.factor;
-      number('density.', 'factor', density.factor);
-      if (Array.isArray(inside)) checkFiniteArray('density.inside', inside, 2);
-      const [alongU, alongV] = Array.isArray(inside) ? inside : [inside, inside];
-      return {
-        ...density,
-        inside: [number('density.', 'inside', alongU), number('density.', 'inside', alongV)],
-      };
-    }
-    case 'adaptive':
-      number('density.', 'errorPixels', density.errorPixels);
-      break;
-    case 'distance':
-      number('density.', 'factor', density.factor);
-      checkInterval(density, 'minDistance', 'maxDistance');
-      break;
-    case 'edge':
-      number('density.', 'pixels', density.pixels);
-      break;
-    case 'local':
-      number('density.', 'factor', density.factor);
-      checkFiniteArray('density.center', density.center, 3);
-      checkInterval(density, 'innerRadius', 'outerRadius');
-      return { ...density, center: [...density.center] };
-    case 'perPatch': {
-      const count = 4 * patchCount - 2 * quadCount;
-      if (density.factors?.length !== count) {
-        const each = quadCount > 0 ? 'four for each triangle and six for each quad' : 'four for each patch';
-        refuse(
-          'density.factors',
-          `has ${density.factors?.length ?? 0} numbers`,
-          `Pass ${each}, ${count} in all`,
-        );
-      }
-    }
-  }
-  return { ...density };
-}
 
 function pair(name: 'tiling' | 'offset', value?: [number, number]): [number, number] {
   const given = value ?? [numberSpecs[name].default, numberSpecs[name].default];
@@ -245,7 +181,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
   const partitioning = choice(
     '',
     'partitioning',
-    settings.partitioning ?? (density.mode === 'fixed' ? 'integer' : undefined),
+    settings.partitioning ?? densityModes[density.mode].partitioning,
   );
   const maxTriangles = Math.floor(
     number('', 'maxTriangles', settings.maxTriangles ?? numberSpecs.maxTriangles.default),
@@ -309,9 +245,6 @@ export function splits({ density, maxFactor, isolines, hooks }: ResolvedSettings
 export const inPieces = (settings: ResolvedSettings): boolean =>
   splits(settings) || settings.density.mode === 'adaptive';
 
-export const insideFactors = ({ inside }: Extract<Density, { mode: 'fixed' }>): [number, number] =>
-  inside as [number, number];
-
 /** Whether the displacement is more than a height along the normal, at the mesh's UVs. */
 export function hasGeneralDisplacement({ displacement, hooks }: ResolvedSettings): boolean {
   if (hooks?.program.displaces) return true;
@@ -321,9 +254,7 @@ export function hasGeneralDisplacement({ displacement, hooks }: ResolvedSettings
 
 export function needsCamera({ density, cull = 'none', hooks }: Settings): boolean {
   return (
-    density.mode === 'distance' ||
-    density.mode === 'edge' ||
-    density.mode === 'adaptive' ||
+    densityModes[density.mode].focus === 'camera' ||
     cull !== 'none' ||
     Boolean(hooks && hooks.program.usesCamera)
   );
@@ -338,7 +269,9 @@ export const inWorldUnits = ({ displacement, groups }: Settings): Displacement |
 export function needsWorld(settings: Settings): boolean {
   const { density, stamp, hooks } = settings;
   return (
-    needsCamera(settings) || density.mode === 'local' || Boolean(inWorldUnits(settings) || stamp || hooks)
+    needsCamera(settings) ||
+    densityModes[density.mode].focus !== undefined ||
+    Boolean(inWorldUnits(settings) || stamp || hooks)
   );
 }
 

@@ -19,6 +19,12 @@ export interface ChoiceSpec<Value extends string = string> {
   default: Value;
 }
 
+export interface SwitchSpec {
+  label: string;
+  help: string;
+  default: boolean;
+}
+
 /** The most that one pattern can cut. Beyond it, patches are split first. */
 export const MAX_FACTOR = 64;
 

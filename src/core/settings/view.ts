@@ -3,6 +3,7 @@ import { posedBounds, resolvePose } from '../mesh/pose.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import type { Bounds, Density, Stamp, View } from '../types.ts';
 import { add, cross, dot, identity, multiply, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
+import { centerOf, densityModes, isInPixels } from './density-modes.ts';
 import { displacementSpace, type DisplacementSpace } from './displacement-space.ts';
 import { partsOf } from './groups.ts';
 import { bendShare, displacementBounds, displacementPadding, reachOf, surfacePadding } from './padding.ts';
@@ -90,9 +91,10 @@ export function resolveCamera(
 
 /** How many times a density's length in pixels goes into a length of 1 at distance 1. */
 export function edgeScaleOf(density: Density, { projection, viewportHeight }: ResolvedCamera): number {
-  if (density.mode !== 'edge' && density.mode !== 'adaptive') return 0;
+  const pixels = densityModes[density.mode].pixels?.(density);
+  if (pixels === undefined) return 0;
   const lens = density.mode === 'edge' && density.ignoreLens ? 1 : Math.abs(projection[5]) / 2;
-  return (viewportHeight * lens) / (density.mode === 'edge' ? density.pixels : density.errorPixels);
+  return (viewportHeight * lens) / pixels;
 }
 
 const stampLift = (world: ArrayLike<number>, stamp?: Stamp): Vec3 =>
@@ -152,7 +154,7 @@ export function moveView(
   { world, camera, shared }: MeshView,
 ): void {
   const { focusFromObject, planes, stampLift: lift } = into;
-  const focus = density.mode === 'local' ? density.center : (camera?.position ?? origin);
+  const focus = centerOf(density) ?? camera?.position ?? origin;
   for (let k = 0; k < 16; k++) focusFromObject[k] = world[k];
   for (let axis = 0; axis < 3; axis++) focusFromObject[12 + axis] -= focus[axis];
   into.worldFromObject = world;
@@ -195,8 +197,7 @@ function checkedCamera(view: View, settings: ResolvedSettings): ResolvedCamera {
     cameraMatrix(view, 'view', settings),
     cameraMatrix(view, 'projection', settings),
   ] as const;
-  const inPixels = ['edge', 'adaptive'].includes(settings.density.mode);
-  const height = inPixels
+  const height = isInPixels(settings.density)
     ? checkNumber('view.viewportHeight', view.viewportHeight, { min: 1, max: 1e18 })
     : 1;
   return resolveCamera(...matrices, height);

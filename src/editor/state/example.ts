@@ -1,5 +1,6 @@
 import type { Density } from '../../core/types.ts';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
+import { panelDensityModes, startingDensity } from '../../core/settings/density-modes.ts';
 import { numberSpecs } from '../../core/settings/specs.ts';
 import type { DisplacementOptions, EditorDocument, Vec3 } from './document.ts';
 import { EDGE_PER_ERROR } from './mesh-settings.ts';
@@ -116,8 +117,11 @@ export function startingSettings(
   // Coarsened patches still cast shadows into the view; dropped ones would not.
   const viewDependent = { partitioning: 'fractional_odd', cull: 'coarsen' } as const;
   const { factor, ...poke } = defaults.poke;
+  const library = panelDensityModes.map((mode) => [mode, { density: startingDensity(mode) }]);
   return {
     densities: {
+      // A mode that the examples give no values starts from the library's.
+      ...(Object.fromEntries(library) as EditorDocument['densities']),
       none: { density: { mode: 'none' }, partitioning: 'integer', cull: 'none' },
       fixed: { density: { mode: 'fixed', ...defaults.fixed }, partitioning: 'integer', cull: 'none' },
       distance: { density: { mode: 'distance', ...defaults.distance }, ...viewDependent },

@@ -1,7 +1,7 @@
 import type { ParallaxSettings } from '../../babylon/index.ts';
-import type { Smoothing } from '../../core/types.ts';
+import type { Density, Smoothing } from '../../core/types.ts';
 
-export type DensityName = 'none' | 'fixed' | 'distance' | 'edge' | 'adaptive' | 'local' | 'poke';
+export type DensityName = Exclude<Density['mode'], 'perPatch'> | 'poke';
 
 export interface Mode {
   label: string;

@@ -9,7 +9,7 @@ import { isShapedByWorld, type MeshView, type ResolvedCamera } from '../../core/
 import type { Bounds, Pose, Stats } from '../../core/types.ts';
 import { identity } from '../../core/vector.ts';
 import { Surface, type Report } from '../surface.ts';
-import { dependsOnPlace, Ladder, LADDER_SIZE } from './ladder.ts';
+import { dependsOnPosition, Ladder, LADDER_SIZE } from './ladder.ts';
 import { MAIN_BUCKET, sortCopies, type Near } from './sort.ts';
 import { greatestScale, Spheres, worldOf, type Placements } from './spheres.ts';
 
@@ -73,7 +73,7 @@ export class Copies {
     return (
       this.input !== undefined &&
       this.input.placements.count > 1 &&
-      dependsOnPlace(this.input.settings.density)
+      dependsOnPosition(this.input.settings.density)
     );
   }
 

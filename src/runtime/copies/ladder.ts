@@ -1,5 +1,6 @@
 /** The shared levels of a mesh. Each cuts edges √2 times as finely as the last, and so has twice its triangles. */
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
+import { centerOf, factorOf, falloffOf, isInPixels } from '../../core/settings/density-modes.ts';
 import { displacementSpace } from '../../core/settings/displacement-space.ts';
 import { surfacePadding } from '../../core/settings/padding.ts';
 import { pokeFactor, type ResolvedSettings } from '../../core/settings/resolve.ts';
@@ -11,9 +12,9 @@ export const LADDER_SIZE = 24;
 
 const unitCamera = resolveCamera(identity, identity, 1);
 
-/** Whether copies at different places get different factors. */
-export const dependsOnPlace = ({ mode }: Density): boolean =>
-  mode === 'edge' || mode === 'adaptive' || mode === 'distance' || mode === 'local';
+/** Whether copies at different positions get different factors. */
+export const dependsOnPosition = (density: Density): boolean =>
+  isInPixels(density) || falloffOf(density) !== undefined;
 
 /** A copy's detail from its distance, its scale and the radius of its bounds. Level k serves up to 2^(k/2). */
 export type DetailRule = (distance: number, scale: number, radius: number) => number;
@@ -35,8 +36,7 @@ export class Ladder {
     const isSizedByError = density.mode === 'adaptive' && !hooks && !stamp;
     this.unit = (isSizedByError ? Math.max(2 * padding, 1e-3 * mesh.longestEdge) : mesh.longestEdge) || 1;
     // Short edges go on growing for a while after the longest has reached the greatest factor.
-    const greatest =
-      'factor' in density ? density.factor : density.mode === 'edge' ? 2 * maxFactor : Infinity;
+    const greatest = factorOf(density) ?? (density.mode === 'edge' ? 2 * maxFactor : Infinity);
     this.top = Math.min(Math.ceil(2 * Math.log2(greatest)), LADDER_SIZE - 1);
   }
 
@@ -46,19 +46,11 @@ export class Ladder {
 
   ruleFor(camera?: ResolvedCamera): DetailRule {
     const { density } = this.settings;
-    if (density.mode === 'distance') {
-      const { factor, minDistance, maxDistance } = density;
-      return (distance) => factor * Math.min(1 - (distance - minDistance) / (maxDistance - minDistance), 1);
-    }
-    if (density.mode === 'local') {
-      const { factor, innerRadius, outerRadius } = density;
-      return (distance, _, radius) => {
-        const t = Math.min(
-          Math.max((distance - radius / 2 - innerRadius) / (outerRadius - innerRadius), 0),
-          1,
-        );
-        return factor * (1 - t * t * (3 - 2 * t));
-      };
+    const falloff = falloffOf(density);
+    if (falloff) {
+      const [factor, { shareAt }] = [factorOf(density)!, falloff];
+      const lead = centerOf(density) ? 0.5 : 0;
+      return (distance, _, radius) => factor * shareAt(distance - lead * radius);
     }
     const perUnit = this.unit * edgeScaleOf(density, camera!);
     return camera!.orthographic
@@ -69,8 +61,8 @@ export class Ladder {
   /** A copy is at level 0 where its distance passes `perScale` times its scale, plus `beyond`. */
   reachFor(camera: ResolvedCamera | undefined, radius: number): { perScale: number; beyond: number } {
     const { density } = this.settings;
-    if (density.mode === 'distance') return { perScale: 0, beyond: density.maxDistance };
-    if (density.mode === 'local') return { perScale: radius, beyond: density.outerRadius };
+    const falloff = falloffOf(density);
+    if (falloff) return { perScale: centerOf(density) ? radius : 0, beyond: falloff.far };
     return { perScale: camera ? this.unit * edgeScaleOf(density, camera) : 0, beyond: 0 };
   }
 
@@ -78,8 +70,9 @@ export class Ladder {
     if (this.levelSettings[level]) return this.levelSettings[level];
     let { density } = this.settings;
     if (density.mode === 'edge') density = { ...density, ignoreLens: false };
-    if ('factor' in density) {
-      const factor = Math.min(2 ** (level / 2), density.factor);
+    const greatest = factorOf(density);
+    if (greatest !== undefined) {
+      const factor = Math.min(2 ** (level / 2), greatest);
       density = { mode: 'fixed', factor, inside: [factor, factor] };
     }
     return (this.levelSettings[level] = { ...this.settings, density, cull: 'none' });

@@ -1,6 +1,7 @@
 import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
+import { centerOf, factorOf } from '../../core/settings/density-modes.ts';
 import type { ResolvedCamera } from '../../core/settings/view.ts';
-import { dependsOnPlace, LADDER_SIZE, type Ladder } from './ladder.ts';
+import { dependsOnPosition, LADDER_SIZE, type Ladder } from './ladder.ts';
 import type { Spheres } from './spheres.ts';
 
 /** The bucket of the copy that looks largest. Those of the other near copies follow it. */
@@ -30,16 +31,18 @@ export function sortCopies(
 ): Near[] {
   const { values, local } = spheres;
   const { density } = ladder.settings;
-  const hasLevels = dependsOnPlace(density) && values.length > 4;
-  const height = density.mode === 'local' ? 0 : 1;
+  const hasLevels = dependsOnPosition(density) && values.length > 4;
+  const center = centerOf(density);
+  const hasFactor = factorOf(density) !== undefined;
+  const height = center ? 0 : 1;
   const near = new Map<number, Near>();
   let largest: Near = { index: 0, size: 0, camera: cameras[0], level: 0 };
   buckets.fill(hasLevels ? 0 : MAIN_BUCKET);
 
   for (const camera of cameras.length > 0 ? cameras : [undefined]) {
-    const [x, y, z] = density.mode === 'local' ? density.center : (camera?.position ?? values);
+    const [x, y, z] = center ?? camera?.position ?? values;
     const rule = hasLevels ? ladder.ruleFor(camera) : undefined;
-    const isFlat = Boolean(camera?.orthographic) && !('factor' in density);
+    const isFlat = Boolean(camera?.orthographic) && !hasFactor;
     const lens = camera ? camera.viewportHeight * Math.abs(camera.projection[5]) : 1;
     // Most copies are too far to be cut, near or the largest. They are known by this reach, with no root taken.
     const { perScale, beyond } = ladder.reachFor(camera, local[3]);
@@ -62,7 +65,7 @@ export function sortCopies(
       const isNear = !isFlat && distance < NEAR_RADII * radius;
       const isSeen = (isNear || size > largest.size) && spheres.isInView(index);
       // Out of view, a near copy shows only in shadows and mirrors, which do not need its finest detail.
-      if (isNear) distance = Math.max(distance, isSeen || 'factor' in density ? radius : NEAR_RADII * radius);
+      if (isNear) distance = Math.max(distance, isSeen || hasFactor ? radius : NEAR_RADII * radius);
       const level = rule ? ladder.levelOf(rule(distance, scale, radius)) : 0;
       if (level > buckets[index]) buckets[index] = level;
       if (!isSeen) continue;

@@ -99,8 +99,7 @@ fn quadInside(factors: vec4f) -> vec2f {
   switch (frame.density) {
     case DENSITY_FIXED: { return frame.insideFactors; }
     case DENSITY_PERPATCH: { return factors.wx; }
-    case DENSITY_EDGE, DENSITY_ADAPTIVE: { return factors.zy; }
-    default: { return factors.ww; }
+    default: { return select(factors.ww, factors.zy, isInPixels()); }
   }
 }
 

@@ -11,8 +11,9 @@ import { LINK, MASKED_OUT, SEAM_LANES } from '../../mesh/seams.ts';
 import { BETWEEN_CHILDREN, PART, WHOLE_WEIGHT } from '../../pattern/divisions.ts';
 import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../../pattern/factors.ts';
 import { OFFSET_BIAS } from '../../pattern/tables.ts';
+import { densityModeNames, isInPixels } from '../../settings/density-modes.ts';
 import { blendModes, TILE_SLACK, WHOLE_SPACING } from '../../settings/layers.ts';
-import { cullModes, densityModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
+import { cullModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
 import { wrapModes } from '../../settings/resolve-wrap.ts';
 import { MAX_FACTOR } from '../../settings/specs.ts';
 import { BUCKET_COUNT, CHUNK_SIZE } from '../flags.ts';
@@ -34,11 +35,13 @@ const constants = [
     SPACING_COUNT,
     BETWEEN_CHILDREN,
     WHOLE_WEIGHT,
+    // One bit for each mode.
+    DENSITIES_IN_PIXELS: densityModeNames.reduce((bits, mode, k) => bits | (+isInPixels({ mode }) << k), 0),
   }),
   ...Object.entries({ LINK, KIND, PART }).flatMap(([prefix, group]) =>
     Object.entries(group).map(([name, value]): [string, number] => [`${prefix}_${name}`, value]),
   ),
-  ...numbered('DENSITY', densityModes),
+  ...numbered('DENSITY', densityModeNames),
   ...numbered('PARTITIONING', partitionings),
   ...numbered('CULL', cullModes),
   ...numbered('VECTORS', vectorModes),

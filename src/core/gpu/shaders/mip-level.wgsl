@@ -11,7 +11,8 @@ var<private> liftBelow: f32;
 // The factor that the patch would have if all of it were like this point.
 fn factorNear(corners: Corners, domain: DomainPoint) -> f32 {
   let own = domain.factor / domain.span;
-  if (HOOKS_FACTORS || frame.density == DENSITY_PERPATCH || frame.density == DENSITY_NONE) {
+  let isKnownAtPoints = isInPixels() || frame.density == DENSITY_FIXED || frame.density == DENSITY_DISTANCE || frame.density == DENSITY_LOCAL;
+  if (HOOKS_FACTORS || !isKnownAtPoints) {
     return own;
   }
   var point = corners.positions * domain.weights;
@@ -24,7 +25,7 @@ fn factorNear(corners: Corners, domain: DomainPoint) -> f32 {
     factor *= distanceShare(length(fromFocus));
   } else if (frame.density == DENSITY_LOCAL && frame.keepsTracks == 0) {
     factor *= localShares(vec4f(length(fromFocus.xz))).x;
-  } else if (frame.density == DENSITY_EDGE || frame.density == DENSITY_ADAPTIVE) {
+  } else if (isInPixels()) {
     let lengths = lengthsOf(linearPart(frame.focusFromObject) * edgesOf(corners.positions));
     factor = dot(lengths, vec3f(1.0 / 3)) * segmentsPerUnit(length(fromFocus));
   }

@@ -24,7 +24,7 @@ fn patchFactors(shape: Shape, spans: vec4f) -> vec4f {
   }
   let corners = inFocus(shape.lifted);
   var factors = requestFactors(corners[0], corners[1], corners[2]);
-  if (frame.density == DENSITY_EDGE) {
+  if (isInPixels()) {
     factors /= spans;
   } else if (frame.density == DENSITY_DISTANCE) {
     factors.w = distanceShare(distanceToTriangle(corners)) * frame.factor;
