@@ -117,7 +117,7 @@ test('the Inspector’s picker finds the displaced surface, once it is mended', 
   }
   const [top, middle, bottom] = [20, 64, 107];
   expect([top, middle, bottom].map((y) => data[4 * (128 * y + 64)])).toEqual([255, 0, 0]);
-  // Once Babylon gets this right by itself, mend-picking.ts can go.
+  // Once Babylon gets this right by itself, compat/gpu-picker.ts can go.
   expect([await picksAt(top), await picksAt(bottom)]).toEqual([false, true]);
   const mend = mendPicking();
   expect([await picksAt(top), await picksAt(middle), await picksAt(bottom)]).toEqual([true, false, false]);

@@ -4,7 +4,7 @@ import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
 import type { InstanceJob, InstanceSorter } from '../../core/gpu/instances/instance-sorter.ts';
-import type { BufferPlace } from '../../runtime/gpu/draw-arguments.ts';
+import type { BufferLocation } from '../../runtime/gpu/draw-arguments.ts';
 import type { Streams } from '../compat/draw-call.ts';
 import { wrapBuffer } from '../compat/engine.ts';
 import type { InstanceStream } from '../compat/instancing.ts';
@@ -14,7 +14,7 @@ export interface InstanceList {
   size: number;
   streams: Streams;
   /** Where the GPU has counted the instances in view. All of them are counted in the word after it. */
-  counts?: BufferPlace;
+  counts?: BufferLocation;
 }
 
 const byteStrideOf = ({ attributes }: InstanceStream): number => attributes[0][1].byteStride;

@@ -34,7 +34,7 @@ const RIM_HEIGHT = 0.35;
 const POSITIVE = { min: 1e-9, max: 1e18 };
 const resolutions = [16, 32, 64, 128, 256, 512, 1024, 2048, 4096];
 
-function placeOf(node: TransformNode): Point {
+function positionOf(node: TransformNode): Point {
   const { x, z } = node.computeWorldMatrix(true).getTranslation();
   return [x, z];
 }
@@ -171,7 +171,7 @@ export class Trail {
     for (const [mover, state] of this.movers) {
       const { node, last } = state;
       if (node.isDisposed()) mover.remove();
-      const [end, radius, pressure] = [placeOf(node), mover.radius, Math.min(mover.pressure, 1)];
+      const [end, radius, pressure] = [positionOf(node), mover.radius, Math.min(mover.pressure, 1)];
       const touches =
         !node.isDisposed() && node.isEnabled() && pressure > 0 && radius > 0 && end.every(Number.isFinite);
       state.last = touches ? { start: last?.end ?? end, end, radius, pressure } : undefined;
@@ -185,7 +185,7 @@ export class Trail {
   /** Presses the movers in where they are now. Every frame does this; call it to lay a curve within one frame. */
   flush(): void {
     if (!this.stamp) return;
-    const center = Array.isArray(this.center) ? this.center : placeOf(this.center);
+    const center = Array.isArray(this.center) ? this.center : positionOf(this.center);
     const presses = this.presses();
     const refill = Math.min(this.refill, this.deepest);
     this.refill = 0;

@@ -25,7 +25,7 @@ export function checkDisplacement(options: Partial<DisplacementOptions>): void {
   resolveDisplacement({ scale: 0, ...options, map: flatMap });
 }
 
-/** An `ArcRotateCamera`'s place. */
+/** Where an `ArcRotateCamera` is. */
 export interface CameraPose {
   target: Vec3;
   alpha: number;

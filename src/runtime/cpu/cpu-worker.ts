@@ -5,8 +5,7 @@ import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { withMaps } from '../../core/settings/maps.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { HeightMap, View } from '../../core/types.ts';
-import type { Kept } from './kept.ts';
-import { Service } from './service.ts';
+import { Service, type Kept } from './service.ts';
 import source from './worker.inline.ts';
 
 /** The CPU tessellator in a worker. Where there are no workers, as in Node, it runs on the calling thread. */

@@ -8,7 +8,9 @@ import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { withMaps } from '../../core/settings/maps.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { HeightMap, Region, View } from '../../core/types.ts';
-import type { Kept } from './kept.ts';
+
+/** What the worker keeps between runs. */
+export type Kept = PreparedMesh | HeightMap;
 
 export class Service {
   private readonly kept = new Map<number, Kept>();

@@ -2,7 +2,7 @@ import { createStorage, writeBuffer } from '../../core/gpu/buffers.ts';
 import { BUCKET_COUNT, BUFFER, DRAW_BYTES } from '../../core/gpu/flags.ts';
 import { sameNumbers } from '../surface.ts';
 
-export interface BufferPlace {
+export interface BufferLocation {
   buffer: GPUBuffer;
   offset: number;
 }
@@ -10,10 +10,10 @@ export interface BufferPlace {
 export interface InstancedDraw {
   bucket: number;
   /** The arguments that draw the surface once. */
-  single: BufferPlace;
+  single: BufferLocation;
   /** A number, or where the GPU has counted. */
-  instances: number | BufferPlace;
-  /** Changes with what either place holds. */
+  instances: number | BufferLocation;
+  /** Changes with what either location holds. */
   versions: number[];
 }
 

@@ -69,7 +69,7 @@ export class GpuScheduler implements Scheduler {
   async warmUp(): Promise<void> {}
 
   run(surfaces: Surface[]): void {
-    this.place(surfaces);
+    this.assignRunners(surfaces);
     for (const runner of this.runners) if (runner instanceof BatchRunner) runner.beginFrame();
     const stale = new Set<Runner>();
     for (const surface of surfaces) {
@@ -154,23 +154,23 @@ export class GpuScheduler implements Scheduler {
   }
 
   /** Finds a runner for each surface that is new, or no longer suits the one that it has. */
-  private place(surfaces: Surface[]): void {
+  private assignRunners(surfaces: Surface[]): void {
     for (const runner of [...this.runners])
       if (runner instanceof BatchRunner && runner.excess.length > 0) this.split(runner);
-    const homeless = new Map<string | undefined, Surface[]>();
+    const unassigned = new Map<string | undefined, Surface[]>();
     for (const surface of surfaces) {
       const placement = this.placements.get(surface);
       const isSameMesh = placement?.mesh === surface.mesh;
       if (isSameMesh && placement.settings === surface.settings) continue;
       const key = batchKey(surface.mesh, surface.settings);
       if (isSameMesh && key === placement.runner.key) placement.settings = surface.settings;
-      else if (homeless.has(key)) homeless.get(key)!.push(surface);
-      else homeless.set(key, [surface]);
+      else if (unassigned.has(key)) unassigned.get(key)!.push(surface);
+      else unassigned.set(key, [surface]);
     }
-    for (const [key, group] of homeless) this.placeGroup(key, group);
+    for (const [key, group] of unassigned) this.assignGroup(key, group);
   }
 
-  private placeGroup(key: string | undefined, group: Surface[]): void {
+  private assignGroup(key: string | undefined, group: Surface[]): void {
     const alike = [...this.runners].filter((runner) => key !== undefined && runner.key === key);
     const batch = alike.findLast((runner) => runner instanceof BatchRunner);
     const singles = alike.flatMap((runner) =>

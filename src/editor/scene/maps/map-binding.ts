@@ -11,7 +11,7 @@ import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
 import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
 import { hasCopies, hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds } from './measures.ts';
-import { materialsOf, override, overridesFor, placeTexture } from './material-overrides.ts';
+import { materialsOf, override, overridesFor, transformTexture } from './material-overrides.ts';
 import { tileLength } from '../../../model/project-uvs.ts';
 import { hasTangents, remappedMesh } from './remapped-mesh.ts';
 
@@ -87,22 +87,29 @@ export class MapBinding {
     [this.choices, this.notes] = [choices, [...notes]];
   }
 
-  /** Moves textures with the relief, and steepens normal maps with it, so that the baseline stays a fair one. */
-  follow(relief: DisplacementOptions): void {
+  /** Moves textures with the displacement, and steepens normal maps with it, so that the baseline stays a fair one. */
+  follow(displacement: DisplacementOptions): void {
     const { maps, following, content } = this;
-    for (const texture of following) placeTexture(texture, relief);
-    const [u, v] = relief.tiling ?? [1, 1];
-    const steepness = relief.scale * Math.sqrt(Math.abs(u * v));
+    for (const texture of following) transformTexture(texture, displacement);
+    const [u, v] = displacement.tiling ?? [1, 1];
+    const steepness = displacement.scale * Math.sqrt(Math.abs(u * v));
     for (const { bumpTexture } of this.materials) {
       if (bumpTexture && following.includes(bumpTexture)) bumpTexture.level = this.normalLevel(steepness);
     }
     for (const { mesh, unit, triplanarTile, mask, flatBelow } of content.parts) {
       const base = flatBelow === undefined ? undefined : this.bounds.min[1];
-      shadingOf.set(mesh, { relief, unit, triplanarTile, following, mask: mask && maps.maskTexture, base });
+      shadingOf.set(mesh, {
+        displacement,
+        unit,
+        triplanarTile,
+        following,
+        mask: mask && maps.maskTexture,
+        base,
+      });
     }
   }
 
-  /** How much further than the scene's starting relief this one can move the surface. */
+  /** How much further than the scene's starting displacement this one can move the surface. */
   extraReach({ scale, midLevel = 0 }: DisplacementOptions): number {
     const { heights } = this.maps;
     if (!heights || this.choices.flatBase) return 0;

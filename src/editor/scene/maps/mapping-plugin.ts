@@ -16,11 +16,11 @@ import { mapFromUv } from '../../../core/settings/displacement-space.ts';
 import type { MeshInputs } from '../../state/mesh-settings.ts';
 import type { DisplacementOptions } from '../../state/document.ts';
 import source from './mapping.fragment.wgsl';
-import { reliefFromObject } from './remapped-mesh.ts';
+import { displacementFromObject } from './remapped-mesh.ts';
 
-/** What the shading of one mesh needs in order to agree with its relief. */
+/** What the shading of one mesh needs in order to agree with its displacement. */
 export interface Shading extends Pick<MeshInputs, 'unit' | 'triplanarTile'> {
-  relief: DisplacementOptions;
+  displacement: DisplacementOptions;
   /** The textures that lie where the heights do. */
   following: BaseTexture[];
   mask?: BaseTexture;
@@ -123,18 +123,22 @@ export class MappingPlugin extends MaterialPluginBase {
     const mesh = subMesh.getRenderingMesh();
     const shading = shadingFor(mesh);
     if (!shading) return;
-    const { relief, unit, triplanarTile = 1, mask, base } = shading;
-    const { tiling = [1, 1], rotation = 0, offset = [0, 0], units } = relief;
+    const { displacement, unit, triplanarTile = 1, mask, base } = shading;
+    const { tiling = [1, 1], rotation = 0, offset = [0, 0], units } = displacement;
     const world = mesh.getWorldMatrix();
     const perUnit = (units === 'world' ? 1 : unit) / triplanarTile;
     const tileFromWorld = Matrix.Invert(world)
-      .multiply(Matrix.FromArray(reliefFromObject(world.m, units)))
+      .multiply(Matrix.FromArray(displacementFromObject(world.m, units)))
       .multiply(Matrix.Scaling(perUnit, perUnit, perUnit));
     uniforms.updateMatrix('tileFromWorld', tileFromWorld);
     uniforms.updateMatrix('worldFromTile', Matrix.Invert(tileFromWorld));
     uniforms.updateFloat4('mapFromPlane', ...mapFromUv({ tiling, rotation }));
     uniforms.updateFloat2('mapOffset', ...offset);
-    uniforms.updateFloat2('displacementBase', base ?? 0, base === undefined ? 0 : Math.abs(relief.scale));
+    uniforms.updateFloat2(
+      'displacementBase',
+      base ?? 0,
+      base === undefined ? 0 : Math.abs(displacement.scale),
+    );
     uniforms.updateFloat('tileLength', triplanarTile);
     if (mask) uniforms.setTexture('displacementMask', mask);
   }

@@ -36,7 +36,7 @@ export function materialsOf(meshes: Mesh[]): PBRMaterial[] {
   return [...new Set(all)].filter((material) => material instanceof PBRMaterial);
 }
 
-/** What the maps change in a material. An example's own colours were painted for its own relief. */
+/** What the maps change in a material. An example's own colours were painted for its own heights. */
 export function overridesFor({ heights, color, orm, normals }: LoadedMaps, isExample: boolean): Overrides {
   return {
     ...(heights && isExample && clay),
@@ -59,8 +59,8 @@ export function override<Target extends object>(target: Target, changes: Partial
 }
 
 /** Lays a texture where the core lays the heights. */
-export function placeTexture(texture: BaseTexture, relief: DisplacementOptions): void {
-  const { tiling = [1, 1], offset = [0, 0], rotation = 0, wrap = 'repeat' } = relief;
+export function transformTexture(texture: BaseTexture, displacement: DisplacementOptions): void {
+  const { tiling = [1, 1], offset = [0, 0], rotation = 0, wrap = 'repeat' } = displacement;
   const [wrapU, wrapV] = (Array.isArray(wrap) ? wrap : [wrap, wrap]).map((mode) => addressModes[mode]);
   Object.assign(texture, {
     uScale: tiling[0],

@@ -11,8 +11,10 @@ import type { Projection } from '../../../model/project-uvs.ts';
 import { moveLike } from './remapped-motion.ts';
 
 /** The matrix from a mesh to the space in which the core lays a triplanar map. */
-export const reliefFromObject = (world: ArrayLike<number>, units: 'object' | 'world' = 'object'): number[] =>
-  displacementSpace(world, { units } as ResolvedDisplacement).displacementFromObject;
+export const displacementFromObject = (
+  world: ArrayLike<number>,
+  units: 'object' | 'world' = 'object',
+): number[] => displacementSpace(world, { units } as ResolvedDisplacement).displacementFromObject;
 
 function transformed(positions: Float32Array, m: ArrayLike<number>): Float32Array {
   const result = new Float32Array(positions.length);
@@ -43,7 +45,7 @@ export async function remappedMesh(source: Mesh, projection?: Projection, turn?:
   data.positions = transformed(data.positions, rotation.m);
   data.normals &&= transformed(data.normals, rotation.m);
   const world = rotation.transpose().multiply(source.computeWorldMatrix(true)).m;
-  const space = projection?.mapping === 'triplanar' ? reliefFromObject(world, 'world') : world;
+  const space = projection?.mapping === 'triplanar' ? displacementFromObject(world, 'world') : world;
   const projected =
     projection &&
     (await withMapWorker((jobs) =>

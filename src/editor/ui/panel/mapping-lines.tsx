@@ -42,7 +42,7 @@ const switchSpecs = {
   },
   flatBase: {
     label: 'Keep base flat',
-    help: 'Fades the relief out towards the lowest point, so that a print stands on its base.',
+    help: 'Fades the displacement out towards the lowest point, so that a print stands on its base.',
     default: false,
   },
 };
