@@ -19,7 +19,7 @@ const browser = await chromium.launch({ executablePath: ensureChromium(), args: 
 for (const { 0: picture, index } of tutorial.matchAll(/images\/[\w-]+\.jpg/g)) {
   if (chosen.length > 0 && !chosen.some((name) => picture.includes(name))) continue;
   const steps = blocksIn(tutorial.slice(0, index)).join('');
-  const contents = apps.tessellated.replace(/^const data(.*\n){3}/m, () => steps);
+  const contents = apps.tessellated.replace(/^const displacement(.*\n){2}/m, () => steps);
   const outfile = `${FOLDER}/main.js`;
   await build({ stdin: { contents, resolveDir: '.' }, outfile, bundle: true, format: 'esm' });
   writeFileSync(`${FOLDER}/index.html`, pageFor('main.js', 900, 500));

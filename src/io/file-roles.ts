@@ -9,7 +9,9 @@ export type MeshExtension = Exclude<(typeof modelFormats)[keyof typeof modelForm
 
 /** Those that hold the most come first, and any that is not named here comes last. */
 const modelExtensions = [...new Set(['glb', 'gltf', 'obj', 'ply', ...Object.values(modelFormats)])];
-const imageExtensions = Object.values(imageFormats).flatMap((extensions) => extensions.split(' '));
+/** Grids of heights with no header, which only their names tell from any other file. */
+const headerless = 'hgt r16 raw';
+const imageExtensions = [...Object.values(imageFormats), headerless].flatMap((names) => names.split(' '));
 /** With those of side files and archives. */
 export const EXTENSIONS = [...modelExtensions, 'bin', 'mtl', 'zip', ...imageExtensions];
 

@@ -3,6 +3,7 @@ export type { Channel, ImageFile, ImageSource, Texels } from '../model/model.ts'
 export type { MaterialData, Model, ModelMesh, TextureData } from '../model/model.ts';
 export type { Simplification } from '../model/simplify.ts';
 export { tessellateModel } from '../model/tessellate.ts';
+export { loadHeightField, type HeightFieldOptions } from './heightfield/load-height-field.ts';
 export { readModel, type OpenedModel } from './read/read-model.ts';
 export type { Format } from './write/formats.ts';
 export { writeModel, type OnStep, type WriteOptions, type WrittenModel } from './write/write-model.ts';

@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { transformSync } from 'esbuild';
-import { encode } from 'fast-png';
 import * as library from '../../src/babylon/index.ts';
 import * as core from '../../src/core/index.ts';
 import * as io from '../../src/io/index.ts';
@@ -10,6 +9,7 @@ import { gltfErrors } from '../export/readers.js';
 import { useScene } from '../support/babylon.js';
 import { blocksIn } from '../support/manual.js';
 import { fixed, raised, randomMap } from '../support/meshes.js';
+import { hillsPng } from '../support/quick-start.js';
 
 const context = useScene();
 const AsyncFunction = (async () => {}).constructor;
@@ -17,7 +17,9 @@ const ours = { 'babylon-tessellation': library, 'babylon-tessellation/core': cor
 
 /** `given` holds what the page's text says that the reader has. Resolves to the expression `result`. */
 async function run(page, given, result) {
-  const blocks = blocksIn(readFileSync(page, 'utf8')).join('\n');
+  const blocks = blocksIn(readFileSync(page, 'utf8'))
+    .join('\n')
+    .replaceAll('rock_height.png', `data:image/png;base64,${Buffer.from(hillsPng).toString('base64')}`);
   const code = transformSync(blocks).code.replace(
     /^import (\{[^}]*\}) from (".*");/gm,
     'const $1 = await load($2);',
@@ -30,7 +32,7 @@ const map = randomMap(8, 8);
 
 // Each ground has 8 triangles to begin with.
 test.each([
-  ['README.md', () => ({ ground: context.ground(), ...map })],
+  ['README.md', () => ({ ground: context.ground() })],
   ['docs/tutorial.md', () => ({ ground: context.ground(), TessellatedMesh: library.TessellatedMesh })],
   ['docs/smoothing.md', () => ({ root: context.ground() })],
   [
@@ -49,11 +51,9 @@ test.each([
   for (const { statistics } of surfaces) expect(statistics.lines ?? statistics.triangles).toBeGreaterThan(20);
 });
 
-test('the height map is read with its bottom row first, and displaces the mesh', async () => {
-  const png = encode({ width: 1, height: 2, depth: 16, channels: 1, data: Uint16Array.of(65_535, 0) });
-  const fetch = async () => ({ arrayBuffer: async () => png });
-  const surface = await run('docs/height-map.md', { mesh: context.ground(), fetch }, 'surface');
-  expect([...surface.settings.displacement.map.data]).toEqual([0, 1]);
+test('the height map is loaded, edited, and displaces the mesh', async () => {
+  const { surface, map } = await run('docs/height-map.md', { mesh: context.ground() }, '{ surface, map }');
+  expect(surface.settings.displacement.map).toBe(map);
   await context.render();
   expect((await surface.read()).positions.some((y, i) => i % 3 === 1 && y > 0.02)).toBe(true);
 });

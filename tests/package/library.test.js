@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { encode } from 'fast-png';
 import { chromium } from 'playwright-core';
-import { writeModel } from '../../src/io/index.ts';
+import { loadHeightField, writeModel } from '../../src/io/index.ts';
 import { gltfErrors, parseGlb, readers } from '../export/readers.js';
 import { WEBGL_FLAGS, WEBGPU_FLAGS } from '../support/editor.js';
+import { dataPath, testWithData } from '../support/data.js';
 import { useDevice } from '../support/gpu.js';
 import { fixed, largestDifference, openEdges, randomMap, sphere, triangleCount } from '../support/meshes.js';
 import { apps, gzippedSize, MAX_ADDED_BYTES, pageFor, runApp } from '../support/quick-start.js';
@@ -27,12 +29,16 @@ const bundle = (contents, options) =>
     ...options,
   });
 
-test('outside ./io, the library needs nothing at run time but its peers', async () => {
+test('outside ./io, the library needs nothing at run time but its peers and comlink', async () => {
   const { peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const importsOf = async (entry) => {
     const external = Object.keys(peerDependencies);
     const { metafile } = await bundle(`export * from '${entry}'`, { external, write: false, metafile: true });
-    expect(Object.keys(metafile.inputs).filter((path) => !/^(dist\/lib\/|<stdin>)/.test(path))).toEqual([]);
+    expect(
+      Object.keys(metafile.inputs).filter(
+        (path) => !/^((\(disabled\):)?dist\/lib\/|<stdin>|node_modules\/comlink\/)/.test(path),
+      ),
+    ).toEqual([]);
     const imports = Object.values(metafile.outputs).flatMap(({ imports }) =>
       imports.filter((it) => it.external),
     );
@@ -80,6 +86,7 @@ test('./io imports only packages that are installed with it', async () => {
   const external = Object.keys(dependencies);
   const { metafile } = await bundle("export * from 'babylon-tessellation/io'", {
     external,
+    platform: 'node',
     write: false,
     metafile: true,
   });
@@ -91,8 +98,8 @@ const BUNDLER_OVERHEAD = 4000;
 
 // Debug views load when an application uses them. Picking is always there.
 test.each([
-  ['gpu-scheduler', /runtime\/cpu\/|inline/],
-  ['cpu-scheduler', /\.wgsl/],
+  ['gpu-scheduler', /runtime\/cpu\/|inline|\/io\//],
+  ['cpu-scheduler', /\.wgsl|\/io\//],
 ])(
   'with its %s, a page that tessellates and picks downloads at most 90 KB of it',
   async (scheduler, unneeded) => {
@@ -176,3 +183,85 @@ test('the quick start draws hills with and without WebGPU, and fixed density the
   const differing = runs[0].filter((value, i) => Math.abs(value - runs[1][i]) > 16);
   expect(differing.length / runs[0].length).toBeLessThan(0.03);
 });
+
+testWithData(
+  'the quick start keeps every level of Mont Blanc, and its page reads each format in a worker',
+  async () => {
+    const exposed = `import * as library from 'babylon-tessellation';
+    import '@babylonjs/core/Culling/ray.js';
+    import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
+    Object.assign(window, { library, Texture });`;
+    await bundle(apps.tessellated + exposed);
+    writeFileSync(join(folder, 'index.html'), pageFor('stdin.js'));
+    copyFileSync(dataPath('maps/alps-montblanc.png'), join(folder, 'rock_height.png'));
+    const corner = new Uint8Array(64).map((_, i) => (i % 8 < 4 && i < 32 ? 255 : 0));
+    writeFileSync(join(folder, 'corner.png'), encode({ width: 8, height: 8, channels: 1, data: corner }));
+    const names = ['tiled-lzw.tif', 'tiled-mipmaps.exr', 'rgba-rle.tga', 'orientation-6.jpg'];
+    for (const name of names) copyFileSync(`tests/fixtures/images/${name}`, join(folder, name));
+
+    const inPage = async (names) => {
+      const { scene, library, Texture } = window;
+      const mesh = scene.meshes.find(({ statistics }) => statistics);
+      const settle = async () => {
+        while (!mesh.isSettled || !scene.isReady()) await new Promise(requestAnimationFrame);
+      };
+      const levels = new Set(mesh.settings.displacement.map.data).size;
+      const downloads = performance.getEntriesByType('resource').map(({ name }) => name);
+      const files = await Promise.all(
+        names.map(async (name) => [...(await library.loadHeightField(name)).data]),
+      );
+
+      await mesh.update({
+        density: { mode: 'fixed', factor: 4 },
+        displacement: { map: 'corner.png', scale: 0.01 },
+      });
+      Object.assign(mesh.sourceMesh.material, {
+        disableLighting: true,
+        emissiveTexture: new Texture('corner.png', scene),
+      });
+      Object.assign(scene.activeCamera, { alpha: -Math.PI / 2, beta: 0.01 });
+      await settle();
+      const quarters = [
+        [95, 55],
+        [145, 55],
+        [95, 105],
+        [145, 105],
+      ];
+      const heights = quarters.map(([x, y]) => Math.round(100 * scene.pick(x, y).pickedPoint.y));
+      scene.render();
+      const shades = [];
+      for (const [x, y] of quarters) shades.push((await scene.getEngine().readPixels(x, 160 - y, 1, 1))[0]);
+
+      // The worker has a copy of the map.
+      const { map } = mesh.settings.displacement;
+      map.data.fill(50, 0, 16);
+      map.changed({ x: 0, y: 0, width: 8, height: 2 });
+      await settle();
+      const top = Math.max(...(await mesh.read()).positions.filter((_, i) => i % 3 === 1));
+      return {
+        levels,
+        decoders: downloads.flatMap((name) => /(\w+)\.inline/.exec(name)?.[1] ?? []),
+        files,
+        heights,
+        shades,
+        top,
+      };
+    };
+    const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args: WEBGL_FLAGS });
+    const { used, faults } = await runApp(browser, folder, (page) => page.evaluate(inPage, names)).finally(
+      () => browser.close(),
+    );
+    expect(faults).toEqual([]);
+    expect(used).toMatchObject({
+      levels: 48_412,
+      decoders: ['plain'],
+      heights: [1, 0, 0, 0],
+      shades: [255, 0, 0, 0],
+      top: 0.5,
+    });
+    for (const [i, name] of names.entries()) {
+      const { data } = await loadHeightField(join(folder, name));
+      expect(largestDifference(used.files[i], data)).toBeLessThanOrEqual(name.endsWith('.jpg') ? 0.02 : 0);
+    }
+  },
+);

@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { decode } from 'fast-png';
+import { decode, encode } from 'fast-png';
 import { serveFolder } from '../../bin/serve-folder.js';
 import { blocksIn } from './manual.js';
 
@@ -15,6 +16,17 @@ export const apps = {
   plain: `${code.replace(/.*\/\/ tessellation\n/g, '')}window.scene = scene;\n`,
 };
 
+/** Stands for the reader's own height map. */
+export const hillsPng = encode({
+  width: 64,
+  height: 64,
+  depth: 16,
+  channels: 1,
+  data: new Uint16Array(64 * 64).map(
+    (_, i) => 32_767 * (1 + Math.sin((i % 64) / 2) * Math.cos((i >> 6) / 2)),
+  ),
+});
+
 export const pageFor = (script, width = 240, height = 160) =>
   `<!doctype html><link rel="icon" href="data:,"><canvas width="${width}" height="${height}"></canvas><script type="module" src="${script}"></script>`;
 
@@ -22,6 +34,7 @@ export const gzippedSize = (bytes) => gzipSync(bytes, { level: 9 }).length;
 
 /** Opens a built application until its picture is final. `use` may go on with the page. */
 export async function runApp(browser, folder, use, viewport = { width: 300, height: 200 }) {
+  if (!existsSync(join(folder, 'rock_height.png'))) writeFileSync(join(folder, 'rock_height.png'), hillsPng);
   const server = await serveFolder(folder);
   const page = await browser.newPage({ viewport });
   const [faults, downloads] = [[], []];

@@ -13,9 +13,11 @@ import type { TriangleBudget } from '../../runtime/triangle-budget.ts';
 import { checkBabylon } from '../compat/check.ts';
 import { ProxyMesh } from '../compat/proxy-mesh.ts';
 import type { DebugView } from '../debug/views.ts';
+import type { MeshSettings } from '../settings.ts';
 import type { Trail } from '../trail/trail.ts';
 import { meshFrom } from './bake.ts';
 import type { Drawing } from './drawing.ts';
+import { HeldFiles } from './map-urls.ts';
 import { SceneLoop } from './scene-loop.ts';
 import { geometryOf, tessellatableUnder, type SourceOptions } from './source-data.ts';
 import { cpuSurfaceOf, ProxyRole, Source } from './source.ts';
@@ -72,8 +74,12 @@ export class TessellatedMesh extends ProxyMesh {
     });
   }
 
-  /** Bad input rejects with an error that names the field and the remedy. */
-  static async create(source: Mesh, settings: Settings, options?: SourceOptions): Promise<TessellatedMesh> {
+  /** Bad input rejects with an error that names the field and the remedy, or the file and the cause. */
+  static async create(
+    source: Mesh,
+    settings: MeshSettings,
+    options?: SourceOptions,
+  ): Promise<TessellatedMesh> {
     if (!(source instanceof Mesh) || source instanceof ProxyMesh)
       refuse(
         'source',
@@ -81,9 +87,12 @@ export class TessellatedMesh extends ProxyMesh {
         'Pass one, such as the sourceMesh of an instance, or use createAll',
       );
     checkBabylon(source);
-    const [geometry, given] = [geometryOf(source, options, false), settings && { ...settings }];
+    const geometry = geometryOf(source, options, false);
+    const files = new HeldFiles(settings && { ...settings });
     const loop = SceneLoop.hold(source.getScene());
     try {
+      if (!files.isLoaded) await files.whenLoaded();
+      const given = files.loaded;
       const scheduler = await loop.context.whenReady();
       const { mesh, resolved } = scheduler.prepare(geometry.data, given);
       await scheduler.warmUp(mesh, resolved);
@@ -100,6 +109,7 @@ export class TessellatedMesh extends ProxyMesh {
       const tessellation = new Tessellation(loop, options && { ...options }, given, resolved);
       return new TessellatedMesh(tessellation, tessellation.add(source, { ...geometry, mesh }));
     } finally {
+      files.release();
       loop.letGo();
     }
   }
@@ -110,7 +120,7 @@ export class TessellatedMesh extends ProxyMesh {
    */
   static createAll(
     root: Node,
-    settings: Settings | ((mesh: Mesh) => Settings | undefined),
+    settings: MeshSettings | ((mesh: Mesh) => MeshSettings | undefined),
     options?: { quads?: boolean },
   ): Promise<TessellatedMesh[]> {
     return createEach(function* () {
@@ -140,6 +150,7 @@ export class TessellatedMesh extends ProxyMesh {
     return this.drawing.mesh;
   }
 
+  /** As given, but with a `HeightField` in the place of each URL. */
   get settings(): Readonly<Settings> {
     return this.tessellation.settings;
   }
@@ -171,10 +182,13 @@ export class TessellatedMesh extends ProxyMesh {
     this.tessellation.debug.show(view);
   }
 
-  /** Top-level keys replace the current ones, and `undefined` removes one. If it throws, nothing changes. */
-  update(settings: Partial<Settings>): void {
+  /**
+   * Top-level keys replace the current ones, and `undefined` removes one. If it throws or rejects, nothing changes.
+   * It takes effect at once, unless a URL must be loaded first. Only then is there any need to await it.
+   */
+  update(settings: Partial<MeshSettings>): Promise<void> {
     this.checkAlive();
-    this.tessellation.update(settings);
+    return this.tessellation.updates.request(settings);
   }
 
   /** The surface as it was last drawn, in the source's object space. */
@@ -264,7 +278,7 @@ export class TessellatedMesh extends ProxyMesh {
   }
 }
 
-type Job = { mesh: Mesh; settings: Settings; options?: SourceOptions };
+type Job = { mesh: Mesh; settings: MeshSettings; options?: SourceOptions };
 
 async function createEach(jobs: () => Iterable<Job>): Promise<TessellatedMesh[]> {
   const made: TessellatedMesh[] = [];

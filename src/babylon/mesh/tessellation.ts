@@ -13,6 +13,7 @@ import { DebugViewer } from '../debug/views.ts';
 import type { Trail } from '../trail/trail.ts';
 import type { CameraView } from './cameras.ts';
 import { Drawing, type Geometry } from './drawing.ts';
+import { UpdateQueue } from './map-urls.ts';
 import type { SceneContext } from './scene-context.ts';
 import type { Member, SceneLoop } from './scene-loop.ts';
 import type { SourceOptions } from './source-data.ts';
@@ -33,6 +34,7 @@ export class Tessellation implements Member {
   readonly context: SceneContext;
   readonly drawings = new Set<Drawing>();
   readonly debug: DebugViewer;
+  readonly updates: UpdateQueue;
   budget?: TriangleBudget;
   controls: Controls = { freezeCamera: false };
   /** Called in the frame after the mesh with the proxy was disposed, if its clones live on. */
@@ -52,6 +54,7 @@ export class Tessellation implements Member {
     public resolved: ResolvedSettings,
   ) {
     this.context = loop.context;
+    this.updates = new UpdateQueue(this);
     this.edits = new MapEdits(resolved);
     this.debug = new DebugViewer(loop.context.scene, () =>
       this.drawings.forEach((drawing) => drawing.refreshShaders()),
@@ -114,6 +117,7 @@ export class Tessellation implements Member {
 
   get isSettled(): boolean {
     for (const drawing of this.drawings) this.catchUp(drawing);
+    if (!this.updates.isEmpty) return false;
     const isShown = [...this.drawings].some(({ isActive }) => isActive);
     return (
       !isShown ||
@@ -141,6 +145,7 @@ export class Tessellation implements Member {
     Source.remove(drawing);
     if (this.drawings.size === 0) {
       this.debug.show('shaded');
+      this.updates.dispose();
       this.loop.remove(this);
     } else if (proxy) this.loop.pending.add(() => this.drawings.size > 0 && this.onOrphaned?.());
     if (proxy && !proxy.isDisposed()) proxy.dispose();
@@ -148,6 +153,10 @@ export class Tessellation implements Member {
 
   dispose(): void {
     for (const drawing of [...this.drawings]) this.remove(drawing);
+  }
+
+  check(changes: Partial<Settings>): void {
+    this.resolve({ ...this.settings, ...changes }, this.lead);
   }
 
   update(changes: Partial<Settings>): void {

@@ -59,7 +59,11 @@ function rangeOf(blocks: Float64Array): HeightRange {
 
 /** Validates a map and finds its lowest and highest value. The object that it returns changes only when they do. */
 export function heightRange(map: HeightMap, field = 'displacement.map', channels = 1): HeightRange {
-  checkObject(field, map, '{ width, height, data }');
+  checkObject(
+    field,
+    map,
+    typeof map === 'string' ? 'the result of await loadHeightField(url)' : '{ width, height, data }',
+  );
   const length = channels * map.width * map.height;
   if (known.has(map) && map.data.length === length) return known.get(map)!.range;
 

@@ -96,7 +96,15 @@ const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
   relief: checkedBy(checkDisplacement),
   maps: fields({
     slots: each(slotNames, v.string()),
-    channel: keyOf<MapChoices['channel']>({ red: 1, green: 1, blue: 1, alpha: 1, luminance: 1 }),
+    channel: keyOf<MapChoices['channel']>({
+      red: 1,
+      green: 1,
+      blue: 1,
+      alpha: 1,
+      luminance: 1,
+      'terrain-rgb': 1,
+      terrarium: 1,
+    }),
     normalise: v.boolean(),
     invert: v.boolean(),
     normalFormat: keyOf<MapChoices['normalFormat']>({ opengl: 1, directx: 1 }),

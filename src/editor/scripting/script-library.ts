@@ -1,7 +1,14 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import * as library from '../../babylon/index.ts';
-import { TessellatedMesh, Trail, type Settings, type SourceOptions } from '../../babylon/index.ts';
+import {
+  TessellatedMesh,
+  Trail,
+  type MeshSettings,
+  type Settings,
+  type SourceOptions,
+} from '../../babylon/index.ts';
+import { HeldFiles } from '../../babylon/mesh/map-urls.ts';
 import { tessellatableUnder } from '../../babylon/mesh/source-data.ts';
 import { checkObject, refuse } from '../../core/checks.ts';
 import type { Part } from '../scene/content.ts';
@@ -69,7 +76,7 @@ export class ScriptLibrary {
   }
 
   /** Whatever does not come from the panel is the script's. */
-  private scriptedPartOf(settings: Partial<Settings>): ScriptSettings {
+  private scriptedPartOf(settings: Partial<MeshSettings>): ScriptSettings {
     checkObject('settings', settings, 'settings(), or settings of your own');
     const groups = Object.entries(settings).map(
       ([key, value]) => this.scriptedByResult.get(value as object) ?? { [key]: value },
@@ -77,7 +84,14 @@ export class ScriptLibrary {
     return copied(this.scriptedByResult.get(settings) ?? Object.assign({}, ...groups));
   }
 
-  private create(source: Mesh, settings: Settings, options?: SourceOptions): Promise<TessellatedMesh> {
+  /** The editor takes a script's maps as fields, so it loads those that are URLs, and keeps them while the script lives. */
+  private hold(scripted: ScriptSettings): HeldFiles {
+    const files = new HeldFiles(scripted as Settings);
+    this.host.resources.add({ dispose: () => files.release() });
+    return files;
+  }
+
+  private create(source: Mesh, settings: MeshSettings, options?: SourceOptions): Promise<TessellatedMesh> {
     const call = new Error();
     const creation = this.tessellate(source, settings, options).catch((error: unknown) => {
       throw this.host.locate(error, call);
@@ -103,13 +117,15 @@ export class ScriptLibrary {
 
   private async tessellate(
     mesh: Mesh,
-    settings: Settings,
+    settings: MeshSettings,
     options?: SourceOptions,
   ): Promise<TessellatedMesh> {
     const { host } = this;
     if (!this.isRunning)
       refuse('TessellatedMesh.create', 'was called after the script had ended', 'Await it at the top level');
-    const scripted = this.scriptedPartOf(settings);
+    const files = this.hold(this.scriptedPartOf(settings));
+    if (!files.isLoaded) await files.whenLoaded();
+    const scripted: ScriptSettings = files.loaded;
     const part: Part = {
       unit: 1,
       ...host.parts.find((own) => own.mesh === mesh),
@@ -124,12 +140,23 @@ export class ScriptLibrary {
 
     const update = surface.update.bind(surface);
     surface.update = (changes) => {
-      const changed = this.scriptedPartOf(changes);
-      if (!surface.isDisposed()) update(changes);
+      const files = new HeldFiles(this.scriptedPartOf(changes) as Settings);
+      if (!files.isLoaded)
+        return files
+          .whenLoaded()
+          .then(() => surface.update(changes))
+          .finally(() => files.release());
+      const changed: ScriptSettings = files.loaded;
+      try {
+        if (!surface.isDisposed()) void update(changes);
+      } finally {
+        files.release();
+      }
       for (const key of Object.keys(changes)) delete scripted[key as keyof Settings];
       Object.assign(scripted, changed);
       if ('displacement' in changes) part.map = changed.displacement?.map;
       if (!this.isRunning) host.onUpdate();
+      return Promise.resolve();
     };
     return surface;
   }

@@ -21,7 +21,7 @@ async function readJpeg(bytes: Uint8Array): Promise<Pixels> {
   return { ...RGBA, width, height, data };
 }
 
-export function openJpegOrWebp(file: Blob, bytes: Uint8Array): OpenImage {
+export function openJpegOrWebp(bytes: Uint8Array, file: Blob): OpenImage {
   const { width, height, type, orientation } = imageSize(bytes);
   async function decode(): Promise<Pixels> {
     if (typeof createImageBitmap === 'function') return readInBrowser(file);

@@ -41,7 +41,11 @@ export interface Rgba extends Size {
 /** A sound file that uses a feature which is not read. The message continues "Cannot open NAME: ". */
 export class UnsupportedImage extends Error {}
 
-export type Channel = 'red' | 'green' | 'blue' | 'alpha' | 'luminance';
+/** How map tiles pack metres into red, green and blue. */
+export const encodings = ['terrain-rgb', 'terrarium'] as const;
+export type Encoding = (typeof encodings)[number];
+
+export type Channel = 'red' | 'green' | 'blue' | 'alpha' | 'luminance' | Encoding;
 
 /** Gives a value for a pixel's index. */
 export type Reader = (pixel: number) => number;
@@ -53,8 +57,16 @@ export function channelReader(pixels: Pixels, channel: Channel, white = pixels.w
   if (channel === 'alpha') return channels % 2 === 0 ? at(channels - 1) : () => pixels.white / white;
   if (channels < 3) return at(0);
   const [red, green, blue] = [at(0), at(1), at(2)];
-  if (channel !== 'luminance') return { red, green, blue }[channel];
-  return (pixel) => 0.2126 * red(pixel) + 0.7152 * green(pixel) + 0.0722 * blue(pixel);
+  if (channel === 'luminance')
+    return (pixel) => 0.2126 * red(pixel) + 0.7152 * green(pixel) + 0.0722 * blue(pixel);
+  if (channel !== 'terrain-rgb' && channel !== 'terrarium') return { red, green, blue }[channel];
+  const [perMetre, lowest] = channel === 'terrarium' ? [256, -32_768] : [10, -10_000];
+  return (pixel) => {
+    const i = pixel * channels;
+    // A tile is transparent where it has no data.
+    if (channels === 4 && data[i + 3] === 0) return NaN;
+    return (65_536 * data[i] + 256 * data[i + 1] + data[i + 2] + lowest * perMetre) / perMetre / white;
+  };
 }
 
 export const rgbReaders = (pixels: Pixels, white?: number): Reader[] =>

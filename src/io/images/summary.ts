@@ -1,11 +1,13 @@
 /** What is worth knowing of an image before it is put to use. */
 import { heightRangeOf, isMeasured, type HeightRange } from './heights.ts';
-import { rgbReaders, type Pixels, type Size } from './pixels.ts';
+import { guessEncoding } from './packed-heights.ts';
+import { rgbReaders, type Channel, type Pixels, type Size } from './pixels.ts';
 import { channelSource, type Appearance } from './slots.ts';
 
 export interface ImageSummary extends Size {
   appearance: Appearance;
-  /** Of the channel that would give the heights. */
+  /** The channel that would give the heights, and its range. */
+  channel: Channel;
   range: HeightRange;
   /** Whether that channel needs normalising. */
   isMeasured: boolean;
@@ -35,9 +37,22 @@ function appearanceOf(pixels: Pixels): Appearance {
 
 export function summarise(pixels: Pixels, name: string): ImageSummary {
   const { width, height, white, remarks = [] } = pixels;
-  const range = heightRangeOf(pixels, channelSource('height', name).channel);
-  const appearance = appearanceOf(pixels);
-  return { width, height, white, appearance, range, isMeasured: isMeasured(pixels, range), remarks };
+  const seen = appearanceOf(pixels);
+  const named = channelSource('height', name).channel;
+  const encoding = seen === 'color' && named === 'red' ? guessEncoding(pixels) : undefined;
+  const channel = encoding ?? named;
+  const range = heightRangeOf(pixels, channel);
+  const measured = encoding !== undefined || isMeasured(pixels, range);
+  return {
+    width,
+    height,
+    white,
+    appearance: encoding ? 'grey' : seen,
+    channel,
+    range,
+    isMeasured: measured,
+    remarks,
+  };
 }
 
 /** What to tell someone who uses an image as heights, and normalises it if it is measured. Each continues "NAME ". */

@@ -156,7 +156,7 @@ async function fullImages(tiff: GeoTIFF): Promise<GeoTIFFImage[]> {
   return full.length > 0 ? full : images;
 }
 
-export async function openTiff(buffer: ArrayBuffer): Promise<OpenImage> {
+export async function openTiff({ buffer }: Uint8Array<ArrayBuffer>): Promise<OpenImage> {
   const [image, another] = await fullImages(await fromArrayBuffer(buffer));
   const orientation = Number((await image.fileDirectory.loadValue('Orientation')) ?? 1);
   async function decode(): Promise<Pixels> {

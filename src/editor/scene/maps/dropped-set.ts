@@ -1,6 +1,6 @@
 import { listNames, MOST_UNUSED_NAMES } from '../../../io/file-roles.ts';
 import { plainLevels } from '../../../io/images/heights.ts';
-import { channelSource, isDirectX, sortIntoSlots, type Slot } from '../../../io/images/slots.ts';
+import { isDirectX, sortIntoSlots, type Slot } from '../../../io/images/slots.ts';
 import { heightRemarks } from '../../../io/images/summary.ts';
 import type { MapChoices } from '../../state/map-choices.ts';
 import type { DisplacementOptions } from '../../state/document.ts';
@@ -30,7 +30,7 @@ export function placeImages(
   if (placed.normal) maps.normalFormat = isDirectX(placed.normal) ? 'directx' : 'opengl';
   if (placed.height) {
     const image = files.get(placed.height);
-    const { channel } = channelSource('height', placed.height);
+    const { channel } = image;
     Object.assign(maps, plainLevels, { channel, normalise: image.isMeasured, vectors: 'none' });
     warnings.push(...heightRemarks(image).map((remark) => `${placed.height} ${remark}`));
   }

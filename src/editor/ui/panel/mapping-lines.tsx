@@ -28,8 +28,16 @@ const mappingSpec = (hasUvs: boolean): ChoiceSpec => ({
 
 const channelSpec: ChoiceSpec<Channel> = {
   label: 'Channel',
-  help: 'The part of the image that holds the heights. In a grey image, all but alpha are the same.',
-  options: { red: 'Red', green: 'Green', blue: 'Blue', alpha: 'Alpha', luminance: 'Luminance' },
+  help: 'The part of the image that holds the heights. In a grey image, all but alpha are the same. The last two read map tiles.',
+  options: {
+    red: 'Red',
+    green: 'Green',
+    blue: 'Blue',
+    alpha: 'Alpha',
+    luminance: 'Luminance',
+    'terrain-rgb': 'Terrain-RGB',
+    terrarium: 'Terrarium',
+  },
   default: 'red',
 };
 

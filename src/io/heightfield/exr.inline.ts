@@ -1,0 +1,4 @@
+import { openExr } from '../images/exr.ts';
+import { serve } from './serve.ts';
+
+export default serve({ exr: openExr });
