@@ -38,15 +38,15 @@ export function litScene(context) {
   return scene;
 }
 
-/** What is seen before the operation, and all that is seen after. `kind` is 'tessellated', 'ordinary' or 'flat'. */
+/** What is seen before the operation, and all that is seen after. `kind` is 'tessellated' or 'ordinary'. */
 export async function observe(context, kind, operation, settings = hillByCamera) {
   const scene = litScene(context);
   const [prepare, operate] = Array.isArray(operation) ? operation : [undefined, operation];
-  const [pictures, notes] = [[], []];
+  const [pictures, notes, tessellated] = [[], [], new Map()];
   const make = async (prepare) => {
     const mesh = square(scene, kind);
     prepare?.(mesh);
-    if (kind === 'tessellated') await TessellatedMesh.create(mesh, settings);
+    if (kind === 'tessellated') tessellated.set(mesh, await TessellatedMesh.create(mesh, settings));
     return mesh;
   };
   const look = async (texture) => {
@@ -55,10 +55,22 @@ export async function observe(context, kind, operation, settings = hillByCamera)
   };
   const mesh = await make(prepare);
   await look();
-  await operate(mesh, { scene, make, look, frame: context.frame, note: (value) => notes.push(value) });
+  const [note, tessellatedOf] = [(value) => notes.push(value), (source) => tessellated.get(source)];
+  await operate(mesh, { scene, make, look, note, tessellatedOf, frame: context.frame });
   await look();
   return { before: pictures.shift(), pictures, notes };
 }
 
 export const differingPixels = (a, b) =>
   a.filter((_, i) => i % 4 === 0 && [0, 1, 2].some((k) => Math.abs(a[i + k] - b[i + k]) > 8)).length;
+
+/** Takes two results of `observe`. */
+export function expectSame(ours, ordinary) {
+  expect(ours.notes).toEqual(ordinary.notes);
+  const differences = ours.pictures.map((picture, i) => differingPixels(picture, ordinary.pictures[i]));
+  expect(differences.map((count) => (count > 4 ? count : 0))).toEqual(ordinary.pictures.map(() => 0));
+  // An operation that had no effect could not fail.
+  const changes = ordinary.pictures.map((picture) => differingPixels(picture, ordinary.before));
+  if (ordinary.notes.length === 0) expect(Math.max(...changes)).toBeGreaterThan(20);
+  else expect(ordinary.notes.flat(Infinity).some(Boolean)).toBe(true);
+}

@@ -50,7 +50,6 @@ import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
 import { MorphTargetManager } from '@babylonjs/core/Morph/morphTargetManager.js';
 import '@babylonjs/core/Rendering/boundingBoxRenderer.js';
-import '@babylonjs/core/Rendering/depthRendererSceneComponent.js';
 import '@babylonjs/core/Rendering/edgesRenderer.js';
 import '@babylonjs/core/Rendering/outlineRenderer.js';
 
@@ -59,32 +58,32 @@ const setOnMaterial = (members) => (mesh) => Object.assign(mesh.material, member
 const setOnScene = (members) => (mesh) => Object.assign(mesh.getScene(), members);
 
 /** Half the size, at a place along X. */
-function aside(node, x) {
+export function aside(node, x) {
   node.scaling.setAll(0.5);
   node.position.x = x;
   return node;
 }
 
-const placeAt = (x, z = 0) => Matrix.Scaling(0.5, 0.5, 0.5).multiply(Matrix.Translation(x, 0, z));
+export const placeAt = (x, z = 0) => Matrix.Scaling(0.5, 0.5, 0.5).multiply(Matrix.Translation(x, 0, z));
 
-function painted(scene, ...color) {
+export function painted(scene, ...color) {
   const emissiveColor = new Color3(...color);
   return Object.assign(new StandardMaterial('paint', scene), { emissiveColor, disableLighting: true });
 }
 
-function box(scene, size, ...position) {
+export function box(scene, size, ...position) {
   const material = painted(scene, 1, 0, 0);
   return Object.assign(CreateBox('box', { size }, scene), { material, position: new Vector3(...position) });
 }
 
-const checker = (scene) =>
+export const checker = (scene) =>
   RawTexture.CreateRGBATexture(
     Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 0, 0, 0, 255, 255, 255, 255, 0, 255),
     ...[2, 2, scene, false, false, 1],
   );
 
 /** A linear function of the UVs has the same value at a point of the surface, however that is cut. */
-function setByUv(mesh, kind, at) {
+export function setByUv(mesh, kind, at) {
   const uvs = mesh.getVerticesData('uv');
   const values = Array.from({ length: uvs.length / 2 }, (_, i) => at(uvs[2 * i], uvs[2 * i + 1]));
   mesh.setVerticesData(kind, values.flat(), true, values[0].length);
@@ -99,9 +98,9 @@ export function skin(mesh) {
   new Bone('bone', mesh.skeleton, null, Matrix.Identity());
 }
 
-const moveBone = ({ skeleton }, x = 0.6) => (skeleton.bones[0].position = new Vector3(x, 0, 0));
+export const moveBone = ({ skeleton }, x = 0.6) => (skeleton.bones[0].position = new Vector3(x, 0, 0));
 
-function morph(mesh, useTextureToStoreTargets = true) {
+export function morph(mesh, useTextureToStoreTargets = true) {
   const target = new MorphTarget('target', 0.1, mesh.getScene());
   target.setPositions(shifted(mesh, 1));
   const manager = Object.assign(new MorphTargetManager(mesh.getScene()), { useTextureToStoreTargets });
@@ -167,8 +166,8 @@ async function fromNearAndFar({ scene, look }) {
   scene.activeCamera.position.scaleInPlace(1 / 1.5);
 }
 
-const downAt = (x, z) => new Ray(new Vector3(x, 5, z), Vector3.Down());
-const hitOf = ({ pickedMesh, pickedPoint }) => [pickedMesh?.name, pickedPoint?.y.toFixed(2)];
+export const downAt = (x, z) => new Ray(new Vector3(x, 5, z), Vector3.Down());
+export const hitOf = ({ pickedMesh, pickedPoint }) => [pickedMesh?.name, pickedPoint?.y.toFixed(2)];
 const freeze = (scene) => new Promise((resolve) => scene.freezeActiveMeshes(false, resolve));
 
 export const operations = {
@@ -182,7 +181,10 @@ export const operations = {
   lookAt: (mesh) => mesh.lookAt(new Vector3(1, 1, 1)),
   parent: (mesh, { scene }) => (mesh.parent = aside(new TransformNode('parent', scene), 0.7)),
   'a child': (mesh, { scene }) => (box(scene, 0.5, 1, 1, 0).parent = aside(mesh, 0)),
-  getChildren: (mesh, { note }) => note([mesh.getChildren().length]),
+  getChildren(mesh, { scene, note }) {
+    box(scene, 0.5, 1, 1, 0).parent = mesh;
+    note([mesh.getChildren().length, mesh.getDescendants().length]);
+  },
   billboardMode: set({ billboardMode: Mesh.BILLBOARDMODE_ALL }),
   infiniteDistance: set({ infiniteDistance: true, position: new Vector3(0.5, -2, 4) }),
   async freezeWorldMatrix(mesh, { look }) {

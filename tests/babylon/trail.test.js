@@ -7,6 +7,7 @@ import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { TessellatedMesh, Trail } from '../../src/babylon/index.ts';
 import { useScene } from '../support/babylon.js';
 import { colorMapOf, tuples } from '../support/meshes.js';
+import { differingPixels } from './comparison.js';
 
 const context = useScene();
 const DEPTH = 0.2;
@@ -137,6 +138,30 @@ test.each([
   const [facing, flat, averted] = [0.35, 1.2, -0.35].map((x) => picture.at([x, 0, 0])[0] ** gamma);
   expect(facing).toBeGreaterThan(1.1 * flat);
   expect(averted).toBeLessThan(0.6 * flat);
+});
+
+test.each([
+  ['at the origin', 0],
+  ['far from it', 5000],
+])('under large-world rendering, a shaded trail %s looks as it does without', async (_, far) => {
+  const pictures = [];
+  for (const useFloatingOrigin of [false, true]) {
+    const scene = context.newScene({ useFloatingOrigin });
+    context.lookAt([far + 0.5, 2, far - 3], [far, 0, far]);
+    const ground = CreateGround('ground', { width: 4, height: 4 }, scene);
+    ground.position.set(far, 0, far);
+    ground.material = new StandardMaterial('standard', scene);
+    new DirectionalLight('sun', new Vector3(1, -1, 0), scene).specular.set(0, 0, 0);
+    const trail = await Trail.create(scene, { size: 4, depth: DEPTH, resolution: 256 });
+    trail.center = ground;
+    trail.shade(ground.material);
+    trail.addMover(Object.assign(new TransformNode('mover', scene), { parent: ground }), 0.5);
+    pictures.push((await context.render()).data);
+    expect(scene.floatingOriginOffset.x).toBe(useFloatingOrigin ? far + 0.5 : 0);
+  }
+  // A flat ground has one shade.
+  expect(new Set(pictures[1]).size).toBeGreaterThan(30);
+  expect(differingPixels(...pictures)).toBeLessThan(20);
 });
 
 test('bad options are refused', async () => {

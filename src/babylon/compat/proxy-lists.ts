@@ -20,7 +20,7 @@ function mirror<Item>(
   key: object,
   items: Item[],
   sourceOf: (item: Item) => Item,
-  set: (source: Item, proxy?: Item) => void,
+  set: (source: Item, proxy?: Item, isListed?: boolean) => void,
 ): void {
   if (items.length === 0) return;
   const ours = (added.get(key) ?? added.set(key, new Set()).get(key)!) as Set<Item>;
@@ -29,17 +29,16 @@ function mirror<Item>(
     items.filter((item) => sourceOf(item) !== item).map((item) => [sourceOf(item), item]),
   );
   for (const [source, proxy] of wanted) {
-    if (listed.has(source)) continue;
-    ours.add(source);
-    set(source, proxy);
+    if (!listed.has(source)) ours.add(source);
+    if (ours.has(source)) set(source, proxy, listed.has(source));
   }
   for (const source of ours)
     if (!wanted.has(source) && ours.delete(source) && listed.has(source)) set(source);
 }
 
 function mirrorList<Item>(list: Item[], sourceOf: (item: Item) => Item): void {
-  mirror(list, list, sourceOf, (source, proxy) =>
-    proxy ? list.push(source) : list.splice(list.indexOf(source), 1),
+  mirror(list, list, sourceOf, (source, proxy, isListed) =>
+    proxy ? isListed || list.push(source) : list.splice(list.indexOf(source), 1),
   );
 }
 
@@ -82,7 +81,7 @@ const asStranger: ProxyHandler<AbstractMesh> = {
 const withoutProxies =
   (predicate: Predicate): Predicate =>
   (mesh, thinInstance) => {
-    if (!(mesh instanceof ProxyMesh) || mesh.isMoved) return predicate(mesh, thinInstance);
+    if (!(mesh instanceof ProxyMesh) || mesh.isApart) return predicate(mesh, thinInstance);
     return (
       predicate !== isPickable &&
       predicate(mesh, thinInstance) &&

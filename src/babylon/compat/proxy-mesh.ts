@@ -1,6 +1,7 @@
 /**
  * The mesh that `TessellatedMesh.create` returns. The source draws the surface, so this one mostly does not: what is set
- * on it goes to the source. It draws only in a render list that names it without the source, or once it has been moved.
+ * on it goes to the source. It draws only in a render list that names it without the source, or once it
+ * differs from the source in place or looks.
  */
 import type { BoundingInfo } from '@babylonjs/core/Culling/boundingInfo.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
@@ -11,15 +12,16 @@ import { DELEGATE, drawingClass, type Arguments, type DrawDelegate } from './dra
 export interface ProxyDelegate extends DrawDelegate {
   /** Whether the list that Babylon is going through should leave the proxy out. */
   readonly isLeftOut: boolean;
-  /** Whether it is the first of the source's proxies. */
-  readonly isFirst: boolean;
+  /** Whether the source has no other proxy. */
+  readonly isOnly: boolean;
 }
 
 /** What the proxy and the source have in common. */
 const looks =
   'material sideOrientation layerMask receiveShadows renderingGroupId visibility alphaIndex applyFog useVertexColors ' +
   'hasVertexAlpha isPickable enablePointerMoveEvents alwaysSelectAsActiveMesh thinInstanceEnablePicking renderOutline ' +
-  'outlineWidth outlineColor renderOverlay overlayColor overlayAlpha showBoundingBox overrideRenderingFillMode';
+  'outlineWidth outlineColor renderOverlay overlayColor overlayAlpha showBoundingBox overrideRenderingFillMode ' +
+  'edgesWidth edgesColor';
 const events =
   'onBeforeRenderObservable onBeforeBindObservable onBeforeDrawObservable onAfterRenderObservable';
 /** What Babylon needs to draw the proxy as it would the source. */
@@ -37,10 +39,12 @@ const LINK = Symbol('source');
 
 interface Link {
   source: Mesh;
-  /** What was set on a proxy that is not the first. */
+  /** What was set on it while the source had another proxy. */
   own: Map<string, unknown>;
   /** What the source had before it was set through the proxy, and what it was set to. */
   replaced: Map<string, [before: unknown, after: unknown]>;
+  /** Whether the application took it out of the scene and left the source in. */
+  wasRemoved?: boolean;
 }
 
 export class ProxyMesh extends drawingClass(Mesh) {
@@ -74,6 +78,24 @@ export class ProxyMesh extends drawingClass(Mesh) {
     return isTurned || isPlaced || this.parent !== this[LINK]?.source;
   }
 
+  /** Whether it draws in its source's stead, since the source cannot show what it should. @internal */
+  get isApart(): boolean {
+    return this[LINK]?.own.size !== 0 || this.isMoved;
+  }
+
+  /** Whether the application has left it shown. @internal */
+  get isOn(): boolean {
+    const link = this[LINK];
+    if (link?.wasRemoved) link.wasRemoved = !this.getScene().meshes.includes(this);
+    return this.isVisible && this.isEnabled(false) && !link?.wasRemoved;
+  }
+
+  /** @internal */
+  noteRemoved(): void {
+    const link = this[LINK];
+    if (link) link.wasRemoved = this.getScene().meshes.includes(link.source);
+  }
+
   override get isBlocked(): boolean {
     return !this[LINK] || this[DELEGATE].isLeftOut;
   }
@@ -100,6 +122,28 @@ export class ProxyMesh extends drawingClass(Mesh) {
     return this;
   }
 
+  /** Babylon reads the visibility past its accessor here. */
+  override transferToEffect(...input: Arguments<'transferToEffect'>): void {
+    this._internalAbstractMeshDataInfo._visibility = this.visibility;
+    super.transferToEffect(...input);
+  }
+
+  override setMaterialForRenderPass(...input: Arguments<'setMaterialForRenderPass'>): void {
+    super.setMaterialForRenderPass(...input);
+    if (this[DELEGATE]?.isOnly) this[LINK]?.source.setMaterialForRenderPass(...input);
+  }
+
+  override enableEdgesRendering(...input: Arguments<'enableEdgesRendering'>): this {
+    const source = this[LINK]?.source.enableEdgesRendering(...input);
+    this.onDisposeObservable.addOnce(() => source?.disableEdgesRendering());
+    return this;
+  }
+
+  override disableEdgesRendering(): this {
+    this[LINK]?.source.disableEdgesRendering();
+    return this;
+  }
+
   override instantiateHierarchy(): null {
     return null;
   }
@@ -115,7 +159,7 @@ export class ProxyMesh extends drawingClass(Mesh) {
   }
 }
 
-function forward(name: string, set?: (link: Link, value: unknown, isFirst: boolean) => void): void {
+function forward(name: string, set?: (link: Link, value: unknown, isOnly: boolean) => void): void {
   const unlinked = Symbol(name);
   const inherited = (mesh: ProxyMesh): unknown =>
     name in Mesh.prototype ? Reflect.get(Mesh.prototype, name, mesh) : Reflect.get(mesh, unlinked);
@@ -129,7 +173,7 @@ function forward(name: string, set?: (link: Link, value: unknown, isFirst: boole
           : Reflect.get(link.source, name);
     },
     set(this: ProxyMesh, value: unknown) {
-      if (this[LINK]) set?.(this[LINK], value, this[DELEGATE].isFirst);
+      if (this[LINK]) set?.(this[LINK], value, this[DELEGATE].isOnly);
       else if (name in Mesh.prototype && !Object.getOwnPropertyDescriptor(Mesh.prototype, name)?.writable)
         Reflect.set(Mesh.prototype, name, value, this);
       else Reflect.set(this, unlinked, value);
@@ -140,8 +184,9 @@ function forward(name: string, set?: (link: Link, value: unknown, isFirst: boole
 
 for (const name of `${events} ${internals}`.split(' ')) forward(name);
 for (const name of looks.split(' ')) {
-  forward(name, ({ source, own, replaced }, value, isFirst) => {
-    if (!isFirst) return void own.set(name, value);
+  forward(name, ({ source, own, replaced }, value, isOnly) => {
+    if (!isOnly) return void own.set(name, value);
+    own.delete(name);
     replaced.set(name, [replaced.has(name) ? replaced.get(name)![0] : Reflect.get(source, name), value]);
     Reflect.set(source, name, value);
   });

@@ -21,8 +21,8 @@ import { SurfaceReaders, type SurfaceData } from './surface-readers.ts';
 export interface SourceDelegate extends DrawDelegate {
   /** The meshes that `TessellatedMesh.create` has returned for the source. */
   readonly proxies: Mesh[];
-  /** One of those, if it has been moved away from the source and so draws in its place. */
-  readonly movedProxy?: Mesh;
+  /** One of those, if it differs from the source and so draws in its stead. */
+  readonly apartProxy?: Mesh;
   /** The render id at which a list of meshes last came to the source. */
   listedAt: number;
   surfaceData(): SurfaceData | undefined;
@@ -96,6 +96,13 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
       return super._checkCollision(...input);
     }
 
+    override updateFacetData(): AbstractMesh {
+      this[DELEGATE].warn(
+        'has the facet data of its input triangles. For the surface, use the result of bake()',
+      );
+      return super.updateFacetData();
+    }
+
     // The proxies.
 
     override get isBlocked(): boolean {
@@ -106,11 +113,11 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
     override getLOD(camera: Camera, ...rest: [Arguments<'getLOD'>[1]?]): AbstractMesh | null {
       const level = super.getLOD(camera, ...rest);
       // An instance passes its own bounds.
-      return level === this && !rest[0] ? (this[DELEGATE].movedProxy ?? level) : level;
+      return level === this && !rest[0] ? (this[DELEGATE].apartProxy ?? level) : level;
     }
 
     override isInFrustum(planes: Plane[]): boolean {
-      return this[DELEGATE].movedProxy?.isInFrustum(planes) ?? super.isInFrustum(planes);
+      return this[DELEGATE].apartProxy?.isInFrustum(planes) ?? super.isInFrustum(planes);
     }
 
     /** Cloning, asset containers and exporters copy what this lists, and the source alone stands for the surface. */
@@ -172,6 +179,11 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
     }
 
     override getIndices(...input: Arguments<'getIndices'>): IndicesArray | null {
+      // These are the arguments that MergeMeshes passes.
+      if (input[0] === false && input[1] === false)
+        this[DELEGATE].warn(
+          'gives MergeMeshes its input triangles. Tessellate the result, or merge the result of bake()',
+        );
       return this[READERS].indices(input.length > 0) ?? super.getIndices(...input);
     }
 

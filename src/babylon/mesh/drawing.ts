@@ -90,7 +90,7 @@ export class Drawing implements Claimant {
 
   /** Whether the application has left its proxy on. */
   get isOn(): boolean {
-    return !this.proxy || (this.proxy.isVisible && this.proxy.isEnabled(false));
+    return this.proxy?.isOn ?? true;
   }
 
   get claim(): Claimant['claim'] {
@@ -128,13 +128,21 @@ export class Drawing implements Claimant {
     this.warned.add(problem);
   }
 
+  warnOfAnimation(): void {
+    const { bakedVertexAnimationManager, morphTargetManager } = this.mesh;
+    if (bakedVertexAnimationManager)
+      this.warn('ignores its baked vertex animation. Animate its skeleton instead');
+    if (morphTargetManager?.hasUVs || morphTargetManager?.hasColors)
+      this.warn('morphs its positions and normals, but not its UVs or colours');
+  }
+
   /** The first step of a frame: finds where the mesh is drawn. `hasInstances` is false where another drawing has them. */
   locate(hasInstances: boolean, isForced: boolean): void {
     const { mesh, proxy, shared } = this;
     const countBefore = this.isActive ? this.placements.count : 0;
     shared.prepare();
     this.followGeometry();
-    this.placements.update(!this.isOn ? undefined : proxy?.isMoved ? proxy : mesh, hasInstances, isForced);
+    this.placements.update(!this.isOn ? undefined : proxy?.isApart ? proxy : mesh, hasInstances, isForced);
     this.isActive =
       this.placements.count > 0 && (!needsCamera(shared.resolved) || shared.camerasFor(mesh).length > 0);
     if (countBefore !== (this.isActive ? this.placements.count : 0)) shared.noteSorted();
@@ -283,6 +291,7 @@ export class Drawing implements Claimant {
     this.geometryMayHaveChanged = false;
     this.fitted = { version: -1 };
     this.placements.version++;
+    this.warnOfAnimation();
     if (isRegrouped) this.proxy?.copySubMeshes();
     try {
       const fresh = geometryOf(mesh, shared.options, needsJoints);

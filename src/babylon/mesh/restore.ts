@@ -32,6 +32,14 @@ function savedOn(mesh: Mesh): Saved | undefined {
 
 const decode = (text: unknown): Float32Array => new Float32Array(DecodeBase64ToBinary(text as string));
 
+function restoreUvs(mesh: Mesh, saved: Saved): void {
+  if (!saved.uvs || mesh.isVerticesDataPresent('uv')) return;
+  const uvs = decode(saved.uvs);
+  if (uvs.length !== 2 * mesh.getTotalVertices())
+    refuse(`Mesh "${mesh.name}"`, 'was exported without its UVs', 'Export it with exportUnusedUVs: true');
+  mesh.setVerticesData('uv', uvs);
+}
+
 /** Meshes that were saved with one map or program share it again, and so can share a batch. */
 export async function readSaved(roots: Node[]): Promise<Restored[]> {
   const found = [...new Set(roots.flatMap(tessellatableUnder))].flatMap((mesh) => {
@@ -55,6 +63,7 @@ export async function readSaved(roots: Node[]): Promise<Restored[]> {
 
   const restored: Restored[] = [];
   for (const { mesh, saved } of found) {
+    restoreUvs(mesh, saved);
     const { density, hooks } = saved.settings;
     const mapOf = ({ id }: SavedMap): HeightMap =>
       maps.get(id) ??

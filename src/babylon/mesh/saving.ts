@@ -15,6 +15,8 @@ export interface Saved {
   /** As given, but each map is a `SavedMap`, `factors` are base 64 and a hook program is its source. */
   settings: Record<string, Record<string, unknown>>;
   quads?: boolean | number[];
+  /** In base 64, where the glTF exporter would drop them. */
+  uvs?: string;
 }
 
 export interface SavedMap {
@@ -113,7 +115,13 @@ class Stamp {
   }
 
   toJSON(): Saved {
-    return save(this.#drawing);
+    const drawing = this.#drawing;
+    const { uvs } = drawing.geometry.data;
+    // The exporter keeps only the UVs that a material's textures use.
+    const isTextured = drawing.mesh.subMeshes.every(
+      (subMesh) => subMesh.getMaterial()?.getActiveTextures().length,
+    );
+    return { ...save(drawing), ...(uvs && !isTextured && { uvs: encode(uvs) }) };
   }
 }
 

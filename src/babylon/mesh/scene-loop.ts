@@ -3,6 +3,7 @@ import { rangeListeners } from '../../core/heightfield/height-field.ts';
 import type { Surface } from '../../runtime/surface.ts';
 import { isDrawing } from '../compat/engine.ts';
 import { keepProxiesFromPicks, mirrorProxyLists } from '../compat/proxy-lists.ts';
+import { ProxyMesh } from '../compat/proxy-mesh.ts';
 import type { Drawing, Shared } from './drawing.ts';
 import { SceneContext } from './scene-context.ts';
 import { Source } from './source.ts';
@@ -43,6 +44,7 @@ export class SceneLoop {
     this.observers = [
       // After the application's own updates, and before any shadow map.
       scene.onBeforeRenderTargetsRenderObservable.add(() => this.beginFrame()),
+      scene.onMeshRemovedObservable.add((mesh) => mesh instanceof ProxyMesh && mesh.noteRemoved()),
       // A mesh outside the scene, as in an asset container, is not disposed with it.
       scene.onDisposeObservable.add(() => [...this.members].forEach((member) => member.dispose())),
     ];
@@ -61,6 +63,7 @@ export class SceneLoop {
     SceneLoop.loops.delete(this.scene);
     for (const observer of this.observers) observer.remove(true);
     this.restorePicks();
+    mirrorProxyLists(this.scene, this.context.proxies);
     rangeListeners.delete(this.followEdits);
     this.context.dispose();
   }
@@ -118,6 +121,7 @@ export class SceneLoop {
     const active: Drawing[] = [];
     const locate = (source: Source): void => {
       source.seenAt = refresh;
+      source.followSwitch();
       for (const drawing of source.drawings) {
         drawing.locate(drawing === source.drawing, this.isForced(drawing));
         if (drawing.isActive) active.push(drawing);

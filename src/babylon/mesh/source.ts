@@ -73,6 +73,7 @@ export class Source extends Delegate implements SourceDelegate {
   listedAt = -1;
   /** The last refresh that found the mesh in its scene. */
   seenAt = -1;
+  private shadedFor?: Drawing;
   private readonly observers: { remove(defer: boolean): void }[];
 
   private constructor(readonly mesh: Mesh) {
@@ -96,14 +97,12 @@ export class Source extends Delegate implements SourceDelegate {
     const { mesh } = drawing;
     const source = Source.of(mesh) ?? new Source(mesh);
     if (source.drawings.push(drawing) === 1) attachDelegate(mesh, source);
+    source.followSwitch();
     mesh.computeWorldMatrix(true);
     drawing.fitBounds();
     recordSnapshotAgain(mesh.getScene());
     refreshEdges(mesh);
-    if (mesh.bakedVertexAnimationManager)
-      drawing.warn('ignores its baked vertex animation. Animate its skeleton instead');
-    if (mesh.morphTargetManager?.hasUVs || mesh.morphTargetManager?.hasColors)
-      drawing.warn('morphs its positions and normals, but not its UVs or colours');
+    drawing.warnOfAnimation();
   }
 
   static remove(drawing: Drawing): void {
@@ -111,7 +110,7 @@ export class Source extends Delegate implements SourceDelegate {
     drawing.release();
     if (source.drawings.length > 1) {
       source.drawings.splice(source.drawings.indexOf(drawing), 1);
-      return source.drawing.refreshShaders();
+      return source.followSwitch();
     }
     // Removed at once, an observer would make its observable skip the next one.
     for (const observer of source.observers) observer.remove(true);
@@ -125,23 +124,30 @@ export class Source extends Delegate implements SourceDelegate {
     return drawings.length === 1 ? drawings[0] : (drawings.find(({ isOn }) => isOn) ?? drawings[0]);
   }
 
+  /** The mesh's shaders suit one drawing at a time. */
+  followSwitch(): void {
+    const { drawing, shadedFor } = this;
+    this.shadedFor = drawing;
+    if (shadedFor && shadedFor !== drawing) drawing.refreshShaders();
+  }
+
   get proxies(): Mesh[] {
     return this.drawings.flatMap(({ proxy }) => proxy ?? []);
   }
 
-  get movedProxy(): Mesh | undefined {
+  get apartProxy(): Mesh | undefined {
     const { proxy, isOn } = this.drawing;
-    return isOn && proxy?.isMoved ? proxy : undefined;
+    return isOn && proxy?.isApart ? proxy : undefined;
   }
 
   draw(call: DrawCall): void {
     const { drawing } = this;
-    drawing.draw(call, drawing.isOn && !drawing.proxy?.isMoved);
+    drawing.draw(call, drawing.isOn && !drawing.proxy?.isApart);
   }
 
   pick(ray: Ray, world: Matrix, mesh: AbstractMesh): PickingInfo {
     const { drawing } = this;
-    const isElsewhere = mesh === this.mesh && (!drawing.isOn || drawing.proxy?.isMoved);
+    const isElsewhere = mesh === this.mesh && (!drawing.isOn || drawing.proxy?.isApart);
     return isElsewhere ? new PickingInfo() : cpuSurfaceOf(drawing).pick(ray, world, mesh);
   }
 
@@ -175,12 +181,14 @@ export class Source extends Delegate implements SourceDelegate {
 
 /** Answers for a drawing's proxy, which draws only where the source does not draw for it. */
 export class ProxyRole extends Delegate implements ProxyDelegate {
+  private listedAt = -1;
+
   constructor(readonly drawing: Drawing) {
     super();
   }
 
-  get isFirst(): boolean {
-    return Source.of(this.drawing.mesh)?.drawings[0] === this.drawing;
+  get isOnly(): boolean {
+    return Source.of(this.drawing.mesh)?.drawings.length === 1;
   }
 
   get isLeftOut(): boolean {
@@ -189,11 +197,17 @@ export class ProxyRole extends Delegate implements ProxyDelegate {
     const isCurrent = source.drawing === this.drawing;
     if (isCurrent && shared.context.isChoosingActiveMeshes) return true;
     if (!mesh.isVisible || !this.drawing.isActive) return true;
-    return isCurrent && source.listedAt === mesh.getScene().getRenderId();
+    this.listedAt = mesh.getScene().getRenderId();
+    return isCurrent && source.listedAt === this.listedAt;
   }
 
   draw(call: DrawCall): void {
-    this.drawing.draw(call, true);
+    const { drawing } = this;
+    const source = Source.of(drawing.mesh)!;
+    // The list came to the source after all, further on.
+    const isDrawn = source.drawing === drawing && source.listedAt === this.listedAt && !source.apartProxy;
+    if (isDrawn) call.countIndices(0);
+    else drawing.draw(call, true);
   }
 
   pick(ray: Ray, world: Matrix): PickingInfo {

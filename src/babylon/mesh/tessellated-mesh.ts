@@ -24,6 +24,8 @@ import { cpuSurfaceOf, ProxyRole, Source } from './source.ts';
 import { arraysOf } from './streams.ts';
 import { Tessellation } from './tessellation.ts';
 
+const UNCUT = { density: { mode: 'none' }, partitioning: 'integer', cull: 'none' } as const;
+
 /**
  * The tessellation of an ordinary mesh, its source. The source goes on being the mesh that you move, hide, light, clone
  * and pick, and it draws the tessellated surface in place of its own triangles. This object holds the settings and the
@@ -195,7 +197,10 @@ export class TessellatedMesh extends ProxyMesh {
   async read(): Promise<Result> {
     this.checkAlive();
     const { context, lead } = this.tessellation;
-    return (context.scheduler ?? (await context.whenReady())).read(lead.copies.main);
+    const scheduler = context.scheduler ?? (await context.whenReady());
+    // Until the worker's first result, the surface is the input, uncut.
+    if (!scheduler.isImmediate && !lead.copies.main.output) return this.runWith(UNCUT).read();
+    return scheduler.read(lead.copies.main);
   }
 
   /** An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. */

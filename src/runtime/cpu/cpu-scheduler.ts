@@ -73,8 +73,8 @@ export class CpuScheduler implements Scheduler {
     return surface.change === 'none' && progress !== undefined && !progress.busy && !progress.unseen;
   }
 
-  async read({ output, mesh }: Surface): Promise<Result> {
-    return structuredClone(((output as CpuRun | undefined) ?? this.firstRuns.get(mesh)!).result);
+  async read({ output }: Surface): Promise<Result> {
+    return structuredClone((output as CpuRun).result);
   }
 
   async runOnce(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<Result> {
@@ -108,6 +108,7 @@ export class CpuScheduler implements Scheduler {
     const { mesh, settings, view, allowance } = surface;
     surface.change = 'none';
     progress.busy = true;
+    progress.currentAt = performance.now();
     const maxTriangles = Math.min(settings.maxTriangles, allowance);
     const isAlive = (): boolean => this.progress.get(surface) === progress;
     const run = await this.worker
