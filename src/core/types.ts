@@ -122,8 +122,11 @@ export type Wrap = 'repeat' | 'clamp' | 'mirror';
 export type Tiles<Kind = HeightMap> = Record<number, Kind>;
 
 export interface Displacement {
-  /** Uploaded again only when this object changes, or in part when a `HeightField` says that it has. */
-  map: HeightMap | Tiles;
+  /**
+   * Uploaded again only when this object changes, or in part when a `HeightField` says that it has. A texture's red is
+   * read where it is, on the GPU.
+   */
+  map: HeightMap | GPUTexture | Tiles;
   /** A point moves by (height - midLevel) * scale, in object units. */
   scale: number;
   midLevel?: number;
@@ -205,8 +208,12 @@ export interface Settings {
    * meet, the one with the smaller scale holds the border.
    */
   groups?: ({ displacement?: Displacement } | undefined)[];
-  /** Your own WGSL for factors and displacement, from `compileHooks`, and values for its parameters. */
-  hooks?: { program: HookProgram; parameters?: Record<string, number> };
+  /** Your own WGSL for factors and displacement, from `compileHooks`, with its parameters and textures. */
+  hooks?: {
+    program: HookProgram;
+    parameters?: Record<string, number>;
+    textures?: Record<string, HeightMap | GPUTexture>;
+  };
   stamp?: Stamp;
   /** Makes each triangle three, around a centre raised by `length` object units. */
   poke?: { length: number };
@@ -299,6 +306,8 @@ export interface HookParameter {
 export interface HookProgram {
   readonly source: string;
   readonly parameters: HookParameter[];
+  /** The names of the textures that it declares. */
+  readonly textures: string[];
   readonly usesTime: boolean;
   /** @internal */
   readonly usesCamera: boolean;

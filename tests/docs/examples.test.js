@@ -40,6 +40,7 @@ test.each([
     () => ({ ground: context.ground(), map: { ...map, data: map.data.map((y) => y / 100) } }),
   ],
   ['docs/tracks.md', () => ({ ground: context.ground(), ball: new TransformNode('ball', context.scene) })],
+  ['docs/textures.md', () => ({ ground: context.ground() })],
   ['docs/speed.md', () => ({ mesh: context.ground(), map })],
   ['docs/techniques.md', () => ({ mesh: context.ground() })],
   ['docs/quads-and-lines.md', () => ({ mesh: context.ground(), ground: context.ground() })],

@@ -31,3 +31,11 @@ export function submit(device, tessellator, view) {
   device.queue.submit([encoder.finish()]);
   return tessellator.stats();
 }
+
+/** A texture with a map's values, which shaders can read and which can be copied to and from. */
+export function textureOf(device, { width, height, data }, format) {
+  format ??= data.length === width * height ? 'r32float' : 'rgba32float';
+  const texture = device.createTexture({ size: [width, height], format, usage: 7 });
+  device.queue.writeTexture({ texture }, data, { bytesPerRow: data.byteLength / height }, [width, height]);
+  return texture;
+}

@@ -1,13 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { EffectWrapper } from '@babylonjs/core/Materials/effectRenderer.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { compileHooks, setParallax, TessellatedMesh, Trail } from '../../src/babylon/index.ts';
+import swell from '../../src/bench/scenes/swell.fragment.wgsl';
 import { link } from '../../src/core/gpu/shaders/link.ts';
+import { kernelFor } from '../../src/core/gpu/textures/kernels.ts';
 import { colorByHeight } from '../../src/editor/scripting/kit/height-colors.ts';
 import { MappingPlugin, shadingOf } from '../../src/editor/scene/maps/mapping-plugin.ts';
 import { useScene } from '../support/babylon.js';
@@ -23,7 +27,7 @@ const files = ['src', 'assets']
   .map((path) => ({ label: path.replaceAll('\\', '/'), code: readFileSync(path, 'utf8') }));
 const hooks = files.filter(({ label }) => label.startsWith('assets/'));
 const benchmark = files
-  .filter(({ label }) => label.startsWith('src/bench/'))
+  .filter(({ label }) => label.startsWith('src/bench/') && !label.endsWith('.fragment.wgsl'))
   .map(({ label, code }) => ({ label, code: link(code) }));
 
 /** Collects the shaders that are made on a device, with the constants of their pipelines. */
@@ -56,6 +60,16 @@ async function useEveryShader() {
 
   new DirectionalLight('sun', Vector3.Down(), scene);
   const texture = RawTexture.CreateRGBATexture(new Uint8Array(4), 1, 1, scene);
+  // These get their shader modules only when they are about to run.
+  for (const format of ['rgba8unorm-srgb', 'r16uint', 'r32sint'])
+    kernelFor(context.device, 'copy', 1, format).describe();
+  for (const name of ['borders', 'errors', 'halve']) kernelFor(context.device, name).describe();
+  await compileHooks(scene, 'var own: texture_2d<f32>;');
+  await new EffectWrapper({
+    engine: context.engine,
+    fragmentShader: swell,
+    shaderLanguage: ShaderLanguage.WGSL,
+  }).effect.whenCompiledAsync();
   const trail = await Trail.create(scene, { size: 4, depth: 0.1, resolution: 64 });
   const compile = (Material, prepare) => {
     const ground = context.ground();

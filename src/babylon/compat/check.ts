@@ -9,7 +9,7 @@ const members: Record<string, string> = {
   thinInstances: 'matrixData instancesCount boundingVectors',
   subMesh: '_id _invalidateVertexBuffers',
   scene: '_activeIndices _isInRenderingMeshEvaluation _isInIntermediateRendering',
-  engine: '_releaseBuffer',
+  engine: '_releaseBuffer _uploadDataToTextureDirectly _uploadImageToTexture',
   webGpu: '_device _currentDrawContext',
   drawContext: '_setExternalIndirectDraw _invalidateVertexBuffers',
 };
@@ -29,6 +29,15 @@ export function checkBabylon(mesh: Mesh): void {
   const missing = Object.entries(members).flatMap(([owner, names]) =>
     names.split(' ').filter((name) => owners[owner] && !(name in owners[owner])),
   );
+  refuseMissing(missing);
+}
+
+/** The same for a texture, once it is used as a map. */
+export function checkInternalTexture(texture: object): void {
+  refuseMissing(['_hardwareTexture', '_useSRGBBuffer'].filter((name) => !(name in texture)));
+}
+
+function refuseMissing(missing: string[]): void {
   if (missing.length === 0) return;
   throw new Error(
     `babylon-tessellation cannot work with Babylon.js ${AbstractEngine.Version}, which lacks ${missing.join(', ')}. ` +

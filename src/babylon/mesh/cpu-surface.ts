@@ -6,10 +6,12 @@ import { createJob, type Job } from '../../core/cpu/job.ts';
 import { planPatches } from '../../core/cpu/plan.ts';
 import { raycast } from '../../core/cpu/raycast.ts';
 import { emit } from '../../core/cpu/tessellate-on-cpu.ts';
+import { onCpu } from '../../core/heightfield/gpu-map.ts';
 import { LEVEL_COUNT, levelScale } from '../../core/pattern/factors.ts';
+import { mapsIn, withMaps } from '../../core/settings/maps.ts';
 import { isTexture } from '../../core/settings/resolve.ts';
 import { plainView, type MeshView } from '../../core/settings/view.ts';
-import type { Result } from '../../core/types.ts';
+import type { HeightMap, Result } from '../../core/types.ts';
 import type { Drawing } from './drawing.ts';
 
 /** Answers questions about a surface without a readback. The CPU makes the GPU's surface, less hooks and trails. */
@@ -84,6 +86,7 @@ export class CpuSurface {
     if (!view) return undefined;
     const { geometry, shared, copies } = this.drawing;
     const { resolved } = shared;
+    const maps = mapsIn<HeightMap>(resolved).map(([, map]) => onCpu(map));
     const maxTriangles = copies.main.report?.statistics.budget.triangles ?? resolved.maxTriangles;
     const inputs = [
       geometry,
@@ -94,10 +97,11 @@ export class CpuSurface {
       view.shared,
       view.pose,
       ...Array.from(view.world),
+      ...maps,
     ];
     if (!this.last?.inputs.every((input, i) => input === inputs[i])) {
       const stamp = resolved.stamp && !isTexture(resolved.stamp.map) ? resolved.stamp : undefined;
-      const settings = { ...resolved, hooks: undefined, stamp, maxTriangles };
+      const settings = withMaps({ ...resolved, hooks: undefined, stamp, maxTriangles }, onCpu);
       this.last = { job: createJob(geometry.mesh, settings, plainView(view)), inputs };
     }
     return this.last.job;

@@ -44,6 +44,8 @@ export interface Shared {
   catchUp(drawing: Drawing): void;
   /** Before a draw, makes the surfaces if there are none. */
   ensure(drawing: Drawing): void;
+  /** The settings with a map in the place of each texture. */
+  withTextureMaps(settings: Settings): Settings;
   camerasFor(mesh: Mesh): CameraView[];
   /** These two say that the statistics have changed. */
   noteReport(): void;
@@ -296,7 +298,10 @@ export class Drawing implements Claimant {
     try {
       const fresh = geometryOf(mesh, shared.options, needsJoints);
       if (sameGeometry(fresh, { data: geometry.data, attributes: geometry.attributes })) return;
-      this.geometry = { ...fresh, mesh: scheduler.prepare(fresh.data, shared.settings).mesh };
+      this.geometry = {
+        ...fresh,
+        mesh: scheduler.prepare(fresh.data, shared.withTextureMaps(shared.settings)).mesh,
+      };
     } catch (error) {
       return this.warn(
         `keeps its earlier surface, since its changed geometry is refused. ${(error as Error).message.replace(/\.$/, '')}`,

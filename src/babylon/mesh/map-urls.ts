@@ -1,9 +1,11 @@
 /** Maps that settings name by URL. The mesh's own settings hold the loaded fields in their place. */
 import type { HeightField } from '../../core/heightfield/height-field.ts';
-import { mapsIn, withMaps } from '../../core/settings/maps.ts';
+import { channelsOf, withMaps } from '../../core/settings/maps.ts';
 import type { HeightMap, Settings } from '../../core/types.ts';
 import { loadHeightField } from '../load-height-field.ts';
 import type { MeshSettings } from '../settings.ts';
+import { isFollowed } from '../textures/is-followed.ts';
+import type { SceneContext } from './scene-context.ts';
 
 interface Download {
   key: string;
@@ -19,12 +21,7 @@ const byField = new WeakMap<object, Download>();
 const isUrl = (map: unknown, path: string): map is string | URL =>
   (typeof map === 'string' || map instanceof URL) && /^(displacement|groups)/.test(path);
 
-/** Whether the map at this path, such as `groups[1].displacement.map`, holds vectors. */
-function holdsVectors(settings: object, path: string): boolean {
-  const keys = /^(.*)\.map(\[\d+])?$/.exec(path)?.[1].match(/\w+/g);
-  const owner = keys?.reduce((part, key) => Reflect.get(part, key), settings);
-  return ((owner as { vectors?: string } | undefined)?.vectors ?? 'none') !== 'none';
-}
+const blank = (channels: number): HeightMap => ({ width: 1, height: 1, data: new Float32Array(channels) });
 
 function downloadOf(url: string | URL, vectors: boolean): Download {
   const base = globalThis.document?.baseURI;
@@ -50,10 +47,10 @@ export class HeldFiles {
   private readonly held = new Map<string, Download>();
 
   constructor(private readonly settings: Partial<MeshSettings>) {
-    for (const [path, map] of mapsIn<object>(settings)) {
-      const download = isUrl(map, path) ? downloadOf(map, holdsVectors(settings, path)) : byField.get(map);
+    withMaps(settings, (map: object, path, owner) => {
+      const download = isUrl(map, path) ? downloadOf(map, channelsOf(path, owner) === 4) : byField.get(map);
       if (download) this.held.set(path, download).get(path)!.users++;
-    }
+    });
   }
 
   get isLoaded(): boolean {
@@ -64,13 +61,8 @@ export class HeldFiles {
   get loaded(): Settings {
     const { settings, held } = this;
     if (held.size === 0) return settings as Settings;
-    const blank = (path: string): HeightMap => ({
-      width: 1,
-      height: 1,
-      data: new Float32Array(holdsVectors(settings, path) ? 4 : 1),
-    });
-    return withMaps(settings, (map, path) =>
-      isUrl(map, path) ? (held.get(path)!.field ?? blank(path)) : map,
+    return withMaps(settings, (map, path, owner) =>
+      isUrl(map, path) ? (held.get(path)!.field ?? blank(channelsOf(path, owner))) : map,
     ) as Settings;
   }
 
@@ -86,13 +78,14 @@ export class HeldFiles {
 }
 
 interface Target {
+  readonly context: SceneContext;
   readonly settings: Settings;
   /** Both throw for settings that are refused. */
   check(changes: Partial<Settings>): void;
   update(changes: Partial<Settings>): void;
 }
 
-/** Applies each update once its files have arrived. Where two set the same key, the later call wins. */
+/** Applies each update once its files and textures have arrived. Where two set the same key, the later call wins. */
 export class UpdateQueue {
   private current: HeldFiles;
   /** Of each update that waits, the keys that no later one has set. */
@@ -109,15 +102,21 @@ export class UpdateQueue {
   request(changes: Partial<MeshSettings>): Promise<void> {
     const files = new HeldFiles(changes && { ...changes });
     const keys = new Set(Object.keys(changes ?? {}));
+    const isReady = files.isLoaded && this.target.context.hasTexturesOf(changes);
     try {
-      if (files.isLoaded) this.apply(files.loaded);
-      else this.target.check(files.loaded);
+      if (isReady) this.apply(files.loaded);
+      else
+        this.target.check(
+          withMaps(files.loaded, (map, path, owner) =>
+            isFollowed(map, path) ? blank(channelsOf(path, owner)) : map,
+          ),
+        );
     } catch (error) {
       files.release();
       throw error;
     }
     for (const earlier of this.waiting) for (const key of keys) earlier.delete(key);
-    if (!files.isLoaded) return this.applyLater(files, keys);
+    if (!isReady) return this.applyLater(files, keys);
     files.release();
     return Promise.resolve();
   }
@@ -131,6 +130,8 @@ export class UpdateQueue {
     this.waiting.add(keys);
     try {
       await files.whenLoaded();
+      const { context } = this.target;
+      if (!context.hasTexturesOf(files.loaded)) await context.loadTextures(files.loaded);
       const changes = Object.entries(files.loaded).filter(([key]) => keys.has(key));
       if (this.waiting.has(keys)) this.apply(Object.fromEntries(changes));
     } finally {

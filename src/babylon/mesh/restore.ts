@@ -74,10 +74,11 @@ export async function readSaved(roots: Node[]): Promise<Restored[]> {
       );
     const source = hooks?.program as string;
     if (hooks && !programs.has(source)) programs.set(source, await compileHooks(mesh.getScene(), source));
+    const plain = withMaps(saved.settings, mapOf);
     const settings = {
-      ...withMaps(saved.settings, mapOf),
+      ...plain,
       density: density?.mode === 'perPatch' ? { ...density, factors: decode(density.factors) } : density,
-      ...(hooks && { hooks: { ...hooks, program: programs.get(source) } }),
+      ...(hooks && { hooks: { ...plain.hooks, program: programs.get(source) } }),
     };
     restored.push({ mesh, settings: settings as unknown as Settings, options: { quads: saved.quads } });
   }

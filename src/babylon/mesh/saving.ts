@@ -3,6 +3,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { EncodeArrayBufferToBase64 } from '@babylonjs/core/Misc/stringTools.js';
 import { withMaps } from '../../core/settings/maps.ts';
 import { revisionOf } from '../../core/heightfield/changes.ts';
+import { onCpu } from '../../core/heightfield/gpu-map.ts';
 import { isTexture } from '../../core/settings/resolve.ts';
 import type { HeightMap } from '../../core/types.ts';
 import type { Drawing, Shared } from './drawing.ts';
@@ -64,14 +65,18 @@ function save(drawing: Drawing): Saved {
     queueMicrotask(() => (file = undefined));
   }
   file.meshes.add(drawing.mesh);
-  const { settings, options } = drawing.shared;
+  const { shared } = drawing;
+  const { options } = shared;
+  // A texture is saved as the heights that were last read back from it.
+  const settings = withMaps(shared.withTextureMaps(shared.settings), onCpu);
   const { density, stamp, hooks } = settings;
   const isOnGpu = stamp && isTexture(stamp.map);
   if (isOnGpu) drawing.warn('is saved without its trail or stamp, which only the GPU holds');
+  const plain = withMaps({ ...settings, stamp: isOnGpu ? undefined : stamp }, saveMap);
   const saved = {
-    ...withMaps({ ...settings, stamp: isOnGpu ? undefined : stamp }, saveMap),
+    ...plain,
     density: density.mode === 'perPatch' ? { ...density, factors: encode(density.factors) } : density,
-    hooks: hooks && { ...hooks, program: hooks.program.source },
+    hooks: hooks && { ...plain.hooks, program: hooks.program.source },
   };
   const quads = typeof options?.quads === 'object' ? Array.from(options.quads) : options?.quads;
   return { version: 1, settings: saved as unknown as Saved['settings'], quads };

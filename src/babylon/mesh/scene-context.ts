@@ -3,10 +3,13 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Scene } from '@babylonjs/core/scene.js';
+import { mapsIn } from '../../core/settings/maps.ts';
 import type { HookProgram } from '../../core/types.ts';
 import type { GpuScheduler } from '../../runtime/gpu/gpu-scheduler.ts';
 import type { Scheduler } from '../../runtime/surface.ts';
 import { deviceOf } from '../compat/engine.ts';
+import { isFollowed } from '../textures/is-followed.ts';
+import type { SceneTextures } from '../textures/scene-textures.ts';
 import { Cameras } from './cameras.ts';
 
 /** Each settles once its program is compiled again, after a lost device. */
@@ -19,6 +22,8 @@ export class SceneContext {
   scheduler?: Scheduler;
   /** Fires when the scheduler is gone with its device, and again when there is another. */
   readonly onSchedulerObservable = new Observable<void>();
+  /** Absent until a mesh has a texture for a map. */
+  textures?: SceneTextures;
   /** By their unique ids. */
   readonly proxies = new Map<number, Mesh>();
   /** The programs in use, which must be compiled again before a new device can take over. */
@@ -68,6 +73,18 @@ export class SceneContext {
     return this.scheduler!;
   }
 
+  /** Whether the settings' textures can be used at once. */
+  hasTexturesOf(settings: object): boolean {
+    if (this.textures) return !this.textures.isLoading(settings);
+    return !mapsIn(settings).some(([field, map]) => isFollowed(map, field));
+  }
+
+  /** Rejects with the name of a texture that fails. A page that uses none does not download the code for them. */
+  async loadTextures(settings: object): Promise<void> {
+    const { SceneTextures } = await import('../textures/scene-textures.ts');
+    await (this.textures ??= new SceneTextures(this)).whenLoaded(settings);
+  }
+
   noteDraw(isConfirmed: boolean): void {
     this.hasDrawn = true;
     if (!isConfirmed) this.unconfirmedPasses.add(this.scene.getEngine().currentRenderPassId);
@@ -100,6 +117,7 @@ export class SceneContext {
     const { scheduler } = this;
     this.scheduler = undefined;
     this.hasDrawn &&= this.disposed;
+    this.textures?.stop();
     this.onSchedulerObservable.notifyObservers();
     scheduler?.dispose();
   }

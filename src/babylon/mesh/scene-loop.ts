@@ -30,6 +30,9 @@ export class SceneLoop {
   private active: Drawing[] = [];
   private refreshes = 0;
   private lastFrame = -1;
+  /** The last frame in which Babylon drew a map after `beginFrame`. The next one's work waits for that. */
+  private lateFrame = -Infinity;
+  private isWaiting = false;
   private readonly observers: { remove(defer: boolean): void }[];
   private readonly restorePicks: () => void;
   // A ray is tested against bounds before the mesh hears of it, so they cannot wait for the next frame.
@@ -45,6 +48,9 @@ export class SceneLoop {
       // After the application's own updates, and before any shadow map.
       scene.onBeforeRenderTargetsRenderObservable.add(() => this.beginFrame()),
       scene.onMeshRemovedObservable.add((mesh) => mesh instanceof ProxyMesh && mesh.noteRemoved()),
+      // After the scene's render targets and procedural textures, and again after the camera's targets.
+      scene.onBeforeCameraRenderObservable.add(() => this.followDrawnTextures()),
+      scene.onAfterRenderTargetsRenderObservable.add(() => this.isWaiting || this.followDrawnTextures()),
       // A mesh outside the scene, as in an asset container, is not disposed with it.
       scene.onDisposeObservable.add(() => [...this.members].forEach((member) => member.dispose())),
     ];
@@ -83,6 +89,7 @@ export class SceneLoop {
     if (!source) return;
     if (!isDrawing(this.scene)) this.scene.incrementRenderId();
     this.context.cameras.invalidate();
+    if (!isDrawing(this.scene)) this.context.textures?.follow();
     const isInScene = source.seenAt === this.refreshes || this.scene.meshes.includes(drawing.mesh);
     if (!isInScene && !this.isForced(drawing)) return;
     drawing.locate(drawing === source.drawing, this.isForced(drawing));
@@ -91,6 +98,7 @@ export class SceneLoop {
 
   /** Called for each draw. Babylon may draw a mesh that is hidden or not in the scene, or before the first frame. */
   ensure(drawing: Drawing): void {
+    if (this.isWaiting) this.followDrawnTextures();
     const isMissing = !drawing.isActive || drawing.lacksOutput;
     if (isMissing || (this.forced.size > 0 && this.forced.has(drawing)))
       this.forced.set(drawing, this.scene.getFrameId());
@@ -109,7 +117,18 @@ export class SceneLoop {
     // Babylon looks at a node's transform only once for each render id, and the last frame's is still current.
     this.scene.incrementRenderId();
     mirrorProxyLists(this.scene, this.context.proxies);
-    this.refresh();
+    this.isWaiting = this.lateFrame === this.lastFrame - 1;
+    this.context.textures?.follow();
+    if (!this.isWaiting) this.refresh();
+  }
+
+  private followDrawnTextures(): void {
+    const { scene, context, isWaiting } = this;
+    // A recorded frame cannot be interrupted, so there a texture is followed in the next.
+    const hasChanged = !scene.getEngine().snapshotRendering && context.gpu && context.textures?.follow();
+    if (hasChanged) this.lateFrame = scene.getFrameId();
+    this.isWaiting = false;
+    if (hasChanged || isWaiting) this.refresh();
   }
 
   private refresh(): void {

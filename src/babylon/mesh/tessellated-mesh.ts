@@ -95,8 +95,10 @@ export class TessellatedMesh extends ProxyMesh {
     try {
       if (!files.isLoaded) await files.whenLoaded();
       const given = files.loaded;
-      const scheduler = await loop.context.whenReady();
-      const { mesh, resolved } = scheduler.prepare(geometry.data, given);
+      const { context } = loop;
+      if (!context.hasTexturesOf(given)) await context.loadTextures(given);
+      const scheduler = await context.whenReady();
+      const { mesh, resolved } = scheduler.prepare(geometry.data, context.textures?.exchange(given) ?? given);
       await scheduler.warmUp(mesh, resolved);
       if (source.isDisposed())
         throw new Error(`Mesh "${source.name}" was disposed while it was being prepared.`);
@@ -186,11 +188,17 @@ export class TessellatedMesh extends ProxyMesh {
 
   /**
    * Top-level keys replace the current ones, and `undefined` removes one. If it throws or rejects, nothing changes.
-   * It takes effect at once, unless a URL must be loaded first. Only then is there any need to await it.
+   * It takes effect at once, unless a URL or a texture must be loaded first. Only then is there any need to await it.
    */
   update(settings: Partial<MeshSettings>): Promise<void> {
     this.checkAlive();
     return this.tessellation.updates.request(settings);
+  }
+
+  /** Reads its textures again, for a change that Babylon did not make, such as a `GPUTexture` that you drew to. */
+  invalidate(): void {
+    this.checkAlive();
+    this.tessellation.invalidate();
   }
 
   /** The surface as it was last drawn, in the source's object space. */

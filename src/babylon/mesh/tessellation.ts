@@ -60,6 +60,7 @@ export class Tessellation implements Member {
       this.drawings.forEach((drawing) => drawing.refreshShaders()),
     );
     loop.add(this);
+    this.context.textures?.use(this, settings);
   }
 
   get debugMaterial(): Material | undefined {
@@ -123,7 +124,8 @@ export class Tessellation implements Member {
       !isShown ||
       ([...this.drawings].every(({ isSettled }) => isSettled) &&
         !this.budget?.isStale &&
-        !this.debug.isLoading)
+        !this.debug.isLoading &&
+        (this.context.textures?.isSettled(this) ?? true))
     );
   }
 
@@ -146,6 +148,7 @@ export class Tessellation implements Member {
     if (this.drawings.size === 0) {
       this.debug.show('shaded');
       this.updates.dispose();
+      this.context.textures?.use(this);
       this.loop.remove(this);
     } else if (proxy) this.loop.pending.add(() => this.drawings.size > 0 && this.onOrphaned?.());
     if (proxy && !proxy.isDisposed()) proxy.dispose();
@@ -165,6 +168,7 @@ export class Tessellation implements Member {
     const settings = { ...this.settings, ...changes };
     const [before, resolved] = [this.resolved, this.resolve(settings, first)];
     this.settings = settings;
+    this.context.textures?.use(this, settings);
     if (sameSettings(before, resolved)) return;
     this.resolved = resolved;
     this.edits.watch(resolved);
@@ -178,22 +182,27 @@ export class Tessellation implements Member {
   }
 
   resolve(settings: Settings, { geometry }: Drawing): ResolvedSettings {
-    return (
-      this.context.scheduler?.resolve(geometry.mesh, settings) ?? resolveSettings(settings, geometry.mesh)
-    );
+    const own = this.withTextureMaps(settings);
+    return this.context.scheduler?.resolve(geometry.mesh, own) ?? resolveSettings(own, geometry.mesh);
+  }
+
+  withTextureMaps(settings: Settings): Settings {
+    return this.context.textures?.exchange(settings, this) ?? settings;
   }
 
   followEdits(): void {
     const change = this.edits.take();
-    if (!change) return;
-    this.mapVersion++;
-    // Bounds and culling are worked out again only for new settings.
-    if (change === 'range') this.resolved = { ...this.resolved };
-    for (const drawing of this.drawings) {
-      for (const surface of drawing.copies.all) surface.change = 'more';
-      if (change === 'range') drawing.fitBounds();
-      if (drawing.mesh.edgesRenderer) this.loop.pending.add(() => refreshEdges(drawing.mesh));
-    }
+    if (change) this.followMaps(change === 'range');
+  }
+
+  followTexture(isReshaped: boolean): void {
+    if (isReshaped) this.update({});
+    this.followMaps(isReshaped);
+  }
+
+  invalidate(): void {
+    this.context.textures?.invalidate(this);
+    this.followMaps(false);
   }
 
   prepare(): void {
@@ -244,12 +253,25 @@ export class Tessellation implements Member {
     for (const drawing of this.drawings) drawing.release();
     const device = this.context.gpu?.device;
     const { stamp, hooks } = this.settings;
+    // The copies of textures went with the device.
+    if (!this.context.scheduler && this.drawings.size > 0) this.update({});
     if (!device) return;
     // What was made on the old device went with it. A trail brings a new stamp.
     this.update({
       ...(stamp && isTexture(stamp.map) && { stamp: undefined }),
       ...(hooks && hooks.program.device !== device && { hooks: undefined }),
     });
+  }
+
+  private followMaps(hasNewRange: boolean): void {
+    this.mapVersion++;
+    // Bounds and culling are worked out again only for new settings.
+    if (hasNewRange) this.resolved = { ...this.resolved };
+    for (const drawing of this.drawings) {
+      for (const surface of drawing.copies.all) surface.change = 'more';
+      if (hasNewRange) drawing.fitBounds();
+      if (drawing.mesh.edgesRenderer) this.loop.pending.add(() => refreshEdges(drawing.mesh));
+    }
   }
 
   private followTrail(trail?: Trail): void {

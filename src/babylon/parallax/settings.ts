@@ -3,6 +3,7 @@ import type { NumberSpec } from '../../core/settings/specs.ts';
 import { isTileSet } from '../../core/settings/maps.ts';
 import { resolveDisplacement, type ResolvedDisplacement } from '../../core/settings/resolve.ts';
 import type { Displacement } from '../../core/types.ts';
+import { isFollowed } from '../textures/is-followed.ts';
 
 /** In the order of the shader's constants. */
 export const parallaxMethods = ['simple', 'steep', 'occlusion'] as const;
@@ -37,6 +38,7 @@ export function beyondParallax({
   map,
 }: Partial<Displacement>): string | undefined {
   const used = {
+    texture: isFollowed(map, 'displacement.map'),
     mapping: mapping !== 'uv',
     vectors: vectors !== 'none',
     mask: mask !== undefined,
@@ -51,6 +53,12 @@ export function resolveParallax(settings: ParallaxSettings): ResolvedParallax {
   checkObject('settings', settings, '{ method, displacement }, or undefined to turn parallax off');
   checkObject('displacement', settings.displacement, '{ map, scale }');
   const beyond = beyondParallax(settings.displacement);
+  if (beyond === 'texture')
+    refuse(
+      'displacement.map',
+      'is a texture, which parallax cannot use',
+      'Pass { width, height, data }, or tessellate',
+    );
   if (beyond)
     refuse(`displacement.${beyond}`, 'is more than parallax can imitate', 'Leave it out, or tessellate');
   return {

@@ -1,5 +1,6 @@
 import { refuse } from '../checks.ts';
 import { changesSince, copyRegion, latestRevision, wholeOf } from '../heightfield/changes.ts';
+import type { Computed } from '../heightfield/gpu-map.ts';
 import type { Pyramid } from '../heightfield/mips.ts';
 import { isTexture } from '../settings/resolve.ts';
 import type { HeightMap, Region } from '../types.ts';
@@ -83,9 +84,11 @@ function uploadChanges(device: GPUDevice, texture: GPUTexture, map: HeightMap | 
   uploaded.set(texture, latestRevision());
 }
 
+export type Bindable = HeightMap | GPUTexture | Computed;
+
 /** One texture binding of the passes. */
 export class MapSlot {
-  map: HeightMap | GPUTexture = flatMap;
+  map: Bindable = flatMap;
   private lease: Lease<GPUTexture>;
 
   constructor(private readonly device: GPUDevice) {
@@ -94,24 +97,27 @@ export class MapSlot {
 
   get bytes(): number {
     if (this.map === flatMap || isTexture(this.map)) return 0;
+    if ('lease' in this.map) return this.map.bytes;
     return levelsOf(this.map).reduce((sum, { data }) => sum + 4 * data.length, 0);
   }
 
   /** An uploaded map stays while it is off, so that switching back is free. The caller's own may be destroyed. */
-  differsFrom(wanted?: HeightMap | GPUTexture): boolean {
+  differsFrom(wanted?: Bindable): boolean {
     return wanted ? wanted !== this.map : isTexture(this.map);
   }
 
-  set(map: HeightMap | GPUTexture = flatMap): void {
+  set(map: Bindable = flatMap): void {
     this.lease.release();
     this.lease = isTexture(map)
       ? { resource: map, release: () => undefined }
-      : leaseHeightTexture(this.device, map);
+      : 'lease' in map
+        ? map.lease()
+        : leaseHeightTexture(this.device, map);
     this.map = map;
   }
 
   uploadChanges(): void {
-    if (!isTexture(this.map)) uploadChanges(this.device, this.lease.resource, this.map);
+    if ('data' in this.map) uploadChanges(this.device, this.lease.resource, this.map);
   }
 
   createView(): GPUTextureView {

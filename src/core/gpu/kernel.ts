@@ -17,6 +17,8 @@ export interface Variant {
 
 type Binding = GPUBindGroupLayoutEntry & { name: string };
 
+const sampleTypes: Record<string, GPUTextureSampleType> = { u32: 'uint', i32: 'sint' };
+
 // An automatic layout would ask for filterable textures, which 32-bit floats are not everywhere.
 function bindingsOf(source: string): Binding[] {
   return [...source.matchAll(/@binding\((\d+)\) var(?:<(.+?)>)? (\w+): (\w+)(?:<(\w+))?/g)].map(
@@ -25,7 +27,7 @@ function bindingsOf(source: string): Binding[] {
       if (type === 'sampler') return { ...binding, sampler: { type: 'non-filtering' } };
       if (type === 'texture_storage_2d')
         return { ...binding, storageTexture: { format: format as GPUTextureFormat } };
-      if (!space) return { ...binding, texture: { sampleType: 'unfilterable-float' } };
+      if (!space) return { ...binding, texture: { sampleType: sampleTypes[format] ?? 'unfilterable-float' } };
       if (space === 'uniform') return { ...binding, buffer: { type: 'uniform' } };
       return { ...binding, buffer: { type: space === 'storage' ? 'read-only-storage' : 'storage' } };
     },

@@ -1,30 +1,39 @@
 import { errorPyramidOf } from '../heightfield/error-pyramid.ts';
+import { isGpuMap } from '../heightfield/gpu-map.ts';
 import { mipsOf } from '../heightfield/mips.ts';
-import { CLAMPED } from '../heightfield/wrap.ts';
+import { CLAMPED, type Wraps } from '../heightfield/wrap.ts';
 import { inPieces, type ResolvedSettings } from '../settings/resolve.ts';
 import type { HeightMap } from '../types.ts';
 import { errorIn } from './errors.ts';
-import { MapSlot } from './height-texture.ts';
+import { MapSlot, type Bindable } from './height-texture.ts';
 import type { Resources } from './kernel.ts';
 
 const addressModes = { repeat: 'repeat', clamp: 'clamp-to-edge', mirror: 'mirror-repeat' } as const;
 
-type Maps = Record<string, HeightMap | GPUTexture | undefined>;
+type Maps = Record<string, Bindable | undefined>;
+
+const errorsOf = (map: HeightMap, wraps: Wraps): Bindable =>
+  isGpuMap(map) ? map.errors(wraps) : errorPyramidOf(map, wraps);
+const mipsFor = (map: HeightMap): Bindable => (isGpuMap(map) ? map.mips : mipsOf(map));
+const texelsOf = (map?: HeightMap | GPUTexture): Bindable | undefined =>
+  map && isGpuMap(map) ? map.heights : map;
 
 /** By their names in WGSL. Those that the settings do not need are absent. */
 function mapsFor(settings: ResolvedSettings): Maps {
-  const { displacement, stamp, density } = settings;
+  const { displacement, stamp, density, hooks } = settings;
   return {
-    heights: displacement?.map,
-    mask: displacement?.mask,
-    stamp: stamp?.map,
-    mips: displacement?.prefilter ? mipsOf(displacement.map) : undefined,
-    errors:
-      displacement && inPieces(settings) ? errorPyramidOf(displacement.map, displacement.wrap) : undefined,
+    heights: texelsOf(displacement?.map),
+    mask: texelsOf(displacement?.mask),
+    stamp: texelsOf(stamp?.map),
+    mips: displacement?.prefilter ? mipsFor(displacement.map) : undefined,
+    errors: displacement && inPieces(settings) ? errorsOf(displacement.map, displacement.wrap) : undefined,
     maskErrors:
       displacement?.mask && (density.mode === 'adaptive' || ('blend' in displacement && inPieces(settings)))
-        ? errorPyramidOf(displacement.mask, CLAMPED)
+        ? errorsOf(displacement.mask, CLAMPED)
         : undefined,
+    ...Object.fromEntries(
+      Object.entries(hooks?.textures ?? {}).map(([name, map]) => [`hook_${name}`, texelsOf(map)]),
+    ),
   };
 }
 

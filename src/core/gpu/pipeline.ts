@@ -89,6 +89,8 @@ export class Pipeline {
   upload(settings: ResolvedSettings): void {
     const wasInPieces = this.settings && inPieces(this.settings);
     if (settings !== this.settings) this.relink(withParts(this.mesh, settings.groups));
+    // A program's textures are part of its passes' layouts.
+    if (settings.hooks?.program !== this.settings?.hooks?.program) this.bindGroups = undefined;
     const { density } = (this.settings = settings);
     if (this.parts.follow(this.linked, settings)) this.bindGroups = undefined;
     if (this.maps.follow(settings) || wasInPieces !== inPieces(settings)) this.bindGroups = undefined;
@@ -100,7 +102,7 @@ export class Pipeline {
 
   /** The dispatches of a frame, in order. */
   get steps(): Step[] {
-    const { settings, kernels, mesh } = this;
+    const { settings, mesh } = this;
     const workload = {
       ...this.capacity,
       posedControls: mesh.deformation ? mesh.controls.length / CONTROL.stride : 0,
@@ -118,7 +120,7 @@ export class Pipeline {
       const needed = bindGroups[index].filter(
         ({ run }) => when?.(run === undefined ? settings : this.parts.runs[run].settings, workload) !== false,
       );
-      const kernel = (settings.hooks?.program.kernels[index] as Kernel | undefined) ?? kernels[index];
+      const kernel = this.kernelAt(index);
       const dispatch: Step['dispatch'] = (pass) =>
         needed.forEach(({ group }) => kernel.dispatch(pass, group, count));
       return count > 0 && needed.length > 0 ? [{ name, eachLevel, dispatch }] : [];
@@ -158,6 +160,10 @@ export class Pipeline {
     return (this.buffers[name] = createStorage(this.device, name, contents, usage));
   }
 
+  private kernelAt(index: number): Kernel {
+    return (this.settings.hooks?.program.kernels[index] as Kernel | undefined) ?? this.kernels[index];
+  }
+
   private bind(): NonNullable<Pipeline['bindGroups']> {
     const links = inPieces(this.settings) ? 'piece' : 'input';
     const resources = {
@@ -173,8 +179,8 @@ export class Pipeline {
         measuresLayers(settings) && { givenFactors: this.buffers.parents };
       return { kind, run, own: { ...resources, ...maps.createResources(), ...bounds, frame } };
     });
-    return this.kernels.map((kernel, index) => {
-      const { each } = passes[index];
+    return this.kernels.map((_, index) => {
+      const [{ each }, kernel] = [passes[index], this.kernelAt(index)];
       if (!each || (each === 'part' && runs.length === 0)) return [{ group: kernel.bind(resources) }];
       return runs
         .filter(({ kind }) => kind === each)

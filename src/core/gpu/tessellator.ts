@@ -24,6 +24,7 @@ import { readOutput } from './output.ts';
 import { compilePasses, Pipeline } from './pipeline.ts';
 import { Readback } from './readback.ts';
 import { readStatistics, type Run } from './statistics.ts';
+import type { TextureSources } from './textures/texture-sources.ts';
 import { Timer } from './timer.ts';
 
 /** Tessellates one mesh on the GPU, as often as its settings or the view change. */
@@ -52,6 +53,7 @@ export class Tessellator {
     private given: Settings,
     /** @internal */
     public resolved: ResolvedSettings,
+    private readonly textures?: TextureSources,
   ) {
     this.pipeline = new Pipeline(device, kernels, mesh);
     this.readback = new Readback(device);
@@ -63,11 +65,22 @@ export class Tessellator {
   static async create(device: GPUDevice, mesh: MeshData, settings: Settings): Promise<Tessellator> {
     const counts = countPatches(mesh);
     checkPatchesFit(device, counts.patchCount);
-    const resolved = resolveFor(device, settings, counts);
-    const given = { ...settings };
-    const kernels = compilePasses(device);
-    const prepared = prepareMesh(mesh);
-    return new Tessellator(device, await kernels, prepared, given, checkCapacity(device, prepared, resolved));
+    const given = settings && { ...settings };
+    // A page that tessellates only through Babylon never asks for this.
+    const textures = new (await import('./textures/texture-sources.ts')).TextureSources(device);
+    try {
+      const resolve = (): ResolvedSettings =>
+        textures.take(given, (taken) => resolveFor(device, taken, counts));
+      let resolved = resolve();
+      const kernels = compilePasses(device);
+      const prepared = prepareMesh(mesh);
+      if (await textures.prepare()) resolved = resolve();
+      checkCapacity(device, prepared, resolved);
+      return new Tessellator(device, await kernels, prepared, given, resolved, textures);
+    } catch (error) {
+      textures.dispose();
+      throw error;
+    }
   }
 
   /** For a mesh and settings that are prepared already. @internal */
@@ -98,7 +111,10 @@ export class Tessellator {
   update(settings: Partial<Settings>): void {
     this.checkAlive();
     const given = { ...this.given, ...settings };
-    this.resolved = checkCapacity(this.device, this.mesh, resolveFor(this.device, given, this.mesh));
+    const { device, mesh, textures } = this;
+    this.resolved = textures!.take(given, (taken) =>
+      checkCapacity(device, mesh, resolveFor(device, taken, mesh)),
+    );
     this.given = given;
   }
 
@@ -115,6 +131,7 @@ export class Tessellator {
     device.queue.writeBuffer(pipeline.buffers.frame, 0, frame);
     pipeline.parts.writeFrames(frame, resolvedView);
     if (resolvedView.pose) writeBuffer(device, pipeline.buffers.pose, resolvedView.pose);
+    this.textures?.encode(encoder);
     const pass = encoder.beginComputePass({ label: 'tessellation', timestampWrites: timer?.span(0) });
     for (const step of pipeline.steps) step.dispatch(pass);
     pass.end();
@@ -135,7 +152,12 @@ export class Tessellator {
     this.lastReadRun = run;
     this.pendingReads++;
     try {
-      const { stats, wanted, wantedPieces } = readStatistics(run, await this.readback.readSmall(regions));
+      const [bytes, mayWrapOtherwise] = await Promise.all([
+        this.readback.readSmall(regions),
+        this.textures?.measure(),
+      ]);
+      if (mayWrapOtherwise && !this.disposed) this.update({});
+      const { stats, wanted, wantedPieces } = readStatistics(run, bytes);
       [this.wanted, this.wantedPieces] = [wanted, wantedPieces];
       const [, uploadError] = await Promise.all([this.allocating, this.pipeline.uploadError()]);
       if (uploadError) throw new GpuFailure('take the maps', uploadError);
@@ -160,6 +182,7 @@ export class Tessellator {
     if (this.disposed) return;
     this.disposed = true;
     this.pipeline.dispose();
+    this.textures?.dispose();
     this.readback.dispose();
     this.timer?.dispose();
   }

@@ -18,7 +18,7 @@ export const CELL_SIZE = 16;
 export const PYRAMID_REACH = 4;
 const MOST_CELLS = 256;
 // A diagonal step is longer, and its difference is up to twice as great for that alone.
-const DIAGONAL = 0.6;
+export const DIAGONAL = 0.6;
 
 /** Samples along one axis, `stride` apart, each with the texels `step` before and after it. */
 interface Axis {
@@ -156,11 +156,16 @@ export function widestSpacing(mapSide: number, side: number): number {
   return Math.min(side <= 2 ? Infinity : Math.ceil(Math.log2(longestEdge)), SPACING_COUNT - 1);
 }
 
-interface Level extends HeightMap {
+export interface LevelPlan {
+  /** In cells. */
+  side: number;
   /** The spacings that it measures itself. It takes the finer ones from the level before. */
   first: number;
   last: number;
   measures: Measure[];
+}
+
+interface Level extends HeightMap, LevelPlan {
   /** What the measures gave, before each spacing inherits from the last. */
   measured: Float32Array;
 }
@@ -189,8 +194,9 @@ function combine(level: Level, finer: Level | undefined, [left, right]: Run, [bo
   }
 }
 
-function createLevels({ width, height }: HeightMap, wraps: Wraps): Level[] {
-  const levels: Level[] = [];
+/** What each level measures, and where. gpu/textures/errors.wgsl follows the same plans. */
+export function planLevels({ width, height }: Omit<HeightMap, 'data'>, wraps: Wraps): LevelPlan[] {
+  const levels: LevelPlan[] = [];
   const mapSide = max(width, height);
   for (let side = Math.min(2 ** Math.ceil(Math.log2(mapSide)), MOST_CELLS); side >= 1; side /= 2) {
     const [first, last] = [(levels.at(-1)?.last ?? 0) + 1, widestSpacing(mapSide, side)];
@@ -203,14 +209,16 @@ function createLevels({ width, height }: HeightMap, wraps: Wraps): Level[] {
       );
       return { entry, columns, rows };
     });
-    const data = new Float32Array(CELL_SIZE * side * side);
-    levels.push({ width: 4 * side, height: side, data, first, last, measures, measured: data.slice() });
+    levels.push({ side, first, last, measures });
   }
   return levels;
 }
 
 function createPyramid(map: HeightMap, wraps: Wraps): Pyramid {
-  const levels = createLevels(map, wraps);
+  const levels = planLevels(map, wraps).map((plan): Level => {
+    const data = new Float32Array(CELL_SIZE * plan.side ** 2);
+    return { ...plan, width: 4 * plan.side, height: plan.side, data, measured: data.slice() };
+  });
   const cells = levels.map(({ width, height, data }) => ({ width, height, data }));
   const eachRectangle = ([columns, rows]: Uint8Array[], visit: (across: Run, down: Run) => void): void => {
     for (const across of runsOf(columns)) for (const down of runsOf(rows)) visit(across, down);

@@ -1,6 +1,7 @@
 import { checkLength, checkObject, refuse } from '../checks.ts';
 import { HUGE } from '../settings/specs.ts';
 import type { HeightMap, Region } from '../types.ts';
+import { isGpuMap } from './gpu-map.ts';
 import { wholeOf } from './changes.ts';
 
 export interface HeightRange {
@@ -64,6 +65,9 @@ export function heightRange(map: HeightMap, field = 'displacement.map', channels
     map,
     typeof map === 'string' ? 'the result of await loadHeightField(url)' : '{ width, height, data }',
   );
+  if (isGpuMap(map)) return map.range;
+  if ('createView' in map || 'getInternalTexture' in map)
+    refuse(field, 'is a texture, which cannot be read here', 'Pass { width, height, data }');
   const length = channels * map.width * map.height;
   if (known.has(map) && map.data.length === length) return known.get(map)!.range;
 

@@ -1,4 +1,5 @@
 import type { HeightMap, Wrap } from '../types.ts';
+import { isGpuMap } from './gpu-map.ts';
 
 /** Along U and along V. */
 export type Wraps = [Wrap, Wrap];
@@ -14,6 +15,10 @@ export function wrapTexel(index: number, size: number, wrap: Wrap): number {
   return Math.min(within, 2 * size - 1 - within);
 }
 
+/** The step across a border must be like those beside it. Across a ramp it is `size - 1` of them. */
+export const continuesAcross = (size: number, across: number, beside: number): boolean =>
+  across < Math.min(2, (size - 1) / 2) * beside;
+
 function tilesAlong({ width, height, data }: HeightMap, axis: number): boolean {
   const channels = data.length / (width * height);
   const [size, lines, step, lineStep] = axis === 0 ? [width, height, 1, width] : [height, width, width, 1];
@@ -28,15 +33,15 @@ function tilesAlong({ width, height, data }: HeightMap, axis: number): boolean {
     return sum;
   };
   if (size === 1) return false;
-  // The step across the border must be like those beside it. Across a ramp it is size - 1 of them.
   const beside = Math.max(difference(0, 1), difference(size - 2, size - 1));
-  return difference(0, size - 1) < Math.min(2, (size - 1) / 2) * beside;
+  return continuesAcross(size, difference(0, size - 1), beside);
 }
 
 const known = new WeakMap<HeightMap, boolean[]>();
 
 /** Whether a map's opposite borders continue each other, along U and along V. Later edits do not change the answer. */
 export function tilesOf(map: HeightMap): boolean[] {
+  if (isGpuMap(map)) return map.tiles;
   if (!known.has(map)) known.set(map, [tilesAlong(map, 0), tilesAlong(map, 1)]);
   return known.get(map)!;
 }

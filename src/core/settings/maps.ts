@@ -1,8 +1,8 @@
 /** The one place that knows where settings hold maps. It takes them as given, valid or not, or resolved. */
 import type { Tiles } from '../types.ts';
 
-/** `field` is the map's path, such as `groups[1].displacement.mask`. */
-type Exchange = (map: never, field: string) => unknown;
+/** `field` is the map's path, such as `groups[1].displacement.mask`. `owner` is the copy that will hold it. */
+type Exchange = (map: never, field: string, owner: Fields) => unknown;
 type Fields = Record<string, unknown>;
 
 const isObject = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
@@ -19,12 +19,19 @@ function exchangeIn(part: unknown, path: string, exchange: Exchange): unknown {
     if (isTileSet(map)) {
       const tiles = Object.entries(map).map(([tile, value]) => [
         tile,
-        value && exchange(value as never, `${path}${key}[${tile}]`),
+        value && exchange(value as never, `${path}${key}[${tile}]`, copy),
       ]);
       copy[key] = Object.fromEntries(tiles);
-    } else if (map) copy[key] = exchange(map as never, path + key);
+    } else if (map) copy[key] = exchange(map as never, path + key, copy);
   }
-  for (const key of ['displacement', 'stamp'])
+  if (isObject(part.textures)) {
+    const textures = Object.entries(part.textures).map(([name, map]) => [
+      name,
+      map && exchange(map as never, `${path}textures.${name}`, copy),
+    ]);
+    copy.textures = Object.fromEntries(textures);
+  }
+  for (const key of ['displacement', 'stamp', 'hooks'])
     if (part[key]) copy[key] = exchangeIn(part[key], `${path}${key}.`, exchange);
   for (const key of ['groups', 'layers']) {
     const list = part[key];
@@ -34,13 +41,17 @@ function exchangeIn(part: unknown, path: string, exchange: Exchange): unknown {
   return copy;
 }
 
-/** A copy of the settings in which each map, mask, tile and stamp is what `exchange` returns for it. */
+/** A copy of the settings in which each map, mask, tile, stamp and hook's texture is what `exchange` returns for it. */
 export const withMaps = <Given extends object>(settings: Given, exchange: Exchange): Given =>
   exchangeIn(settings, '', exchange) as Given;
 
-/** Every map, mask, tile and stamp of the settings, by its path. */
+/** Every one of those, by its path. */
 export function mapsIn<Kind>(settings: object): [field: string, map: Kind][] {
   const found: [string, Kind][] = [];
   withMaps(settings, (map, field) => found.push([field, map]));
   return found;
 }
+
+/** How many of a texture's channels are read where it has this place. */
+export const channelsOf = (field: string, { vectors = 'none' }: Fields): 1 | 4 =>
+  /^(stamp|hooks)\./.test(field) || (vectors !== 'none' && /\.map(\[\d+])?$/.test(field)) ? 4 : 1;

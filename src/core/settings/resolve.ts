@@ -11,7 +11,7 @@ import { HeightField } from '../heightfield/height-field.ts';
 import { heightRange } from '../heightfield/range.ts';
 import type { Wraps } from '../heightfield/wrap.ts';
 import type { PatchCounts, UvBounds } from '../mesh/validate.ts';
-import type { Displacement, HeightMap, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
+import type { Displacement, HeightMap, HookProgram, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
 import { densityModes, insideFactors, resolveDensity } from './density-modes.ts';
 import { resolveGroups, type ResolvedGroup } from './groups.ts';
 import { resolveLayers, type Blending } from './layers.ts';
@@ -34,13 +34,13 @@ export interface ResolvedSettings extends Required<
   /** Present where groups differ. Each then has its own displacement, or none. */
   groups?: ResolvedGroup<ResolvedDisplacement>[];
   /** With every parameter, in the program's order. */
-  hooks?: Required<NonNullable<Settings['hooks']>>;
+  hooks?: { program: HookProgram; parameters: Record<string, number>; textures: Record<string, HeightMap> };
   stamp?: Required<Stamp>;
   poke?: Settings['poke'];
   isolines?: Required<Isolines>;
 }
 
-export const isTexture = (map: Stamp['map']): map is GPUTexture => 'createView' in map;
+export const isTexture = (map: object): map is GPUTexture => 'createView' in map;
 
 /** How many triangles of the output each one of the pattern becomes. */
 export const pokeFactor = ({ poke }: Pick<Settings, 'poke'>): number => (poke ? 3 : 1);
@@ -113,6 +113,7 @@ export const resolveDisplacement = (
 function resolveHooks({
   program,
   parameters = {},
+  textures = {},
 }: NonNullable<Settings['hooks']>): ResolvedSettings['hooks'] {
   if (!program?.kernels)
     refuse('hooks.program', 'is not compiled', 'Pass the result of await compileHooks()');
@@ -129,7 +130,16 @@ function resolveHooks({
       numberSpecs.scale,
     ),
   ]);
-  return { program, parameters: Object.fromEntries(values) };
+  checkKeys('hooks.textures.', textures, program.textures);
+  for (const name of program.textures) {
+    const map = textures[name] as HeightMap;
+    heightRange(map, `hooks.textures.${name}`, map?.data?.length === map?.width * map?.height ? 1 : 4);
+  }
+  return {
+    program,
+    parameters: Object.fromEntries(values),
+    textures: Object.fromEntries(program.textures.map((name) => [name, textures[name] as HeightMap])),
+  };
 }
 
 /** How far a hook may move a point, in object units. */
@@ -172,7 +182,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
   const [smoothing, hooks] = [part('smoothing'), part('hooks')];
   const [stamp, poke, isolines] = [part('stamp'), part('poke'), part('isolines')];
   warnOfUnknownKeys('smoothing.', smoothing, ['method', 'strength']);
-  warnOfUnknownKeys('hooks.', hooks, ['program', 'parameters']);
+  warnOfUnknownKeys('hooks.', hooks, ['program', 'parameters', 'textures']);
   warnOfUnknownKeys('stamp.', stamp, ['map', 'min', 'max', 'height', 'normals']);
   warnOfUnknownKeys('poke.', poke, ['length']);
   const { patchCount } = counts;

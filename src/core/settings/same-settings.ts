@@ -1,8 +1,10 @@
 /** Compares settings by value, and their maps and typed arrays by identity. */
-export function sameSettings(a: unknown, b: unknown): boolean {
+export function sameSettings(a: unknown, b: unknown, holdsMaps = false): boolean {
   if (!isGroup(a) || !isGroup(b)) return a === b;
   return Object.keys({ ...a, ...b }).every((key) =>
-    ['map', 'mask', 'program'].includes(key) ? a[key] === b[key] : sameSettings(a[key], b[key]),
+    holdsMaps || ['map', 'mask', 'program'].includes(key)
+      ? a[key] === b[key]
+      : sameSettings(a[key], b[key], key === 'textures'),
   );
 }
 

@@ -8,6 +8,7 @@ import ocean from '../../../assets/examples/ocean.scene.js';
 import oceanHooks from '../../../assets/examples/ocean.wgsl';
 import planet from '../../../assets/examples/planet.scene.js';
 import planetHooks from '../../../assets/examples/planet.wgsl';
+import rain from '../../../assets/examples/rain.scene.js';
 import rock from '../../../assets/examples/rock.scene.js';
 import snow from '../../../assets/examples/snow.scene.js';
 import splat from '../../../assets/examples/splat.scene.js';
@@ -270,6 +271,25 @@ export const examples: Example[] = [
       phong: { strength: 1 },
       local: { factor: high ? 56 : 24, center: [0.4, 0, -0.9], innerRadius: 0.2, outerRadius: 0.55 },
       poke: { length: 0.05, target: 'tessellated', factor: 3 },
+    }),
+  },
+  {
+    name: 'rain',
+    title: 'Rain on a pond',
+    description:
+      'The height map is a procedural texture that Babylon draws again in every frame. ' +
+      'Turn on the wireframe under Adaptive, and the triangles follow the rings.',
+    mode: 'edge',
+    script: rain,
+    displacement: { scale: 0.16, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
+    defaults: (high) => ({
+      fixed: { factor: high ? 32 : 10 },
+      distance: { factor: high ? 64 : 24, minDistance: 4, maxDistance: 16 },
+      edge: { pixels: high ? 4 : 7 },
+      adaptive: { errorPixels: high ? 0.4 : 1 },
+      phong: { strength: 0.75 },
+      local: { factor: high ? 56 : 32, center: [0, 0, -1], innerRadius: 1.5, outerRadius: 4 },
+      poke: { length: 0.1, target: 'tessellated', factor: 3 },
     }),
   },
 ];

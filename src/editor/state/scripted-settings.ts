@@ -23,7 +23,10 @@ export function copied<Value>(value: Value): Value {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
   const entries = Object.entries(value).filter(([, field]) => field !== undefined);
   return Object.fromEntries(
-    entries.map(([key, field]) => [key, ['map', 'mask', 'program'].includes(key) ? field : copied(field)]),
+    entries.map(([key, field]) => [
+      key,
+      ['map', 'mask', 'program'].includes(key) ? field : key === 'textures' ? { ...field } : copied(field),
+    ]),
   ) as Value;
 }
 

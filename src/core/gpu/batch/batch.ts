@@ -55,7 +55,13 @@ export function batchKey(
   if (patchCount > MAX_PATCHES || splits(settings) || settings.groups || settings.displacement?.layers)
     return undefined;
   const { displacement, stamp, hooks } = settings;
-  const resources = [displacement?.map, displacement?.mask, stamp?.map, hooks?.program].map(idOf);
+  const resources = [
+    displacement?.map,
+    displacement?.mask,
+    stamp?.map,
+    hooks?.program,
+    ...Object.values(hooks?.textures ?? {}),
+  ].map(idOf);
   return [resources, displacement?.wrap, indexStride(settings), extras.keys, extras.custom.size].join();
 }
 

@@ -9,6 +9,7 @@ import {
   readParameters,
   refuseAt,
   withBoundedLoops,
+  withBoundTextures,
   withoutComments,
   withPrefixedNames,
   withVariableParameters,
@@ -16,6 +17,7 @@ import {
 import calls from './calls.wgsl';
 import defaults from './defaults.wgsl';
 import prelude from './prelude.wgsl';
+import textureAt from './texture-at.wgsl';
 
 const MAX_LENGTH = 100_000;
 const FORBIDDEN =
@@ -26,7 +28,8 @@ const defaultHooks = new Map([...defaults.matchAll(/^fn (\w+).*/gm)].map(([line,
 const preludeNames = declarationsOf(withoutComments(prelude + STUB));
 
 /** Compiles the user's code with nothing but the prelude, so that it cannot reach the passes' buffers. */
-async function validate(device: GPUDevice, code: string, declarations: Map<string, number>): Promise<void> {
+async function validate(device: GPUDevice, code: string, provided: string): Promise<void> {
+  const declarations = declarationsOf(code);
   // A call of each hook, one a line, tests its signature.
   const hooks = [...defaultHooks].filter(([name]) => declarations.has(name));
   const probes = hooks.map(([name, line]) => {
@@ -36,7 +39,7 @@ async function validate(device: GPUDevice, code: string, declarations: Map<strin
   device.pushErrorScope('validation');
   const module = device.createShaderModule({
     label: 'hooks',
-    code: [code, ...probes, prelude, STUB].join('\n'),
+    code: [code, ...probes, provided, STUB].join('\n'),
   });
   const [{ messages }] = await Promise.all([module.getCompilationInfo(), device.popErrorScope()]);
   const errors = [...messages].filter(({ type }) => type === 'error');
@@ -83,7 +86,10 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
       refuseAt(code, offset, `\`${name}\` is provided already. Choose another name.`);
   }
   const parameters = readParameters(text, code);
-  await validate(device, withVariableParameters(code), declarationsOf(withVariableParameters(code)));
+  const { bound, textures } = withBoundTextures(code);
+  const own = withVariableParameters(bound);
+  const provided = prelude + (textures.length > 0 && !declarations.has('textureAt') ? textureAt : '');
+  await validate(device, own, provided);
   warnOfMisnamedHooks(code);
   const displaces = declarations.has('displace');
   if (displaces && !parameters.some(({ name }) => name === 'maxDisplacement')) {
@@ -97,9 +103,7 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
   const missing = [...defaultHooks].flatMap(([name, line]) => (declarations.has(name) ? [] : line));
   const loads = parameters.map(({ name }, i) => `hook_${name} = frame.hookValues[${i >> 2}][${i & 3}];`);
   const hooks = [
-    withBoundedLoops(
-      withPrefixedNames([withVariableParameters(code), withoutComments(prelude), ...missing].join('\n')),
-    ),
+    withBoundedLoops(withPrefixedNames([own, withoutComments(provided), ...missing].join('\n'))),
     `fn loadParameters() { ${loads.join(' ')} }`,
     `const HOOKS_EDGES = ${declarations.has('edgeFactor')};`,
     `const HOOKS_FACTORS = ${declarations.has('edgeFactor') || declarations.has('insideFactor')};`,
@@ -121,6 +125,7 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
   return {
     source,
     parameters,
+    textures,
     usesTime: uses('time'),
     usesCamera: uses('cameraPosition'),
     displaces,

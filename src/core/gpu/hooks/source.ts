@@ -2,6 +2,9 @@
 import type { HookParameter } from '../../types.ts';
 
 export const MAX_PARAMETERS = 16;
+const MAX_TEXTURES = 4;
+// Past those of every pass.
+const FIRST_BINDING = 100;
 
 const NAME = String.raw`[\p{XID_Start}_]\p{XID_Continue}*`;
 const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
@@ -60,6 +63,27 @@ export const withVariableParameters = (code: string): string =>
     pattern(String.raw`\boverride\s+(${NAME})[^;]*;`),
     (text, name: string) => `var<private> ${name}: f32;${blank(text)}`,
   );
+
+/** Gives a binding to each texture that the code declares. Lines keep their numbers. */
+export function withBoundTextures(code: string): { bound: string; textures: string[] } {
+  const textures: string[] = [];
+  const declaration = /\bvar\s+(\w+)\s*:\s*((?:texture|sampler)\w*)\s*(<[^>]*>)?\s*;/g;
+  const own = declarationsOf(code);
+  const bound = code.replace(declaration, (text, name: string, type: string, scalar = '', index: number) => {
+    if (own.has(type)) return text;
+    if (type + scalar.replace(/\s/g, '') !== 'texture_2d<f32>')
+      refuseAt(
+        code,
+        index,
+        'Declare a texture as `var name: texture_2d<f32>;`, and read it with `textureAt(name, uv)`.',
+      );
+    if (textures.length === MAX_TEXTURES)
+      refuseAt(code, index, `There can be at most ${MAX_TEXTURES} textures.`);
+    const binding = FIRST_BINDING + textures.push(name);
+    return `@group(0) @binding(${binding}) var ${name}: texture_2d<f32>;${text.replace(/[^\n]/g, '')}`;
+  });
+  return { bound, textures };
+}
 
 /** Prefixes the module's names, so that they can neither clash with the passes' nor shadow a built-in there. */
 export function withPrefixedNames(code: string): string {

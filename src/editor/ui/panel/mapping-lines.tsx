@@ -56,6 +56,7 @@ const switchSpecs = {
 };
 
 const obstacles: Record<string, string> = {
+  texture: 'a texture as the map',
   mapping: 'triplanar mapping',
   vectors: 'vector displacement',
   mask: 'a mask',
