@@ -9,7 +9,8 @@ import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { tessellateOnCpu } from '../../src/core/index.ts';
 import { fixed, mapOf } from '../support/meshes.js';
 
-const height = (u, v) => Math.max(1 - 2.5 * Math.hypot(u - 0.55, v - 0.45), 0);
+const height = (u, v) => Math.min(Math.max(1.3 - 3.2 * Math.hypot(u - 0.55, v - 0.45), 0), 1);
+// Its top is flat, so that vertices reach the bounds.
 export const hill = { density: fixed(4), displacement: { map: mapOf(32, 32, height), scale: 1 } };
 /** The same triangles, by way of all the work that depends on a camera. */
 export const hillByCamera = {

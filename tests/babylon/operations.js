@@ -7,7 +7,7 @@
  */
 import '@babylonjs/core/Animations/animatable.js';
 import { Animation } from '@babylonjs/core/Animations/animation.js';
-import { AssetContainer } from '@babylonjs/core/assetContainer.js';
+import { AssetContainer, KeepAssets } from '@babylonjs/core/assetContainer.js';
 import { Bone } from '@babylonjs/core/Bones/bone.js';
 import { Skeleton } from '@babylonjs/core/Bones/skeleton.js';
 import { Buffer } from '@babylonjs/core/Buffers/buffer.js';
@@ -24,6 +24,7 @@ import { FrameGraphClearTextureTask } from '@babylonjs/core/FrameGraph/Tasks/Tex
 import { GlowLayer } from '@babylonjs/core/Layers/glowLayer.js';
 import { SelectionOutlineLayer } from '@babylonjs/core/Layers/selectionOutlineLayer.js';
 import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { PointLight } from '@babylonjs/core/Lights/pointLight.js';
 import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
 import '@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js';
 import '@babylonjs/core/Materials/material.decalMap.js';
@@ -170,6 +171,13 @@ export const downAt = (x, z) => new Ray(new Vector3(x, 5, z), Vector3.Down());
 export const hitOf = ({ pickedMesh, pickedPoint }) => [pickedMesh?.name, pickedPoint?.y.toFixed(2)];
 const freeze = (scene) => new Promise((resolve) => scene.freezeActiveMeshes(false, resolve));
 
+function decalWherePicked(scene) {
+  const pick = scene.pickWithRay(downAt(0.1, -0.3));
+  const options = { position: pick.pickedPoint, normal: Vector3.Up(), size: new Vector3(0.8, 0.8, 1) };
+  const material = Object.assign(painted(scene, 1, 0, 0), { zOffset: -2 });
+  CreateDecal('decal', pick.pickedMesh, options).material = material;
+}
+
 export const operations = {
   // Transforms
   'position, rotation and scaling'(mesh) {
@@ -207,6 +215,10 @@ export const operations = {
     },
   ],
 
+  normalizeToUnitCube: (mesh) => mesh.normalizeToUnitCube(),
+  intersectsPoint: (mesh, { note }) =>
+    note([0.5, 1.5].map((y) => mesh.intersectsPoint(new Vector3(0, y, 0)))),
+
   // Whether it is drawn
   async isVisible(mesh, { look }) {
     mesh.isVisible = !mesh.isVisible;
@@ -221,6 +233,15 @@ export const operations = {
   visibility: set({ visibility: 0.4 }),
   layerMask: set({ layerMask: 0x10000000 }),
   dispose: (mesh) => mesh.dispose(),
+  'dispose without recursion'(mesh, { scene, note }) {
+    mesh.dispose(true, true);
+    note([scene.meshes.length, mesh.isDisposed()]);
+  },
+  async 'removeMesh with its children'(mesh, { scene, look }) {
+    scene.removeMesh(mesh, true);
+    await look();
+    scene.addMesh(Object.assign(mesh, { visibility: 0.5 }));
+  },
   async 'removeMesh and addMesh'(mesh, { scene, look }) {
     scene.removeMesh(mesh);
     await look();
@@ -373,6 +394,17 @@ export const operations = {
     await look();
     container.dispose();
   },
+  async moveAllFromScene(mesh, { scene, look }) {
+    const container = new AssetContainer(scene);
+    container.moveAllFromScene(
+      Object.assign(new KeepAssets(), { cameras: scene.cameras, lights: scene.lights }),
+    );
+    await look();
+    container.addAllToScene();
+    await look();
+    container.removeAllFromScene();
+    aside(container.instantiateModelsToScene().rootNodes[0], 0.6);
+  },
   instantiateModelsToScene(mesh) {
     const container = inContainer(Object.assign(mesh, { visibility: 0.5 }));
     for (const x of [-0.6, 0.6]) aside(container.instantiateModelsToScene().rootNodes[0], x);
@@ -505,15 +537,16 @@ export const operations = {
     await look();
     mesh.disableEdgesRendering();
   },
-  'showBoundingBox, with bounds that are locked'(mesh) {
-    mesh.buildBoundingInfo(new Vector3(-1, 0, -1), Vector3.One(), mesh.getWorldMatrix()).isLocked = true;
-    mesh.showBoundingBox = true;
+  showBoundingBox: set({ showBoundingBox: true }),
+  'edges of an instance'(mesh) {
+    const instance = aside(aside(mesh, -0.6).createInstance('instance'), 0.6).enableEdgesRendering(0.9);
+    Object.assign(instance, { edgesWidth: 12, edgesColor: new Color4(1, 0, 0, 1) });
   },
-  CreateDecal(mesh, { scene }) {
-    const pick = scene.pickWithRay(downAt(0.1, -0.3));
-    const options = { position: pick.pickedPoint, normal: Vector3.Up(), size: new Vector3(0.8, 0.8, 1) };
-    const material = Object.assign(painted(scene, 1, 0, 0), { zOffset: -2 });
-    CreateDecal('decal', pick.pickedMesh, options).material = material;
+  CreateDecal: (_, { scene }) => decalWherePicked(scene),
+  'CreateDecal on an instance'(mesh, { scene }) {
+    mesh.createInstance('instance').computeWorldMatrix(true);
+    aside(mesh, -1.5).computeWorldMatrix(true);
+    decalWherePicked(scene);
   },
   async decalMap(mesh, { scene, look }) {
     // Babylon's WGSL for a StandardMaterial's decal does not compile.
@@ -654,6 +687,20 @@ export const operations = {
     scene.removeMesh(mesh);
     scene.customRenderTargets.push(target);
     await look(target);
+  },
+  'the shadows of instances under a point light'(mesh, { scene }) {
+    const floor = Object.assign(box(scene, 6, 0, -3.1, 0), { material: null, receiveShadows: true });
+    const lamp = new PointLight('lamp', new Vector3(0, 0.8, 0.8), scene);
+    scene.lights[0].excludedMeshes.push(floor);
+    const instance = aside(aside(mesh, -0.6).createInstance('instance'), 0.6);
+    new ShadowGenerator(64, lamp).addShadowCaster(mesh).addShadowCaster(instance);
+  },
+  async customLODSelector(mesh, { scene, look }) {
+    const level = aside(box(scene, 1, 0, 0, 0), 0);
+    mesh.addLODLevel(99, level);
+    scene.customLODSelector = (own) => (own === mesh ? level : own);
+    await look();
+    scene.customLODSelector = (own) => own;
   },
   async 'a shadow map that renders once'(mesh, { scene, make, look }) {
     const shadows = shadowsIn(scene);

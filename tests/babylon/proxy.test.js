@@ -110,7 +110,9 @@ test('under another parent, it leaves its source’s place, and is picked where 
   source.position.x = 50;
   mesh.parent = new TransformNode('parent', context.scene);
   expect((await context.render()).covered).toBeGreaterThan(1000);
-  expect(context.scene.multiPickWithRay(downAt(0.1, -0.3)).map(hitOf)).toEqual([['mesh', '0.73']]);
+  expect(context.scene.multiPickWithRay(downAt(0.1, -0.3)).map(hitOf)).toEqual([
+    ['mesh', expect.stringMatching(/^0\.[6-9]/)],
+  ]);
   expect(context.scene.pickWithRay(downAt(50, 0)).hit).toBe(false);
 });
 

@@ -5,6 +5,8 @@ import { LoadAssetContainerAsync } from '@babylonjs/core/Loading/sceneLoader.js'
 import '@babylonjs/core/Loading/Plugins/babylonFileLoader.js';
 import '@babylonjs/core/Materials/colorCurves.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { CreateDecal } from '@babylonjs/core/Meshes/Builders/decalBuilder.js';
+import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import '@babylonjs/core/Meshes/instancedMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
@@ -245,4 +247,44 @@ test.each([
   await expect(TessellatedMesh.create(source, hill)).rejects.toThrow(`which lacks ${member}.`);
   owner[member] = value;
   expect([Object.getPrototypeOf(source), scene.meshes.length]).toEqual([Mesh.prototype, 1]);
+});
+
+test.each([
+  ['createInstance', (source) => source.createInstance('instance')],
+  ['clone', (source) => source.clone()],
+  ['isReady', (source) => source.isReady(true)],
+  ['forceCompilation', (source) => source.material.forceCompilation(source)],
+  ['serialize', (source) => source.serialize({})],
+  ['getPositionData', (source) => source.getPositionData(true, true)],
+  ['a frame', () => scene.render()],
+  ['isSettled', (_, mesh) => mesh.isSettled],
+  ['update', (_, mesh) => mesh.update({ density: fixed(3) })],
+  ['CreateDecal', (source) => CreateDecal('decal', source, { normal: Vector3.Up() })],
+  [
+    'a decal on an instance',
+    (source) => CreateDecal('decal', source.createInstance(''), { normal: Vector3.Up() }),
+  ],
+])('right after %s, the source still gives its own triangles', async (_, use) => {
+  const source = square(scene);
+  const mesh = await TessellatedMesh.create(source, hill);
+  await settle();
+  use(source, mesh);
+  expect([source.getIndices().length, source.getVerticesData('position').length]).toEqual([24, 27]);
+});
+
+test('a ground gives the height and the normal of its surface', async () => {
+  const ground = CreateGround('ground', { width: 2, height: 2, subdivisions: 2 }, scene);
+  ground.position.set(10, 5, 0);
+  ground.scaling.y = 2;
+  ground.computeWorldMatrix(true);
+  const displacement = { map: mapOf(64, 1, (u) => u), scale: 1, wrap: 'clamp' };
+  const mesh = await TessellatedMesh.create(ground, { density: fixed(4), displacement });
+  // It rises by 2 over its width of 2.
+  expect(ground.getHeightAtCoordinates(10.3, 0.2)).toBeCloseTo(6.3, 4);
+  expect(
+    largestDifference(ground.getNormalAtCoordinates(10.3, 0.2).asArray(), [-Math.SQRT1_2, Math.SQRT1_2, 0]),
+  ).toBeLessThan(1e-4);
+  expect(ground.getHeightAtCoordinates(0, 0)).toBe(5);
+  mesh.dispose();
+  expect(ground.getHeightAtCoordinates(10.3, 0.2)).toBe(5);
 });

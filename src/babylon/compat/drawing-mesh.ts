@@ -5,11 +5,9 @@ import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
 import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { _InstancesBatch, Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Bounds } from '../../core/types.ts';
-import { setBox } from './bounds.ts';
 import { DrawCall } from './draw-call.ts';
 import { isDrawing } from './engine.ts';
 
@@ -38,8 +36,6 @@ export type Arguments<Name extends keyof Mesh> = Mesh[Name] extends (...input: i
   : never;
 export type Delegating<Delegate> = { [DELEGATE]: Delegate };
 
-const delegateOf = (mesh: Mesh): DrawDelegate => (mesh as unknown as Delegating<DrawDelegate>)[DELEGATE];
-
 // What `_processRendering` knows and `_draw` is not told.
 let effect: Effect;
 let batch: _InstancesBatch | undefined;
@@ -65,7 +61,7 @@ function indexOf(subMesh: SubMesh): number {
   return subMeshes[subMesh._id] === subMesh ? subMesh._id : subMeshes.indexOf(subMesh);
 }
 
-function intersectSurface(
+export function intersectSurface(
   mesh: AbstractMesh,
   delegate: DrawDelegate,
   intersectBounds: (world: Matrix) => PickingInfo,
@@ -166,25 +162,6 @@ export function drawingClass(Base: typeof Mesh): typeof Mesh {
       return intersectSurface(
         this,
         this[DELEGATE],
-        (world) => super.intersects(input[0], true, undefined, true, world),
-        input,
-      );
-    }
-  };
-}
-
-/** An instance draws through its source. It needs only the surface's bounds and rays. */
-export function instanceClass(Base: typeof InstancedMesh): typeof InstancedMesh {
-  return class extends Base {
-    override refreshBoundingInfo(): this {
-      setBox(this, delegateOf(this.sourceMesh).bounds);
-      return this;
-    }
-
-    override intersects(...input: Arguments<'intersects'>): PickingInfo {
-      return intersectSurface(
-        this,
-        delegateOf(this.sourceMesh),
         (world) => super.intersects(input[0], true, undefined, true, world),
         input,
       );

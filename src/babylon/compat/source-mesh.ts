@@ -1,7 +1,9 @@
 /** Makes an application's own mesh draw a generated surface, by giving it a subclass as its prototype for a while. */
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
+import type { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
 import type { Plane } from '@babylonjs/core/Maths/math.plane.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { GroundMesh } from '@babylonjs/core/Meshes/groundMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
@@ -10,12 +12,13 @@ import { refreshAllBounds, setBox } from './bounds.ts';
 import {
   DELEGATE,
   drawingClass,
-  instanceClass,
+  intersectSurface,
   type Arguments,
   type Delegating,
   type DrawDelegate,
 } from './drawing-mesh.ts';
 import { isDrawing } from './engine.ts';
+import { groundClass } from './ground-mesh.ts';
 import { SurfaceReaders, type SurfaceData } from './surface-readers.ts';
 
 export interface SourceDelegate extends DrawDelegate {
@@ -178,6 +181,11 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
       return super.getWorldMatrix();
     }
 
+    override getBoundingInfo(): ReturnType<Mesh['getBoundingInfo']> {
+      this[READERS].noteOther();
+      return super.getBoundingInfo();
+    }
+
     override getIndices(...input: Arguments<'getIndices'>): IndicesArray | null {
       // These are the arguments that MergeMeshes passes.
       if (input[0] === false && input[1] === false)
@@ -200,7 +208,48 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
     for (const mesh of [this, ...delegateOf(this)!.proxies])
       Base.prototype['_markSubMeshesAsDirty'].call(mesh, mark);
   };
-  return Subclass;
+  return 'getHeightAtCoordinates' in Base.prototype
+    ? groundClass(Subclass as unknown as typeof GroundMesh)
+    : Subclass;
+}
+
+const readersOf = ({ sourceMesh }: InstancedMesh): SurfaceReaders => (sourceMesh as Source)[READERS]!;
+
+/** An instance draws through its source. It needs only the surface's bounds and rays, and its readers. */
+function instanceClass(Base: typeof InstancedMesh): typeof InstancedMesh {
+  return class extends Base {
+    override refreshBoundingInfo(): this {
+      setBox(this, delegateOf(this.sourceMesh)!.bounds);
+      return this;
+    }
+
+    override intersects(...input: Arguments<'intersects'>): PickingInfo {
+      return intersectSurface(
+        this,
+        delegateOf(this.sourceMesh)!,
+        (world) => super.intersects(input[0], true, undefined, true, world),
+        input,
+      );
+    }
+
+    override get morphTargetManager(): Mesh['morphTargetManager'] {
+      readersOf(this).noteMorphTargets();
+      return super.morphTargetManager;
+    }
+
+    override set morphTargetManager(manager) {
+      super.morphTargetManager = manager;
+    }
+
+    override getWorldMatrix(): ReturnType<Mesh['getWorldMatrix']> {
+      readersOf(this).noteOther();
+      return super.getWorldMatrix();
+    }
+
+    override enableEdgesRendering(...input: Arguments<'enableEdgesRendering'>): this {
+      return readersOf(this).during(() => super.enableEdgesRendering(...input)) as this;
+    }
+  };
 }
 
 const subclasses = new WeakMap<object, object>();
@@ -250,14 +299,19 @@ export function refreshShaders(mesh: Mesh): void {
   for (const instance of mesh.instances) instance.resetDrawCache();
 }
 
+export const hasEdges = (mesh: Mesh): boolean =>
+  Boolean(mesh.edgesRenderer) || mesh.instances.some(({ edgesRenderer }) => edgesRenderer);
+
 /** Babylon finds a mesh's edges once, when they are turned on. */
 export function refreshEdges(mesh: Mesh): void {
-  const edges = mesh._edgesRenderer as unknown as Record<string, never> | null;
-  if (!edges) return;
-  mesh.enableEdgesRendering(
-    edges._epsilon,
-    edges._checkVerticesInsteadOfIndices,
-    edges._options ?? undefined,
-  );
-  mesh._edgesRenderer!.isEnabled = edges.isEnabled;
+  for (const own of [mesh, ...mesh.instances]) {
+    const edges = own._edgesRenderer as unknown as Record<string, never> | null;
+    if (!edges) continue;
+    own.enableEdgesRendering(
+      edges._epsilon,
+      edges._checkVerticesInsteadOfIndices,
+      edges._options ?? undefined,
+    );
+    own._edgesRenderer!.isEnabled = edges.isEnabled;
+  }
 }

@@ -8,7 +8,7 @@ import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { Settings, Stats } from '../../core/types.ts';
 import { MapEdits } from '../../runtime/map-edits.ts';
 import type { TriangleBudget } from '../../runtime/triangle-budget.ts';
-import { refreshEdges } from '../compat/source-mesh.ts';
+import { hasEdges, refreshEdges } from '../compat/source-mesh.ts';
 import { DebugViewer } from '../debug/views.ts';
 import type { Trail } from '../trail/trail.ts';
 import type { CameraView } from './cameras.ts';
@@ -177,7 +177,7 @@ export class Tessellation implements Member {
     for (const drawing of this.drawings) {
       if (isRedrawn) drawing.refreshShaders();
       drawing.fitBounds();
-      if (drawing.mesh.edgesRenderer) this.loop.pending.add(() => refreshEdges(drawing.mesh));
+      if (hasEdges(drawing.mesh)) this.loop.pending.add(() => refreshEdges(drawing.mesh));
     }
   }
 
