@@ -90,8 +90,8 @@ test.each([
 test('a raw texture is followed in the same frame, then by bounds and picking, and a still one costs nothing', async () => {
   const map = raw(level(0.5));
   const surface = await create(map);
-  await context.render();
   expect(pickedHeight()).toBeCloseTo(0.5, 5);
+  await context.render();
   expect(passesOf(context.frame)).toEqual([]);
 
   map.update(level(0.8).data);

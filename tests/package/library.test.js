@@ -265,3 +265,29 @@ testWithData(
     }
   },
 );
+
+test.each([
+  ['WebGPU', WEBGPU_FLAGS],
+  ['WebGL', WEBGL_FLAGS],
+])('under %s, each kind of texture is a map the right way up, and is followed', async (engine, args) => {
+  await bundle("import './tests/support/texture-page.js'");
+  writeFileSync(join(folder, 'index.html'), pageFor('stdin.js', 32, 32));
+  const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
+  const run = await runApp(browser, folder, (page) => page.evaluate('tryTextures()')).finally(() =>
+    browser.close(),
+  );
+  expect([run.engine, run.faults]).toEqual([engine, []]);
+  expect(run.used).toEqual({
+    image: [0.6, 0],
+    unflippedSrgb: [0, 0.6],
+    failure: expect.stringContaining('the texture "index.html", could not be loaded'),
+    kept: [0, 0.6],
+    undrawn: [0, 0],
+    dynamic: [0.4, 0],
+    integers: [7, -3],
+    updated: [2, 1],
+    target: [2.5, 2.5],
+    video: [0.8, 0],
+    nextFrame: [0.2, 0],
+  });
+});

@@ -111,7 +111,9 @@ export class TessellatedMesh extends ProxyMesh {
           );
       }
       const tessellation = new Tessellation(loop, options && { ...options }, given, resolved);
-      return new TessellatedMesh(tessellation, tessellation.add(source, { ...geometry, mesh }));
+      const surface = new TessellatedMesh(tessellation, tessellation.add(source, { ...geometry, mesh }));
+      await context.textures?.whenRead(tessellation);
+      return surface;
     } finally {
       files.release();
       loop.letGo();
@@ -213,6 +215,8 @@ export class TessellatedMesh extends ProxyMesh {
 
   /** An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. */
   async bake(name = `${this.sourceMesh.name} (baked)`): Promise<Mesh> {
+    const { textures, gpu } = this.tessellation.context;
+    if (textures && !gpu) await textures.whenRead(this.tessellation);
     const result = await this.runWith({ cull: 'none' }).read();
     return meshFrom(result, this.drawing.geometry.attributes, this, name, Boolean(this.settings.poke));
   }

@@ -3,8 +3,7 @@ import type { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { VideoTexture } from '@babylonjs/core/Materials/Textures/videoTexture.js';
 import { refuse } from '../../core/checks.ts';
 
-// Each kind of texture announces its arrival in its own way, and some announce no failure.
-const POLL_MILLISECONDS = 10;
+export const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 10));
 
 export const videoOf = (texture: BaseTexture): HTMLVideoElement | undefined =>
   (texture as VideoTexture).video;
@@ -36,8 +35,8 @@ export function checkUsable(texture: BaseTexture, field: string): void {
     refuse(subject, 'is a cube, an array or a volume', 'Pass a 2D texture');
 }
 
+/** It polls, since each kind of texture announces its arrival in its own way, and some announce no failure. */
 export async function whenLoaded(texture: BaseTexture, field: string): Promise<void> {
-  while (!failureOf(texture) && isLoading(texture))
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  while (!failureOf(texture) && isLoading(texture)) await pause();
   checkUsable(texture, field);
 }

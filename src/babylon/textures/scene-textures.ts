@@ -14,7 +14,7 @@ import { checkInternalTexture } from '../compat/check.ts';
 import { countWrites, resourceOf, writesTo } from '../compat/textures.ts';
 import { GpuReader } from './gpu-reader.ts';
 import { isFollowed } from './is-followed.ts';
-import { checkUsable, failureOf, isLoading, videoOf, whenLoaded } from './loading.ts';
+import { checkUsable, failureOf, isLoading, pause, videoOf, whenLoaded } from './loading.ts';
 import { placementOf, type Placement } from './placement.ts';
 import type { AnyTexture, Reader } from './reader.ts';
 import { WebGlReader } from './webgl-reader.ts';
@@ -33,6 +33,8 @@ interface Host {
 
 /** A texture is live while it changes at least once in this many frames. */
 const LIVE_FRAMES = 4;
+/** After this, a readback that has not arrived is left to the frames. */
+const LONGEST_READ_MILLISECONDS = 5000;
 
 /** One texture, read with one number of channels. */
 class Followed {
@@ -210,6 +212,15 @@ export class SceneTextures {
 
   isSettled(user: TextureUser): boolean {
     return this.byUser.get(user)?.every(({ isSettled }) => isSettled) ?? true;
+  }
+
+  /** Settles when bounds and picking know the user's textures. It needs no frames, and no frame waits for it. */
+  async whenRead(user: TextureUser): Promise<void> {
+    if (!this.byUser.has(user)) return;
+    // They may have changed since its settings were resolved.
+    user.followTexture(true);
+    const end = performance.now() + LONGEST_READ_MILLISECONDS;
+    for (this.follow(); !this.isSettled(user) && performance.now() < end; this.follow()) await pause();
   }
 
   /** Reads the textures that have changed, and says whether there were any. */
