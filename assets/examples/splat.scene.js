@@ -70,7 +70,7 @@ const splat = await kit.paintMaps(size, size, (u, v, texel) => {
 
   const crag = heightOf(rock, 2 * u, 2 * v);
   const rise = Math.max(crag - texel.height, 0) * rockAt(u, v);
-  const grey = (0.12 + 0.17 * crag) * (1 + 0.3 * grain);
+  const grey = (0.07 + 0.15 * crag) * (1 + 0.3 * grain);
   texel.coat(
     [1.1 * grey, grey, 0.9 * grey],
     ramp(0.03, 0.07, rise),
@@ -115,8 +115,8 @@ kit.setStage({
   framing: {
     target: [0, 0.55, -0.3],
     alpha: -1.62,
-    beta: 1.36,
-    radius: 4.4,
+    beta: 1.24,
+    radius: 5.2,
     fov: 0.7,
     fitsWidth: false,
     minRadius: 1.5,

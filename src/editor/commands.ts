@@ -10,6 +10,7 @@ import { runScript } from './scripting/run-script.ts';
 import { withCodeWithheld } from './state/code.ts';
 import { defaultViewChoices, type EditorDocument } from './state/document.ts';
 import type { Example } from './state/example.ts';
+import { imagesIn } from './state/map-choices.ts';
 import { modes, type ModeName } from './state/modes.ts';
 import { obstacleIn, withoutBlockedModes } from './state/needs-webgpu.ts';
 import { changeSettings, completeOpening, runEdits } from './state/operations.ts';
@@ -141,9 +142,9 @@ export async function assignImages(
   if (images.length === 0) return [];
   const [{ document }, { content }] = [store, sync];
   if (!document || !content) throw new Error(`There is no model to lay ${images[0].file.name} on.`);
-  const { maps, warnings } = placeImages(images, assets.images, document.maps);
+  const { maps, warnings } = placeImages(images, assets.images, document.maps, sync.maps!.materialNames);
   const changes: Partial<EditorDocument> = { maps };
-  if (maps.slots.height !== document.maps.slots.height) {
+  if (imagesIn(maps, 'height').some((name) => !imagesIn(document.maps, 'height').includes(name))) {
     changes.mode = modes[document.mode].displaces ? document.mode : content.mode;
     changes.relief = displacementForNewHeights(document.relief, content);
   }

@@ -21,6 +21,8 @@ export interface ModelMesh extends Omit<MeshData, 'faceSizes' | 'skin' | 'morphs
   quads?: Uint32Array;
   /** Laid out as in glTF. Without it, the mesh is in the file's space already. */
   fileFromObject?: number[];
+  /** For its glTF node. A mesh that has them is written with its vertices as they are. @internal */
+  extras?: Record<string, unknown>;
 }
 
 /** A glTF material, with its textures in place of their indices. */

@@ -17,6 +17,15 @@ export function axesOf(matrix: ArrayLike<number>): {
   return { axes: [x, y, z], normalAxes, origin, determinant };
 }
 
+/** Whether a matrix is more than the translation, rotation and scale that a glTF node can hold. */
+export function isSheared(matrix: ArrayLike<number>): boolean {
+  const { axes } = axesOf(matrix);
+  return axes.some((a, k) => {
+    const b = axes[(k + 1) % 3];
+    return dot(a, b) ** 2 > 1e-11 * dot(a, a) * dot(b, b);
+  });
+}
+
 /** Turns every triangle over, in place. */
 export function reverseWinding(indices: Uint32Array): void {
   for (let slot = 0; slot < indices.length; slot += 3) {

@@ -32,5 +32,5 @@ export function moveClone(clone: Mesh, to: TessellatedMesh): void {
   to['tessellation'].addClone(clone, drawing);
 }
 
-/** Changes with the contents of a tessellated mesh's thin instance buffers. */
-export const thinVersionOf = (mesh: Mesh): number | undefined => Source.of(mesh)?.drawing.thinVersion;
+/** Changes when the copies of a tessellated mesh do, and with the contents of its thin instance buffers. */
+export const thinVersionOf = (mesh: Mesh): number | undefined => Source.of(mesh)?.drawing.placements.version;

@@ -5,8 +5,10 @@ import type { Node } from '@babylonjs/core/node.js';
 import { refuse } from '../../core/checks.ts';
 import { mapsIn, withMaps } from '../../core/settings/maps.ts';
 import { HeightField } from '../../core/heightfield/height-field.ts';
+import { unpackFloats } from '../../core/heightfield/packed.ts';
 import type { HeightMap, HookProgram, Settings } from '../../core/types.ts';
 import { compileHooks } from '../hooks.ts';
+import { joinPrimitives, movedWith, PRIMITIVE } from './restore-glb.ts';
 import { SAVED_KEY, type Saved, type SavedMap } from './saving.ts';
 import { tessellatableUnder, type SourceOptions } from './source-data.ts';
 
@@ -21,11 +23,11 @@ const ownSettings = (node: Node | null): Saved | undefined =>
 
 /** The glTF loader makes a mesh of several materials a node with a child for each, which then has just its own group. */
 function savedOn(mesh: Mesh): Saved | undefined {
-  const [own, primitive] = [ownSettings(mesh), /_primitive(\d+)$/.exec(mesh.name)];
+  const [own, primitive] = [ownSettings(mesh), PRIMITIVE.exec(mesh.name)];
   if (own || !primitive) return own;
   const saved = ownSettings(mesh.parent);
   const groups = saved?.settings?.groups;
-  if (!Array.isArray(groups)) return saved;
+  if (!Array.isArray(groups) || saved!.sharesVertices) return saved;
   const settings = { ...saved!.settings, groups: [groups[Number(primitive[1])]] };
   return { ...saved!, settings: settings as unknown as Saved['settings'] };
 }
@@ -40,8 +42,13 @@ function restoreUvs(mesh: Mesh, saved: Saved): void {
   mesh.setVerticesData('uv', uvs);
 }
 
+const unpack = (text: string, id: string): Promise<Float32Array> =>
+  unpackFloats(text).catch(() => refuse(`The saved map ${id}`, 'is damaged', 'Export the file again'));
+
 /** Meshes that were saved with one map or program share it again, and so can share a batch. */
 export async function readSaved(roots: Node[]): Promise<Restored[]> {
+  for (const node of roots.flatMap((root) => [root, ...root.getDescendants()]))
+    if (ownSettings(node)?.version === 1 && ownSettings(node)!.sharesVertices) joinPrimitives(node);
   const found = [...new Set(roots.flatMap(tessellatableUnder))].flatMap((mesh) => {
     const saved = savedOn(mesh);
     if (saved && saved.version !== 1) {
@@ -55,10 +62,13 @@ export async function readSaved(roots: Node[]): Promise<Restored[]> {
     return saved ? { mesh, saved } : [];
   });
   const maps = new Map<string, HeightMap>();
-  for (const [, { id, width, height, data }] of found.flatMap(({ saved }) =>
+  for (const [, { id, width, height, data, packed }] of found.flatMap(({ saved }) =>
     mapsIn<SavedMap>(saved.settings),
   ))
-    if (data && !maps.has(id)) maps.set(id, new HeightField({ width, height, data: decode(data) }));
+    if ((data ?? packed) && !maps.has(id)) {
+      const values = data ? decode(data) : await unpack(packed!, id);
+      maps.set(id, new HeightField({ width, height, data: values }));
+    }
   const programs = new Map<string, HookProgram>();
 
   const restored: Restored[] = [];
@@ -80,7 +90,12 @@ export async function readSaved(roots: Node[]): Promise<Restored[]> {
       density: density?.mode === 'perPatch' ? { ...density, factors: decode(density.factors) } : density,
       ...(hooks && { hooks: { ...plain.hooks, program: programs.get(source) } }),
     };
-    restored.push({ mesh, settings: settings as unknown as Settings, options: { quads: saved.quads } });
+    const given = settings as unknown as Settings;
+    restored.push({
+      mesh,
+      settings: saved.world ? movedWith(mesh, saved.world, given) : given,
+      options: { quads: saved.quads },
+    });
   }
   return restored;
 }

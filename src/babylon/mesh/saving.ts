@@ -18,6 +18,10 @@ export interface Saved {
   quads?: boolean | number[];
   /** In base 64, where the glTF exporter would drop them. */
   uvs?: string;
+  /** Says that the node's primitives are the groups of one mesh, and differ only in their indices. */
+  sharesVertices?: boolean;
+  /** The world matrix for which the settings' world lengths and places hold. */
+  world?: number[];
 }
 
 export interface SavedMap {
@@ -27,6 +31,8 @@ export interface SavedMap {
   height: number;
   /** 32-bit floats in base 64. Absent where an earlier mesh of the file holds them. */
   data?: string;
+  /** In place of `data`, from `packFloats`. */
+  packed?: string;
 }
 
 // A file repeats its maps up to this size, so that each mesh stands alone. Past it, a map is written only once.
@@ -36,7 +42,7 @@ const encode = (values: ArrayLike<number>): string => EncodeArrayBufferToBase64(
 
 const ids = new WeakMap<HeightMap, { id: string; revision: number }>();
 
-function idOf(map: HeightMap): string {
+export function idOf(map: HeightMap): string {
   const revision = revisionOf(map);
   if (ids.get(map)?.revision !== revision) {
     const hash = new Uint32Array(Float32Array.from(map.data).buffer).reduce(
@@ -51,7 +57,7 @@ function idOf(map: HeightMap): string {
 /** The file that is being written. One is written in a single task, and has each mesh once. */
 let file: { meshes: Set<Mesh>; maps: Set<HeightMap>; bytes: number } | undefined;
 
-function saveMap(map: HeightMap): SavedMap {
+function saveInFile(map: HeightMap): SavedMap {
   const { width, height, data } = map;
   const isLeftOut = file!.maps.has(map) && file!.bytes + 4 * data.length > REPEATED_BYTES;
   file!.maps.add(map);
@@ -59,7 +65,7 @@ function saveMap(map: HeightMap): SavedMap {
   return { id: idOf(map), width, height, ...(!isLeftOut && { data: encode(data) }) };
 }
 
-function save(drawing: Drawing): Saved {
+export function save(drawing: Drawing, saveMap: (map: HeightMap) => object = saveInFile): Saved {
   if (!file || file.meshes.has(drawing.mesh)) {
     file = { meshes: new Set(), maps: new Set(), bytes: 0 };
     queueMicrotask(() => (file = undefined));

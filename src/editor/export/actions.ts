@@ -1,12 +1,12 @@
 import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { proxy } from 'comlink';
-import type { Format } from '../../io/write/formats.ts';
 import type { OnStep } from '../../io/write/write-model.ts';
 import type { ModelCheck } from '../../model/check.ts';
 import type { Editor } from '../editor.ts';
 import { modes } from '../state/modes.ts';
 import { inExportWorker } from '../workers.ts';
 import { capture, transferred, type Capture } from './capture.ts';
+import { captureForApp } from './for-app.ts';
 import type { ExportChoices } from './worker.ts';
 
 export interface CheckResult {
@@ -17,13 +17,13 @@ export interface CheckResult {
 
 function captureShown(
   { status, sync }: Editor,
-  format: Format,
+  { format, forApp }: ExportChoices,
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<Capture> {
   return status.runExclusive(async () => {
     if (!sync.content) throw new Error('There is no model yet.');
-    return capture(sync.content, format, onStep, signal);
+    return forApp ? captureForApp(sync.content) : capture(sync.content, format, onStep, signal);
   });
 }
 
@@ -34,8 +34,8 @@ export async function exportSurface(
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<{ name: string; file: Blob; warnings: string[] }> {
-  const { format, simplification } = choices;
-  const captured = await captureShown(editor, format, onStep, signal);
+  const { format, simplification, forApp } = choices;
+  const captured = await captureShown(editor, choices, onStep, signal);
   const { mode, example } = editor.store.document!;
   const stem = example ?? captured.model.name.replace(/\.\w+$/, '');
   const { file, triangles } = await inExportWorker(
@@ -48,14 +48,14 @@ export async function exportSurface(
     captured.coarsened &&
       'This GPU cannot hold the whole surface at the density on screen, so the file is coarser.',
     captured.omitted.length > 0 &&
-      `The file holds the surface as it is on screen, without ${new Intl.ListFormat('en').format(captured.omitted)}.`,
+      `The file holds ${forApp ? 'the model' : 'the surface as it is on screen'}, without ${new Intl.ListFormat('en').format(captured.omitted)}.`,
     missed &&
       `Simplifying stopped at ${triangles.toLocaleString('en')} triangles, to keep seams and borders whole.`,
     modes[mode].parallax &&
       'Parallax moves no vertices, so the file holds the mesh without its displacement.',
   ];
   return {
-    name: `${stem}-${mode}.${format}`,
+    name: `${stem}-${forApp ? 'app' : mode}.${format}`,
     file,
     warnings: warnings.filter((warning) => typeof warning === 'string'),
   };
@@ -68,7 +68,7 @@ export async function checkSurface(
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<CheckResult> {
-  const { model, fileFromWorld } = await captureShown(editor, choices.format, onStep, signal);
+  const { model, fileFromWorld } = await captureShown(editor, choices, onStep, signal);
   const checked = await inExportWorker(
     (worker) => worker.check(transferred(model), choices, proxy(onStep)),
     signal,

@@ -21,35 +21,41 @@ export interface Capture {
   omitted: string[];
 }
 
-type Source = Pick<SceneContent, 'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld'>;
+export type CapturedScene = Pick<
+  SceneContent,
+  'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld'
+>;
 
-function shownMeshes({ parts }: Source): TessellatedMesh[] {
+export function shownMeshes({ parts }: CapturedScene): TessellatedMesh[] {
   return parts
     .flatMap(({ mesh }) => mesh.getChildren((child) => child instanceof TessellatedMesh) as TessellatedMesh[])
-    .filter(
-      (mesh) => mesh.isEnabled() && mesh.isVisible && mesh.sourceMesh.isVisible && !mesh.settings.isolines,
-    );
+    .filter((mesh) => mesh.isEnabled() && mesh.isVisible && mesh.sourceMesh.isVisible);
 }
 
 /** Whether a GLB's normal maps can shade the displacement. glTF neither projects a map nor fades it. */
-function normalMapsShowDisplacement(mesh: TessellatedMesh): boolean {
-  const { mapping, mask, flatBelow } = mesh.settings.displacement ?? {};
+export function normalMapsShowDisplacement(mesh: TessellatedMesh): boolean {
+  const { displacement, groups } = mesh.settings;
+  const materials = materialsOf(mesh);
   return (
-    mapping !== 'triplanar' &&
-    (mask ?? flatBelow) === undefined &&
     mesh.sourceMesh.isVerticesDataPresent('uv') &&
-    materialsOf(mesh).every((material) => material?.bumpTexture)
+    materials.every((material, group) => {
+      const own = groups?.[group] ? groups[group].displacement : displacement;
+      if (groups && !own) return true;
+      return (
+        own?.mapping !== 'triplanar' && (own?.mask ?? own?.flatBelow) === undefined && material?.bumpTexture
+      );
+    })
   );
 }
 
-function frontFaceOf({ sourceMesh }: TessellatedMesh): ModelMesh['frontFace'] {
+export function frontFaceOf({ sourceMesh }: TessellatedMesh): ModelMesh['frontFace'] {
   const orientation = sourceMesh.material?.sideOrientation ?? sourceMesh.sideOrientation;
   // Babylon names an orientation as it looks on screen, which the left-handed scene mirrors.
   return orientation === Material.ClockWiseSideOrientation ? 'ccw' : 'cw';
 }
 
 /** A file holds each mesh once, in the pose on screen, and nothing that would move it. */
-function motionOf({ animations = [] }: Source, shown: TessellatedMesh[]): string[] {
+export function motionOf({ animations = [] }: CapturedScene, shown: TessellatedMesh[]): string[] {
   return [
     shown.some(({ sourceMesh }) => sourceMesh.skeleton) && 'the skin',
     shown.some(({ sourceMesh }) => sourceMesh.morphTargetManager?.numTargets) && 'the morph targets',
@@ -58,16 +64,34 @@ function motionOf({ animations = [] }: Source, shown: TessellatedMesh[]): string
   ].filter((name) => typeof name === 'string');
 }
 
+/** `scale` is how much the mesh's vertices are enlarged on their way into the file. */
+export async function addMaterials(
+  table: MaterialTable,
+  mesh: TessellatedMesh,
+  captured: ModelMesh,
+  { trueNormals, scale }: { trueNormals: boolean; scale: number },
+): Promise<void> {
+  // The displacement would be shaded twice if it were in both the normals and their map.
+  const withNormalMap = !(trueNormals && mesh.settings.displacement?.normals === 'base');
+  for (const material of materialsOf(mesh)) {
+    if (!material && mesh.material) table.omitted.add('materials that are neither PBR nor standard');
+    captured.materials.push(material && (await table.add(material, { ...captured, scale }, withNormalMap)));
+  }
+}
+
 /** Reads what a format holds of the surface on screen. No frame may be drawn meanwhile. */
 export async function capture(
-  content: Source,
+  content: CapturedScene,
   format: Format,
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<Capture> {
   const { holds } = formats[format];
   const fileFromWorld = format === 'glb' ? content.gltfFromWorld : content.fileFromWorld;
-  const [shown, table] = [shownMeshes(content), new MaterialTable()];
+  const [shown, table] = [
+    shownMeshes(content).filter(({ settings }) => !settings.isolines),
+    new MaterialTable(),
+  ];
   if (shown.length === 0)
     throw new Error('No tessellated triangles are shown. Isolines and plain meshes are not exported.');
   const meshes: ModelMesh[] = [];
@@ -103,13 +127,8 @@ export async function capture(
         uvs2: hasUvs ? uvs2 : undefined,
       }),
     };
-    // The displacement would be shaded twice if it were in both the normals and their map.
-    const withNormalMap = !(trueNormals && mesh.settings.displacement?.normals === 'base');
     const scale = Math.cbrt(Math.abs(axesOf(fileFromObject).determinant));
-    for (const material of holds === 'materials' ? materialsOf(mesh) : []) {
-      if (!material && mesh.material) table.omitted.add('materials that are neither PBR nor standard');
-      captured.materials.push(material && (await table.add(material, { ...captured, scale }, withNormalMap)));
-    }
+    if (holds === 'materials') await addMaterials(table, mesh, captured, { trueNormals, scale });
     meshes.push(captured);
   }
   const model = { name: content.title, meshes, materials: table.materials, images: table.textures.images };

@@ -1,5 +1,5 @@
 import type { TessellatedMesh } from '../../babylon/index.ts';
-import type { Result, Settings, Stats } from '../../core/types.ts';
+import type { Displacement, Result, Settings, Stats } from '../../core/types.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 
 const POLL_MILLISECONDS = 4;
@@ -41,6 +41,16 @@ async function matchingBudget(
   return high;
 }
 
+/** The changes after which normals are those of the displaced surface. */
+export function withTrueNormals({ displacement, groups }: Settings): Partial<Settings> {
+  const changed = (given?: Displacement): Displacement | undefined =>
+    given && { ...given, normals: 'displaced' };
+  return {
+    displacement: changed(displacement),
+    groups: groups?.map((group) => group && { displacement: changed(group.displacement) }),
+  };
+}
+
 /**
  * Tessellates a settled mesh as it is on screen, but with nothing culled, in runs that leave the mesh alone.
  * `coarsened` says that the device could not hold all of it at that density.
@@ -49,10 +59,10 @@ export async function readUnculled(
   mesh: TessellatedMesh,
   { trueNormals, signal }: { trueNormals: boolean; signal: AbortSignal },
 ): Promise<{ surface: Result; coarsened: boolean }> {
-  const { displacement, stamp } = mesh.settings;
+  const { stamp } = mesh.settings;
   const changes: Partial<Settings> = {
     cull: 'none',
-    displacement: displacement && trueNormals ? { ...displacement, normals: 'displaced' } : displacement,
+    ...(trueNormals && withTrueNormals(mesh.settings)),
     // A trail may shade its own tracks, but no file carries that.
     stamp: stamp && { ...stamp, normals: 'displaced' },
   };

@@ -1,6 +1,6 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { Slot } from '../../io/images/slots.ts';
 import type { EditorDocument } from '../state/document.ts';
+import { imagesIn, setsOf, withSlots } from '../state/map-choices.ts';
 import { exampleNamed } from '../state/examples.ts';
 import type { Quality } from '../state/example.ts';
 import { MapFiles, readMapFile } from '../scene/maps/map-files.ts';
@@ -31,21 +31,26 @@ export class Assets {
   /** Takes a project's files in, and returns its document with the names that they have here. */
   async add({ document, model, images }: Project): Promise<StoredDocument> {
     const { maxTextureSize } = this.scene.getEngine().getCaps();
-    const slots: EditorDocument['maps']['slots'] = {};
-    for (const [slot, name] of Object.entries(document.maps?.slots ?? {})) {
+    const names = new Map<string, string>();
+    for (const name of imagesIn(document.maps)) {
       const file = images.get(name);
-      if (file) slots[slot as Slot] = this.images.add(await readMapFile(file, maxTextureSize));
+      if (file) names.set(name, this.images.add(await readMapFile(file, maxTextureSize)));
+    }
+    let maps = { ...document.maps };
+    for (const set of setsOf(maps)) {
+      const found = Object.entries(set.slots).filter(([, name]) => names.has(name));
+      maps = withSlots(maps, set, Object.fromEntries(found.map(([slot, name]) => [slot, names.get(name)])));
     }
     return {
       ...document,
       model: document.model === undefined ? undefined : this.addModel(model),
-      maps: { ...document.maps, slots },
+      maps,
     };
   }
 
   projectOf(document: EditorDocument): Project {
     const model = this.models.get(document.model ?? '') ?? [];
-    const names = Object.values(document.maps.slots);
+    const names = imagesIn(document.maps);
     return {
       document: { ...document, model: model[0]?.name },
       model,

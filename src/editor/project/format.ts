@@ -7,6 +7,7 @@ import { choiceSpecs, numberSpecs } from '../../core/settings/specs.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/types.ts';
 import { slotNames } from '../../io/images/slots.ts';
+import { FIRST_TILE, LAST_TILE } from '../../io/images/tiles.ts';
 import { tabs } from '../state/code.ts';
 import { checkDisplacement, type EditorDocument } from '../state/document.ts';
 import { examples } from '../state/examples.ts';
@@ -65,6 +66,7 @@ const checkedBy = <Value>(check: (value: Value) => unknown): v.GenericSchema =>
     }),
   );
 
+const slotsSchema = each(slotNames, v.string());
 const densityNames: DensityName[] = Object.values(modes).map(({ density }) => density);
 
 const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
@@ -95,7 +97,14 @@ const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
   poke: fields({ length: within(numberSpecs.length), target: v.picklist(['input', 'tessellated']) }),
   relief: checkedBy(checkDisplacement),
   maps: fields({
-    slots: each(slotNames, v.string()),
+    slots: slotsSchema,
+    sets: v.array(
+      v.object({
+        material: v.optional(v.string()),
+        tile: v.optional(v.pipe(v.number(), v.integer(), v.minValue(FIRST_TILE), v.maxValue(LAST_TILE))),
+        slots: slotsSchema,
+      }),
+    ),
     channel: keyOf<MapChoices['channel']>({
       red: 1,
       green: 1,

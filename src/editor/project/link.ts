@@ -2,6 +2,7 @@
 import { zlibSync } from 'fflate';
 import { withEditsRun } from '../state/code.ts';
 import type { EditorDocument } from '../state/document.ts';
+import { imagesIn } from '../state/map-choices.ts';
 import {
   checkDocumentLength,
   MAX_DOCUMENT_LENGTH,
@@ -17,7 +18,7 @@ export const isLink = (fragment: string): boolean => fragment.startsWith(PREFIX)
 
 /** The files that a document needs, none of which a link can carry. */
 export const filesNamedBy = ({ model, maps }: StoredDocument): { name: string }[] =>
-  [...new Set([model ?? [], Object.values(maps?.slots ?? {})].flat())].map((name) => ({ name }));
+  [...new Set([model ?? [], imagesIn(maps)].flat())].map((name) => ({ name }));
 
 /** It has the code as the tabs show it. */
 export function writeLink(document: EditorDocument): string {
@@ -50,6 +51,6 @@ export async function readLink(fragment: string): Promise<{ project: Project; mi
   checkDocumentLength(fragment.length / 4);
   // Messages often end a link with the punctuation after it.
   const stored = readDocument(await unpack(fragment.slice(PREFIX.length).replace(/[.,;:!?)>\]]{1,3}$/, '')));
-  const document = { ...stored, maps: { ...stored.maps, slots: {} } };
+  const document = { ...stored, maps: { ...stored.maps, slots: {}, sets: undefined } };
   return { project: { document, model: [], images: new Map() }, missing: filesNamedBy(stored) };
 }

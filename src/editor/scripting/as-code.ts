@@ -48,6 +48,13 @@ function withoutDefaults(given: Settings): Settings {
 const quoted = (text: string): string => (/^\w*$/.test(text) ? `'${text}'` : JSON.stringify(text));
 
 function literal(value: unknown, used: Set<string>, path = '', indent = ''): string {
+  // Groups and layers have maps too, each of which gets a variable of its own.
+  const nested = /\[\]\.(?:displacement\.)?(map|mask)$/.exec(path)?.[1];
+  if (nested) {
+    const count = [...used].filter((other) => other.startsWith(nested)).length;
+    used.add(`${nested}${count + 1}`);
+    return `${nested}${count + 1}`;
+  }
   if (Object.hasOwn(inputs, path)) {
     used.add(path);
     return inputs[path][0];
@@ -85,7 +92,9 @@ export function asCode(document: EditorDocument, part: MeshInputs, program?: Hoo
     `import { ${names} } from 'babylon-tessellation';\n`,
     ...(wgsl ? [`const wgsl = \`\n${wgsl}\`;\n`] : []),
     '// mesh is your own Mesh.',
-    ...[...used].map((path) => `// ${inputs[path].join(' is ')}.`),
+    ...[...used].map(
+      (path) => `// ${(inputs[path] ?? [path, 'the map of a group or a layer']).join(' is ')}.`,
+    ),
     ...(settings.displacement?.normals === 'base'
       ? ["// normals: 'base' suits a material whose normal map holds the same relief."]
       : []),

@@ -2,6 +2,7 @@
 import type { HookProgram, ParallaxSettings, SourceOptions } from '../../babylon/index.ts';
 import { beyondParallax } from '../../babylon/parallax/settings.ts';
 import type { Displacement, Settings } from '../../core/types.ts';
+import type { TileGrid } from '../../io/images/tiles.ts';
 import type { DisplacementOptions, EditorDocument } from './document.ts';
 import { modes, type DensityName, type ModeName } from './modes.ts';
 
@@ -16,6 +17,10 @@ export interface ScriptSettings extends Partial<Omit<Settings, 'displacement'>> 
 /** What displaces one mesh. */
 export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'>, SourceOptions {
   map?: Displacement['map'];
+  /** The UDIM tiles that the map holds side by side. */
+  grid?: TileGrid;
+  /** Where its materials differ in their maps, those of each sub-mesh. */
+  groups?: Pick<MeshInputs, 'map' | 'mask' | 'grid' | 'vectors'>[];
   /** Makes the mapping triplanar: the world length that the map covers at a tiling of 1. */
   triplanarTile?: number;
   /** The world length of one object unit. */
@@ -35,7 +40,21 @@ export function densityOf({ poke }: EditorDocument, name: ModeName): DensityName
 export const displacementOptionsFor = ({ relief }: EditorDocument, name: ModeName): DisplacementOptions =>
   modes[name].density === 'adaptive' ? { ...relief, prefilter: relief.prefilter ?? true } : relief;
 
-function displacementFor(options: DisplacementOptions, part: MeshInputs): Displacement | undefined {
+/** Tiles lie where their numbers say, whatever the panel's tiling. */
+export function onGrid(options: DisplacementOptions, grid: TileGrid | undefined): DisplacementOptions {
+  if (!grid) return options;
+  const { left, top, columns, rows } = grid;
+  return {
+    ...options,
+    tiling: [1 / columns, 1 / rows],
+    offset: [-left / columns, top / rows],
+    rotation: 0,
+    wrap: 'clamp',
+  };
+}
+
+function displacementFor(given: DisplacementOptions, part: MeshInputs): Displacement | undefined {
+  const options = part.triplanarTile ? given : onGrid(given, part.grid);
   const { map, mask, vectors = 'none', flatBelow, triplanarTile } = part;
   if (!map) return undefined;
   const unit = options.units === 'world' ? 1 : part.unit;
@@ -59,7 +78,7 @@ function displacementFor(options: DisplacementOptions, part: MeshInputs): Displa
 /** The setting that keeps parallax off a mesh, which is then drawn with its normal map only. */
 export function parallaxObstacle(document: EditorDocument, part: MeshInputs): string | undefined {
   const displacement = displacementFor(document.relief, part);
-  return displacement && beyondParallax(displacement);
+  return part.groups ? 'groups' : displacement && beyondParallax(displacement);
 }
 
 /** Every key is present, so that `update()` also removes what the previous mode had. */
@@ -71,6 +90,7 @@ export function settingsFor(
 ): Settings {
   const { smoothing, displaces, parallax, pokes } = modes[name];
   const movesVertices = displaces && !parallax;
+  const relief = displacementOptionsFor(document, name);
   // Isolines are kept in every mode.
   const isolines = part.scripted?.isolines;
   const { density, ...densityOptions } = document.densities[densityOf(document, name)];
@@ -86,9 +106,12 @@ export function settingsFor(
     poke: pokes && !isolines ? { length: document.poke.length / part.unit } : undefined,
     hooks: program && movesVertices ? { program, parameters: parametersFor(document, program) } : undefined,
     maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
+    groups: movesVertices
+      ? part.groups?.map((group) => ({ displacement: displacementFor(relief, { ...part, ...group }) }))
+      : undefined,
     // The script's settings hold only in the main mode, so that other modes can be compared with it.
     ...(name === document.mode && part.scripted),
-    displacement: movesVertices ? displacementFor(displacementOptionsFor(document, name), part) : undefined,
+    displacement: movesVertices ? displacementFor(relief, part) : undefined,
   };
 }
 
@@ -109,6 +132,7 @@ export function parallaxFor(
 ): ParallaxSettings | undefined {
   const method = modes[name].parallax;
   const displacement = displacementFor(document.relief, part);
-  if (!method || !displacement || part.scripted?.isolines || beyondParallax(displacement)) return undefined;
+  if (!method || !displacement || part.scripted?.isolines || parallaxObstacle(document, part))
+    return undefined;
   return { method, layers: document.parallaxLayers, displacement };
 }

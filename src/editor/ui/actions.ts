@@ -133,6 +133,11 @@ export const actions = {
   },
   exportGlb: quickExport('glb'),
   exportStl: quickExport('stl'),
+  exportForApp: {
+    label: 'Export for an app',
+    help: 'Export the model undisplaced, as a GLB that holds its maps and settings for TessellatedMesh.restore',
+    run: opens({ name: 'export-progress', task: 'export', choices: { format: 'glb', forApp: true } }),
+  },
   compareAll: {
     label: 'Compare all…',
     help: 'Measure the cost and error of every technique from this camera',

@@ -202,7 +202,7 @@ export function Header({ page }: { page: Page }): ReactElement {
         icon={<FolderRegular />}
         groups={[
           [actions.open, actions.save, actions.share, actions.asCode],
-          [actions.export, actions.exportGlb, actions.exportStl],
+          [actions.export, actions.exportGlb, actions.exportStl, actions.exportForApp],
         ]}
       />
       <ActionButton page={page} action={actions.examples} icon={<GridRegular />} />

@@ -1,5 +1,6 @@
 /** It lists the meshes' own arrays as the file's pieces. glTF-Transform's writer would hold several copies of them. */
 import { boundsOf } from '../../core/mesh/weld.ts';
+import { identity } from '../../core/vector.ts';
 import { attributeKeys, widths, type Model, type ModelMesh } from '../../model/model.ts';
 import type { Chunks, OnProgress } from './formats.ts';
 import { imageFile, materialsJson } from './glb-materials.ts';
@@ -66,10 +67,35 @@ function primitivesOf(mesh: ModelMesh, binary: Binary): object[] {
   });
 }
 
-/** Takes compact meshes. */
+/** Primitives that differ only in their indices. */
+function sharingPrimitivesOf(mesh: ModelMesh, binary: Binary): object[] {
+  const attributes: Record<string, number> = {};
+  const everyVertex = new Uint32Array(mesh.positions.length / 3).map((_, vertex) => vertex);
+  for (const key of attributeKeys) {
+    const bounds = key === 'positions' ? boundsOf(mesh.positions, everyVertex) : undefined;
+    if (mesh[key]) attributes[semantics[key]] = binary.addAccessor(mesh[key], widths[key], bounds);
+  }
+  let slot = 0;
+  return mesh.groupSizes.flatMap((size, group) => {
+    if (size === 0) return [];
+    const indices = binary.addAccessor(mesh.indices.subarray(slot, (slot += 3 * size)), 1);
+    return { attributes, indices, material: mesh.materials[group] };
+  });
+}
+
+function nodeOf({ name, extras, fileFromObject }: ModelMesh, mesh: number): object {
+  // glTF asks for the identity to be left out.
+  const isMoved = fileFromObject?.some((value, at) => Math.abs(value - identity[at]) > 1e-7);
+  return { name, mesh, ...(extras && { extras, matrix: isMoved ? fileFromObject : undefined }) };
+}
+
+/** Takes meshes that are compact, or that have extras. */
 export function writeGlb(model: Model, onProgress: OnProgress): Chunks {
   const binary = new Binary();
-  const meshes = model.meshes.map((mesh) => ({ name: mesh.name, primitives: primitivesOf(mesh, binary) }));
+  const meshes = model.meshes.map((mesh) => ({
+    name: mesh.name,
+    primitives: (mesh.extras ? sharingPrimitivesOf : primitivesOf)(mesh, binary),
+  }));
   const images = model.images.map((image, index) => {
     onProgress((index + 1) / (model.images.length + 1));
     const { mimeType, bytes } = imageFile(image);
@@ -79,7 +105,7 @@ export function writeGlb(model: Model, onProgress: OnProgress): Chunks {
     asset: { version: '2.0', generator: 'babylon-tessellation' },
     scene: 0,
     scenes: [{ name: model.name, nodes: meshes.map((_, index) => index) }],
-    nodes: meshes.map(({ name }, mesh) => ({ name, mesh })),
+    nodes: model.meshes.map(nodeOf),
     meshes,
     ...materialsJson(model.materials, images),
     images,

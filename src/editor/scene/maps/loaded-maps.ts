@@ -4,10 +4,11 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import type { HeightMap } from '../../../core/types.ts';
 import { plainLevels } from '../../../io/images/heights.ts';
 import type { Rgba } from '../../../io/images/pixels.ts';
-import type { Slot } from '../../../io/images/slots.ts';
+import { slotNames, type Slot } from '../../../io/images/slots.ts';
+import { cellSize, gridAround, tilesIn, type TileGrid } from '../../../io/images/tiles.ts';
 import { createTexture } from '../../scripting/kit/material.ts';
-import type { MapChoices } from '../../state/map-choices.ts';
-import type { MapFiles } from './map-files.ts';
+import { setsFilling, type MapChoices, type SlotSet } from '../../state/map-choices.ts';
+import type { MapFile, MapFiles } from './map-files.ts';
 import { withMapWorker } from './worker-client.ts';
 import type { ImageSource, MapJobs } from './worker.ts';
 
@@ -22,6 +23,8 @@ export interface LoadedMaps {
   normals?: RawTexture;
   /** If `normals` is derived from the heights: the depth, in map widths, for which it is true. */
   derivedDepth?: number;
+  /** Where the images are UDIM tiles, all but the mask cover this grid. */
+  grid?: TileGrid;
 }
 
 type TextureJob = 'color' | 'normals' | 'derivedNormals' | 'grey' | 'orm';
@@ -40,18 +43,21 @@ export class MapLoader {
     private readonly files: MapFiles,
   ) {}
 
-  async load({ slots, channel, invert, normalise, normalFormat, vectors }: MapChoices): Promise<LoadedMaps> {
-    const source = (slot: Slot): ImageSource | undefined => {
-      if (slots[slot] === undefined) return undefined;
-      const { id, file, maxSide } = this.files.get(slots[slot]);
-      return { id, file, maxSide };
-    };
+  /** The maps of a material, or without one those for all. `notes` takes what is lost. */
+  async load(choices: MapChoices, material: string | undefined, notes: Set<string>): Promise<LoadedMaps> {
+    const { channel, invert, normalise, normalFormat, vectors } = choices;
+    const tiles = slotNames.flatMap((slot) =>
+      slot === 'mask' ? [] : setsFilling(choices, slot, material).flatMap(({ tile }) => tile ?? []),
+    );
+    const grid = tiles.length > 0 ? gridAround(tiles) : undefined;
+    const source = (slot: Slot): ImageSource | undefined =>
+      this.sourceOf(slot, setsFilling(choices, slot, material), grid, notes);
     const [height, normal, color, mask] = (['height', 'normal', 'color', 'mask'] as const).map(source);
     const ormSlots = ['occlusion', 'roughness', 'metalness', 'packed'] as const;
     const orm = Object.fromEntries(ormSlots.map((slot) => [slot, source(slot)]));
     const levels = { channel, invert, normalise };
 
-    const maps: LoadedMaps = {};
+    const maps: LoadedMaps = { grid };
     if (height && vectors !== 'none') maps.heights = await this.map('vectors', height);
     else if (height) {
       maps.heights = await this.map('heights', height, levels);
@@ -73,12 +79,37 @@ export class MapLoader {
   }
 
   /** Frees everything but what `maps` holds. */
-  keepOnly(maps: LoadedMaps): void {
+  keepOnly(maps: LoadedMaps[]): void {
+    const kept = new Set(maps.flatMap(Object.values));
     for (const [key, { map, texture }] of this.made) {
-      if (Object.values(maps).includes(map ?? texture)) continue;
+      if (kept.has(map ?? texture)) continue;
       texture?.dispose();
       this.made.delete(key);
     }
+  }
+
+  private sourceOf(
+    slot: Slot,
+    sets: SlotSet[],
+    grid: TileGrid | undefined,
+    notes: Set<string>,
+  ): ImageSource | undefined {
+    const fileAt = (tile?: number): MapFile | undefined => {
+      const set = sets.find((set) => set.tile === tile) ?? sets.find((set) => set.tile === undefined);
+      return set && this.files.get(set.slots[slot]!);
+    };
+    const plain = (image?: MapFile): ImageSource | undefined =>
+      image && { id: image.id, file: image.file, maxSide: image.maxSide };
+    if (slot === 'mask' && sets.some(({ tile }) => tile))
+      notes.add('A mask is one image, so those of tiles are not used.');
+    if (!grid || slot === 'mask' || sets.length === 0) return plain(fileAt());
+
+    const cells = tilesIn(grid).map(fileAt);
+    const images = cells.filter((cell) => cell !== undefined);
+    const { width, height } = cellSize(images, grid, images[0].maxSide);
+    if (images.some((image) => image.width > width || image.height > height))
+      notes.add(`The tiles are reduced to ${width} × ${height}, to fit one texture together.`);
+    return { ...plain(images[0])!, tiles: { grid, cells: cells.map(plain) } };
   }
 
   private async once(inputs: unknown[], make: () => Promise<Made>): Promise<Made> {

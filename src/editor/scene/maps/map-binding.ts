@@ -1,12 +1,15 @@
 import { Material } from '@babylonjs/core/Materials/material.js';
+import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import type { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { heightRange } from '../../../core/heightfield/range.ts';
 import type { Bounds } from '../../../core/types.ts';
+import { listNames } from '../../../io/file-roles.ts';
 import type { DisplacementOptions } from '../../state/document.ts';
 import type { Part, SceneContent } from '../content.ts';
-import type { MapChoices, Mapping } from '../../state/map-choices.ts';
+import { imagesIn, setsOf, type MapChoices, type Mapping } from '../../state/map-choices.ts';
+import { onGrid } from '../../state/mesh-settings.ts';
 import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
 import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
@@ -14,6 +17,11 @@ import { hasCopies, hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds }
 import { materialsOf, override, overridesFor, transformTexture } from './material-overrides.ts';
 import { tileLength } from '../../../model/project-uvs.ts';
 import { hasTangents, remappedMesh } from './remapped-mesh.ts';
+
+type MapsByMaterial = Map<string | undefined, LoadedMaps>;
+
+const mapsOf = (maps: MapsByMaterial, material?: Material | null): LoadedMaps =>
+  maps.get(material?.name) ?? maps.get(undefined)!;
 
 /** Keeps a scene's parts and materials true to the document's maps. The same choices always give the same result. */
 export class MapBinding {
@@ -27,7 +35,8 @@ export class MapBinding {
   private readonly ownCaption: string;
   /** The copy that stands in for each part's own mesh, and the mapping that made its UVs. */
   private readonly copies = new Map<Mesh, { mesh: Mesh; uvs: Mapping; isTurned: boolean }>();
-  private maps: LoadedMaps = {};
+  /** By the name of each material that has sets of its own, and under none for all others. */
+  private maps: MapsByMaterial = new Map([[undefined, {}]]);
   private following: BaseTexture[];
   private undo: (() => void)[] = [];
   /** The world length of one unit of UV: as the scene came, and as it is mapped now. */
@@ -53,12 +62,23 @@ export class MapBinding {
     return this.own.some(({ mesh }) => hasUvs(mesh));
   }
 
+  get materialNames(): string[] {
+    return [...new Set(this.materials.map(({ name }) => name))];
+  }
+
   /** `rebuild` is called if parts get other meshes. If this throws, apply the last choices again. */
   async apply(choices: MapChoices, rebuild: () => Promise<void>): Promise<void> {
-    const vectors = choices.slots.height && this.own.every(({ mesh }) => !this.isTriplanar(mesh, choices));
+    const vectors =
+      imagesIn(choices, 'height').length > 0 &&
+      this.own.every(({ mesh }) => !this.isTriplanar(mesh, choices));
     const usable = { ...choices, vectors: vectors ? choices.vectors : 'none' } as const;
-    const maps = await this.loader.load(usable);
     const notes = new Set<string>();
+    const maps: MapsByMaterial = new Map();
+    for (const { material } of setsOf(choices)) {
+      if (material !== undefined && !this.materialNames.includes(material))
+        notes.add(`The maps of ${material} are not used, as no material has that name.`);
+      else if (!maps.has(material)) maps.set(material, await this.loader.load(usable, material, notes));
+    }
     const meshesBefore = this.content.parts.map(({ mesh }) => mesh);
     const parts: Part[] = [];
     for (const own of this.own) parts.push(await this.partFor(own, usable, maps, notes));
@@ -80,30 +100,38 @@ export class MapBinding {
         else mesh.dispose();
       }
     }
-    this.loader.keepOnly(maps);
-    this.content.caption = maps.heights
-      ? `Displaced by ${choices.slots.height}, ${maps.heights.width} × ${maps.heights.height}.`
-      : this.ownCaption;
+    this.loader.keepOnly([...maps.values()]);
+    const [{ heights }, names] = [mapsOf(maps), imagesIn(choices, 'height')];
+    const size = heights && names.length === 1 ? `, ${heights.width} × ${heights.height}` : '';
+    const list = listNames(names.map((name) => ({ name })));
+    this.content.caption = names.length > 0 ? `Displaced by ${list}${size}.` : this.ownCaption;
     [this.choices, this.notes] = [choices, [...notes]];
   }
 
   /** Moves textures with the displacement, and steepens normal maps with it, so that the baseline stays a fair one. */
   follow(displacement: DisplacementOptions): void {
     const { maps, following, content } = this;
-    for (const texture of following) transformTexture(texture, displacement);
-    const [u, v] = displacement.tiling ?? [1, 1];
-    const steepness = displacement.scale * Math.sqrt(Math.abs(u * v));
-    for (const { bumpTexture } of this.materials) {
-      if (bumpTexture && following.includes(bumpTexture)) bumpTexture.level = this.normalLevel(steepness);
+    for (const material of this.materials) {
+      const own = mapsOf(maps, material);
+      const placed = onGrid(displacement, own.grid);
+      const textures = this.followingIn(material);
+      for (const texture of textures) transformTexture(texture, placed);
+      const [u, v] = own.grid && !own.derivedDepth ? [1, 1] : (placed.tiling ?? [1, 1]);
+      // A derived map's depth is in widths of the whole grid.
+      const steepness = displacement.scale * (own.grid ? u : Math.sqrt(Math.abs(u * v)));
+      if (textures.includes(material.bumpTexture!))
+        material.bumpTexture!.level = this.normalLevel(own, steepness);
     }
-    for (const { mesh, unit, triplanarTile, mask, flatBelow } of content.parts) {
+    const maskOf = (material: Material): BaseTexture | undefined => mapsOf(maps, material).maskTexture;
+    for (const { mesh, unit, triplanarTile, mask, groups, flatBelow } of content.parts) {
       const base = flatBelow === undefined ? undefined : this.bounds.min[1];
+      const isMasked = mask ?? groups?.some((group) => group.mask);
       shadingOf.set(mesh, {
         displacement,
         unit,
         triplanarTile,
         following,
-        mask: mask && maps.maskTexture,
+        maskOf: isMasked ? maskOf : undefined,
         base,
       });
     }
@@ -111,22 +139,29 @@ export class MapBinding {
 
   /** How much further than the scene's starting displacement this one can move the surface. */
   extraReach({ scale, midLevel = 0 }: DisplacementOptions): number {
-    const { heights } = this.maps;
-    if (!heights || this.choices.flatBase) return 0;
-    const { min, max } = heightRange(heights, 'map', heights.data.length / (heights.width * heights.height));
-    const reach = Math.abs(scale) * Math.max(max - midLevel, midLevel - min);
+    if (this.choices.flatBase) return 0;
+    let reach = 0;
+    for (const { heights } of this.maps.values()) {
+      if (!heights) continue;
+      const { min, max } = heightRange(
+        heights,
+        'map',
+        heights.data.length / (heights.width * heights.height),
+      );
+      reach = Math.max(reach, Math.abs(scale) * Math.max(max - midLevel, midLevel - min));
+    }
     return Math.max(reach - Math.abs(this.content.displacement.scale) / 2, 0);
   }
 
   /** Gives the materials their own textures back, to be disposed with the scene. */
   dispose(): void {
     for (const undo of this.undo.splice(0)) undo();
-    this.loader.keepOnly({});
+    this.loader.keepOnly([]);
     for (const { mesh } of this.copies.values()) mesh.dispose();
   }
 
-  private normalLevel(steepness: number): number {
-    const { maps, choices, lengths = { own: 1, now: 1 } } = this;
+  private normalLevel(maps: LoadedMaps, steepness: number): number {
+    const { choices, lengths = { own: 1, now: 1 } } = this;
     if (maps.derivedDepth) return steepness / lengths.now / maps.derivedDepth;
     const share = this.content.displacement.scale === 0 ? 1 : steepness / this.content.displacement.scale;
     // Nothing says how deep an opened normal map is, so it is taken to suit the starting height.
@@ -138,23 +173,46 @@ export class MapBinding {
     return mapping === 'triplanar' || (mapping === 'uv' && !hasUvs(mesh));
   }
 
-  private async partFor(own: Part, choices: MapChoices, maps: LoadedMaps, notes: Set<string>): Promise<Part> {
+  private async partFor(
+    own: Part,
+    choices: MapChoices,
+    all: MapsByMaterial,
+    notes: Set<string>,
+  ): Promise<Part> {
     const isTriplanar = this.isTriplanar(own.mesh, choices);
-    const map = maps.heights ?? own.map;
-    const mask = isTriplanar && !hasUvs(own.mesh) ? undefined : maps.mask;
-    if (maps.mask && !mask) notes.add('A mask needs UVs. Choose planar, cylindrical or spherical mapping.');
+    const { material, subMeshes } = own.mesh;
+    const byGroup = (subMeshes ?? [{ materialIndex: 0 }]).map(({ materialIndex }) =>
+      mapsOf(all, material instanceof MultiMaterial ? material.subMaterials[materialIndex] : material),
+    );
+    const takesMask = !isTriplanar || hasUvs(own.mesh);
+    const groups = byGroup.map(({ heights, mask, grid }) => ({
+      map: heights ?? own.map,
+      mask: takesMask ? mask : undefined,
+      grid: heights && grid,
+      vectors: heights ? choices.vectors : ('none' as const),
+    }));
+    const first = groups.find(({ map }) => map) ?? groups[0];
+    const differ = groups.some(
+      (group) => group.map !== first.map || (group.map && group.mask !== first.mask),
+    );
+    // What any of the mesh's materials has.
+    const has = (key: keyof LoadedMaps): boolean => byGroup.some((maps) => maps[key]);
+    const { map } = first;
+    if (has('mask') && !takesMask)
+      notes.add('A mask needs UVs. Choose planar, cylindrical or spherical mapping.');
     // A remapped mesh would lack its original's instances and clones.
     const isCopied = hasCopies(own.mesh);
     // The core keeps a base flat in object Y, but a model's node may lay it on its side.
     const turn = choices.flatBase && map && !isCopied ? uprightTurn(own.mesh) : undefined;
     const isTurned = turn !== undefined;
 
-    const keepsUvs = (isTriplanar && mask) || !(map ?? maps.color ?? maps.orm ?? maps.normals);
+    const keepsUvs =
+      (isTriplanar && takesMask && has('mask')) || !(map ?? (has('color') || has('orm') || has('normals')));
     if (isCopied && !['uv', 'triplanar'].includes(choices.mapping))
       notes.add('A mesh with instances or clones keeps its own UVs. Triplanar mapping needs none.');
     const uvs = keepsUvs || isCopied ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
     const copy = this.copies.get(own.mesh);
-    if (uvs === 'uv' && !isTurned && !(maps.normals && hasTangents(own.mesh) && !isCopied))
+    if (uvs === 'uv' && !isTurned && !(has('normals') && hasTangents(own.mesh) && !isCopied))
       this.copies.delete(own.mesh);
     else if (copy?.uvs !== uvs || copy.isTurned !== isTurned) {
       const projection = uvs === 'uv' ? undefined : { mapping: uvs, bounds: this.bounds };
@@ -163,24 +221,24 @@ export class MapBinding {
     const mesh = this.copies.get(own.mesh)?.mesh ?? own.mesh;
     const flatBelow = choices.flatBase && map ? objectLevel(mesh, this.bounds.min[1]) : undefined;
     const triplanarTile = isTriplanar ? tileLength(this.bounds) : undefined;
-    return { ...own, mesh, map, mask, flatBelow, triplanarTile, vectors: choices.vectors };
+    return { ...own, ...first, mesh, groups: differ ? groups : undefined, flatBelow, triplanarTile };
   }
 
   /** An opened model's own textures stay at its own UVs. An example's belong to its heights. */
-  private findFollowing(): BaseTexture[] {
-    const { color, orm, normals } = this.maps;
-    const textures = this.materials.flatMap((material) => [
-      material.albedoTexture,
-      material.metallicTexture,
-      material.bumpTexture,
-    ]);
+  private followingIn(material: PBRMaterial): BaseTexture[] {
+    const { color, orm, normals } = mapsOf(this.maps, material);
+    const textures = [material.albedoTexture, material.metallicTexture, material.bumpTexture];
     return (this.content.example ? textures : [color, orm, normals]).flatMap((texture) => texture ?? []);
+  }
+
+  private findFollowing(): BaseTexture[] {
+    return this.materials.flatMap((material) => this.followingIn(material));
   }
 
   private paint(): void {
     for (const undo of this.undo.splice(0)) undo();
-    const paint = overridesFor(this.maps, this.content.example !== undefined);
     for (const material of this.materials) {
+      const paint = overridesFor(mapsOf(this.maps, material), this.content.example !== undefined);
       this.undo.push(override(material, paint));
       if (material.getScene().getEngine().isWebGPU) MappingPlugin.addTo(material);
       material.markAsDirty(Material.AllDirtyFlag);

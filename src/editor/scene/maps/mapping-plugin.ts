@@ -23,7 +23,7 @@ export interface Shading extends Pick<MeshInputs, 'unit' | 'triplanarTile'> {
   displacement: DisplacementOptions;
   /** The textures that lie where the heights do. */
   following: BaseTexture[];
-  mask?: BaseTexture;
+  maskOf?: (material: PBRMaterial) => BaseTexture | undefined;
   /** The world Y of a flat base. */
   base?: number;
 }
@@ -58,11 +58,12 @@ const fragmentCode = {
 
 const definesFor = (material: PBRMaterial, shading?: Shading): Record<string, boolean> => {
   const isTriplanar = shading?.triplanarTile !== undefined;
+  const mask = shading?.maskOf?.(material);
   const projects = (texture: BaseTexture | null): boolean =>
     isTriplanar && shading.following.includes(texture!);
   return {
-    DISPLACEMENT_MAPPING: isTriplanar || (shading?.mask ?? shading?.base) !== undefined,
-    DISPLACEMENT_MASK: shading?.mask !== undefined,
+    DISPLACEMENT_MAPPING: isTriplanar || (mask ?? shading?.base) !== undefined,
+    DISPLACEMENT_MASK: mask !== undefined,
     TRIPLANAR: isTriplanar,
     TRIPLANAR_COLOR: projects(material.albedoTexture),
     TRIPLANAR_ORM: projects(material.metallicTexture),
@@ -123,7 +124,8 @@ export class MappingPlugin extends MaterialPluginBase {
     const mesh = subMesh.getRenderingMesh();
     const shading = shadingFor(mesh);
     if (!shading) return;
-    const { displacement, unit, triplanarTile = 1, mask, base } = shading;
+    const { displacement, unit, triplanarTile = 1, base } = shading;
+    const mask = shading.maskOf?.(this.material);
     const { tiling = [1, 1], rotation = 0, offset = [0, 0], units } = displacement;
     const world = mesh.getWorldMatrix();
     const perUnit = (units === 'world' ? 1 : unit) / triplanarTile;

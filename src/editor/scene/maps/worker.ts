@@ -7,6 +7,7 @@ import { plainLevels, toHeights, toVectors, type Levels } from '../../../io/imag
 import type { Pixels, Rgba } from '../../../io/images/pixels.ts';
 import { summarise, type ImageSummary } from '../../../io/images/summary.ts';
 import * as textures from '../../../io/images/textures.ts';
+import { joinTiles, type TileGrid } from '../../../io/images/tiles.ts';
 import { opening } from '../../../io/opening.ts';
 import { project, type Projected, type Projection } from '../../../model/project-uvs.ts';
 
@@ -17,11 +18,18 @@ export interface ImageSource {
   id: number;
   file: File;
   maxSide: number;
+  /** Makes it an image of these UDIM tiles, side by side. */
+  tiles?: { grid: TileGrid; cells: (ImageSource | undefined)[] };
 }
 
 let last: { id: number; pixels: Promise<Pixels> } | undefined;
 
-function read({ id, file, maxSide }: ImageSource): Promise<Pixels> {
+async function read({ id, file, maxSide, tiles }: ImageSource): Promise<Pixels> {
+  if (tiles) {
+    const cells: (Pixels | undefined)[] = [];
+    for (const cell of tiles.cells) cells.push(cell && (await read(cell)));
+    return joinTiles(cells, tiles.grid, maxSide);
+  }
   if (last?.id !== id) last = { id, pixels: opening(file.name, () => decodeImage(file, maxSide)) };
   return last.pixels;
 }

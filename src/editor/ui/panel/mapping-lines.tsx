@@ -10,7 +10,7 @@ import type { Editor } from '../../editor.ts';
 import { modes } from '../../state/modes.ts';
 import { commonSettings } from '../../state/scripted-settings.ts';
 import type { SceneContent } from '../../scene/content.ts';
-import type { MapChoices, Mapping } from '../../state/map-choices.ts';
+import { imagesIn, type MapChoices, type Mapping } from '../../state/map-choices.ts';
 
 const projections = {
   triplanar: 'Triplanar',
@@ -60,6 +60,9 @@ const obstacles: Record<string, string> = {
   mapping: 'triplanar mapping',
   vectors: 'vector displacement',
   mask: 'a mask',
+  groups: 'a map for each material',
+  layers: 'layers',
+  map: 'a set of tiles',
   flatBelow: 'a flat base',
 };
 
@@ -92,7 +95,7 @@ export function MappingLines({
   );
   // A control whose value the script overrides would show the wrong one.
   const { displacement: scripted = {} } = commonSettings(editor.sync.content!.parts);
-  const isOpened = maps.slots.height !== undefined;
+  const isOpened = imagesIn(maps, 'height').length > 0;
   const takesVectors = isOpened && maps.mapping !== 'triplanar';
   return (
     <>

@@ -1,12 +1,19 @@
 import { TextPropertyLine } from '@babylonjs/inspector';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import type { ChoiceSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine } from '../../../inspector/spec-lines.tsx';
 import { isDirectX, slotNames, type Slot } from '../../../io/images/slots.ts';
 import type { EditorDocument } from '../../state/document.ts';
 import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
-import type { MapChoices } from '../../state/map-choices.ts';
+import {
+  imagesIn,
+  setsOf,
+  slotsAt,
+  withSlots,
+  type MapChoices,
+  type Place,
+} from '../../state/map-choices.ts';
 
 /** No file has an empty name. */
 const NONE = '';
@@ -31,6 +38,14 @@ const formatSpec: ChoiceSpec<MapChoices['normalFormat']> = {
   default: 'opengl',
 };
 
+/** Its options are indices, since a material may have any name. */
+const placeSpec = (label: string, help: string, names: (string | number)[]): ChoiceSpec => ({
+  label,
+  help,
+  options: Object.fromEntries(['All', ...names].map((name, index) => [index, String(name)])),
+  default: '0',
+});
+
 /** The names in a set differ at their ends. */
 const labelOf = (name: string): string =>
   name.length > LONGEST_LABEL ? `…${name.slice(1 - LONGEST_LABEL)}` : name;
@@ -39,19 +54,52 @@ const labelOf = (name: string): string =>
 export function SlotLines({ editor, document }: { editor: Editor; document: EditorDocument }): ReactElement {
   const { maps } = document;
   const files = editor.assets.images;
+  const [chosen, choose] = useState<Place>();
   if (files.names.length === 0) return <TextPropertyLine label="Images" value="Open or drop a set" />;
 
   const options = Object.fromEntries([[NONE, 'None'], ...files.names.map((name) => [name, labelOf(name)])]);
+  const materials = editor.sync.maps!.materialNames;
+  // Until the user chooses, the first set that has images is shown.
+  const wanted = chosen ?? setsOf(maps).find(({ slots }) => Object.keys(slots).length > 0) ?? {};
+  const material = materials.find((name) => name === wanted.material);
+  const tiles = setsOf(maps)
+    .flatMap((set) => (set.material === material && set.tile) || [])
+    .sort();
+  const place = { material, tile: tiles.find((tile) => tile === wanted.tile) };
+  const slots = slotsAt(maps, place);
   const fill = (slot: Slot, name: string): void => {
-    const next = { ...maps, slots: { ...maps.slots, [slot]: name } };
-    if (name === NONE) delete next.slots[slot];
+    const filled = { ...slots, [slot]: name };
+    if (name === NONE) delete filled[slot];
+    const next = withSlots(maps, place, filled);
+    choose(place);
     if (slot === 'normal') next.normalFormat = isDirectX(name) ? 'directx' : 'opengl';
     edit(editor, { maps: next });
   };
   return (
     <>
+      {materials.length > 1 && (
+        <ChoiceLine
+          spec={placeSpec(
+            'Material',
+            'Whose slots are shown. A material takes what it lacks from All.',
+            materials,
+          )}
+          value={String(materials.indexOf(material!) + 1)}
+          onChange={(index) => {
+            const next = materials[Number(index) - 1];
+            choose(setsOf(maps).find((set) => set.material === next) ?? { material: next });
+          }}
+        />
+      )}
+      {tiles.length > 0 && (
+        <ChoiceLine
+          spec={placeSpec('Tile', 'Whose slots are shown. A UDIM tile takes what it lacks from All.', tiles)}
+          value={String(tiles.indexOf(place.tile!) + 1)}
+          onChange={(index) => choose({ material, tile: tiles[Number(index) - 1] })}
+        />
+      )}
       {slotNames.map((slot) => {
-        const name = maps.slots[slot];
+        const name = slots[slot];
         const image = name === undefined ? undefined : files.get(name);
         const title = image && `${name}, ${image.width} × ${image.height}`;
         return (
@@ -71,7 +119,7 @@ export function SlotLines({ editor, document }: { editor: Editor; document: Edit
           </div>
         );
       })}
-      {maps.slots.normal && (
+      {imagesIn(maps, 'normal').length > 0 && (
         <ChoiceLine
           spec={formatSpec}
           value={maps.normalFormat}
