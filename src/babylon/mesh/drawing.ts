@@ -64,6 +64,8 @@ export class Drawing implements Claimant {
   allowance = Infinity;
   /** Absent for a clone, which follows its original's settings. */
   proxy?: ProxyMesh;
+  /** As the last `locate` found it. Babylon asks several times in a frame. */
+  isProxyApart = false;
   /** Whether the last `follow` found something to draw. */
   isActive = false;
   geometryMayHaveChanged = false;
@@ -144,7 +146,8 @@ export class Drawing implements Claimant {
     const countBefore = this.isActive ? this.placements.count : 0;
     shared.prepare();
     this.followGeometry();
-    this.placements.update(!this.isOn ? undefined : proxy?.isApart ? proxy : mesh, hasInstances, isForced);
+    this.isProxyApart = Boolean(proxy?.isApart);
+    this.placements.update(!this.isOn ? undefined : this.isProxyApart ? proxy : mesh, hasInstances, isForced);
     this.isActive =
       this.placements.count > 0 && (!needsCamera(shared.resolved) || shared.camerasFor(mesh).length > 0);
     if (countBefore !== (this.isActive ? this.placements.count : 0)) shared.noteSorted();

@@ -136,13 +136,13 @@ export class Source extends Delegate implements SourceDelegate {
   }
 
   get apartProxy(): Mesh | undefined {
-    const { proxy, isOn } = this.drawing;
-    return isOn && proxy?.isApart ? proxy : undefined;
+    const { drawing } = this;
+    return drawing.isProxyApart && drawing.isOn ? drawing.proxy : undefined;
   }
 
   draw(call: DrawCall): void {
     const { drawing } = this;
-    drawing.draw(call, drawing.isOn && !drawing.proxy?.isApart);
+    drawing.draw(call, !drawing.isProxyApart && drawing.isOn);
   }
 
   pick(ray: Ray, world: Matrix, mesh: AbstractMesh): PickingInfo {
