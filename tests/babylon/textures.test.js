@@ -191,6 +191,27 @@ test("a hook's texture is followed too, alone and in a batch", async () => {
   expect(await Promise.all(surfaces.map(topOf))).toEqual([1, 4, 4, 4, 4]);
 });
 
+test('textures serve as a layer, its mask, a group, a tile and a stamp', async () => {
+  const [base, upper, mask] = [1, 4, 0.5].map((height) => raw(level(height)));
+  const layers = [{ map: upper, scale: 1, midLevel: 0, mask }];
+  const picture = RawTexture.CreateRGBATexture(Uint8Array.of(255, 0, 0, 255), 1, 1, context.scene);
+  const surfaces = [
+    await create(base, displaced(base, { layers })),
+    await create(level(0), { groups: [displaced(upper)] }),
+    await create({ 1001: upper }),
+    await create(base, { stamp: { map: picture, min: [-2, -2], max: [2, 2], height: 2 } }),
+  ];
+  await context.render();
+  expect(await Promise.all(surfaces.map(topOf))).toEqual([3, 4, 4, 3]);
+  upper.update(level(6).data);
+  picture.update(Uint8Array.of(255, 0, 0, 0));
+  context.frame();
+  expect(await Promise.all(surfaces.map(topOf))).toEqual([4, 6, 6, 1]);
+  await context.render();
+  surfaces[1].sourceMesh.isPickable = surfaces[2].sourceMesh.isPickable = false;
+  expect(pickedHeight()).toBeCloseTo(4, 5);
+});
+
 test('a disposed texture leaves its last heights, which are also what a scene file gets', async () => {
   const map = raw(level(2));
   const surface = await create(map);

@@ -81,8 +81,13 @@ export class SceneContext {
 
   /** Rejects with the name of a texture that fails. A page that uses none does not download the code for them. */
   async loadTextures(settings: object): Promise<void> {
-    const { SceneTextures } = await import('../textures/scene-textures.ts');
-    await (this.textures ??= new SceneTextures(this)).whenLoaded(settings);
+    const [{ SceneTextures }, Reader] = await Promise.all([
+      import('../textures/scene-textures.ts'),
+      this.scene.getEngine().isWebGPU
+        ? import('../textures/gpu-reader.ts').then(({ GpuReader }) => GpuReader)
+        : import('../textures/webgl-reader.ts').then(({ WebGlReader }) => WebGlReader),
+    ]);
+    await (this.textures ??= new SceneTextures(this, Reader)).whenLoaded(settings);
   }
 
   noteDraw(isConfirmed: boolean): void {

@@ -1,12 +1,12 @@
 /** Reads a texture with WebGPU. The picture waits for no readback; bounds and picking follow through them. */
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
-import { checkTexture, TextureMap } from '../../core/gpu/textures/texture-map.ts';
+import { checkTexture } from '../../core/gpu/textures/check-texture.ts';
+import { TextureMap } from '../../core/gpu/textures/texture-map.ts';
 import { isTexture } from '../../core/settings/resolve.ts';
 import type { HeightMap } from '../../core/types.ts';
-import type { GpuScheduler } from '../../runtime/gpu/gpu-scheduler.ts';
 import { resourceOf } from '../compat/textures.ts';
-import type { AnyTexture, Reader } from './reader.ts';
+import type { AnyTexture, Host, Reader } from './reader.ts';
 
 /** Picking needs a readback of every texel. These are how many a second may cost, for a live texture and for others. */
 const LIVE_TEXELS_A_SECOND = 2 ** 20;
@@ -25,8 +25,7 @@ export class GpuReader implements Reader {
   private readAt = -Infinity;
 
   constructor(
-    private readonly gpu: GpuScheduler,
-    private readonly flush: () => void,
+    private readonly host: Host,
     private readonly channels: number,
     private readonly name: string,
   ) {}
@@ -49,15 +48,17 @@ export class GpuReader implements Reader {
     const source = isTexture(texture)
       ? texture
       : resourceOf<GPUTexture>((texture as BaseTexture).getInternalTexture()!)!;
+    const gpu = this.host.gpu!;
     checkTexture(source, this.name);
     const { width, height, format } = source;
     if (width !== this.map?.width || height !== this.map.height || format !== this.format) {
       this.map?.destroy();
-      [this.map, this.format] = [new TextureMap(this.gpu.device, source, this.channels, this.name), format];
+      [this.map, this.format] = [new TextureMap(gpu.device, source, this.channels, this.name), format];
     }
     const { map } = this;
-    this.flush();
-    this.gpu.submit((encoder) => {
+    // What Babylon has recorded for the texture must reach the GPU first.
+    this.host.scene.getEngine().flushFramebuffer();
+    gpu.submit((encoder) => {
       map.copy(encoder, source);
       map.encodePyramids(encoder);
     });

@@ -1,7 +1,18 @@
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import type { Scene } from '@babylonjs/core/scene.js';
 import type { HeightMap } from '../../core/types.ts';
+import type { GpuScheduler } from '../../runtime/gpu/gpu-scheduler.ts';
 
 export type AnyTexture = BaseTexture | GPUTexture;
+
+export interface Host {
+  readonly scene: Scene;
+  /** Absent while a lost device is being replaced. */
+  readonly scheduler?: object;
+  readonly gpu?: GpuScheduler;
+}
+
+export type ReaderClass = new (host: Host, channels: number, name: string) => Reader;
 
 /** Keeps a map equal to a texture. */
 export interface Reader {

@@ -2,33 +2,22 @@
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { VideoTexture } from '@babylonjs/core/Materials/Textures/videoTexture.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
-import type { Scene } from '@babylonjs/core/scene.js';
 import { refuse } from '../../core/checks.ts';
-import { checkTexture } from '../../core/gpu/textures/texture-map.ts';
+import { checkTexture } from '../../core/gpu/textures/check-texture.ts';
 import { channelsOf, mapsIn, withMaps } from '../../core/settings/maps.ts';
 import { isTexture } from '../../core/settings/resolve.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { HeightMap } from '../../core/types.ts';
-import type { GpuScheduler } from '../../runtime/gpu/gpu-scheduler.ts';
 import { checkInternalTexture } from '../compat/check.ts';
 import { countWrites, resourceOf, writesTo } from '../compat/textures.ts';
-import { GpuReader } from './gpu-reader.ts';
 import { isFollowed } from './is-followed.ts';
 import { checkUsable, failureOf, isLoading, pause, videoOf, whenLoaded } from './loading.ts';
 import { placementOf, type Placement } from './placement.ts';
-import type { AnyTexture, Reader } from './reader.ts';
-import { WebGlReader } from './webgl-reader.ts';
+import type { AnyTexture, Host, Reader, ReaderClass } from './reader.ts';
 
 export interface TextureUser {
   /** With `isReshaped`, its settings must be resolved again. Otherwise only texels have changed. */
   followTexture(isReshaped: boolean): void;
-}
-
-interface Host {
-  readonly scene: Scene;
-  /** Absent while a lost device is being replaced. */
-  readonly scheduler?: object;
-  readonly gpu?: GpuScheduler;
 }
 
 /** A texture is live while it changes at least once in this many frames. */
@@ -55,6 +44,7 @@ class Followed {
 
   constructor(
     private readonly host: Host,
+    private readonly Reader: ReaderClass,
     readonly texture: AnyTexture,
     readonly channels: number,
   ) {
@@ -92,7 +82,7 @@ class Followed {
   follow(): boolean {
     const { texture, host } = this;
     if (!host.scheduler || this.isLost) return false;
-    const reader = (this.reader ??= this.createReader());
+    const reader = (this.reader ??= new this.Reader(host, this.channels, this.name));
     const isRewritten = this.takeChange() && this.read(reader);
     reader.poll(this.isNeededOnCpu, this.isLive);
     const placement = isTexture(texture) ? undefined : placementOf(texture);
@@ -107,14 +97,6 @@ class Followed {
     this.fallback = this.reader?.dispose() ?? this.fallback;
     this.isLost ||= isTexture(this.texture) && this.reader !== undefined;
     [this.reader, this.readerVersion, this.seen] = [undefined, 0, []];
-  }
-
-  private createReader(): Reader {
-    const { scene, gpu } = this.host;
-    const flush = (): void => scene.getEngine().flushFramebuffer();
-    return gpu
-      ? new GpuReader(gpu, flush, this.channels, this.name)
-      : new WebGlReader(scene, this.channels, this.name);
   }
 
   /** A texture that is disposed, loading or has failed gives none, so its last heights stay. */
@@ -157,7 +139,10 @@ export class SceneTextures {
   private readonly byTexture = new WeakMap<AnyTexture, Record<number, Followed>>();
   private readonly byUser = new Map<TextureUser, Followed[]>();
 
-  constructor(private readonly host: Host) {}
+  constructor(
+    private readonly host: Host,
+    private readonly Reader: ReaderClass,
+  ) {}
 
   /** Whether any of the settings' textures is on its way. */
   isLoading(settings: object): boolean {
@@ -237,7 +222,7 @@ export class SceneTextures {
 
   private followedFor(texture: AnyTexture, channels: number): Followed {
     const known = this.byTexture.get(texture) ?? this.byTexture.set(texture, {}).get(texture)!;
-    return (known[channels] ??= new Followed(this.host, texture, channels));
+    return (known[channels] ??= new Followed(this.host, this.Reader, texture, channels));
   }
 
   private check(texture: AnyTexture, field: string): void {

@@ -12,7 +12,7 @@ import { HUGE } from '../../core/settings/specs.ts';
 import type { HeightMap } from '../../core/types.ts';
 import { isStoredAsSrgb } from '../compat/textures.ts';
 import fragmentShader from './copy.fragment.glsl';
-import type { AnyTexture, Reader } from './reader.ts';
+import type { AnyTexture, Host, Reader } from './reader.ts';
 
 /** A readback stalls the page, so a texture that keeps changing gets at most this share of its time. */
 const TIME_SHARE = 0.1;
@@ -54,13 +54,15 @@ export class WebGlReader implements Reader {
   private isBusy = false;
   private nextAt = 0;
   private tools?: { internal: InternalTexture; copier: EffectWrapper; target: RenderTargetTexture };
+  private readonly scene: Scene;
   private readonly renderer: EffectRenderer;
 
   constructor(
-    private readonly scene: Scene,
+    { scene }: Host,
     private readonly channels: number,
     private readonly name: string,
   ) {
+    this.scene = scene;
     this.renderer = new EffectRenderer(scene.getEngine());
   }
 

@@ -1,11 +1,11 @@
 /** A texture as a map: a copy of it in 32-bit floats, and all that follows from that, made on the GPU. */
-import { refuse, warnOnce } from '../../checks.ts';
+import { warnOnce } from '../../checks.ts';
 import type { GpuMap } from '../../heightfield/gpu-map.ts';
 import type { HeightRange } from '../../heightfield/range.ts';
 import { continuesAcross, type Wraps } from '../../heightfield/wrap.ts';
 import type { HeightMap } from '../../types.ts';
 import { createStorage } from '../buffers.ts';
-import { BUFFER, MAP_READ, TEXTURE } from '../flags.ts';
+import { BUFFER, MAP_READ } from '../flags.ts';
 import { Readback } from '../readback.ts';
 import type { Lease } from '../shared.ts';
 import { divisorOf, kernelFor } from './kernels.ts';
@@ -15,15 +15,6 @@ import { Errors, FloatTexture, Mips } from './pyramids.ts';
 const HEADROOM = 0.5;
 // Staging buffers must stay within the device's `maxBufferSize`.
 const BAND_BYTES = 2 ** 25;
-
-export function checkTexture(texture: GPUTexture, field: string): void {
-  if (texture.dimension !== '2d' || texture.depthOrArrayLayers > 1)
-    refuse(field, 'is a cube, an array or a volume', 'Pass a 2D texture of one layer');
-  if (texture.sampleCount > 1) refuse(field, 'is multisampled', 'Pass the texture that it resolves to');
-  if (texture.format === 'stencil8') refuse(field, 'holds only a stencil', 'Pass a colour or depth texture');
-  if (!(texture.usage & TEXTURE.sampled))
-    refuse(field, 'cannot be read by a shader', 'Create it with GPUTextureUsage.TEXTURE_BINDING');
-}
 
 /** What a format can hold, if that is little. */
 function limitsOf(format: GPUTextureFormat): HeightRange | undefined {

@@ -3,7 +3,8 @@ import { channelsOf, withMaps } from '../../settings/maps.ts';
 import { isTexture } from '../../settings/resolve.ts';
 import type { Settings } from '../../types.ts';
 import { shared, type Lease } from '../shared.ts';
-import { checkTexture, TextureMap } from './texture-map.ts';
+import { checkTexture } from './check-texture.ts';
+import { TextureMap } from './texture-map.ts';
 
 class Source extends TextureMap {
   private lastEncoder?: WeakRef<GPUCommandEncoder>;
