@@ -28,6 +28,8 @@ interface DensityMode<Value = Density> {
   fields: Record<FieldName<Value>, NumberSpec | SwitchSpec | CustomField<Value>>;
   /** The origin of the corners that its factors come from: the camera, or its `center`, with distances taken in XZ. */
   focus?: 'camera' | 'center';
+  /** Without a focus, its corners have the mesh's scale and rotation only if this is set. */
+  needsWorld?: boolean;
   /** For a mode that aims at a length on screen: that length. Its factors must grow in proportion to a patch. */
   pixels?(density: Value): number;
   /** For a `factor` that falls with distance from the focus. `share` takes 0 at the field `near`, and 1 at `far`. */

@@ -278,10 +278,10 @@ export const inWorldUnits = ({ displacement, groups }: Settings): Displacement |
 
 export function needsWorld(settings: Settings): boolean {
   const { density, stamp, hooks } = settings;
+  const mode = densityModes[density.mode];
   return (
     needsCamera(settings) ||
-    densityModes[density.mode].focus !== undefined ||
-    Boolean(inWorldUnits(settings) || stamp || hooks)
+    Boolean(mode.focus || mode.needsWorld || inWorldUnits(settings) || stamp || hooks)
   );
 }
 
