@@ -1,4 +1,4 @@
-import { tessellate, tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
+import { compileHooks, tessellate, tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
 import { runToFullSize } from '../../src/core/gpu/tessellate.ts';
 import { onBoth, useDevice } from '../support/gpu.js';
 import {
@@ -321,4 +321,24 @@ test.each([
   expect(() =>
     tessellateOnCpu({ ...cube(), groupSizes: [6, 6] }, { density: fixed(2), ...settings }),
   ).toThrow(message);
+});
+
+test('a hook displaces on top of groups and layers, and reads each group’s own map', async () => {
+  const source =
+    'override maxDisplacement = 2;\nfn displace(point: Point) -> vec3f { return point.normal * (0.5 + heightAt(point.uv)); }';
+  const hooks = { program: await compileHooks(context.device, source) };
+  const groups = [
+    { displacement: { ...raised(0.1), layers: [raised(0.2)] } },
+    { displacement: { map: level(0.75), scale: 0.4 } },
+    {},
+  ];
+  const result = await tessellate(
+    context.device,
+    { ...cube(), groupSizes: [4, 4, 4] },
+    { density: fixed(4), groups, hooks },
+  );
+  expect([[1, 0, 2].map((axis) => reach(result, axis)), openEdges(result)]).toEqual([
+    [2.8, 2.55, 1.5].map((top) => expect.closeTo(top, 5)),
+    0,
+  ]);
 });
