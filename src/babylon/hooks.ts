@@ -1,9 +1,12 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { compileHooks as compileOn } from '../core/gpu/hooks/hook-program.ts';
 import type { HookProgram } from '../core/types.ts';
 import { hookRenewals } from './mesh/scene-context.ts';
 import { deviceOf } from './compat/engine.ts';
+
+/** The compiler brings every shader with it, which a page on WebGL 2 should not download. */
+const compileOn = async (device: GPUDevice, source: string): Promise<HookProgram> =>
+  (await import('../core/gpu/hooks/hook-program.ts')).compileHooks(device, source);
 
 /** The program stays the same object, so that the application's settings stay valid. */
 function renewOnRestore(engine: AbstractEngine, reference: WeakRef<HookProgram>): void {
