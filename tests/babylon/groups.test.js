@@ -6,10 +6,13 @@ import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import '@babylonjs/core/Meshes/instancedMesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { SceneSerializer } from '@babylonjs/core/Misc/sceneSerializer.js';
 import { Scene } from '@babylonjs/core/scene.js';
+import { encode } from 'fast-png';
 import { HeightField, TessellatedMesh } from '../../src/babylon/index.ts';
 import { useScene } from '../support/babylon.js';
+import { textureOf } from '../support/gpu.js';
 import { fixed, largestDifference, mapOf, raised, randomMap } from '../support/meshes.js';
 import { heightsAt, probeGrid } from '../support/terrain.js';
 
@@ -85,6 +88,35 @@ test('under adaptive density, rays hit the GPU’s own triangles, at the borders
       drawn.map((_, i) => heightUnder(...grid.at(i))),
     ),
   ).toBeLessThan(1e-4);
+});
+
+test('a group, a layer or a tile takes a URL, a Babylon texture or a GPUTexture, and follows a change', async () => {
+  const png = encode({ width: 1, height: 1, channels: 1, data: Uint8Array.of(51) });
+  const url = `data:image/png;base64,${Buffer.from(png).toString('base64')}`;
+  const raw = RawTexture.CreateRTexture(Float32Array.of(0.5), 1, 1, context.scene, false, false, 1);
+  const layers = [{ map: { 1001: raw }, scale: 1 }];
+  const surface = await TessellatedMesh.create(strips(), {
+    density: { mode: 'adaptive', errorPixels: 8 },
+    groups: [
+      {
+        displacement: {
+          map: textureOf(
+            context.device,
+            mapOf(1, 1, () => 0.1),
+          ),
+          scale: 1,
+        },
+      },
+      {},
+      { displacement: { map: { 1001: url }, scale: 1, prefilter: true, layers } },
+    ],
+  });
+  await context.render();
+  expect(heightsIn((await surface.read()).positions)).toEqual([0, 10, 70]);
+  raw.update(Float32Array.of(1.5));
+  await context.render();
+  expect(heightsIn((await surface.read()).positions)).toEqual([0, 10, 170]);
+  expect(surface.sourceMesh.getBoundingInfo().maximum.y).toBeGreaterThanOrEqual(1.7 - 1e-6);
 });
 
 test('groups, layers and tiles are saved and restored, also where glTF has made a mesh of each group', async () => {
