@@ -2,6 +2,8 @@
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { edit, openDocument, openExample, runCode, travel } from '../../src/editor/commands.ts';
+import { withReference } from '../../src/editor/comparison/reference.ts';
+import { TechniqueRenderer } from '../../src/editor/comparison/renderer.ts';
 import { createEditor } from '../../src/editor/editor.ts';
 import { readUrl, writeUrl } from '../../src/editor/project/url.ts';
 import { exampleNamed } from '../../src/editor/state/examples.ts';
@@ -237,6 +239,24 @@ test.each([
     'ready',
     { current: left * 72, compared: left * 12 },
   ]);
+});
+
+test('Compare all counts every copy, and its reference holds them all within one budget', async () => {
+  await openBox('', pair);
+  factor(2);
+  edit(editor, { maxTriangles: 2000 });
+  await settled();
+  await editor.status.runExclusive(async () => {
+    const { document } = editor.store;
+    const renderer = new TechniqueRenderer(editor.viewport, new AbortController().signal);
+    const counted = async (technique) => (await renderer.generate(technique), technique.counts.triangles);
+    expect(await renderer.withTechnique(document, 'fixed', counted)).toBe(2 * 12 * 6);
+    const reference = await withReference(renderer, document, 'flat', counted);
+    expect(reference).toBeGreaterThan(1000);
+    expect(reference).toBeLessThanOrEqual(4000);
+    renderer.dispose();
+  });
+  expect(await triangles()).toBe(2 * 12 * 6);
 });
 
 test('without WebGPU, what needs it gives its reason and changes nothing', async () => {

@@ -55,3 +55,7 @@ export function instanceStreams(mesh: Mesh, batch?: _InstancesBatch): InstanceSt
   }
   return [...streams.values()];
 }
+
+/** The floats of each kind that `registerInstancedBuffer` has added. */
+export const instancedStrides = (mesh: Mesh): Record<string, number> =>
+  mesh._userInstancedBuffersStorage?.strides ?? {};

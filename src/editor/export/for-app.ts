@@ -1,4 +1,8 @@
 /** The model without its displacement, with what `TessellatedMesh.restore` needs to bring that back. */
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
+import type { Node } from '@babylonjs/core/node.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import { idOf, save, SAVED_KEY, type Saved } from '../../babylon/mesh/saving.ts';
 import { meshDataOf } from '../../babylon/mesh/source-data.ts';
@@ -6,7 +10,7 @@ import { Source } from '../../babylon/mesh/source.ts';
 import { TextureMap } from '../../core/gpu/textures/texture-map.ts';
 import { mapsIn } from '../../core/settings/maps.ts';
 import type { Settings } from '../../core/types.ts';
-import { multiply } from '../../core/vector.ts';
+import { identity, multiply } from '../../core/vector.ts';
 import type { ModelMesh } from '../../model/model.ts';
 import { applyTransform, isSheared, reverseWinding } from '../../model/transform.ts';
 import { addMaterials, frontFaceOf, motionOf, normalMapsShowDisplacement, shownMeshes } from './capture.ts';
@@ -31,6 +35,19 @@ async function savedOf(mesh: TessellatedMesh, sizes: number[], trueNormals: bool
   return { ...saved, sharesVertices: true, world: Array.from(mesh.sourceMesh.computeWorldMatrix(true).m) };
 }
 
+/** The way through the editor's world adds rounding errors, so an opened model's own nodes are used if they agree with it. */
+function nodeMatrixOf(mesh: Mesh, { gltfFromWorld }: CapturedScene): number[] {
+  const throughWorld = multiply(gltfFromWorld.m, mesh.computeWorldMatrix(true).m);
+  let own = identity;
+  // The last two are the model's root, and the node with which the editor places it.
+  for (let node: Node = mesh; node instanceof TransformNode && node.parent?.parent; node = node.parent) {
+    const turn = node.rotationQuaternion ?? node.rotation.toQuaternion();
+    own = multiply(Matrix.Compose(node.scaling, turn, node.position).m, own);
+  }
+  const tolerance = 1e-5 * Math.max(...[...throughWorld, ...gltfFromWorld.m].map(Math.abs));
+  return throughWorld.every((value, at) => Math.abs(value - own[at]) < tolerance) ? [...own] : throughWorld;
+}
+
 /** Each mesh keeps its own space and the order of its vertices, on which its tessellation depends. */
 export async function captureForApp(content: CapturedScene): Promise<Capture> {
   const [shown, table] = [shownMeshes(content), new MaterialTable()];
@@ -43,7 +60,7 @@ export async function captureForApp(content: CapturedScene): Promise<Capture> {
       ...{ name: source.name, positions, normals, uvs, colors, tangents, uvs2, materials: [] },
       indices: indices as Uint32Array,
       groupSizes: groupSizes!,
-      fileFromObject: multiply(content.gltfFromWorld.m, source.computeWorldMatrix(true).m),
+      fileFromObject: nodeMatrixOf(source, content),
     };
     if (frontFaceOf(mesh) === 'cw') reverseWinding(captured.indices);
     const trueNormals = !normalMapsShowDisplacement(mesh);

@@ -2,6 +2,7 @@ import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { instancedStrides } from '../../babylon/compat/instancing.ts';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import { moveClone, thinVersionOf } from '../../babylon/mesh/lookup.ts';
 
@@ -57,8 +58,8 @@ export class Twins {
     for (const key of LOOKS) if (twin[key] !== original[key]) Reflect.set(twin, key, original[key]);
     if (twin.geometry !== original.geometry) original.geometry?.applyToMesh(twin);
     if (original.hasThinInstances || twin.hasThinInstances) this.followThinInstances(twin, original);
-    for (const [kind, stride] of Object.entries(original._userInstancedBuffersStorage?.strides ?? {})) {
-      if (twin._userInstancedBuffersStorage?.strides[kind] === stride) continue;
+    for (const [kind, stride] of Object.entries(instancedStrides(original))) {
+      if (instancedStrides(twin)[kind] === stride) continue;
       // Registering clears the values, which the twins share with their originals.
       for (const mesh of [twin, ...twin.instances]) mesh.instancedBuffers = {};
       twin.registerInstancedBuffer(kind, stride);

@@ -47,6 +47,7 @@ export function overridesFor({ heights, color, orm, normals }: LoadedMaps, isExa
       bumpTexture: normals ?? null,
       invertNormalMapX: true,
       invertNormalMapY: false,
+      forceIrradianceInFragment: true,
     }),
   };
 }
