@@ -51,7 +51,9 @@ export async function observe(context, kind, operation, settings = hillByCamera)
     return mesh;
   };
   const look = async (texture) => {
-    const { data } = await context.render();
+    let { data } = await context.render();
+    // A container takes what `create` returned out of the scene, where `render` looks for it.
+    while ([...tessellated.values()].some(({ isSettled }) => !isSettled)) ({ data } = await context.render());
     if (texture !== null) pictures.push(texture ? await texture.readPixels() : data);
   };
   const mesh = await make(prepare);

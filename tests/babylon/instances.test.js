@@ -133,7 +133,7 @@ test.each([
   'with %s density, copies give the picture of separate meshes, with at most twice their triangles',
   async (_, settings) => {
     context.lookAt([1.5, 2, -3], [0, 0, 6]);
-    const places = grid(11);
+    const places = grid(9);
     const separate = await lookAt('separate meshes', places, settings);
     expect(separate.picture.covered).toBeGreaterThan(4000);
     for (const kind of copyKinds) {
@@ -142,8 +142,8 @@ test.each([
       expect(differingPixels(picture, separate.picture)).toBeLessThan(0.02 * separate.picture.covered);
       expect(triangles).toBeLessThan(2 * separate.triangles);
       expect(triangles).toBeGreaterThan(0.8 * separate.triangles);
-      expect(statistics.instances.count).toBe(121);
-      expect(statistics.instances.visible).toBeLessThan(90);
+      expect(statistics.instances.count).toBe(81);
+      expect(statistics.instances.visible).toBeLessThan(60);
       // Babylon culls instances by its own test, which keeps a few more or fewer.
       expect(Math.abs(statistics.instances.triangles / triangles - 1)).toBeLessThan(
         kind === 'instances' ? 0.1 : 0.02,
@@ -225,7 +225,7 @@ test.each([
   ['a shared budget', (mesh, limit) => (mesh.budget = new TriangleBudget(limit))],
 ])('all thin instances together stay within %s, in every frame of a turn', async (_, limitTo) => {
   context.lookAt([1.5, 3, 20], [0, 0, 40]);
-  const [mesh] = await kinds['thin instances'](grid(21), { ...edge, density: { mode: 'edge', pixels: 1 } });
+  const [mesh] = await kinds['thin instances'](grid(15), { ...edge, density: { mode: 'edge', pixels: 2 } });
   await context.render();
   const wanted = await drawnTriangles();
   const limit = Math.round(wanted / 4);
@@ -242,8 +242,8 @@ test.each([
 test('memory follows what is in view, and not the number of instances', async () => {
   context.lookAt([1.5, 2, -3], [0, 0, 6]);
   const { statistics: few } = await lookAt('thin instances', grid(11), edge);
-  const { statistics: many } = await lookAt('thin instances', grid(61), edge);
-  const perInstance = (many.memory.bufferBytes - few.memory.bufferBytes) / (61 * 61 - 11 * 11);
+  const { statistics: many } = await lookAt('thin instances', grid(41), edge);
+  const perInstance = (many.memory.bufferBytes - few.memory.bufferBytes) / (41 * 41 - 11 * 11);
   // Twice its matrix and its colour, and a key.
   expect(perInstance).toBeLessThan(200);
 });

@@ -1,9 +1,11 @@
 // On a NullEngine, the CPU scheduler runs as it does for WebGL, but on this thread.
+import { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import { FreeCamera } from '@babylonjs/core/Cameras/freeCamera.js';
 import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { LoadAssetContainerAsync } from '@babylonjs/core/Loading/sceneLoader.js';
 import '@babylonjs/core/Loading/Plugins/babylonFileLoader.js';
 import '@babylonjs/core/Materials/colorCurves.js';
+import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateDecal } from '@babylonjs/core/Meshes/Builders/decalBuilder.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
@@ -127,6 +129,34 @@ describe('the CPU scheduler', () => {
     forget.mockClear();
     for (const mesh of meshes.slice(1)) mesh.dispose();
     expect(forget).toHaveBeenCalledTimes(3);
+  });
+
+  test('has a target that renders once do so again, when the first result arrives', async () => {
+    const source = square(scene);
+    const target = Object.assign(new RenderTargetTexture('once', 8, scene), { renderList: [source] });
+    scene.customRenderTargets.push(target);
+    await settle();
+    const mesh = await TessellatedMesh.create(source, hill);
+    const drawn = [];
+    source.onBeforeDrawObservable.add(() => {
+      if (engine.currentRenderPassId === target.renderPassId) drawn.push(mesh.getTotalIndices() / 3);
+    });
+    target.refreshRate = 0;
+    await settle();
+    mesh.update({ density: fixed(2) });
+    await settle();
+    expect(drawn).toEqual([8, 8 * 24]);
+  });
+
+  test('settles the models of a container, whose own mesh is out of the scene', async () => {
+    const mesh = await TessellatedMesh.create(square(scene), hill);
+    const container = new AssetContainer(scene);
+    container.meshes.push(mesh.sourceMesh);
+    container.removeAllFromScene();
+    container.instantiateModelsToScene();
+    expect(mesh.isSettled).toBe(false);
+    for (let i = 0; i < 100 && !(mesh.isSettled && scene.isReady()); i++) await frame();
+    expect(await frame()).toBe(8 * 24);
   });
 
   test('keeps the last surface when a run fails, and says so once', async () => {

@@ -77,6 +77,7 @@ export class Drawing implements Claimant {
   private fitted: { resolved?: ResolvedSettings; pose?: Pose; version: number } = { version: -1 };
   private readonly ranges: SubMeshRanges;
   private joinedBudget?: TriangleBudget;
+  /** False while the GPU's buffers may be too small, or the worker has not yet caught up for the first time. */
   private isConfirmed = false;
   private drawnOutputs: unknown[] = [];
   private readonly warned = new Set<string>();
@@ -188,7 +189,8 @@ export class Drawing implements Claimant {
 
   /** The third, once the surfaces are made: culls and sorts thin instances. */
   finish(): void {
-    const { cameras, culls } = this.input!;
+    const { cameras, culls, isImmediate } = this.input!;
+    if (!isImmediate) this.isConfirmed ||= this.isSettled;
     this.lists.update(culls && cameras.length === 1 ? cameras[0] : undefined);
     if (this.mesh.getEngine().snapshotRendering) this.followSnapshot();
   }
@@ -271,8 +273,9 @@ export class Drawing implements Claimant {
   }
 
   private noteReport(report: Report): void {
-    this.isConfirmed = !report.growing;
-    this.shared.context.noteReport(report.growing);
+    const { context } = this.shared;
+    if (context.gpu) this.isConfirmed = !report.growing;
+    context.noteReport(!this.isConfirmed);
     if (this.joinedBudget) this.joinedBudget.isStale = true;
     this.shared.noteReport();
   }

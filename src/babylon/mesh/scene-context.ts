@@ -35,7 +35,7 @@ export class SceneContext {
 
   private ready: Promise<void>;
   private hasDrawn = false;
-  /** The render passes that have drawn a surface whose buffers may yet turn out too small. */
+  /** The render passes that have drawn a surface that may yet turn out unfinished. */
   private readonly unconfirmedPasses = new Set<number>();
   private readonly observers: { remove(defer: boolean): void }[];
   private disposed = false;
@@ -95,14 +95,14 @@ export class SceneContext {
     if (!isConfirmed) this.unconfirmedPasses.add(this.scene.getEngine().currentRenderPassId);
   }
 
-  /** A target that renders once, such as a still shadow map, renders again if it drew a surface that was still growing. */
-  noteReport(isGrowing: boolean): void {
+  /** A target that renders once, such as a still shadow map, renders again if it drew a surface that was unfinished. */
+  noteReport(wasUnfinished: boolean): void {
     const passes = this.unconfirmedPasses;
     if (passes.size === 0) return;
-    for (const target of isGrowing ? (this.scene.textures as RenderTargetTexture[]) : [])
+    for (const target of wasUnfinished ? (this.scene.textures as RenderTargetTexture[]) : [])
       if (target.refreshRate === 0 && target.renderPassIds?.some((id) => passes.has(id)))
         target.resetRefreshCounter();
-    if (isGrowing) passes.clear();
+    if (wasUnfinished) passes.clear();
   }
 
   /** Draws that Babylon has recorded in this frame must reach the GPU before their buffers change. */
