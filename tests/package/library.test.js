@@ -280,7 +280,7 @@ test.each([
   ['WebGPU', WEBGPU_FLAGS],
   ['WebGL', WEBGL_FLAGS],
 ])('under %s, each kind of texture is a map the right way up, and is followed', async (engine, args) => {
-  await bundle("import './tests/support/texture-page.js'");
+  await bundle(readFileSync('tests/support/texture-page.js', 'utf8'));
   writeFileSync(join(folder, 'index.html'), pageFor('stdin.js', 32, 32));
   const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
   const run = await runApp(browser, folder, (page) => page.evaluate('tryTextures()')).finally(() =>
