@@ -5,7 +5,7 @@ import { startingSettings } from '../../src/editor/state/example.ts';
 import { exampleNamed, examples } from '../../src/editor/state/examples.ts';
 import { totalStatistics } from '../../src/inspector/total-statistics.ts';
 import { useScene } from '../support/babylon.js';
-import { mapOf, tuples } from '../support/meshes.js';
+import { largestDifference, mapOf, tuples } from '../support/meshes.js';
 import { runExample } from '../support/scripts.js';
 
 const context = useScene();
@@ -126,6 +126,20 @@ test('splat: the rock only rises, and the road lies where its mask does', async 
   expect(withRock.filter((y, i) => y < turf[i] - 1e-5)).toEqual([]);
   expect(shareMoved(withRock)).toBeGreaterThan(0.2);
   expect(shareMoved(withRoad)).toBeCloseTo(0.11, 1);
+});
+
+test('rain: the surface follows its texture as time passes', async () => {
+  const content = await runExample(context.scene, 'rain');
+  const [surface] = content.surfaces;
+  surface.update({ density: { mode: 'none' }, cull: 'none', maxFactor: 1 });
+  surface.sourceMesh.material = context.whiteMaterial();
+  const positionsAfter = async (seconds) => {
+    content.advance(seconds);
+    await context.render();
+    return (await surface.read()).positions;
+  };
+  const moved = largestDifference(await positionsAfter(0), await positionsAfter(0.5));
+  expect([moved > 0.01, moved < 0.16]).toEqual([true, true]);
 });
 
 test('fur: its strands start on the skin, one for each patch at a factor of 1', async () => {

@@ -67,6 +67,7 @@ test('the document takes on the mode and the values that the script sets', async
 test.each([
   ['rock', { mode: 'distance', maxTriangles: 20_000 }],
   ['star', { mode: 'poke' }],
+  ['rain', { mode: 'distance', maxTriangles: 20_000 }],
   ['planet', { parameters: { seaLevel: 0.1 }, maxTriangles: 20_000 }],
 ])('%s: Copy as code makes the same surface', async (name, changes) => {
   const { scene } = context;

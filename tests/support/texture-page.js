@@ -31,15 +31,15 @@ engine.runRenderLoop(() => scene.render());
 const frame = () => new Promise((resolve) => engine.onEndFrameObservable.addOnce(resolve));
 const show = (map) => surface.update({ displacement: { map, scale: 1, midLevel: 0, wrap: 'clamp' } });
 
-/** The heights at the far and the near border, to a tenth, once they are other than `before`. */
-async function borders(before) {
+/** The heights at the far and the near border, to a tenth, once settled. A live texture never is, so it gets some frames to reach `far`. */
+async function borders(far) {
   for (let attempt = 0; ; attempt++) {
     do await frame();
-    while (!surface.isSettled);
+    while (far === undefined && !surface.isSettled);
     const { positions } = await surface.read();
     const at = (z) => positions[positions.findIndex((value, i) => i % 3 === 2 && value === z) - 1];
     const heights = [0.5, -0.5].map((z) => Math.round(10 * at(z)) / 10);
-    if (String(heights) !== String(before) || attempt === 50) return heights;
+    if (far === undefined || heights[0] === far || attempt === 200) return heights;
   }
 }
 
@@ -80,15 +80,15 @@ window.tryTextures = async () => {
   const target = new RenderTargetTexture('target', 4, scene, { type: Constants.TEXTURETYPE_HALF_FLOAT });
   scene.customRenderTargets.push(Object.assign(target, { renderList: [], clearColor: new Color4(2.5) }));
   await show(target);
-  seen.target = await borders([0, 0]);
+  seen.target = await borders(2.5);
 
   let red = 0.8;
   const video = Object.assign(document.createElement('video'), { srcObject: picture.captureStream() });
   scene.onBeforeRenderObservable.add(() => paint(picture.getContext('2d'), red));
   await show(new VideoTexture('video', video, scene, false, false, undefined, { muted: true }));
-  seen.video = await borders([0, 0]);
+  seen.video = await borders(red);
   red = 0.2;
-  seen.nextFrame = await borders(seen.video);
+  seen.nextFrame = await borders(red);
   return seen;
 };
 window.scene = scene;

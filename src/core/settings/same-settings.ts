@@ -1,6 +1,6 @@
 /** Compares settings by value, and their maps and typed arrays by identity. */
 export function sameSettings(a: unknown, b: unknown, holdsMaps = false): boolean {
-  if (!isGroup(a) || !isGroup(b)) return a === b;
+  if (a === b || !isGroup(a) || !isGroup(b)) return a === b;
   return Object.keys({ ...a, ...b }).every((key) =>
     holdsMaps || ['map', 'mask', 'program'].includes(key)
       ? a[key] === b[key]

@@ -1,6 +1,8 @@
 /** Writes the current settings as code for another application. */
 import type { HookProgram } from '../../babylon/index.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
+import { isFollowed } from '../../babylon/textures/is-followed.ts';
+import { channelsOf, withMaps } from '../../core/settings/maps.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
 import type { Settings } from '../../core/types.ts';
 import { parallaxFor, settingsFor, type MeshInputs } from '../state/mesh-settings.ts';
@@ -11,12 +13,17 @@ import { withParameters } from '../state/code.ts';
 
 /** The variables that stand for what is too large to write out. */
 const inputs: Record<string, [variable: string, meaning: string]> = {
-  'displacement.map': ['heightMap', '{ width, height, data }, with data a Float32Array'],
+  'displacement.map': ['heightMap', 'a URL, a texture, or { width, height, data } with data a Float32Array'],
   'displacement.mask': ['mask', 'such a map, from 0 to 1'],
   'stamp.map': ['stampMap', 'an RGBA map or a GPUTexture'],
   'density.factors': ['factors', 'a Float32Array, with four for each triangle and six for each quad'],
 };
 const LINE_LENGTH = 76;
+/** They stand for textures, which only a scene can resolve. */
+const blanks = {
+  1: { width: 1, height: 1, data: new Float32Array(1) },
+  4: { width: 1, height: 1, data: new Float32Array(4) },
+};
 
 /** Drops each field whose absence changes nothing. */
 function withoutDefaults(given: Settings): Settings {
@@ -25,10 +32,15 @@ function withoutDefaults(given: Settings): Settings {
   const factors = 'factors' in given.density ? given.density.factors.length : 4;
   const quadCount = (factors % 4) / 2;
   const counts = { patchCount: (factors + 2 * quadCount) / 4, quadCount };
-  const wanted = resolveSettings(given, counts);
+  const resolved = (own: Settings): unknown =>
+    resolveSettings(
+      withMaps(own, (map, field, owner) => (isFollowed(map, field) ? blanks[channelsOf(field, owner)] : map)),
+      counts,
+    );
+  const wanted = resolved(given);
   const isSame = (): boolean => {
     try {
-      return sameSettings(resolveSettings(settings, counts), wanted);
+      return sameSettings(resolved(settings), wanted);
     } catch {
       return false;
     }

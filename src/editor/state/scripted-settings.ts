@@ -45,7 +45,7 @@ export function commonSettings(parts: MeshInputs[]): ScriptSettings {
   return {
     ...filtered(all[0], (key, value) => all.every((other) => sameSettings(other[key], value))),
     displacement: filtered(all[0]?.displacement, (key, value) =>
-      all.every((other) => sameSettings(other.displacement?.[key], value)),
+      all.every((other) => sameSettings({ [key]: other.displacement?.[key] }, { [key]: value })),
     ),
   };
 }
