@@ -54,6 +54,8 @@ test('groups, layers and tiles come back as one mesh with the same triangles, an
     before.groupSizes,
   ]);
   expect(JSON.stringify(parseGlb(glb).json).match(/"packed"/g)).toHaveLength(2);
+  const { warnings } = await readFilesWith(tasks, context.scene, [new File([glb], 'app.glb')], 'low');
+  expect(warnings).toEqual(['app.glb opens without its saved tessellation.']);
 });
 
 test('lengths and places in the world follow the model from the editor’s size back to its own', async () => {

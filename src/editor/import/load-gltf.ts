@@ -5,6 +5,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
 import { registeredGLTFExtensions } from '@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry.js';
 import { GLTFLoaderAnimationStartMode } from '@babylonjs/loaders/glTF/glTFFileLoader.js';
+import { SAVED_KEY } from '../../babylon/mesh/saving.ts';
 import { asGlb, IGNORED_EXTENSIONS, inspectGltf, sourcesOf } from '../../io/read/gltf-contents.ts';
 import type { GltfContents } from '../../io/read/gltf-contents.ts';
 import { reportDracoFailures } from './draco.ts';
@@ -65,6 +66,8 @@ export async function loadGltf(
   for (const { name, contents } of images) await checkTexture(scene, name, contents);
   const container = await loadContainer(scene, gltf);
   try {
+    if (container.getNodes().some(({ metadata }) => metadata?.gltf?.extras?.[SAVED_KEY]))
+      omitted.push('its saved tessellation');
     if (await mergePrimitives(container, tasks)) omitted.push('its points and lines');
     return { container, used, missing, omitted };
   } catch (error) {
