@@ -16,7 +16,6 @@ export interface EditCost {
 
 const [SIDE, EDIT, CELLS] = [4096, 32, 8];
 const NAME = 'A 32² edit of a 4,096² field';
-const WARM_UP = 20;
 
 const densities: Density[] = [
   { mode: 'none' },
@@ -57,10 +56,15 @@ export async function measureEditCost(device: GPUDevice, runs: number): Promise<
   const costs: EditCost[] = [];
   for (const [name, settings] of modes) {
     const displacement = { map, scale: 0.02, prefilter: true };
-    const tessellator = await Tessellator.create(device, plane(CELLS, CELLS), { ...settings, displacement });
+    const tessellator = await Tessellator.create(device, plane(CELLS, CELLS), {
+      ...settings,
+      displacement,
+      maxTriangles: 100_000,
+    });
     await runToFullSize(device, tessellator, view);
+    // The first half of the runs only warm the code up.
     const [times, uploads]: number[][] = [[], []];
-    for (let run = 0; run < WARM_UP + runs; run++) {
+    for (let run = 0; run < 2 * runs; run++) {
       for (let row = region.y; row < region.y + EDIT; row++)
         data.fill(Math.sin(run), row * SIDE + region.x, row * SIDE + region.x + EDIT);
       const encoder = device.createCommandEncoder();
@@ -75,7 +79,7 @@ export async function measureEditCost(device: GPUDevice, runs: number): Promise<
       await tessellator.stats();
     }
     tessellator.dispose();
-    costs.push({ name, milliseconds: median(times.slice(WARM_UP)), bytes: Math.max(...uploads) });
+    costs.push({ name, milliseconds: median(times.slice(runs)), bytes: Math.max(...uploads) });
   }
   return costs;
 }

@@ -1,12 +1,15 @@
 /** Generates UVs from positions in the world, which is left-handed with Y up. V runs down. */
 import type { Bounds } from '../core/types.ts';
+import { atlasOf } from './atlas.ts';
 
 type Point = [number, number, number];
 /** U is NaN on an axis, where every angle is right. */
 type Uv = [number, number];
 
 export interface Projection {
-  mapping: 'triplanar' | 'planar' | 'cylindrical' | 'spherical';
+  mapping: 'triplanar' | 'planar' | 'cylindrical' | 'spherical' | 'atlas';
+  /** Of the map that an atlas is for, in texels. */
+  side?: number;
   /** Of the whole model, so that the pattern runs on from mesh to mesh. */
   bounds: Bounds;
 }
@@ -75,13 +78,15 @@ function boxUvs([a, b, c]: Point[], length: number): Uv[] {
 export function project(
   positions: Float32Array,
   indices: Uint32Array,
-  { mapping, bounds }: Projection,
+  { mapping, bounds, side = 1024 }: Projection,
 ): Projected {
   const [size, length] = [sizeOf(bounds), tileLength(bounds)];
   const centre = size.map((side, axis) => (mapping === 'triplanar' ? 0 : bounds.min[axis] + side / 2));
   const pointAt = (vertex: number): Point =>
     centre.map((at, axis) => positions[3 * vertex + axis] - at) as Point;
-  const uvsOf = (points: Point[]): Uv[] => {
+  const atlas = mapping === 'atlas' ? atlasOf(positions, indices, side) : undefined;
+  const uvsOf = (points: Point[], first: number): Uv[] => {
+    if (mapping === 'atlas') return [first, first + 1, first + 2].map(atlas!);
     if (mapping === 'triplanar') return boxUvs(points, length);
     const uvs = points.map((point) => projectors[mapping](point, size));
     return mapping === 'planar' ? uvs : unwrap(uvs);
@@ -101,7 +106,7 @@ export function project(
   const split = new Uint32Array(indices.length);
   for (let first = 0; first < indices.length; first += 3) {
     const corners = [indices[first], indices[first + 1], indices[first + 2]];
-    uvsOf(corners.map(pointAt)).forEach((uv, k) => (split[first + k] = vertexFor(corners[k], uv)));
+    uvsOf(corners.map(pointAt), first).forEach((uv, k) => (split[first + k] = vertexFor(corners[k], uv)));
   }
   return { uvs: new Float32Array(uvs), indices: split, origins: new Uint32Array(origins) };
 }

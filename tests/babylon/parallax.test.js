@@ -6,7 +6,7 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
-import { setParallax, TessellatedMesh } from '../../src/babylon/index.ts';
+import { HeightField, setParallax, TessellatedMesh } from '../../src/babylon/index.ts';
 import { useScene } from '../support/babylon.js';
 import { mapOf } from '../support/meshes.js';
 
@@ -62,6 +62,21 @@ async function errorsAgainstMesh(mesh, displacement) {
     return Math.max(...(await bandEdges()).map((row, i) => Math.abs(row - truth[i])));
   };
 }
+
+test('parallax follows an edit of its height field', async () => {
+  const mesh = bandedGround();
+  const map = new HeightField({ ...waves, data: waves.data.slice() });
+  const edgesWith = (map) => {
+    setParallax(mesh, { method: 'occlusion', displacement: { ...displacement, map } });
+    return bandEdges();
+  };
+  const before = await edgesWith(map);
+  for (let row = 40; row < 90; row++) map.data.fill(1.2, 128 * row + 20, 128 * row + 70);
+  map.changed({ x: 20, y: 40, width: 50, height: 50 });
+  const after = await bandEdges();
+  expect(after).not.toEqual(before);
+  expect(after).toEqual(await edgesWith({ ...waves, data: map.data }));
+});
 
 const mapUvs = (mesh, change) => mesh.setVerticesData('uv', mesh.getVerticesData('uv').map(change));
 

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { decode, encode } from 'fast-png';
 import jpeg from 'jpeg-js';
 import { dataPath, testWithData } from '../support/data.js';
+import { cube, tuples, unindexed } from '../support/meshes.js';
 import { changedShare, useEditor } from '../support/use-editor.js';
 
 const open = useEditor();
@@ -77,4 +78,36 @@ test('the worker reads a set in every format, and what is not used is named', as
   expect(message).toContain('Nothing was read from T_Rock_S.dds.');
   for (const name of ['D.tga', 'H.tif', 'ORM.exr', 'N.png'])
     expect(await editor.page.getByAltText(`T_Rock_${name}`).count()).toBe(1);
+});
+
+test('a drag sculpts a model without UVs in one place, and the stroke survives undo and a reload', async () => {
+  const editor = await open('?example=star&code=hidden', { width: 760, height: 560 });
+  const { positions } = unindexed(cube());
+  const facets = tuples(positions, 9).map(
+    (corners) =>
+      `facet normal 0 0 0\nouter loop\n${[0, 3, 6].map((at) => `vertex ${corners.slice(at, at + 3).join(' ')}\n`).join('')}endloop\nendfacet\n`,
+  );
+  await editor.openFiles(file('cube.stl', `solid\n${facets.join('')}endsolid`));
+  expect(await editor.choose('Brush', 'Raise')).toBe('ready');
+  const plain = await editor.picture();
+
+  const { page } = editor;
+  const { x, y, width, height } = await page.locator('#scene').boundingBox();
+  await page.mouse.move(x + 0.45 * width, y + 0.5 * height);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.45 * width, y + 0.65 * height, { steps: 2 });
+  await page.mouse.up();
+  await page.mouse.move(0, 0);
+  await editor.settled();
+  const sculpted = await editor.picture();
+  expect(changedShare(plain, sculpted, [0.3, 0.6])).toBeGreaterThan(0.005);
+  // The camera has not turned, and no other part has moved.
+  expect(changedShare(plain, sculpted, [0.65, 1])).toBeLessThan(0.002);
+
+  await editor.press('ControlOrMeta+Z');
+  expect(changedShare(plain, await editor.picture())).toBeLessThan(0.001);
+  await editor.press('ControlOrMeta+Shift+Z');
+  await page.reload();
+  await editor.settled();
+  expect(changedShare(sculpted, await editor.picture())).toBeLessThan(0.001);
 });

@@ -1,4 +1,5 @@
 import type { Scene } from '@babylonjs/core/scene.js';
+import { keptCopy } from '../../io/read/side-files.ts';
 import type { EditorDocument } from '../state/document.ts';
 import { imagesIn, setsOf, withSlots } from '../state/map-choices.ts';
 import { exampleNamed } from '../state/examples.ts';
@@ -7,7 +8,7 @@ import { MapFiles, readMapFile } from '../scene/maps/map-files.ts';
 import { exampleInput } from '../scene/scene-input.ts';
 import { readFiles } from './open-files.ts';
 import type { SceneInput } from '../scene/content.ts';
-import type { Project, StoredDocument } from './format.ts';
+import { imagesNamedBy, type Project, type StoredDocument } from './format.ts';
 
 /** The files that documents name. None is forgotten, since an undo may bring its document back. */
 export class Assets {
@@ -41,6 +42,8 @@ export class Assets {
       const found = Object.entries(set.slots).filter(([, name]) => names.has(name));
       maps = withSlots(maps, set, Object.fromEntries(found.map(([slot, name]) => [slot, names.get(name)])));
     }
+    for (const name of Object.values(document.maps?.sculpt?.files ?? {}))
+      this.images.sculpts.set(name, await keptCopy(images.get(name)!));
     return {
       ...document,
       model: document.model === undefined ? undefined : this.addModel(model),
@@ -50,11 +53,13 @@ export class Assets {
 
   projectOf(document: EditorDocument): Project {
     const model = this.models.get(document.model ?? '') ?? [];
-    const names = imagesIn(document.maps);
+    const names = imagesNamedBy(document);
     return {
       document: { ...document, model: model[0]?.name },
       model,
-      images: new Map(names.map((name) => [name, this.images.get(name).file])),
+      images: new Map(
+        names.map((name) => [name, this.images.sculpts.get(name) ?? this.images.get(name).file]),
+      ),
     };
   }
 

@@ -11,7 +11,7 @@ import { FIRST_TILE, LAST_TILE } from '../../io/images/tiles.ts';
 import { tabs } from '../state/code.ts';
 import { checkDisplacement, type EditorDocument } from '../state/document.ts';
 import { examples } from '../state/examples.ts';
-import type { MapChoices } from '../state/map-choices.ts';
+import { imagesIn, type MapChoices } from '../state/map-choices.ts';
 import { modeNames, modes, type DensityName } from '../state/modes.ts';
 
 /** A new mode or an optional setting keeps it. Raise it only when a stored value changes its meaning. */
@@ -30,9 +30,15 @@ export interface Project {
   document: StoredDocument;
   /** The model itself comes first. */
   model: File[];
-  /** By the names in the document's slots. */
+  /** By their names in the document. */
   images: Map<string, File>;
 }
+
+/** The images that a document names: those in its slots, and its sculpted maps. */
+export const imagesNamedBy = ({ maps }: StoredDocument): string[] => [
+  ...imagesIn(maps),
+  ...Object.values(maps?.sculpt?.files ?? {}),
+];
 
 const within = ({ min, max }: { min: number; max: number }): v.GenericSchema =>
   v.pipe(v.number(), v.minValue(min), v.maxValue(max));
@@ -120,6 +126,10 @@ const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
     mapping: keyOf<MapChoices['mapping']>({ uv: 1, triplanar: 1, planar: 1, cylindrical: 1, spherical: 1 }),
     vectors: keyOf(choiceSpecs.vectors.options),
     flatBase: v.boolean(),
+    sculpt: v.object({
+      depth: within({ min: 1e-30, max: numberSpecs.scale.max }),
+      files: v.record(v.string(), v.string()),
+    }),
   } satisfies Record<keyof MapChoices, v.GenericSchema>),
   maxTriangles: within(numberSpecs.maxTriangles),
   maxFactor: within(numberSpecs.maxFactor),

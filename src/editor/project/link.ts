@@ -2,9 +2,9 @@
 import { zlibSync } from 'fflate';
 import { withEditsRun } from '../state/code.ts';
 import type { EditorDocument } from '../state/document.ts';
-import { imagesIn } from '../state/map-choices.ts';
 import {
   checkDocumentLength,
+  imagesNamedBy,
   MAX_DOCUMENT_LENGTH,
   readDocument,
   writeDocument,
@@ -17,8 +17,8 @@ const PREFIX = '#project=';
 export const isLink = (fragment: string): boolean => fragment.startsWith(PREFIX);
 
 /** The files that a document needs, none of which a link can carry. */
-export const filesNamedBy = ({ model, maps }: StoredDocument): { name: string }[] =>
-  [...new Set([model ?? [], imagesIn(maps)].flat())].map((name) => ({ name }));
+export const filesNamedBy = (document: StoredDocument): { name: string }[] =>
+  [...new Set([document.model ?? [], imagesNamedBy(document)].flat())].map((name) => ({ name }));
 
 /** It has the code as the tabs show it. */
 export function writeLink(document: EditorDocument): string {
@@ -51,6 +51,6 @@ export async function readLink(fragment: string): Promise<{ project: Project; mi
   checkDocumentLength(fragment.length / 4);
   // Messages often end a link with the punctuation after it.
   const stored = readDocument(await unpack(fragment.slice(PREFIX.length).replace(/[.,;:!?)>\]]{1,3}$/, '')));
-  const document = { ...stored, maps: { ...stored.maps, slots: {}, sets: undefined } };
+  const document = { ...stored, maps: { ...stored.maps, slots: {}, sets: undefined, sculpt: undefined } };
   return { project: { document, model: [], images: new Map() }, missing: filesNamedBy(stored) };
 }

@@ -2,9 +2,8 @@
 import { checkBytes } from '../../io/limits.ts';
 import { baseName, pathOf, withPath } from '../../io/read/side-files.ts';
 import type { Entries } from '../../io/read/unzip.ts';
-import { imagesIn } from '../state/map-choices.ts';
 import { inImportWorker } from '../workers.ts';
-import { checkDocumentLength, readDocument, writeDocument, type Project } from './format.ts';
+import { checkDocumentLength, imagesNamedBy, readDocument, writeDocument, type Project } from './format.ts';
 
 export const PROJECT_EXTENSION = '.tessellation';
 const DOCUMENT = 'project.json';
@@ -47,7 +46,7 @@ export function projectFrom(json: string, entries: Entries): Project {
   const lost =
     first < 0 && document.model !== undefined
       ? document.model
-      : imagesIn(document.maps).find((name) => !images.has(name));
+      : imagesNamedBy(document).find((name) => !images.has(name));
   if (lost !== undefined) throw new Error(`it is damaged: ${lost} is missing from it.`);
   return { document, model: first < 0 ? [] : [model[first], ...model.toSpliced(first, 1)], images };
 }

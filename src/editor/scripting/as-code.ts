@@ -15,6 +15,8 @@ import { withParameters } from '../state/code.ts';
 const inputs: Record<string, [variable: string, meaning: string]> = {
   'displacement.map': ['heightMap', 'a URL, a texture, or { width, height, data } with data a Float32Array'],
   'displacement.mask': ['mask', 'such a map, from 0 to 1'],
+  'displacement.layers[].map': ['layerMap', 'such a map for each layer, such as what you have sculpted'],
+  'displacement.layers[].mask': ['layerMask', 'such a map for each layer, from 0 to 1'],
   'stamp.map': ['stampMap', 'an RGBA map or a GPUTexture'],
   'density.factors': ['factors', 'a Float32Array, with four for each triangle and six for each quad'],
 };

@@ -10,6 +10,7 @@ import planet from '../../../assets/examples/planet.scene.js';
 import planetHooks from '../../../assets/examples/planet.wgsl';
 import rain from '../../../assets/examples/rain.scene.js';
 import rock from '../../../assets/examples/rock.scene.js';
+import sculpt from '../../../assets/examples/sculpt.scene.js';
 import snow from '../../../assets/examples/snow.scene.js';
 import splat from '../../../assets/examples/splat.scene.js';
 import star from '../../../assets/examples/star.scene.js';
@@ -290,6 +291,24 @@ export const examples: Example[] = [
       phong: { strength: 0.75 },
       local: { factor: high ? 56 : 32, center: [0, 0, -1], innerRadius: 1.5, outerRadius: 4 },
       poke: { length: 0.1, target: 'tessellated', factor: 3 },
+    }),
+  },
+  {
+    name: 'sculpt',
+    title: 'Clay',
+    description:
+      'Drag on the clay to raise it, with Ctrl to lower it and Shift to smooth it. ' +
+      'Each stroke edits a height map in place, and only the texels under the brush are uploaded.',
+    mode: 'pn',
+    script: sculpt,
+    displacement: { scale: 0.3, midLevel: 0.5, wrap: 'clamp', normals: 'displaced' },
+    defaults: (high) => ({
+      fixed: { factor: high ? 36 : 12 },
+      distance: { factor: high ? 48 : 16, minDistance: 3.5, maxDistance: 10 },
+      edge: { pixels: high ? 3 : 6 },
+      phong: { strength: 1 },
+      local: { factor: high ? 36 : 20, center: [0.6, 0, -0.85], innerRadius: 0.2, outerRadius: 0.55 },
+      poke: { length: 0.12, target: 'input', factor: 2 },
     }),
   },
 ];

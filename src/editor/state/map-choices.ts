@@ -1,6 +1,7 @@
 import type { Displacement } from '../../core/types.ts';
 import { plainLevels, type Levels } from '../../io/images/heights.ts';
 import type { Slot } from '../../io/images/slots.ts';
+import type { SculptChoices } from './sculpt.ts';
 
 export type Mapping = 'uv' | 'triplanar' | 'planar' | 'cylindrical' | 'spherical';
 
@@ -28,6 +29,8 @@ export interface MapChoices extends Levels {
   mapping: Mapping;
   vectors: NonNullable<Displacement['vectors']>;
   flatBase: boolean;
+  /** Present once the user has taken up a brush. */
+  sculpt?: SculptChoices;
 }
 
 export const plainMaps: MapChoices = {

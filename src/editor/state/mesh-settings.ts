@@ -5,6 +5,7 @@ import type { Displacement, Settings } from '../../core/types.ts';
 import type { TileGrid } from '../../io/images/tiles.ts';
 import type { DisplacementOptions, EditorDocument } from './document.ts';
 import { modes, type DensityName, type ModeName } from './modes.ts';
+import { withSculpted, type Sculpted } from './sculpt.ts';
 
 /** On a rough surface, edges of this many pixels look about as good as an error of one. */
 export const EDGE_PER_ERROR = 2;
@@ -29,6 +30,7 @@ export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'fla
   share?: number;
   /** What the script sets for it, in place of the panel. The object is the script's, and may change. */
   scripted?: ScriptSettings;
+  sculpted?: Sculpted;
 }
 
 /** Which of the document's densities a mode uses. */
@@ -96,7 +98,7 @@ export function settingsFor(
   const { density, ...densityOptions } = document.densities[densityOf(document, name)];
   // Adaptive density measures the surface's error, which says nothing of how many strands there should be.
   const needsStrandDensity = density.mode === 'adaptive' && isolines?.length;
-  return {
+  const settings: Settings = {
     restDensity: undefined,
     density: needsStrandDensity ? { mode: 'edge', pixels: EDGE_PER_ERROR * density.errorPixels } : density,
     ...densityOptions,
@@ -113,6 +115,7 @@ export function settingsFor(
     ...(name === document.mode && part.scripted),
     displacement: movesVertices ? displacementFor(relief, part) : undefined,
   };
+  return movesVertices ? withSculpted(settings, part.sculpted, part.unit) : settings;
 }
 
 /** A value for each of the program's parameters, and for no other. */

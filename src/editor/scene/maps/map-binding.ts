@@ -6,6 +6,8 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { heightRange } from '../../../core/heightfield/range.ts';
 import type { Bounds } from '../../../core/types.ts';
 import { listNames } from '../../../io/file-roles.ts';
+import { sideFor } from '../../sculpt/layer.ts';
+import { Sculpture } from '../../sculpt/sculpture.ts';
 import type { DisplacementOptions } from '../../state/document.ts';
 import type { Part, SceneContent } from '../content.ts';
 import { imagesIn, setsOf, type MapChoices, type Mapping } from '../../state/map-choices.ts';
@@ -27,6 +29,7 @@ const mapsOf = (maps: MapsByMaterial, material?: Material | null): LoadedMaps =>
 export class MapBinding {
   /** What the choices ask for that this scene cannot have. */
   notes: string[] = [];
+  readonly sculpture: Sculpture;
 
   private readonly own: Part[];
   private readonly bounds: Bounds;
@@ -34,7 +37,7 @@ export class MapBinding {
   private readonly loader: MapLoader;
   private readonly ownCaption: string;
   /** The copy that stands in for each part's own mesh, and the mapping that made its UVs. */
-  private readonly copies = new Map<Mesh, { mesh: Mesh; uvs: Mapping; isTurned: boolean }>();
+  private readonly copies = new Map<Mesh, { mesh: Mesh; uvs: Mapping | 'atlas'; isTurned: boolean }>();
   /** By the name of each material that has sets of its own, and under none for all others. */
   private maps: MapsByMaterial = new Map([[undefined, {}]]);
   private following: BaseTexture[];
@@ -54,6 +57,7 @@ export class MapBinding {
     this.bounds = worldBounds(meshes);
     this.materials = materialsOf(meshes);
     this.loader = new MapLoader(meshes[0].getScene(), files);
+    this.sculpture = new Sculpture(files);
     this.following = this.findFollowing();
   }
 
@@ -82,6 +86,7 @@ export class MapBinding {
     const meshesBefore = this.content.parts.map(({ mesh }) => mesh);
     const parts: Part[] = [];
     for (const own of this.own) parts.push(await this.partFor(own, usable, maps, notes));
+    await this.sculpture.follow(parts, choices.sculpt);
     this.content.parts = parts;
     this.maps = maps;
     this.paint();
@@ -210,12 +215,16 @@ export class MapBinding {
       (isTriplanar && takesMask && has('mask')) || !(map ?? (has('color') || has('orm') || has('normals')));
     if (isCopied && !['uv', 'triplanar'].includes(choices.mapping))
       notes.add('A mesh with instances or clones keeps its own UVs. Triplanar mapping needs none.');
-    const uvs = keepsUvs || isCopied ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
+    const mapped = keepsUvs || isCopied ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
+    // A brush needs UVs that do not overlap.
+    const uvs: Mapping | 'atlas' =
+      choices.sculpt && isTriplanar && !(takesMask && has('mask')) && !isCopied ? 'atlas' : mapped;
     const copy = this.copies.get(own.mesh);
     if (uvs === 'uv' && !isTurned && !(has('normals') && hasTangents(own.mesh) && !isCopied))
       this.copies.delete(own.mesh);
     else if (copy?.uvs !== uvs || copy.isTurned !== isTurned) {
-      const projection = uvs === 'uv' ? undefined : { mapping: uvs, bounds: this.bounds };
+      const projection =
+        uvs === 'uv' ? undefined : { mapping: uvs, bounds: this.bounds, side: sideFor(this.own.length) };
       this.copies.set(own.mesh, { mesh: await remappedMesh(own.mesh, projection, turn), uvs, isTurned });
     }
     const mesh = this.copies.get(own.mesh)?.mesh ?? own.mesh;

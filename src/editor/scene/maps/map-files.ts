@@ -26,6 +26,8 @@ export async function readImages(scene: Scene, files: File[]): Promise<MapFile[]
 
 /** Every image that has been opened, by the name that documents know it by. A name never changes its meaning. */
 export class MapFiles {
+  /** The sculpted maps after each stroke, which no slot takes. */
+  readonly sculpts = new Map<string, File>();
   private readonly byName = new Map<string, MapFile>();
 
   get names(): string[] {

@@ -12,7 +12,7 @@ export { scaleMaps } from './maps/scale-maps.ts';
 export { snowMaps } from './maps/snow-maps.ts';
 export { terrainMaps } from './maps/terrain-maps.ts';
 export { createBall } from './shapes/ball.ts';
-export { ATLAS_WIDTH } from './shapes/cube-atlas.ts';
+export { ATLAS_WIDTH, atlasDirection } from './shapes/cube-atlas.ts';
 export { createGround } from './shapes/ground.ts';
 export { createKnot } from './shapes/knot.ts';
 export { Ball } from './snow/ball.ts';

@@ -23,6 +23,7 @@ import { NEEDS_WEBGPU, obstacleIn } from '../../state/needs-webgpu.ts';
 import { commonSettings, scriptedNames } from '../../state/scripted-settings.ts';
 import type { SceneContent } from '../../scene/content.ts';
 import { MappingLines, ParallaxNote } from './mapping-lines.tsx';
+import { SculptLines } from './sculpt-lines.tsx';
 import { SlotLines } from './slot-lines.tsx';
 import { useEditorValue } from '../hooks.ts';
 import { ActivityLines } from './activity-lines.tsx';
@@ -194,6 +195,9 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
             <ActivityLines editor={editor} document={document} />
           </AccordionSection>
         )}
+        <AccordionSection title="Sculpt">
+          <SculptLines editor={editor} document={document} />
+        </AccordionSection>
         <AccordionSection title="View">
           <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => edit(editor, { split })} />
           {document.split && (
