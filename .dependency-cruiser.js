@@ -37,6 +37,7 @@ export default {
       {
         path: folders('io'),
         dynamic: false,
+        dependencyTypesNot: ['type-only', 'type-import'],
       },
     ),
     forbid('gpu-cpu-apart', 'Move what the two share to a folder beside them.', '^src/core/(gpu|cpu)/', {

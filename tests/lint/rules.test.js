@@ -40,6 +40,7 @@ test('each rule for imports refuses what it should, and nothing else', () => {
     ]),
     ['babylon/eager.ts', "import '../io/leaf.ts';", 'io-on-demand'],
     ['babylon/lazy.ts', "import('../io/leaf.ts'); import '../runtime/leaf.ts';"],
+    ['babylon/types.ts', "export type Leaf = typeof import('../io/leaf.ts');"],
     ['babylon/pane.ts', "import 'react';", 'no-user-interface'],
     ['editor/down.ts', "import '../babylon/leaf.ts'; import '../io/leaf.ts'; import 'react';"],
   ];
