@@ -254,3 +254,16 @@ test('batched meshes share a budget, hide and show, and draw as wireframes', asy
   for (const mesh of meshes) mesh.sourceMesh.dispose();
   expect(largestDifference((await context.render()).data, batched.data)).toBe(0);
 });
+
+test('meshes that join a batch in the middle of a frame leave its recorded draws valid', async () => {
+  const source = place(0);
+  await TessellatedMesh.create(source, { density: fixed(2) });
+  const clones = Array.from({ length: 12 }, (_, i) => Object.assign(source.clone(''), { isVisible: i < 3 }));
+  const { covered } = await context.render();
+  context.scene.onAfterDrawPhaseObservable.addOnce(() => {
+    for (const clone of clones) clone.isVisible = true;
+    clones[11].render(clones[11].subMeshes[0], false);
+  });
+  context.frame();
+  expect((await context.pixels()).covered).toBe(covered);
+});

@@ -195,6 +195,8 @@ export class GpuScheduler implements Scheduler {
   }
 
   private addToBatches(key: string, surfaces: Surface[], batch?: BatchRunner): void {
+    // A batch that grows replaces the buffer of its draw arguments.
+    this.host.flush();
     for (const surface of surfaces) {
       this.release(surface);
       if (batch && this.runners.has(batch) && batch.add(surface)) {
