@@ -1,3 +1,4 @@
+import { Buffer } from '@babylonjs/core/Buffers/buffer.js';
 import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
 import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
 import '@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js';
@@ -166,39 +167,47 @@ test.each(['instances', 'thin instances'])(
   },
 );
 
-test.each(['instances', 'thin instances'])(
-  'one of the %s that is out of view throws its displaced shadow into view',
-  async (kind) => {
-    const { scene } = context;
-    const sun = new DirectionalLight('sun', new Vector3(1, -0.4, 0), scene);
-    Object.assign(sun, {
-      position: new Vector3(-8, 3.2, 0),
-      shadowMinZ: 0,
-      shadowMaxZ: 16,
-      shadowFrustumSize: 8,
-    });
-    const floor = Object.assign(context.ground(2), {
-      material: new StandardMaterial('lit', scene),
-      receiveShadows: true,
-    });
-    floor.position.x = 3;
-    const source = context.ground(1.5, 2);
-    const shadows = Object.assign(new ShadowGenerator(512, sun), { bias: 0.005 }).addShadowCaster(source);
-    source.position.z = kind === 'instances' ? 30 : 0;
-    if (kind === 'instances')
-      shadows.addShadowCaster(Object.assign(source.createInstance('near'), { position: Vector3.Zero() }));
-    else source.thinInstanceAdd([Matrix.Translation(0, 0, 30), Matrix.Identity()]);
-    context.lookAt([3, 1.5, -0.001], [3, 0, 0]);
-    await TessellatedMesh.create(source, {
-      density: { mode: 'edge', pixels: 4 },
-      displacement: spiked(2),
-      cull: 'drop',
-    });
-    const picture = await context.render();
-    expect(picture.at([3, 0, 0])[0]).toBeLessThan(10);
-    expect(picture.at([3, 0, 0.55])[0]).toBeGreaterThan(80);
-  },
-);
+test.each([
+  ['instances', [30, 0]],
+  ['instances', [0, 30]],
+  ['instances', [0]],
+  ['thin instances', [30, 0]],
+  ['thin instances', [0, 30]],
+  ['thin instances', [0]],
+])('one of the %s at %j that is out of view throws its displaced shadow into view', async (kind, depths) => {
+  const { scene } = context;
+  const sun = new DirectionalLight('sun', new Vector3(1, -0.4, 0), scene);
+  Object.assign(sun, {
+    position: new Vector3(-8, 3.2, 0),
+    shadowMinZ: 0,
+    shadowMaxZ: 16,
+    shadowFrustumSize: 8,
+  });
+  const floor = Object.assign(context.ground(2), {
+    material: new StandardMaterial('lit', scene),
+    receiveShadows: true,
+  });
+  floor.position.x = 3;
+  // No input vertex lies under the spike.
+  const source = context.ground(1.5, 3);
+  const shadows = Object.assign(new ShadowGenerator(512, sun), { bias: 0.005 }).addShadowCaster(source);
+  source.isVisible = kind !== 'instances';
+  for (const z of depths)
+    if (source.isVisible) source.thinInstanceAdd(Matrix.Translation(0, 0, z));
+    else
+      shadows.addShadowCaster(
+        Object.assign(source.createInstance(''), { position: new Vector3(0, 0, z), isVisible: true }),
+      );
+  context.lookAt([3, 1.5, -0.001], [3, 0, 0]);
+  await TessellatedMesh.create(source, {
+    density: { mode: 'edge', pixels: 1 },
+    displacement: spiked(2),
+    cull: 'drop',
+  });
+  const picture = await context.render();
+  expect(picture.at([3, 0, 0])[0]).toBeLessThan(10);
+  expect(picture.at([3, 0, 0.55])[0]).toBeGreaterThan(80);
+});
 
 test('thin instances follow edits of their matrices and colours', async () => {
   context.lookAt([0, 2, -14], [0, 0, 0]);
@@ -268,4 +277,14 @@ test('as instances pass from level to level, few of their pixels change', async 
     if (last) expect(differingPixels(picture, last)).toBeLessThan(0.02 * picture.covered);
     last = picture;
   }
+});
+
+test('instances that only a shader places are not culled by the place of their source', async () => {
+  const source = Object.assign(ball(), { alwaysSelectAsActiveMesh: true, forcedInstanceCount: 2 });
+  const matrices = [-2, 2].flatMap((x) => [...Matrix.Translation(x, 0, 30).m]);
+  const buffer = new Buffer(context.engine, matrices, false, 16, false, true);
+  for (let i = 0; i < 4; i++) source.setVerticesBuffer(buffer.createVertexBuffer(`world${i}`, 4 * i, 4));
+  context.lookAt([0, 0, 20], [0, 0, 30]);
+  await TessellatedMesh.create(source, edge);
+  expect((await context.render()).at([2, 0, 30])).toEqual([255, 255, 255]);
 });

@@ -13,6 +13,8 @@ export class MeshPlacements implements Placements {
   parent: ArrayLike<number> = identity;
   version = 0;
   isThin = false;
+  isInstanced = false;
+  hasUnknown = false;
   private readonly meshes: AbstractMesh[] = [];
   private readonly worlds: number[] = [];
   private indices?: Map<AbstractMesh, number>;
@@ -43,6 +45,8 @@ export class MeshPlacements implements Placements {
     this.matrices = matrices;
     this.parent = isThin ? this.worlds : identity;
     this.isThin = isThin;
+    this.isInstanced = mesh.hasThinInstances || meshes.length > 1 || meshes[0]?.isAnInstance;
+    this.hasUnknown = mesh.hasThinInstances && !isThin;
   }
 
   /** Absent for a mesh that was not shown at the last update. */

@@ -85,7 +85,7 @@ export class Copies {
     this.input = input;
     const { mesh, settings, placements, cameras, allowance } = input;
     this.active.length = 0;
-    if (placements.count === 1 && placements.parent === identity && cameras.length <= 1) {
+    if (!placements.isInstanced && cameras.length <= 1) {
       // Most meshes are drawn once, for one camera.
       this.sorted.length = 0;
       this.visible = undefined;
@@ -104,9 +104,9 @@ export class Copies {
       this.sort(input);
     }
     if (this.isSorted) return this.activateAll(input);
-    const [{ index, camera }] = this.near;
-    const shared = placements.count > 1 || cameras.length > 1;
-    this.activate(MAIN_BUCKET, settings, worldOf(placements, index), camera, shared, allowance);
+    const [{ index, camera, size }] = this.near;
+    const shared = placements.count > 1 || placements.hasUnknown || cameras.length > 1 || size === 0;
+    this.activate(MAIN_BUCKET, this.nearSettings!, worldOf(placements, index), camera, shared, allowance);
   }
 
   /** The copies in view, in each bucket. The GPU counts them too, but the CPU does not wait for it. */

@@ -12,7 +12,7 @@ const NEAR_RADII = 6;
 /** A copy that gets a surface of its own. */
 export interface Near {
   index: number;
-  /** In proportion to its pixels across. */
+  /** In proportion to its pixels across, and 0 where no copy is in view. */
   size: number;
   camera?: ResolvedCamera;
   level: number;
@@ -78,6 +78,7 @@ export function sortCopies(
   }
   near.delete(largest.index);
   const chosen = [largest, ...[...near.values()].sort((a, b) => b.size - a.size)].slice(0, mostNear);
-  chosen.forEach(({ index }, slot) => (buckets[index] = MAIN_BUCKET + slot));
+  // With no copy in view, the main surface is all culled, and would cast the shadow of the input.
+  if (largest.size > 0) chosen.forEach(({ index }, slot) => (buckets[index] = MAIN_BUCKET + slot));
   return chosen;
 }

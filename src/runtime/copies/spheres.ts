@@ -9,6 +9,9 @@ export interface Placements {
   matrices: ArrayLike<number>;
   /** The world matrix that they are relative to. */
   parent: ArrayLike<number>;
+  /** Whether any copy is an instance, and whether there are more, whose places only a shader knows. */
+  isInstanced: boolean;
+  hasUnknown: boolean;
   /** Changes whenever any of these does. */
   version: number;
 }
