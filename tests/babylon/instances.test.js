@@ -288,3 +288,15 @@ test('instances that only a shader places are not culled by the place of their s
   await TessellatedMesh.create(source, edge);
   expect((await context.render()).at([2, 0, 30])).toEqual([255, 255, 255]);
 });
+
+test('a thin instance that a partial update brings near gets the density of its new place', async () => {
+  context.lookAt([0, 0, -4], [0, 0, 0]);
+  const far = [0, 0, 900];
+  const [mesh] = await kinds['thin instances']([far, far], edge);
+  mesh.sourceMesh.alwaysSelectAsActiveMesh = true;
+  await context.render();
+  expect(mesh.statistics.triangles).toBe(20);
+  mesh.sourceMesh.thinInstancePartialBufferUpdate('matrix', Float32Array.from(Matrix.Identity().m), 16);
+  await context.render();
+  expect(mesh.statistics.triangles).toBeGreaterThan(1000);
+});

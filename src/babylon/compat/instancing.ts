@@ -19,6 +19,12 @@ export function thinInstanceMatrices(mesh: Mesh): Float32Array | undefined {
   );
 }
 
+/** Babylon sends such an update to the GPU alone. Density, and the lists on WebGL, come from the CPU's copy. */
+export function keepPartialUpdate(mesh: Mesh, kind: string, data: Float32Array, offset: number): void {
+  const own = mesh._userThinInstanceBuffersStorage?.data[kind === 'color' ? 'instanceColor' : kind];
+  (kind === 'matrix' ? thinInstanceMatrices(mesh) : own)?.set(data, offset);
+}
+
 export const thinInstanceCount = (mesh: Mesh): number =>
   mesh.forcedInstanceCount || mesh._thinInstanceDataStorage.instancesCount;
 

@@ -19,6 +19,7 @@ import {
 } from './drawing-mesh.ts';
 import { isDrawing } from './engine.ts';
 import { groundClass } from './ground-mesh.ts';
+import { keepPartialUpdate } from './instancing.ts';
 import { SurfaceReaders, type SurfaceData } from './surface-readers.ts';
 
 export interface SourceDelegate extends DrawDelegate {
@@ -82,8 +83,13 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
       this[DELEGATE].thinInstancesChanged();
     }
 
-    override thinInstancePartialBufferUpdate(...input: Arguments<'thinInstancePartialBufferUpdate'>): void {
-      super.thinInstancePartialBufferUpdate(...input);
+    override thinInstancePartialBufferUpdate(
+      kind: string,
+      data: Float32Array | number,
+      offset: number,
+    ): void {
+      super.thinInstancePartialBufferUpdate(kind, data, offset);
+      if (typeof data !== 'number') keepPartialUpdate(this, kind, data, offset);
       this[DELEGATE].thinInstancesChanged();
     }
 
