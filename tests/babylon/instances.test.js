@@ -300,3 +300,17 @@ test('a thin instance that a partial update brings near gets the density of its 
   await context.render();
   expect(mesh.statistics.triangles).toBeGreaterThan(1000);
 });
+
+test('thin instances with previous matrices are sorted once more after a move, and then rest', async () => {
+  context.scene.needsPreviousWorldMatrices = true;
+  const [{ sourceMesh: source }] = await kinds['thin instances'](grid(3), edge);
+  await context.render();
+  source.thinInstanceSetMatrixAt(0, Matrix.Identity());
+  const passes = jest.spyOn(GPUCommandEncoder.prototype, 'beginComputePass');
+  const sorts = [0, 1, 2].map(() => {
+    passes.mockClear();
+    context.frame();
+    return passes.mock.calls.filter(([{ label }]) => label === 'instances').length;
+  });
+  expect(sorts).toEqual([1, 1, 0]);
+});

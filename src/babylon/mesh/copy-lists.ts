@@ -21,6 +21,8 @@ export class CopyLists {
   private readonly byPass = new Map<number, CpuLists>();
   private onGpu?: GpuLists;
   private sortedFor: unknown[] = [];
+  /** Of the placements. */
+  private drawnVersion = 0;
   private cullingCamera?: CameraView;
 
   constructor(
@@ -37,16 +39,15 @@ export class CopyLists {
   /** Once a frame, has the GPU sort thin instances, and cull them for a camera. */
   update(cullingCamera: CameraView | undefined): void {
     const { mesh, copies, placements } = this;
-    const { gpu, scene } = this.context;
+    const { gpu } = this.context;
     this.cullingCamera = cullingCamera;
     if (!gpu || !placements.isThin || placements.count < 2 || !(copies.isSorted || cullingCamera))
       return this.dropGpuLists();
 
     const streams = instanceStreams(mesh);
     // Babylon renews the previous matrices by itself, after each draw.
-    const frame =
-      streams.some(({ attributes }) => attributes[0][0] === 'previousWorld0') && scene.getFrameId();
-    const inputs = [copies.version, placements.version, frame];
+    const previous = streams.some(({ attributes }) => attributes[0][0] === 'previousWorld0');
+    const inputs = [copies.version, placements.version, previous && this.drawnVersion];
     if (this.onGpu && inputs.every((input, i) => input === this.sortedFor[i])) return;
     this.sortedFor = inputs;
     this.version++;
@@ -73,6 +74,7 @@ export class CopyLists {
   partsOf(call: DrawCall, drawsSelf: boolean): Part[] {
     const { copies } = this;
     const { kind, instanceCount } = call;
+    this.drawnVersion = this.placements.version;
     if (kind === 'plain') {
       const surface = copies.surfaceOf(copies.isSorted ? this.bucketOf(call.meshes[0]) : MAIN_BUCKET);
       const list = instanceCount > 0 ? unsortedList(MAIN_BUCKET, instanceCount, []) : undefined;
