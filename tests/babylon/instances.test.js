@@ -314,3 +314,14 @@ test('thin instances with previous matrices are sorted once more after a move, a
   });
   expect(sorts).toEqual([1, 1, 0]);
 });
+
+test('statistics that are read before a report do not hold back its count of clones in view', async () => {
+  const [mesh] = await kinds.clones(grid(2), edge);
+  context.lookAt([-2, 0, -20], [-2, 0, 0]);
+  await context.render();
+  const seen = new Promise((resolve) => mesh.onStatisticsObservable.addOnce(resolve));
+  context.lookAt([-2, 0, -20], [-2, 0, -40]);
+  context.frame();
+  expect(mesh.statistics.instances.visible).toBe(4);
+  expect((await seen).instances).toEqual({ count: 4, visible: 0, triangles: 0 });
+});

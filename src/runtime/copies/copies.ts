@@ -88,7 +88,6 @@ export class Copies {
     if (!placements.isInstanced && cameras.length <= 1) {
       // Most meshes are drawn once, for one camera.
       this.sorted.length = 0;
-      this.visible = undefined;
       return this.activate(MAIN_BUCKET, settings, placements.matrices, cameras[0], false, allowance);
     }
     if (this.ladder?.settings !== settings || this.ladder.mesh !== mesh) {
@@ -111,7 +110,7 @@ export class Copies {
 
   /** The copies in view, in each bucket. The GPU counts them too, but the CPU does not wait for it. */
   get visibleSizes(): Uint32Array {
-    if (this.visible) return this.visible;
+    if (this.visible && this.sorted.length > 0) return this.visible;
     const visible = (this.visible = new Uint32Array(BUCKET_COUNT));
     if (this.sorted.length === 0)
       visible[MAIN_BUCKET] = Number(this.main.report?.statistics.patches.visible !== 0);
