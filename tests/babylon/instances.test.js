@@ -325,3 +325,15 @@ test('statistics that are read before a report do not hold back its count of clo
   expect(mesh.statistics.instances.visible).toBe(4);
   expect((await seen).instances).toEqual({ count: 4, visible: 0, triangles: 0 });
 });
+
+test.each(['instances', 'thin instances'])(
+  'transparent %s that are near blend from far to near',
+  async (kind) => {
+    context.lookAt([0, 0, -3], [0, 0, 0]);
+    const places = [2, 0].map((z) => [0, 0, z]);
+    const [{ material }] = await kinds[kind](places, edge);
+    material.alpha = 0.8;
+    // Only the nearer has any red.
+    expect((await context.render()).at([0, 0, 0])[0]).toBeCloseTo(0.8 * 128, -1);
+  },
+);

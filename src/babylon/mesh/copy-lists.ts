@@ -14,6 +14,10 @@ import type { Part } from './surface-drawer.ts';
 /** Thin instances are the same in every pass. Babylon lists other instances anew for each. */
 const EVERY_PASS = -1;
 
+/** From far to near, as blending needs. Levels grow towards the camera, but near copies are listed largest first. */
+const drawOrderOf = ({ bucket }: InstanceList): number =>
+  bucket < MAIN_BUCKET ? bucket : 2 * BUCKET_COUNT - bucket;
+
 /** Divides the copies in one of Babylon's draws among the surfaces of their buckets. */
 export class CopyLists {
   /** Changes with the GPU's lists and counts. */
@@ -87,6 +91,7 @@ export class CopyLists {
         : this.sortOnCpu(call, drawsSelf));
     return lists
       .filter(({ size }) => size > 0)
+      .sort((a, b) => drawOrderOf(a) - drawOrderOf(b))
       .map((list) => ({ surface: copies.surfaceOf(list.bucket), list }));
   }
 
