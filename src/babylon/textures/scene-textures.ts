@@ -20,8 +20,8 @@ export interface TextureUser {
   followTexture(isReshaped: boolean): void;
 }
 
-/** A texture is live while it changes at least once in this many frames. */
-const LIVE_FRAMES = 4;
+/** A texture is live after this many changes in a row, each within this many frames of the last. */
+const [LIVE_CHANGES, LIVE_FRAMES] = [4, 4];
 /** After this, a readback that has not arrived is left to the frames. */
 const LONGEST_READ_MILLISECONDS = 5000;
 
@@ -35,6 +35,7 @@ class Followed {
   private seen: unknown[] = [];
   /** The last two frames in which it changed. */
   private changeFrames = [-Infinity, -Infinity];
+  private changesInRow = 0;
   /** What stands in while there is no reader, or nothing to read. */
   private fallback: HeightMap;
   /** A `GPUTexture` goes with its device. */
@@ -71,7 +72,7 @@ class Followed {
 
   private get isLive(): boolean {
     const [before, last] = this.changeFrames;
-    return last - before <= LIVE_FRAMES && this.host.scene.getFrameId() - last < last - before;
+    return this.changesInRow >= LIVE_CHANGES && this.host.scene.getFrameId() - last < last - before;
   }
 
   invalidate(): void {
@@ -119,7 +120,10 @@ class Followed {
 
   private read(reader: Reader): boolean {
     const [last, frame] = [this.changeFrames[1], this.host.scene.getFrameId()];
-    if (frame !== last) this.changeFrames = [last, frame];
+    if (frame !== last) {
+      this.changeFrames = [last, frame];
+      this.changesInRow = frame - last <= LIVE_FRAMES ? this.changesInRow + 1 : 1;
+    }
     try {
       return reader.read(this.texture);
     } catch (error) {

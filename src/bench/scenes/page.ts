@@ -34,7 +34,7 @@ async function measure(
   const scene = new Scene(engine);
   const camera = new FreeCamera('camera', Vector3.Zero(), scene);
   new HemisphericLight('sky', new Vector3(0.3, 1, 0.2), scene);
-  const { sources, settings, radius } = build(scene);
+  const { sources, settings, radius, isLive } = build(scene);
   const meshes: TessellatedMesh[] = [];
   for (const source of isTessellated ? sources : [])
     meshes.push(await TessellatedMesh.create(source, settings));
@@ -72,12 +72,10 @@ async function measure(
 
   // Counting comes first, and so also compiles the shaders and lets the buffers reach their size.
   const triangles: number[] = [];
+  const isFinal = (mesh: TessellatedMesh): boolean =>
+    isLive ? mesh.statistics?.budget.growing === false : mesh.isSettled;
   for (let view = 0; view < COUNTED_VIEWS; view++) {
-    for (
-      let steady = 0;
-      steady < 2;
-      steady = scene.isReady() && meshes.every(({ isSettled }) => isSettled) ? steady + 1 : 0
-    ) {
+    for (let steady = 0; steady < 2; steady = scene.isReady() && meshes.every(isFinal) ? steady + 1 : 0) {
       draw(view / COUNTED_VIEWS);
       await queue.onSubmittedWorkDone();
     }

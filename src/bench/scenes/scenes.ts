@@ -20,6 +20,8 @@ export interface Built {
   settings: MeshSettings;
   /** The camera circles the origin at this distance. */
   radius: number;
+  /** It changes in every frame, and so may never be settled. */
+  isLive?: boolean;
 }
 
 const SPACING = 6;
@@ -89,7 +91,7 @@ const redrawn =
       maxFactor: 1024,
       cull: 'drop',
     };
-    return { sources: [ground], settings, radius: 12 };
+    return { sources: [ground], settings, radius: 12, isLive: true };
   };
 
 export const MANY_BUDGET = 6_000_000;
