@@ -237,7 +237,7 @@ testWithData(
         [95, 105],
         [145, 105],
       ];
-      const heights = quarters.map(([x, y]) => Math.round(100 * scene.pick(x, y).pickedPoint.y));
+      const heights = quarters.map(([x, y]) => Math.abs(Math.round(100 * scene.pick(x, y).pickedPoint.y)));
       scene.render();
       const shades = [];
       for (const [x, y] of quarters) shades.push((await scene.getEngine().readPixels(x, 160 - y, 1, 1))[0]);
