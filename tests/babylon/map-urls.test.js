@@ -58,6 +58,12 @@ test('a file that fails is named, and the mesh keeps its last surface', async ()
   expect(await heightOf(surface)).toBeCloseTo(0.2);
 });
 
+test('an update that fails does not cancel an earlier one that still waits', async () => {
+  const surface = await create(51);
+  await Promise.all([surface.update(by(255)), expect(surface.update(by('gone'))).rejects.toThrow('404')]);
+  expect(await heightOf(surface)).toBeCloseTo(1);
+});
+
 test('the later of two updates wins, whenever their files arrive', async () => {
   const surface = await create(51);
   const slow = surface.update({ ...by(255), density: fixed(3) });
@@ -66,6 +72,9 @@ test('the later of two updates wins, whenever their files arrive', async () => {
   await slow;
   expect(surface.settings.density).toEqual(fixed(3));
   expect(await heightOf(surface)).toBeCloseTo(0.6);
+
+  await Promise.all([surface.update(by(255)), surface.update(by(204))]);
+  expect(await heightOf(surface)).toBeCloseTo(0.8);
 
   await surface.update(by(102, { vectors: 'object' }));
   expect(surface.settings.displacement.map.data).toHaveLength(16);

@@ -88,7 +88,7 @@ interface Target {
 /** Applies each update once its files and textures have arrived. Where two set the same key, the later call wins. */
 export class UpdateQueue {
   private current: HeldFiles;
-  /** Of each update that waits, the keys that no later one has set. */
+  /** Of each update that waits, the keys that no later one has applied. */
   private readonly waiting = new Set<Set<string>>();
 
   constructor(private readonly target: Target) {
@@ -101,7 +101,6 @@ export class UpdateQueue {
 
   request(changes: Partial<MeshSettings>): Promise<void> {
     const files = new HeldFiles(changes && { ...changes });
-    const keys = new Set(Object.keys(changes ?? {}));
     const isReady = files.isLoaded && this.target.context.hasTexturesOf(changes);
     try {
       if (isReady) this.apply(files.loaded);
@@ -115,8 +114,7 @@ export class UpdateQueue {
       files.release();
       throw error;
     }
-    for (const earlier of this.waiting) for (const key of keys) earlier.delete(key);
-    if (!isReady) return this.applyLater(files, keys);
+    if (!isReady) return this.applyLater(files, new Set(Object.keys(changes)));
     files.release();
     return Promise.resolve();
   }
@@ -133,15 +131,20 @@ export class UpdateQueue {
       const { context } = this.target;
       if (!context.hasTexturesOf(files.loaded)) await context.loadTextures(files.loaded);
       const changes = Object.entries(files.loaded).filter(([key]) => keys.has(key));
-      if (this.waiting.has(keys)) this.apply(Object.fromEntries(changes));
+      if (this.waiting.has(keys)) this.apply(Object.fromEntries(changes), keys);
     } finally {
       this.waiting.delete(keys);
       files.release();
     }
   }
 
-  private apply(changes: Partial<Settings>): void {
+  /** An update overrides earlier ones only once it is applied, since until then it may fail. */
+  private apply(changes: Partial<Settings>, own?: Set<string>): void {
     this.target.update(changes);
+    for (const earlier of this.waiting) {
+      if (earlier === own) break;
+      for (const key in changes) earlier.delete(key);
+    }
     const before = this.current;
     this.current = new HeldFiles(this.target.settings);
     before.release();
