@@ -68,6 +68,8 @@ export function heightRange(map: HeightMap, field = 'displacement.map', channels
   if (isGpuMap(map)) return map.range;
   if ('createView' in map || 'getInternalTexture' in map)
     refuse(field, 'is a texture, which cannot be read here', 'Pass { width, height, data }');
+  if (!('width' in (map as object)))
+    refuse(field, 'is no map', 'Pass { width, height, data }, or await loadHeightField(source)');
   const length = channels * map.width * map.height;
   if (known.has(map) && map.data.length === length) return known.get(map)!.range;
 
