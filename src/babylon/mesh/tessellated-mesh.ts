@@ -194,7 +194,10 @@ export class TessellatedMesh extends ProxyMesh {
    */
   update(settings: Partial<MeshSettings>): Promise<void> {
     this.checkAlive();
-    return this.tessellation.updates.request(settings);
+    const { tessellation } = this;
+    return tessellation.updates
+      .request(settings)
+      .then(() => tessellation.context.textures?.whenFirstRead(tessellation));
   }
 
   /** Reads its textures again, for a change that Babylon did not make, such as a `GPUTexture` that you drew to. */

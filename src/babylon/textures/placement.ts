@@ -26,3 +26,6 @@ export function placementOf(texture: BaseTexture): Placement {
   const isDefault = wrap.every((mode) => mode === 'repeat');
   return { tiling, rotation, offset: [m[8], m[9]], wrap: isDefault ? undefined : wrap };
 }
+
+export const isMoved = ({ tiling = [1, 1], rotation = 0, offset = [0, 0] }: Placement = {}): boolean =>
+  [tiling[0] - 1, tiling[1] - 1, rotation, ...offset].some((value) => Math.abs(value) > 1e-6);

@@ -2,7 +2,7 @@
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { VideoTexture } from '@babylonjs/core/Materials/Textures/videoTexture.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
-import { refuse } from '../../core/checks.ts';
+import { refuse, warnOnce } from '../../core/checks.ts';
 import { checkTexture } from '../../core/gpu/textures/check-texture.ts';
 import { channelsOf, mapsIn, withMaps } from '../../core/settings/maps.ts';
 import { isTexture } from '../../core/settings/resolve.ts';
@@ -12,7 +12,7 @@ import { checkInternalTexture } from '../compat/check.ts';
 import { countWrites, resourceOf, writesTo } from '../compat/textures.ts';
 import { isFollowed } from './is-followed.ts';
 import { checkUsable, failureOf, isLoading, pause, videoOf, whenLoaded } from './loading.ts';
-import { placementOf, type Placement } from './placement.ts';
+import { isMoved, placementOf, type Placement } from './placement.ts';
 import type { AnyTexture, Host, Reader, ReaderClass } from './reader.ts';
 
 export interface TextureUser {
@@ -30,6 +30,8 @@ class Followed {
   readonly users = new Set<TextureUser>();
   placement?: Placement;
   isNeededOnCpu = false;
+  /** Whether it has ever been settled. */
+  wasRead = false;
   private reader?: Reader;
   private readerVersion = 0;
   private seen: unknown[] = [];
@@ -89,6 +91,7 @@ class Followed {
     const placement = isTexture(texture) ? undefined : placementOf(texture);
     const isReshaped = reader.version !== this.readerVersion || !sameSettings(placement, this.placement);
     [this.readerVersion, this.placement] = [reader.version, placement];
+    this.wasRead ||= this.isSettled;
     if (isReshaped || isRewritten) for (const user of [...this.users]) user.followTexture(isReshaped);
     return isReshaped || isRewritten;
   }
@@ -169,6 +172,8 @@ export class SceneTextures {
       if (!user || !followed.users.has(user)) this.check(texture, field);
       if (followed.placement && /(displacement|\])\.map$/.test(field))
         for (const [key, value] of Object.entries(followed.placement)) owner[key] ??= value;
+      else if (isMoved(followed.placement) && /(mask|\])$/.test(field))
+        warnOnce(`${field} is a mask or a tile, so its texture's own scale, offset and angle are ignored.`);
       return followed.map;
     });
   }
@@ -210,6 +215,11 @@ export class SceneTextures {
     user.followTexture(true);
     const end = performance.now() + LONGEST_READ_MILLISECONDS;
     for (this.follow(); !this.isSettled(user) && performance.now() < end; this.follow()) await pause();
+  }
+
+  /** The same, but only if one of them is new, since an application may update its settings in every frame. */
+  async whenFirstRead(user: TextureUser): Promise<void> {
+    if (this.byUser.get(user)?.some(({ wasRead }) => !wasRead)) await this.whenRead(user);
   }
 
   /** Reads the textures that have changed, and says whether there were any. */
