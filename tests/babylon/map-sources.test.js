@@ -119,6 +119,20 @@ test.each(Object.keys(sources))(
   },
 );
 
+test('under adaptive density, a bake just after a texture has changed is the one that it settles on', async () => {
+  const later = [];
+  const surface = await TessellatedMesh.create(strips(), {
+    ...everywhere((seed) => sources.textures(noise(seed), later)),
+    density: { mode: 'adaptive', errorPixels: 6 },
+    maxFactor: 8,
+  });
+  await context.render();
+  for (const change of later) change();
+  const atOnce = await bakedHeights(surface);
+  await context.render();
+  expectNear(atOnce, await bakedHeights(surface));
+});
+
 test('once an update with a new texture has settled, picking and saving know its heights', async () => {
   const surface = await TessellatedMesh.create(strips(), { density: fixed(2) });
   // A scene's first texture waits for code to load, and its second does not.

@@ -218,8 +218,9 @@ export class TessellatedMesh extends ProxyMesh {
 
   /** An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. */
   async bake(name = `${this.sourceMesh.name} (baked)`): Promise<Mesh> {
-    const { textures, gpu } = this.tessellation.context;
-    if (textures && !gpu) await textures.whenRead(this.tessellation);
+    const { textures } = this.tessellation.context;
+    // Even on the GPU, adaptive density needs a texture's range, which is read back.
+    if (textures) await textures.whenRead(this.tessellation);
     const result = await this.runWith({ cull: 'none' }).read();
     return meshFrom(result, this.drawing.geometry.attributes, this, name, Boolean(this.settings.poke));
   }
