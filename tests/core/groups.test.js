@@ -300,6 +300,7 @@ test.each([
   [withLayer({ ...raised(1), byHeight: [1, 1] }), 'displacement.layers[1].byHeight is 1,1'],
   [withLayer({ map: { 1002: level(NaN) }, scale: 1 }), 'displacement.layers[1].map[1002].data[0] is NaN'],
   [withLayer({ ...raised(1), mask: { 1001: level(1) } }), 'displacement.layers[1].mask is a set of tiles'],
+  [{ displacement: { ...raised(1), mask: '' } }, 'displacement.mask is an empty string'],
   [{ displacement: { map: { 1: level(1) }, scale: 1 } }, 'displacement.map[1] is no UDIM tile'],
   [{ displacement: { map: { 1001: level(1) }, scale: 1, mapping: 'triplanar' } }, 'UDIM tiles need UVs'],
   [

@@ -83,6 +83,8 @@ function resolveMap(displacement: Displacement, uvs?: UvBounds): ResolvedMap {
   }
   heightRange(map, 'displacement.map', vectors === 'none' ? 1 : 4);
   if (isTileSet(mask)) refuse('displacement.mask', 'is a set of tiles', 'Pass one map');
+  if ((mask as unknown) === '')
+    refuse('displacement.mask', 'is an empty string', 'Pass a map, or leave it out');
   if (mask) heightRange(mask, 'displacement.mask');
   if (flatBelow !== undefined) checkNumber('displacement.flatBelow', flatBelow, numberSpecs.scale);
   const resolved = {
