@@ -58,6 +58,7 @@ test.each([
   own.encodePyramids(encoder);
   device.queue.submit([encoder.finish()]);
   await Promise.all([own.measure(), own.read()]);
+  own.tighten();
   expect([own.range, own.tiles, own.lastRead()]).toEqual([
     heightRange(map, 'map', channels),
     tilesOf(map),
