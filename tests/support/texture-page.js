@@ -16,6 +16,7 @@ import '@babylonjs/core/Engines/Extensions/engine.dynamicTexture.js';
 import '@babylonjs/core/Engines/Extensions/engine.videoTexture.js';
 import '@babylonjs/core/Engines/WebGPU/Extensions/engine.dynamicTexture.js';
 import '@babylonjs/core/Engines/WebGPU/Extensions/engine.videoTexture.js';
+import '@babylonjs/core/Materials/standardMaterial.js';
 import { TessellatedMesh } from 'babylon-tessellation';
 
 const canvas = document.querySelector('canvas');
