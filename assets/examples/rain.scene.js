@@ -7,12 +7,9 @@ import {
 import { TessellatedMesh } from 'babylon-tessellation';
 import { kit, onFrame, scene, settings } from 'playground';
 
-if (!scene.getEngine().isWebGPU)
-  throw new Error('This texture is WGSL, and needs WebGPU.');
-
 // An ordinary Babylon shader. Each drop falls at a new place
 // every four seconds, and its rings wrap round the tile.
-const fragmentSource = `
+const wgsl = `
 varying vUV: vec2f;
 uniform time: f32;
 
@@ -32,13 +29,38 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   }
   fragmentOutputs.color = vec4f(vec3f(height), 1.0);
 }`;
+
+// The same, for WebGL 2.
+const glsl = `
+varying vec2 vUV;
+uniform float time;
+
+void main() {
+  float height = 0.5;
+  for (float drop = 0.0; drop < 9.0; drop += 1.0) {
+    float life = time / 4.0 + drop / 9.0;
+    float age = fract(life);
+    float count = 9.0 * floor(life) - drop;
+    vec2 center = fract(count * vec2(0.7549, 0.5698));
+    float away = length(fract(vUV - center + 0.5) - 0.5);
+    float behind = (0.4 * age - away) / 0.07;
+    float swell = smoothstep(0.0, 0.1, age) * (1.0 - age);
+    float rings = cos(7.0 * behind) * exp(-behind * behind);
+    height += 0.4 * swell * rings;
+  }
+  gl_FragColor = vec4(vec3(height), 1.0);
+}`;
+
+const { isWebGPU } = scene.getEngine();
 const ripples = new ProceduralTexture(
   'Ripples',
   kit.highQuality ? 1024 : 256,
-  { fragmentSource },
+  { fragmentSource: isWebGPU ? wgsl : glsl },
   scene,
   {
-    shaderLanguage: ShaderLanguage.WGSL,
+    shaderLanguage: isWebGPU
+      ? ShaderLanguage.WGSL
+      : ShaderLanguage.GLSL,
     type: Constants.TEXTURETYPE_HALF_FLOAT,
     generateMipMaps: false,
   },
