@@ -7,7 +7,6 @@ import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { compileHooks, setParallax, TessellatedMesh, Trail } from '../../src/babylon/index.ts';
 import swell from '../../src/bench/scenes/swell.fragment.wgsl';
 import { link } from '../../src/core/gpu/shaders/link.ts';
@@ -89,8 +88,7 @@ async function useEveryShader() {
     ]),
   );
   await compile(PBRMaterial, (ground) => {
-    ground.parent = new TransformNode('source', scene);
-    shadingOf.set(ground.parent, { triplanarTile: 1, following: [texture], mask: texture });
+    shadingOf.set(ground, { triplanarTile: 1, following: [texture], mask: texture });
     MappingPlugin.addTo(ground.material);
   });
 }
