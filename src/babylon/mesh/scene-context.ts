@@ -81,12 +81,11 @@ export class SceneContext {
 
   /** Rejects with the name of a texture that fails. A page that uses none does not download the code for them. */
   async loadTextures(settings: object): Promise<void> {
-    const [{ SceneTextures }, Reader] = await Promise.all([
-      import('../textures/scene-textures.ts'),
-      this.scene.getEngine().isWebGPU
-        ? import('../textures/gpu-reader.ts').then(({ GpuReader }) => GpuReader)
-        : import('../textures/webgl-reader.ts').then(({ WebGlReader }) => WebGlReader),
-    ]);
+    // One after the other: jest cannot link two imports at once that share a module.
+    const { SceneTextures } = await import('../textures/scene-textures.ts');
+    const Reader = this.scene.getEngine().isWebGPU
+      ? (await import('../textures/gpu-reader.ts')).GpuReader
+      : (await import('../textures/webgl-reader.ts')).WebGlReader;
     await (this.textures ??= new SceneTextures(this, Reader)).whenLoaded(settings);
   }
 
