@@ -8,6 +8,7 @@ import { deviceOf } from '../../babylon/compat/engine.ts';
 import { TessellatedMesh } from '../../babylon/index.ts';
 import { isSoftware } from '../../core/gpu/software.ts';
 import { adapterName } from '../adapter.ts';
+import { median } from '../stopwatch.ts';
 import type { Frames, SceneResults, SceneRow } from './measurement.ts';
 import { MANY_BUDGET, scenesAt, type Built } from './scenes.ts';
 
@@ -22,7 +23,6 @@ GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...input): undefi
 };
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function measure(
   engine: WebGPUEngine,

@@ -136,8 +136,8 @@ export class Copies {
 
   /** For a shared budget: the triangles that it needs with no patch cut, and those that it would like. */
   get claim(): { least: number; demand: number } {
-    const { mesh, settings } = this.input!;
-    const least = mesh.patchCount * pokeFactor(settings);
+    const { least } = this;
+    const { settings } = this.input!;
     const demandOf = (bucket: number): number =>
       bucket < MAIN_BUCKET
         ? this.trianglesAt(bucket)
@@ -148,6 +148,11 @@ export class Copies {
       least: least * sum(sizes),
       demand: sum(sizes.map((size, bucket) => size && size * demandOf(bucket))),
     };
+  }
+
+  /** The triangles of one copy with no patch cut. */
+  private get least(): number {
+    return this.input!.mesh.patchCount * pokeFactor(this.input!.settings);
   }
 
   private surfaceAt(bucket: number): Surface {
@@ -199,8 +204,8 @@ export class Copies {
   }
 
   /** Sets the bias, and returns the triangles that are left for the near copies to add to their own. */
-  private fitBudget({ mesh, settings, allowance, hasOwnBudget }: CopiesInput): number {
-    const least = mesh.patchCount * pokeFactor(settings);
+  private fitBudget({ settings, allowance, hasOwnBudget }: CopiesInput): number {
+    const { least } = this;
     const nearWish = sum(this.near.map(({ level }) => this.ladder!.estimate(level + 2)));
     const added = (sizes: Uint32Array, bias: number): number =>
       sum(
@@ -222,14 +227,13 @@ export class Copies {
   }
 
   private activateAll(input: CopiesInput): void {
-    const { mesh, settings, placements, cameras, isImmediate } = input;
+    const { settings, placements, cameras, isImmediate } = input;
     const ladder = this.ladder!;
     const spare = this.fitBudget(input);
     const weights = this.near.map(({ level }) => ladder.estimate(level));
     const worlds = this.near.map(({ index }) => worldOf(placements, index));
     this.near.forEach(({ camera }, slot) => {
-      const allowance =
-        mesh.patchCount * pokeFactor(settings) + Math.floor((spare * weights[slot]) / sum(weights));
+      const allowance = this.least + Math.floor((spare * weights[slot]) / sum(weights));
       this.activate(
         MAIN_BUCKET + slot,
         this.nearSettings!,
