@@ -9,7 +9,7 @@ const layers = {
   runtime: ['core'],
   babylon: ['runtime', 'core', 'io'],
   inspector: ['babylon', 'runtime', 'core'],
-  bench: ['babylon', 'runtime', 'core'],
+  bench: ['babylon', 'runtime', 'io', 'model', 'core'],
   editor: ['inspector', 'babylon', 'runtime', 'io', 'model', 'core', 'bench'],
 };
 

@@ -4,7 +4,8 @@ export default {
   extensionsToTreatAsEsm: ['.ts', '.tsx', '.wgsl', '.glsl'],
   moduleFileExtensions: ['js', 'mjs', 'json', 'ts', 'tsx', 'wgsl', 'glsl'],
   transform: { '\\.(tsx?|js|wgsl|glsl)$': '<rootDir>/tests/support/transform.js' },
-  modulePathIgnorePatterns: ['<rootDir>/dist'],
+  testSequencer: '<rootDir>/tests/support/sequencer.js',
+  modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.cache/package-'],
   // A software adapter is slow.
   testTimeout: 360_000,
   maxWorkers: 1,

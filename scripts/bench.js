@@ -1,27 +1,45 @@
 // Bundles the benchmark and runs it: on a GPU, or else on the browser's software adapter.
 import { spawnSync } from 'node:child_process';
+import { copyFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { ensureChromium, softwareAdapterEnvironment } from './chromium.js';
+import { inline } from './inline-script.cjs';
 import { esbuildShaders } from './shader-module.js';
+
+const workers = {
+  name: 'workers',
+  setup: (bundle) =>
+    bundle.onLoad({ filter: /\.inline\.ts$/ }, ({ path }) => ({ contents: inline(path).code })),
+};
 
 const outfile = '.cache/bench.mjs';
 await build({
-  entryPoints: ['src/bench/main.ts'],
-  outfile,
+  entryPoints: { bench: 'src/bench/main.ts', 'bake-process': 'src/bench/bake-process.ts' },
+  outdir: '.cache',
+  outExtension: { '.js': '.mjs' },
   bundle: true,
   format: 'esm',
   platform: 'node',
   external: ['webgpu', 'playwright-core'],
-  plugins: [esbuildShaders],
+  plugins: [esbuildShaders, workers],
 });
 await build({
-  entryPoints: ['src/bench/scenes/page.ts'],
-  outfile: '.cache/scenes.js',
+  entryPoints: {
+    scenes: 'src/bench/scenes/page.ts',
+    world: 'src/editor/world-walk.ts',
+    images: 'src/editor/equal-images.ts',
+  },
+  outdir: '.cache',
   bundle: true,
-  // Only WebGL needs the worker.
-  external: ['*/cpu-scheduler.ts'],
+  format: 'esm',
+  loader: { '.scene.js': 'text' },
+  // These pages need neither WebGL's worker nor the readers of files.
+  external: ['*/cpu-scheduler.ts', '*/load-gltf.ts', '*/load-mesh-file.ts', '*.inline.ts'],
   plugins: [esbuildShaders],
 });
+const havok = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
+copyFileSync(havok, '.cache/HavokPhysics.wasm');
 
 const probe = `import('webgpu').then(async ({ create }) => process.exit(await create([]).requestAdapter() ? 0 : 1))`;
 const hasAdapter = spawnSync(process.execPath, ['-e', probe]).status === 0;

@@ -1,13 +1,25 @@
 // Installs the package outside the checkout, as a user does, and tries all of it. It needs a registry, and minutes.
 // Usage: npm run check:package [-- tarball | git]. The git URL has the last commit, and no uncommitted change.
 import assert from 'node:assert/strict';
-import { execSync, spawn } from 'node:child_process';
+import { execFileSync, execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
+import { BoxGeometry, Mesh } from 'three';
+import { STLExporter } from 'three/examples/jsm/exporters/STLExporter.js';
+import { checkBakedParts } from '../tests/support/bake-parts.js';
+import { dataPath } from '../tests/support/data.js';
 import { EditorPage, WEBGPU_FLAGS, WEBGL_FLAGS } from '../tests/support/editor.js';
 import { apps, gzippedSize, MAX_ADDED_BYTES, pageFor, runApp } from '../tests/support/quick-start.js';
 import { ensureChromium } from './chromium.js';
@@ -65,6 +77,16 @@ async function checkEditor(project) {
   }
 }
 
+/** It bakes the real parts too, where `TEST_DATA` has them. */
+async function checkBake(project) {
+  writeFileSync(join(project, 'box.stl'), new STLExporter().parse(new Mesh(new BoxGeometry(80, 60, 40))));
+  const real = ['plate_holes.STL', '1002_tray_bottom.STL'].map((name) => dataPath(`meshes/${name}`));
+  const parts = [...real.filter(existsSync), join(project, 'box.stl')];
+  const command = join(project, 'node_modules/.bin/babylon-tessellation');
+  await checkBakedParts((args) => execFileSync(command, ['bake', ...args], { env }), parts, project);
+  console.log(`  the command bakes ${parts.length} parts into solids`);
+}
+
 function checkTypes(project) {
   writeFileSync(
     join(project, 'typed.ts'),
@@ -116,6 +138,7 @@ try {
     run(`npm install --no-audit --no-fund "${sources[source]()}" ${tools.join(' ')} vite@8`, project);
     assert.deepEqual(readdirSync(join(project, 'node_modules/@babylonjs')), ['core']);
 
+    await checkBake(project);
     await checkEditor(project);
     checkTypes(project);
     for (const name of Object.keys(bundlers)) await checkBundler(project, name);

@@ -13,6 +13,8 @@ const BABYLON = 'node_modules/@babylonjs/core';
 const modules = {
   'node_modules/babylon-tessellation/index.d.ts': "export * from '../../src/babylon/index.ts';",
   [`${BABYLON}/index.d.ts`]: "export * from '../../../src/editor/scripting/babylon.ts';",
+  [`${BABYLON}/Physics/index.d.ts`]: "export * from '../../../../src/editor/scripting/physics.ts';",
+  'node_modules/@babylonjs/havok/index.d.ts': 'export default function HavokPhysics(): Promise<unknown>;',
   'node_modules/playground/index.d.ts':
     "import type { Playground } from '../../src/editor/scripting/playground.ts';\n" +
     'declare const playground: Playground;\nexport = playground;',

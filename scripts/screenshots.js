@@ -36,4 +36,14 @@ for (const [name, { query, size = { width: 1070, height: 520 }, wholePage, pause
   });
   await page.close();
 }
+if (chosen.length === 0 || chosen.includes('comparison')) {
+  const editor = await app.open('?code=hidden', { width: 900, height: 420 });
+  const { page } = editor;
+  await editor.type('Budget, millions', 0.3);
+  await editor.pick('More', 'Compare all…');
+  await page.getByRole('button', { name: 'Save CSV' }).waitFor({ timeout: 900_000 });
+  await page.setViewportSize({ width: 1200, height: 1000 });
+  await page.getByRole('cell', { name: 'Adaptive' }).click();
+  await page.getByRole('dialog').screenshot({ path: 'docs/images/comparison.jpg', quality: 85 });
+}
 await app.close();

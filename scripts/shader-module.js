@@ -29,10 +29,24 @@ function structsOf(source) {
   );
 }
 
+/** Writes each offset as a step from the last. Most steps are alike, so they compress to almost nothing. */
+function codeOf(structs) {
+  let at = 0;
+  const fieldCode = ([name, [offset, length, scalar]]) => {
+    const step = offset - at;
+    at = offset;
+    return `"${name}":[at+=${step},${length},"${scalar}"]`;
+  };
+  const entries = Object.entries(structs).map(
+    ([name, { size, fields }]) => `${name}:{size:${size},fields:{${Object.entries(fields).map(fieldCode)}}}`,
+  );
+  return `/* @__PURE__ */ ((at)=>({${entries}}))(0)`;
+}
+
 /** `text` is what the module exports in place of the source, such as the source without its comments. */
 export function shaderModule(path, source, text = source) {
   const hasStructs = /src[\\/]core[\\/]/.test(path) && /^struct /m.test(source);
-  const structs = hasStructs ? `export const structs = ${JSON.stringify(structsOf(source))};\n` : '';
+  const structs = hasStructs ? `export const structs = ${codeOf(structsOf(source))};\n` : '';
   return `export default ${JSON.stringify(text)};\n${structs}`;
 }
 

@@ -4,7 +4,12 @@ import { buildEditor } from '../tests/support/build-editor.js';
 import { ensureChromium, softwareAdapterEnvironment } from './chromium.js';
 
 const browser = ensureChromium();
-const flags = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
+const flags = [
+  '--experimental-vm-modules',
+  '--disable-warning=ExperimentalWarning',
+  // The CPU's tessellator makes many short-lived vectors, and a larger nursery is swept less often.
+  '--max-semi-space-size=64',
+];
 // The whole suite runs two files at a time, which must not both build the editor.
 const isWhole = process.argv.length === 2;
 if (isWhole) buildEditor();

@@ -9,7 +9,7 @@ land.setVerticesData('uv', [-2, 3, 3, 3, -2, -2, 3, -2]);
 const maps = await kit.terrainMaps(1024);
 land.material = kit.createMaterial('Mountains', maps, 10);
 
-// Drop a height image on the page to fly over your own.
+// Drop a tiling height image to fly over your own.
 await TessellatedMesh.create(
   land,
   settings({ displacement: { map: maps.heights } }),

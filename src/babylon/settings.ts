@@ -22,3 +22,9 @@ type WithSources<Part> = {
 
 /** `Settings` in which a displacement's maps and masks may be any `MapSource`, and a stamp or a hook may have Babylon's textures. */
 export type MeshSettings = WithSources<Settings>;
+
+/**
+ * What a ray hits: the `true` surface, whatever the camera, or the triangles that are `drawn`. Under `auto` it is the true
+ * one for `edge`, `adaptive`, `length` and `tolerance` density, except in picks by screen position and on poked meshes.
+ */
+export type RaySurface = 'auto' | 'true' | 'drawn';

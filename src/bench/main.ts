@@ -1,15 +1,21 @@
 /** `npm run bench`. */
 import { readFileSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { create } from 'webgpu';
 import { isSoftware } from '../core/gpu/software.ts';
+import type { HeightMap } from '../core/types.ts';
+import { openerFor } from '../io/images/decode.ts';
+import { formatOf } from '../io/images/formats.ts';
+import { readField } from '../io/heightfield/read-field.ts';
 import { adapterName, requestBenchDevice, SOFTWARE_NOTICE } from './adapter.ts';
+import { bakeTable, bakeTargets, measureBakes } from './bake.ts';
 import { checkPatterns } from './checks.ts';
 import { measureRivals } from './cpu-rivals.ts';
 import { editTable, editTargets, measureEditCost } from './edit-cost.ts';
 import { measureFrameCost } from './frame-cost.ts';
 import { measure, type Measurement } from './measure.ts';
-import { measurePreparation, measurePreparationHere } from './preparation.ts';
+import { measureCagePreparation, measurePreparation, measurePreparationHere } from './preparation.ts';
 import {
   count,
   drawTable,
@@ -21,23 +27,66 @@ import {
   toMarkdown,
   type Table,
 } from './report.ts';
-import { measureScenesInBrowser } from './scenes/browser.ts';
-import { sceneTable, sceneTargets } from './scenes/report.ts';
+import { measureQueries, queryTable, queryTargets } from './queries.ts';
+import { compareExamplesInBrowser, measureScenesInBrowser, walkWorldInBrowser } from './scenes/browser.ts';
+import {
+  imageTable,
+  imageTarget,
+  sceneTable,
+  sceneTargets,
+  worldTable,
+  worldTargets,
+} from './scenes/report.ts';
 import { Stopwatch } from './stopwatch.ts';
-import { targetsOf } from './targets.ts';
+import { cageTargets, targetsOf, targetTable } from './targets.ts';
+import { jumpTable, jumpTarget, measureJumps } from './terrain/dolly.ts';
+import { fewestTable, fewestTargets, measureFewest } from './terrain/fewest.ts';
+import { generatedTerrains, middleOf } from './terrain/maps.ts';
 import { workloads } from './workloads.ts';
 
-const USAGE = `Usage: npm run bench -- [--scale=SHARE] [--json=FILE]
+const USAGE = `Usage: npm run bench -- [--scale=SHARE] [--terrain=FILE]... [--part=FILE] [--only=bake] [--json=FILE]
 
-  --scale  The share of the full size, from 0.01 to 1. By default 1, and 0.02 on a software adapter.
-  --json   Writes the JSON to a file, instead of printing it after the tables.`;
+  --scale    The share of the full size, from 0.01 to 1. By default 1, and 0.02 on a software adapter.
+  --terrain  A height map, whose middle is measured beside the generated terrains.
+  --part     A model to bake, in place of the generated part.
+  --only     With bake, measures only baking, which needs no GPU.
+  --json     Writes the JSON to a file, instead of printing it after the tables.`;
+
+interface Options {
+  scale?: number;
+  terrain?: string[];
+  part?: string;
+  json?: string;
+}
+
+async function readTerrain(path: string): Promise<[string, HeightMap]> {
+  const file = new File([readFileSync(path)], basename(path));
+  return [file.name, middleOf(await readField(await openerFor(await formatOf(file)), file, {}))];
+}
 
 // Dawn crashes if this is collected while a device lives.
 let gpu: GPU;
 
-async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
+function printJson(figures: object, file?: string): void {
+  if (file) writeFileSync(file, JSON.stringify(figures));
+  else console.log(`\n${JSON.stringify(figures)}`);
+}
+
+function runBakes({ scale = 1, part, json }: Options): void {
+  console.log('Baking…');
+  const bakes = measureBakes(scale, part);
+  const targets = bakeTargets(bakes);
+  for (const table of [bakeTable(bakes), targetTable(targets, scale === 1)])
+    console.log(`\n${toMarkdown(table)}`);
+  printJson({ scale, bakes, targets }, json);
+}
+
+async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json }: Options): Promise<void> {
   // First, since a child process inherits its parent's peak memory.
   const preparation = [100_000, 1_000_000].map(measurePreparation);
+  const bakes = measureBakes(chosenScale ?? 1, part);
+  const cages = [100_000, 400_000].map(measureCagePreparation);
+  const terrains = [...generatedTerrains(), ...(await Promise.all(terrainFiles.map(readTerrain)))];
   gpu = create(['disable-dawn-features=timestamp_quantization']);
   const device = await requestBenchDevice(gpu);
   device.pushErrorScope('validation');
@@ -59,6 +108,8 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
     rows.push(await measure(stopwatch, workload, scale));
     console.log(`${workload.name}: closed, and equal to the CPU's at a hundredth of the full size.`);
   }
+  const fewest = await measureFewest(stopwatch, terrains);
+  const jumps = await measureJumps(device, terrains, scale);
   const frame = await measureFrameCost(device);
   const edits = await measureEditCost(device, software ? 3 : 41);
   const error = await device.popErrorScope();
@@ -67,17 +118,40 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
 
   console.log('Timing Babylon.js and three.js on the CPU…');
   const rivals = measureRivals();
+  const queries = await measureQueries();
   console.log('Drawing whole scenes in Chromium…');
   const scenes = await measureScenesInBrowser(new URL('scenes.js', import.meta.url), software, scale);
-  const targets = [...targetsOf(rows, preparation, frame), ...editTargets(edits), ...sceneTargets(scenes)];
+  console.log('Walking round the tiled world…');
+  const world = await walkWorldInBrowser(new URL('world.js', import.meta.url), software, scale);
+  // A software adapter would take many minutes over the references.
+  if (!software) console.log("Comparing Adaptive with Edge length on the editor's examples…");
+  const images = software
+    ? undefined
+    : await compareExamplesInBrowser(new URL('images.js', import.meta.url), scale);
+  const targets = [
+    ...targetsOf(rows, preparation, frame),
+    ...cageTargets(cages),
+    ...bakeTargets(bakes),
+    ...fewestTargets(fewest),
+    ...(images ? [imageTarget(images)] : []),
+    jumpTarget(jumps),
+    ...editTargets(edits),
+    ...queryTargets(queries),
+    ...sceneTargets(scenes),
+    ...worldTargets(world),
+  ];
   const judged = !software && !scenes.software && scale === 1;
-  const verdict = (met: boolean): string => (!judged ? 'not judged' : met ? 'met' : 'MISSED');
   const tables: Table[] = [
     pipelineTable(rows),
     passTable(rows),
     drawTable(rows),
+    fewestTable(fewest),
+    ...(images ? [imageTable(images)] : []),
+    jumpTable(jumps),
     sceneTable(scenes),
+    worldTable(world),
     editTable(edits),
+    queryTable(queries),
     [
       ['On one CPU core', 'Triangles', 'Time', 'Triangles a second'],
       ...rivals.map(({ name, triangles, milliseconds: time }) => [
@@ -94,49 +168,64 @@ async function run(chosenScale?: number, jsonFile?: string): Promise<void> {
         milliseconds(row.milliseconds),
         `${count(row.peakBytes / 1e6)} MB`,
       ]),
+      ...cages.map((row) => [
+        `Preparing a cage of ${count(row.faces)} faces`,
+        milliseconds(row.milliseconds),
+        '',
+      ]),
       ['Encoding a frame', milliseconds(frame.encodeMilliseconds), ''],
     ],
-    [
-      ['Target', 'Measured', 'At most', 'Verdict'],
-      ...targets.map(({ name, value, limit }) => [
-        name,
-        `${Number(value.toPrecision(3))}`,
-        `${limit}`,
-        verdict(value <= limit),
-      ]),
-    ],
+    bakeTable(bakes),
+    targetTable(targets, judged),
   ];
   console.log(`\nTimes are medians. ${FLOOR_NOTE}`);
   for (const table of tables) console.log(`\n${toMarkdown(table)}`);
   if (!judged) console.log('\nTargets are judged only on a GPU, at a scale of 1.');
 
-  const json = JSON.stringify({
+  const figures = {
     adapter,
     software,
     scale,
     rows,
+    fewest,
+    images,
+    jumps,
     rivals,
     preparation,
+    cages,
     frame,
     edits,
+    queries,
     scenes,
+    world,
+    bakes,
     targets,
-  });
-  if (jsonFile) writeFileSync(jsonFile, json);
-  else console.log(`\n${json}`);
+  };
+  printJson(figures, json);
 }
 
 try {
   const text = { type: 'string' } as const;
   const { values } = parseArgs({
-    options: { scale: text, json: text, prepare: text, help: { type: 'boolean' } },
+    options: {
+      scale: text,
+      terrain: { ...text, multiple: true },
+      json: text,
+      part: text,
+      only: text,
+      prepare: text,
+      help: { type: 'boolean' },
+    },
   });
   const scale = values.scale === undefined ? undefined : Number(values.scale);
   if (scale !== undefined && !(scale >= 0.01 && scale <= 1))
     throw new Error(`--scale is ${values.scale}. Use 0.01 to 1.`);
+  if (values.only !== undefined && values.only !== 'bake')
+    throw new Error(`--only is ${values.only}. Use bake.`);
   if (values.help) console.log(USAGE);
   else if (values.prepare) console.log(JSON.stringify(measurePreparationHere(Number(values.prepare))));
-  else await run(scale, values.json);
+  else if (values.only) runBakes({ ...values, scale });
+  else await run({ ...values, scale });
 } catch (error) {
   console.error((error as Error).message);
   process.exit(1);

@@ -1,6 +1,8 @@
 /** The cost of welding a mesh and finding its seams. Node only. */
 import { execFileSync } from 'node:child_process';
 import { prepareMesh } from '../core/mesh/prepare.ts';
+import { prepareCage } from '../core/subdivision/prepare-cage.ts';
+import { studdedCage } from './cage.ts';
 import { torus } from './shapes.ts';
 import { timeOnCpu } from './stopwatch.ts';
 
@@ -26,3 +28,14 @@ export const measurePreparation = (triangles: number): Preparation =>
   JSON.parse(
     execFileSync(process.execPath, [process.argv[1], `--prepare=${triangles}`], { encoding: 'utf8' }),
   );
+
+export interface CagePreparation {
+  faces: number;
+  milliseconds: number;
+}
+
+export function measureCagePreparation(faces: number): CagePreparation {
+  const mesh = studdedCage(faces);
+  const rules = { boundary: 'smooth', creaseAngle: Math.PI } as const;
+  return { faces, milliseconds: timeOnCpu(3, () => prepareCage(mesh, rules)) };
+}

@@ -1,6 +1,8 @@
 import type { FrameCost } from './frame-cost.ts';
 import type { Measurement } from './measure.ts';
-import type { Preparation } from './preparation.ts';
+import type { CagePreparation, Preparation } from './preparation.ts';
+import type { Table } from './report.ts';
+import { PHONG_ROW } from './workloads.ts';
 
 export interface Target {
   name: string;
@@ -8,15 +10,32 @@ export interface Target {
   limit: number;
 }
 
+export const targetTable = (targets: Target[], isJudged: boolean): Table => [
+  ['Target', 'Measured', 'At most', 'Verdict'],
+  ...targets.map(({ name, value, limit }) => [
+    name,
+    `${Number(value.toPrecision(3))}`,
+    `${limit}`,
+    !isJudged ? 'not judged' : value <= limit ? 'met' : 'MISSED',
+  ]),
+];
+
 /** The project's goals for an H100 or H200, at full size. */
 export function targetsOf(rows: Measurement[], [small, large]: Preparation[], frame: FrameCost): Target[] {
   const [{ stats, vertexBytes }] = rows;
+  const phong = rows.find(({ name }) => name === PHONG_ROW)!;
   const drawRatios = rows.flatMap(({ draw }) => (draw ? draw.tessellated / draw.optimized : []));
   return [
     ...rows.map(({ name, target, milliseconds, floor }) =>
       'timesFloor' in target
         ? { name: `${name}: times the floor`, value: milliseconds / floor, limit: target.timesFloor }
-        : { name: `${name}: milliseconds`, value: milliseconds, limit: target.milliseconds },
+        : 'timesPhong' in target
+          ? {
+              name: `${name}: times the Phong row`,
+              value: milliseconds / phong.milliseconds,
+              limit: target.timesPhong,
+            }
+          : { name: `${name}: milliseconds`, value: milliseconds, limit: target.milliseconds },
     ),
     { name: 'Drawing, at worst: times the static copy', value: Math.max(...drawRatios), limit: 1.15 },
     { name: 'Bytes a vertex', value: vertexBytes, limit: 32 },
@@ -39,3 +58,12 @@ export function targetsOf(rows: Measurement[], [small, large]: Preparation[], fr
     { name: 'Shaders compiled on mode switches', value: frame.switchCompilations, limit: 0 },
   ];
 }
+
+export const cageTargets = ([small, large]: CagePreparation[]): Target[] => [
+  { name: 'Preparing a cage of 100,000 faces: milliseconds', value: small.milliseconds, limit: 1000 },
+  {
+    name: 'Preparing four times the faces: times the time',
+    value: large.milliseconds / small.milliseconds,
+    limit: 5.2,
+  },
+];

@@ -1,4 +1,5 @@
 import type { MeshData, Settings, View } from '../core/types.ts';
+import { bentPose, studdedCage } from './cage.ts';
 import { lookAt, plane, randomMap, torus } from './shapes.ts';
 
 export interface Input {
@@ -13,7 +14,7 @@ export interface Workload {
   drawn?: boolean;
   /** For a square ground, which is open along its sides: how far they are from its middle. */
   outline?: number;
-  target: { timesFloor: number } | { milliseconds: number };
+  target: { timesFloor: number } | { milliseconds: number } | { timesPhong: number };
   /** At scale 1, the size that the target is for. Smaller scales have fewer patches, with the same factors. */
   input(scale: number): Input;
 }
@@ -69,11 +70,20 @@ const twoTriangles = (scale: number): Input => ({
   view: lookAt([0.03, 0.011, 0.07], [0, 0, -0.3], 2 * Math.atan(0.5)),
 });
 
+const cage = (scale: number): Input => ({
+  mesh: studdedCage(5000 * scale),
+  settings: displaced({ density: { mode: 'fixed', factor: 32 }, smoothing: { method: 'catmull-clark' } }),
+  view: { pose: bentPose },
+});
+
+export const PHONG_ROW = 'Edge, fractional odd, Phong';
+
 export const workloads: Workload[] = [
   { name: 'Fixed, factor 16', drawn: true, target: { timesFloor: 4 }, input: fixed(16, 25_000) },
   { name: 'Fixed, factor 64', drawn: true, target: { timesFloor: 4 }, input: fixed(64, 1600) },
   { name: 'Fixed, factor 4', drawn: true, target: { timesFloor: 6 }, input: fixed(4, 400_000) },
-  { name: 'Edge, fractional odd, Phong', drawn: true, target: { timesFloor: 6 }, input: mixed },
+  { name: PHONG_ROW, drawn: true, target: { timesFloor: 6 }, input: mixed },
+  { name: 'Catmull-Clark, skinned', target: { timesPhong: 2 }, input: cage },
   { name: 'Two-triangle ground, split', outline: 1, target: { timesFloor: 10 }, input: twoTriangles },
   { name: 'Small', target: { milliseconds: 0.06 }, input: () => fixed(9, 1000)(1) },
 ];

@@ -56,7 +56,7 @@ function editDistance(from: string, to: string): number {
 }
 
 /** Names the nearest key, or all of them where none is near. */
-function suggestionFor(key: string, known: string[]): string {
+export function suggestionFor(key: string, known: string[]): string {
   const distances = known.map((name) => editDistance(key.toLowerCase(), name.toLowerCase()));
   const least = Math.min(...distances);
   const nearest = known[distances.indexOf(least)];

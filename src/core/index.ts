@@ -1,5 +1,5 @@
 export { tessellateOnCpu } from './cpu/tessellate-on-cpu.ts';
-export { HookError, type HookProblem } from './gpu/hooks/source.ts';
+export { HookError, type HookProblem } from './gpu/hooks/hook-error.ts';
 export { compileHooks } from './gpu/hooks/hook-program.ts';
 export { tessellate } from './gpu/tessellate.ts';
 export { Tessellator } from './gpu/tessellator.ts';

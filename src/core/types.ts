@@ -8,8 +8,17 @@ export interface MeshData {
   /** Without UVs, they are 0. */
   uvs?: Float32Array;
   indices?: Uint32Array | Uint16Array;
-  /** How many corners each face has, 3 or 4, or one number for all. By default 3. */
+  /**
+   * How many corners each face has, from 3 to 1,024, or one number for all. Without it they are triangles, and
+   * Catmull-Clark smoothing looks for the quads that they were cut from.
+   */
   faceSizes?: 3 | 4 | ArrayLike<number>;
+  /** For a cage alone: the sizes of the polygons that its triangles make, in order. @internal */
+  polygonSizes?: ArrayLike<number>;
+  /** Other triangles to make the cage of. `polygonSizes` and `creases` are then theirs. @internal */
+  cage?: MeshData;
+  /** Edges that Catmull-Clark smoothing rounds less: two vertices for each, and a sharpness. From 10 on, it is sharp. */
+  creases?: Creases;
   /** RGBA from 0 to 1. */
   colors?: Float32Array;
   /** XYZ, and a handedness of 1 or -1. */
@@ -28,6 +37,11 @@ export interface MeshData {
   morphs?: { positions: Float32Array; normals?: Float32Array }[];
 }
 
+export interface Creases {
+  edges: Uint32Array;
+  sharpness: Float32Array;
+}
+
 /** How a mesh is deformed before it is tessellated: morphs first, then the skin. What is left out stays at rest. */
 export interface Pose {
   /** A matrix for each joint, from rest to posed object space. */
@@ -36,7 +50,10 @@ export interface Pose {
 }
 
 /** A tessellated mesh. It keeps the input's winding. */
-export interface Result extends Omit<MeshData, 'skin' | 'morphs' | 'faceSizes'> {
+export interface Result extends Omit<
+  MeshData,
+  'skin' | 'morphs' | 'faceSizes' | 'creases' | 'cage' | 'polygonSizes'
+> {
   normals: Float32Array;
   uvs: Float32Array;
   indices: Uint32Array;
@@ -90,8 +107,15 @@ export type Density =
   | { mode: 'fixed'; factor: number; inside?: number | [number, number] }
   | { mode: 'distance'; factor: number; minDistance: number; maxDistance: number }
   | { mode: 'edge'; pixels: number; ignoreLens?: boolean }
-  /** Cuts until the triangles are within this many pixels of the true surface. */
-  | { mode: 'adaptive'; errorPixels: number }
+  /**
+   * Cuts until the triangles are within this many pixels of the true surface. An `evenness` above 0, up to 1, holds large
+   * triangles to less than that.
+   */
+  | { mode: 'adaptive'; errorPixels: number; evenness?: number }
+  /** No edge is longer than this, in object units. It needs no camera. */
+  | { mode: 'length'; length: number }
+  /** Cuts until the triangles are within this distance of the true surface, in object units. It needs no camera. */
+  | { mode: 'tolerance'; error: number }
   | {
       mode: 'local';
       factor: number;
@@ -110,10 +134,17 @@ export type Density =
 
 export type Partitioning = 'integer' | 'pow2' | 'fractional_odd' | 'fractional_even';
 
-export interface Smoothing {
-  method: 'phong' | 'pn';
-  strength: number;
-}
+export type Smoothing =
+  | { method: 'phong' | 'pn'; strength: number }
+  /** The limit surface of the mesh as a subdivision cage. Below a `strength` of 1, it lies on the way there. */
+  | {
+      method: 'catmull-clark';
+      strength?: number;
+      /** Whether a point with only one face is rounded off, as by default, or kept. */
+      boundary?: 'smooth' | 'corners';
+      /** Edges that fold by more than this are sharp, in radians. By default none is. */
+      creaseAngle?: number;
+    };
 
 /** What a map holds outside 0 to 1. */
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
@@ -220,9 +251,21 @@ export interface Settings {
   isolines?: Isolines;
   /** What becomes of patches outside the view. */
   cull?: 'none' | 'coarsen' | 'drop';
-  /** Above 64, large patches are split into pieces, and each piece gets the pattern. */
+  /** Above 64, large patches are split into pieces. By default 64, and under `length` and `tolerance` 16,384. */
   maxFactor?: number;
   maxTriangles?: number;
+}
+
+/** The faces of a Catmull-Clark cage. */
+export interface CageStats {
+  triangles: number;
+  quads: number;
+  /** Those with five corners or more. */
+  polygons: number;
+  /** Whether the quads were found among triangles. */
+  isRecovered: boolean;
+  /** These are kept sharp. */
+  nonManifold: { edges: number; points: number };
 }
 
 /** What one run of the passes produced. */
@@ -235,6 +278,8 @@ export interface Stats {
   groupSizes: number[];
   /** Where patches are split, these and the factors are those of the pieces. */
   patches: { total: number; visible: number; culled: number };
+  /** Present under Catmull-Clark smoothing. */
+  cage?: CageStats;
   /** Present where patches can be split. `exhausted` says that the budget ended it early. */
   split?: { inputPatches: number; exhausted: boolean };
   factors: {
@@ -314,9 +359,11 @@ export interface HookProgram {
   /** @internal */
   readonly displaces: boolean;
   /** @internal */
+  readonly setsFactors: boolean;
+  /** @internal */
   readonly device: GPUDevice;
   /** The passes that call hooks, compiled with them: a `Kernel` at each one's index. @internal */
   readonly kernels: unknown[];
   /** The WGSL that takes the place of gpu/shaders/hooks.wgsl. @internal */
-  readonly module: string;
+  readonly modules: { hooks: string };
 }

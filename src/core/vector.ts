@@ -22,8 +22,12 @@ export const cross = (a: Vec3, b: Vec3): Vec3 => [
 ];
 
 /** The weighted sum of three vectors. */
-export const blend = ([a, b, c]: Vec3[], weights: Vec3): Vec3 =>
-  addScaled(addScaled(scale(a, weights[0]), b, weights[1]), c, weights[2]);
+export function blend(vectors: Vec3[], weights: Vec3): Vec3 {
+  // This is the CPU's hottest function, and destructuring an array would run its iterator.
+  const { 0: a, 1: b, 2: c } = vectors;
+  const { 0: u, 1: v, 2: w } = weights;
+  return [a[0] * u + b[0] * v + c[0] * w, a[1] * u + b[1] * v + c[1] * w, a[2] * u + b[2] * v + c[2] * w];
+}
 
 /** Normalises a sum of unit vectors, which may have cancelled. */
 export function unitOr(a: Vec3, fallback: Vec3): Vec3 {
@@ -34,11 +38,16 @@ export function unitOr(a: Vec3, fallback: Vec3): Vec3 {
 export const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 /** Matrices are column-major. */
-export const transformDirection = (matrix: ArrayLike<number>, direction: Vec3): Vec3 =>
-  blend([vec3At(matrix, 0), vec3At(matrix, 4), vec3At(matrix, 8)], direction);
+export const transformDirection = (m: ArrayLike<number>, a: Vec3): Vec3 => [
+  m[0] * a[0] + m[4] * a[1] + m[8] * a[2],
+  m[1] * a[0] + m[5] * a[1] + m[9] * a[2],
+  m[2] * a[0] + m[6] * a[1] + m[10] * a[2],
+];
 
-export const transformPoint = (matrix: ArrayLike<number>, point: Vec3): Vec3 =>
-  add(transformDirection(matrix, point), vec3At(matrix, 12));
+export function transformPoint(matrix: ArrayLike<number>, point: Vec3): Vec3 {
+  const turned = transformDirection(matrix, point);
+  return [turned[0] + matrix[12], turned[1] + matrix[13], turned[2] + matrix[14]];
+}
 
 export function multiply(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
   return Array.from({ length: 16 }, (_, i) => {

@@ -1,6 +1,7 @@
 /** What the user can ask for. A command does the work that can fail, and then changes the store. */
+import { lacksSubdivision, loadSubdivision } from '../core/load-subdivision.ts';
 import type { Editor } from './editor.ts';
-import { completed, type StoredDocument } from './project/format.ts';
+import { completed, type StoredDocument } from '../io/project/format.ts';
 import type { SceneInput } from './scene/content.ts';
 import { displacementForNewHeights, placeImages } from './scene/maps/dropped-set.ts';
 import type { MapFile } from './scene/maps/map-files.ts';
@@ -8,14 +9,16 @@ import { startingDocument } from './scene/scene-input.ts';
 import { programFor } from './scripting/hook-program.ts';
 import { runScript } from './scripting/run-script.ts';
 import { withCodeWithheld } from './state/code.ts';
-import { defaultViewChoices, type EditorDocument } from './state/document.ts';
+import { defaultViewChoices, type EditorDocument } from '../io/project/document.ts';
 import type { Example } from './state/example.ts';
-import { imagesIn } from './state/map-choices.ts';
-import { modes, type ModeName } from './state/modes.ts';
+import { imagesIn } from '../io/project/map-choices.ts';
+import { modes, type ModeName } from '../io/project/modes.ts';
 import { obstacleIn, withoutBlockedModes } from './state/needs-webgpu.ts';
 import { changeSettings, completeOpening, runEdits } from './state/operations.ts';
 import { scriptedNames, withScripted } from './state/scripted-settings.ts';
 import type { ChangeKind, Direction } from './state/store.ts';
+
+const SUBDIVIDED = { smoothing: { method: 'catmull-clark' } } as const;
 
 /**
  * Compiles a document's hooks and, given an input, which it takes over, runs its script. Only if they succeed does
@@ -41,8 +44,12 @@ async function runThenCommit(
 }
 
 /** Changes settings. A value that is refused gives a message and changes nothing. */
-export function edit({ graphics, store, status, sync }: Editor, changes: Partial<EditorDocument>): void {
+export function edit(editor: Editor, changes: Partial<EditorDocument>): void {
+  const { graphics, store, status, sync } = editor;
   if (!store.document || status.isExclusive) return;
+  // Only once its code is here can the library refuse a cage before the store has the change.
+  if ([changes.mode, changes.comparedMode].includes('subdivision') && lacksSubdivision(SUBDIVIDED))
+    return void status.run(() => loadSubdivision().then(() => edit(editor, changes)));
   const [before, operation, { parts }] = [store.document, changeSettings(changes), sync.content!];
   try {
     const obstacle = graphics.withoutWebGpu && obstacleIn(changes);
@@ -78,18 +85,21 @@ export function runCode(editor: Editor): Promise<void> {
   });
 }
 
+/** `travel`, for a caller that is within a task already. */
+export async function step(editor: Editor, direction: Direction): Promise<void> {
+  const { store, status, assets } = editor;
+  const target = store.peek(direction);
+  if (!target) return;
+  status.clear();
+  const { document, project } = target;
+  const isSameScene = project === store.project && document.code.script === store.document!.code.script;
+  const input = isSameScene ? undefined : await assets.inputOf(document);
+  await runThenCommit(editor, document, input, () => store.travel(direction, target));
+}
+
 /** Undoes or redoes a step, and runs the script again if that step changed it. */
 export function travel(editor: Editor, direction: Direction): Promise<void> {
-  const { store, status, assets } = editor;
-  return status.run(async () => {
-    const target = store.peek(direction);
-    if (!target) return;
-    status.clear();
-    const { document, project } = target;
-    const isSameScene = project === store.project && document.code.script === store.document!.code.script;
-    const input = isSameScene ? undefined : await assets.inputOf(document);
-    await runThenCommit(editor, document, input, () => store.travel(direction, target));
-  });
+  return editor.status.run(() => step(editor, direction));
 }
 
 export interface OpenOptions {

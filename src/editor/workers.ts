@@ -1,6 +1,6 @@
 /** Runs the slow parts of opening and exporting off the page's thread. */
 import { wrap, type Remote } from 'comlink';
-import type { ExportTasks } from './export/worker.ts';
+import type { ExportTasks } from './export/tasks.ts';
 import type { Tasks } from './import/tasks.ts';
 
 /** Lends `action` what the worker exposes. The worker ends with the action, or as soon as `signal` aborts. */

@@ -1,7 +1,13 @@
 /** Controls for a density, from its row in core/settings/density-modes.ts. */
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { ReactElement } from 'react';
-import { centerOf, densityModes, valuesOf, type DensityOf } from '../core/settings/density-modes.ts';
+import {
+  centerOf,
+  densityModes,
+  startingDensity,
+  valuesOf,
+  type DensityOf,
+} from '../core/settings/density-modes.ts';
 import { choiceSpecs, numberSpecs, switchSpecs, type NumberSpec } from '../core/settings/specs.ts';
 import type { Density, Settings } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
@@ -14,9 +20,25 @@ interface DensityProps<Value> extends GroupProps<Value> {
   /** A skin or morph targets move the mesh. */
   deforms?: boolean;
   maxFactor?: number;
+  /** Stretches the sliders of lengths in the mesh's own units. */
+  objectScale?: number;
 }
 
 export const isDeformed = (source: Mesh): boolean => !!(source.skeleton ?? source.morphTargetManager);
+
+/** The power of ten that is nearest to half of the mesh's size. The specs suit a mesh that is about 2 across. */
+export function objectScaleOf(source: Mesh): number {
+  const { extendSize } = source.getRawBoundingInfo().boundingBox;
+  return 10 ** Math.round(Math.log10(Math.max(extendSize.x, extendSize.y, extendSize.z) || 1));
+}
+
+/** Where a mode starts. A length in the mesh's units suits its size, so that a large one does not swamp the budget. */
+export function startingDensityFor(mode: Density['mode'], objectScale: number): Density {
+  const density = startingDensity(mode);
+  if (!densityModes[mode].inUnits) return density;
+  const [name] = Object.keys(densityModes[mode].fields);
+  return { ...density, [name]: Number((objectScale * valuesOf(density)[name]).toPrecision(12)) };
+}
 
 type Pair<Value> = [low: Value, high: Value];
 
@@ -93,7 +115,7 @@ function FixedLines({ value, onChange, maxFactor }: DensityProps<DensityOf<'fixe
 function ModeLines(props: DensityProps<Density>): ReactElement {
   const { value, onChange, followsNode, maxFactor } = props;
   if (value.mode === 'fixed') return <FixedLines {...props} value={value} />;
-  const { fields, falloff } = densityModes[value.mode];
+  const { fields, falloff, inUnits } = densityModes[value.mode];
   const numbers = valuesOf(value);
   const center = centerOf(value);
   const sliderScale = (center ? RADIUS_SHARE : 1) * (props.sliderScale ?? 1);
@@ -106,7 +128,15 @@ function ModeLines(props: DensityProps<Density>): ReactElement {
       return <SwitchLine key={name} spec={spec} value={valuesOf<boolean>(value)[name]} onChange={set} />;
     if (name !== falloff?.near) {
       const shown = name === 'factor' ? upTo(spec, maxFactor) : spec;
-      return <NumberLine key={name} spec={shown} value={numbers[name]} onChange={set} />;
+      return (
+        <NumberLine
+          key={name}
+          spec={shown}
+          value={numbers[name] ?? spec.default}
+          sliderScale={inUnits && props.objectScale}
+          onChange={set}
+        />
+      );
     }
     return (
       <IntervalLines
@@ -143,6 +173,7 @@ export function DensityLines({
   followsNode,
   deforms,
   maxFactor,
+  objectScale,
 }: DensityProps<DensityOptions>): ReactElement | null {
   const { density, partitioning, cull, restDensity } = value;
   if (density.mode === 'none') return null;
@@ -155,6 +186,7 @@ export function DensityLines({
         value={density}
         followsNode={followsNode}
         maxFactor={maxFactor}
+        objectScale={objectScale}
         sliderScale={sliderScale}
         onChange={(density) => change({ density })}
       />

@@ -9,10 +9,11 @@ import {
 } from '@babylonjs/inspector';
 import { useReducer, useState, type ReactElement } from 'react';
 import type { TessellatedMesh } from '../babylon/index.ts';
-import { densityModes, panelDensityModes, startingDensity } from '../core/settings/density-modes.ts';
+import { densityModes, panelDensityModes } from '../core/settings/density-modes.ts';
 import { choiceSpecs, numberSpecs, type ChoiceSpec } from '../core/settings/specs.ts';
 import type { Density, Settings } from '../core/types.ts';
-import { DensityLines, isDeformed } from './density-lines.tsx';
+import { CageLines } from './cage-lines.tsx';
+import { DensityLines, isDeformed, objectScaleOf, startingDensityFor } from './density-lines.tsx';
 import {
   BudgetLine,
   DisplacementLines,
@@ -49,7 +50,8 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
 
   const update = (changes: Partial<Settings>): void => {
     try {
-      mesh.update(changes);
+      // The first change to Catmull-Clark waits for its code.
+      mesh.update(changes).then(refresh, (reason: Error) => setError(reason.message));
       setError('');
     } catch (reason) {
       setError((reason as Error).message);
@@ -58,6 +60,7 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
   };
 
   const { settings } = mesh;
+  const objectScale = objectScaleOf(mesh.sourceMesh);
   const smoothing = settings.smoothing ?? { method: 'phong', strength: 0 };
   return (
     <>
@@ -65,11 +68,12 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
       <ChoiceLine
         spec={densitySpec(settings.density)}
         value={settings.density.mode}
-        onChange={(mode) => update({ density: startingDensity(mode) })}
+        onChange={(mode) => update({ density: startingDensityFor(mode, objectScale) })}
       />
       <DensityLines
         value={settings}
         maxFactor={settings.maxFactor}
+        objectScale={objectScale}
         followsNode={!!mesh.densityCenter}
         deforms={isDeformed(mesh.sourceMesh)}
         onChange={update}
@@ -77,9 +81,14 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
       <ChoiceLine
         spec={choiceSpecs.method}
         value={smoothing.method}
-        onChange={(method) => update({ smoothing: { ...smoothing, method } })}
+        onChange={(method) =>
+          update({
+            smoothing: { method, strength: method === 'catmull-clark' ? 1 : (smoothing.strength ?? 1) },
+          })
+        }
       />
       <SmoothingLines value={smoothing} onChange={(smoothing) => update({ smoothing })} />
+      <CageLines meshes={() => [mesh]} />
       {settings.displacement && (
         <DisplacementLines
           value={settings.displacement}

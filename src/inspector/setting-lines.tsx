@@ -1,5 +1,5 @@
 /** Controls for each group of settings. They hold no state, so a mesh or a document can stand behind them. */
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { choiceSpecs, numberSpecs, switchSpecs } from '../core/settings/specs.ts';
 import type { Displacement, Isolines, Smoothing, Wrap } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
@@ -65,21 +65,45 @@ function WrapLines({ value, onChange }: GroupProps<Displacement['wrap']>): React
 }
 
 export function SmoothingLines({ value, onChange }: GroupProps<Smoothing>): ReactElement {
+  const angleSpec = numberSpecs.creaseAngle;
   return (
-    <NumberLine
-      spec={numberSpecs.strength}
-      value={value.strength}
-      onChange={(strength) => onChange({ ...value, strength })}
-    />
+    <>
+      <NumberLine
+        spec={numberSpecs.strength}
+        value={value.strength ?? 1}
+        onChange={(strength) => onChange({ ...value, strength })}
+      />
+      {value.method === 'catmull-clark' && (
+        <>
+          <ChoiceLine
+            spec={choiceSpecs.boundary}
+            value={value.boundary}
+            onChange={(boundary) => onChange({ ...value, boundary })}
+          />
+          <NumberLine
+            spec={{
+              ...angleSpec,
+              help: `${angleSpec.help} It is in degrees, and at 180 no edge does.`,
+              slider: { min: 0, max: 180, step: 1 },
+            }}
+            value={Number(((value.creaseAngle ?? angleSpec.default) / DEGREE).toPrecision(10))}
+            onChange={(degrees) => onChange({ ...value, creaseAngle: degrees * DEGREE })}
+          />
+        </>
+      )}
+    </>
   );
 }
 
+/** `unit` names that of the height, and `children` come after it. */
 export function DisplacementLines<Value extends DisplacementOptions>({
   value,
   onChange,
   sliderScale,
   movesVertices = true,
-}: GroupProps<Value> & { movesVertices?: boolean }): ReactElement {
+  unit,
+  children,
+}: GroupProps<Value> & { movesVertices?: boolean; unit?: string; children?: ReactNode }): ReactElement {
   const change = (changes: Partial<DisplacementOptions>): void => onChange({ ...value, ...changes });
   return (
     <>
@@ -87,8 +111,10 @@ export function DisplacementLines<Value extends DisplacementOptions>({
         spec={numberSpecs.scale}
         value={value.scale}
         sliderScale={sliderScale}
+        unit={unit}
         onChange={(scale) => change({ scale })}
       />
+      {children}
       <NumberLine
         spec={numberSpecs.midLevel}
         value={value.midLevel}

@@ -25,13 +25,15 @@ interface LineProps<Spec, Value> {
 interface NumberLineProps extends LineProps<NumberSpec, number> {
   /** Stretches the slider of a length to suit the scene. */
   sliderScale?: number;
+  /** It is shown after the label, since the field has room for few characters. */
+  unit?: string;
 }
 
-export function NumberLine({ spec, value, onChange, sliderScale = 1 }: NumberLineProps): ReactElement {
+export function NumberLine({ spec, value, onChange, sliderScale = 1, unit }: NumberLineProps): ReactElement {
   const { min, max, step } = spec.slider;
   return (
     <SyncedSliderPropertyLine
-      label={spec.label}
+      label={unit ? `${spec.label}, ${unit}` : spec.label}
       description={spec.help}
       value={value ?? spec.default}
       min={min * sliderScale}

@@ -1,14 +1,14 @@
 /** Decides from their names what a set of opened files is for. */
 
 /** The formats that open, with their extensions. Messages and the editor's file chooser follow from these two tables. */
-const modelFormats = { glTF: 'gltf', GLB: 'glb', OBJ: 'obj', STL: 'stl', PLY: 'ply' } as const;
+const modelFormats = { glTF: 'gltf', GLB: 'glb', OBJ: 'obj', STL: 'stl', PLY: 'ply', '3MF': '3mf' } as const;
 const imageFormats = { PNG: 'png', JPEG: 'jpg jpeg', WebP: 'webp', TIFF: 'tif tiff', EXR: 'exr', TGA: 'tga' };
 
 /** Each has a parser in read/mesh-file.ts. */
 export type MeshExtension = Exclude<(typeof modelFormats)[keyof typeof modelFormats], 'gltf' | 'glb'>;
 
 /** Those that hold the most come first, and any that is not named here comes last. */
-const modelExtensions = [...new Set(['glb', 'gltf', 'obj', 'ply', ...Object.values(modelFormats)])];
+const modelExtensions = [...new Set(['glb', 'gltf', 'obj', 'ply', '3mf', ...Object.values(modelFormats)])];
 /** Grids of heights with no header, which only their names tell from any other file. */
 const headerless = 'hgt r16 raw';
 const imageExtensions = [...Object.values(imageFormats), headerless].flatMap((names) => names.split(' '));
@@ -19,7 +19,7 @@ const either = (names: string[]): string => `${names.slice(0, -1).join(', ')} or
 export const MODEL_FORMATS = Object.keys(modelFormats).join(', ');
 export const IMAGE_FORMATS = either(Object.keys(imageFormats));
 
-const OTHER_MODEL = /\.(fbx|blend|dae|3ds|3mf|usd[acz]?|ste?p|ige?s|max|c4d|skp)$/i;
+const OTHER_MODEL = /\.(fbx|blend|dae|3ds|usd[acz]?|ste?p|ige?s|max|c4d|skp)$/i;
 
 /** Files that an operating system leaves in folders. */
 const SYSTEM_FILE = /^(\..*|thumbs\.db|desktop\.ini)$/i;

@@ -4,6 +4,8 @@ export const limits = {
   bytes: 500_000_000,
   /** Of one model, counting each copy of a mesh. */
   triangles: 4_000_000,
+  /** Of one baked model. */
+  bakedTriangles: 40_000_000,
   /** Of one image: 16,384 × 8,192. */
   pixels: 2 ** 27,
   /** Of all files in one zip. */

@@ -1,6 +1,14 @@
 /** A mesh with any attributes, as it is between being read and being tessellated. */
 import { HashChains, mixHash } from '../core/mesh/hash-chains.ts';
 import { mergeEqual } from '../core/mesh/edge-faults.ts';
+import type { Creases } from '../core/types.ts';
+import { cross, scale, subtract, vec3At, type Vec3 } from '../core/vector.ts';
+
+/** A mesh's shape alone. */
+export interface Triangles {
+  positions: Float32Array;
+  indices: Uint32Array;
+}
 
 export interface Attribute {
   width: number;
@@ -16,12 +24,21 @@ export interface Geometry {
   groupSizes: number[];
   /** The first triangle of each pair that was a convex quad. */
   quads?: Uint32Array;
+  /** The corners of each of the file's faces. One with n corners is the next n - 2 triangles. */
+  polygonSizes?: Uint16Array;
+  creases?: Creases;
+  /** Where it was refined, what it was before: the cage for Catmull-Clark smoothing. */
+  cage?: Geometry;
 }
 
 export const attribute = (width: number, values: ArrayLike<number>): Attribute => ({
   width,
   values: new Float32Array(values),
 });
+
+/** A mesh with UVs, a skin or morph targets was laid out by someone, and keeps its triangles. */
+export const isPlain = ({ attributes }: Geometry): boolean =>
+  Object.keys(attributes).every((kind) => ['position', 'normal', 'color'].includes(kind));
 
 export const finiteOrZero = (value: number): number => (Number.isFinite(value) ? value : 0);
 
@@ -65,8 +82,25 @@ export function distance(positions: ArrayLike<number>, a: number, b: number): nu
   return Math.sqrt(x * x + y * y + z * z);
 }
 
+export const cornersOf = ({ positions, indices }: Triangles, triangle: number): Vec3[] => [
+  vec3At(positions, 3 * indices[3 * triangle]),
+  vec3At(positions, 3 * indices[3 * triangle + 1]),
+  vec3At(positions, 3 * indices[3 * triangle + 2]),
+];
+
+/** A triangle's normal, as long as its area. */
+export const areaVector = (corners: Vec3[]): Vec3 =>
+  scale(cross(subtract(corners[1], corners[0]), subtract(corners[2], corners[0])), 0.5);
+
+/** How far a few roundings to 32 bits may have moved any of these positions. */
+export function roundingOf(positions: Float32Array): number {
+  let largest = 0;
+  for (let i = 0; i < positions.length; i++) largest = Math.max(largest, Math.abs(positions[i]));
+  return largest * 2 ** -22;
+}
+
 /** For each slot, the one that runs back along its edge, or -1 unless exactly two triangles meet there. */
-export function findTwins({ attributes, indices }: Geometry): Int32Array {
+export function findTwins({ attributes, indices }: Pick<Geometry, 'attributes' | 'indices'>): Int32Array {
   const firsts = mergeEqual(attributes.position.values);
   const corners = indices.map((vertex) => firsts[vertex]);
   const twins = new Int32Array(indices.length).fill(-1);

@@ -1,17 +1,20 @@
 /** A model as plain data, which can be sent to a worker. Materials are described as glTF describes them. */
 import type { MeshData } from '../core/types.ts';
+import type { MaskGroup } from './mask/marks.ts';
 
 export interface Model {
   name: string;
-  /** The axis that points up. By default Y; an STL has Z. */
+  /** The axis that points up. Without one it is taken to be Y, and no writer turns the model. */
   up?: 'y' | 'z';
+  /** The metres in one of its units. Without it, no writer scales the model. */
+  unit?: number;
   meshes: ModelMesh[];
   materials: MaterialData[];
   images: ImageSource[];
 }
 
 /** Right-handed triangles, with linear colours and v running down. Without normals they are flat-shaded. */
-export interface ModelMesh extends Omit<MeshData, 'faceSizes' | 'skin' | 'morphs'> {
+export interface ModelMesh extends Omit<MeshData, 'faceSizes' | 'skin' | 'morphs' | 'cage'> {
   name: string;
   indices: Uint32Array;
   groupSizes: number[];
@@ -19,8 +22,14 @@ export interface ModelMesh extends Omit<MeshData, 'faceSizes' | 'skin' | 'morphs
   materials: (number | undefined)[];
   /** The first triangle of each pair that is tessellated as one quad. */
   quads?: Uint32Array;
+  /** For Catmull-Clark smoothing: the corners of each face. One with n corners is the next n - 2 triangles. */
+  polygonSizes?: Uint16Array;
+  /** Where it was refined, the mesh as its file had it, in the same space. Catmull-Clark smoothing takes that. */
+  cage?: ModelMesh;
   /** Laid out as in glTF. Without it, the mesh is in the file's space already. */
   fileFromObject?: number[];
+  /** One for each group, where a mask has divided them. @internal */
+  maskGroups?: MaskGroup[];
   /** For its glTF node. A mesh that has them is written with its vertices as they are. @internal */
   extras?: Record<string, unknown>;
 }
@@ -96,3 +105,6 @@ export function mapTextures<Texture>(material: object, change: (texture: Texture
     }),
   );
 }
+
+/** Spread it over a mesh whose triangles are no longer those of its file. */
+export const noFaces = { quads: undefined, polygonSizes: undefined, creases: undefined, cage: undefined };

@@ -1,4 +1,5 @@
 import { measureFaces } from '../core/mesh/faces.ts';
+import { renumberCreases } from './creases.ts';
 import { DistinctTriples } from './distinct-triples.ts';
 import { distance, findTwins, mapAttributes, nextSlot, pickVertices, type Geometry } from './geometry.ts';
 
@@ -94,5 +95,7 @@ export function withNormals(geometry: Geometry): Geometry {
     for (let k = 0; k < 3; k++)
       attributes.normal.values[3 * vertex + k] = length > 0 ? normals[3 * fan + k] / length : Number(k === 1);
   });
-  return { ...geometry, attributes, indices };
+  const shaded = { ...geometry, attributes, indices };
+  shaded.creases &&= renumberCreases(shaded.creases, geometry.indices, indices);
+  return shaded;
 }

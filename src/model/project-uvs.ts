@@ -1,6 +1,8 @@
 /** Generates UVs from positions in the world, which is left-handed with Y up. V runs down. */
 import type { Bounds } from '../core/types.ts';
+import { dot, subtract, vec3At } from '../core/vector.ts';
 import { atlasOf } from './atlas.ts';
+import { axesAcross, type Axis } from './axis.ts';
 
 type Point = [number, number, number];
 /** U is NaN on an axis, where every angle is right. */
@@ -10,8 +12,12 @@ export interface Projection {
   mapping: 'triplanar' | 'planar' | 'cylindrical' | 'spherical' | 'atlas';
   /** Of the map that an atlas is for, in texels. */
   side?: number;
+  /** Tells the caller to give an atlas the mesh's own positions, and not the world's. */
+  inObjectSpace?: boolean;
   /** Of the whole model, so that the pattern runs on from mesh to mesh. */
   bounds: Bounds;
+  /** What a cylinder or a sphere lies around. By default it is upright, in the middle of the bounds. */
+  axis?: Axis;
 }
 
 export interface Projected {
@@ -33,25 +39,37 @@ const PLANES = [
   [0, 1],
 ];
 
+const axesOfPlane = (size: number[]): number[] => PLANES[size.lastIndexOf(Math.min(...size))];
+
+/** The model's width and height as planar mapping sees it. */
+export const planeOf = (bounds: Bounds): number[] =>
+  axesOfPlane(sizeOf(bounds)).map((axis) => sizeOf(bounds)[axis]);
+
 function aroundY([x, , z]: Point, size: number[]): number {
   return Math.hypot(x, z) < 1e-6 * Math.max(...size) ? NaN : 0.5 + Math.atan2(x, -z) / (2 * Math.PI);
 }
 
-/** Each takes a point relative to the centre of the bounds. */
+/** Each takes a point relative to the centre of the bounds, with the axis for Y. */
 const projectors = {
   planar(point: Point, size: number[]): Uv {
-    const [u, v] = PLANES[size.lastIndexOf(Math.min(...size))];
+    const [u, v] = axesOfPlane(size);
     const side = Math.max(...size);
     return [0.5 + point[u] / side, 0.5 - point[v] / side];
   },
-  cylindrical(point: Point, size: number[]): Uv {
-    const circumference = (Math.PI * (size[0] + size[2])) / 2;
+  cylindrical(point: Point, size: number[], radius = (size[0] + size[2]) / 4): Uv {
+    const circumference = 2 * Math.PI * radius;
     return [aroundY(point, size), 0.5 - point[1] / circumference];
   },
   spherical(point: Point, size: number[]): Uv {
     return [aroundY(point, size), Math.atan2(Math.hypot(point[0], point[2]), point[1]) / Math.PI];
   },
 };
+
+/** Moves points that are relative to `centre` so that the axis is Y. */
+function uprightAround({ origin, direction }: Axis, centre: Point): (point: Point) => Point {
+  const [[x, z], aside] = [axesAcross(direction), subtract(origin, centre)];
+  return (point) => [dot(point, x) - dot(aside, x), dot(point, direction), dot(point, z) - dot(aside, z)];
+}
 
 /** Takes a triangle that crosses the seam the short way round, and gives a pole the angle of its neighbours. */
 function unwrap(uvs: Uv[]): Uv[] {
@@ -78,18 +96,19 @@ function boxUvs([a, b, c]: Point[], length: number): Uv[] {
 export function project(
   positions: Float32Array,
   indices: Uint32Array,
-  { mapping, bounds, side = 1024 }: Projection,
+  { mapping, bounds, side = 1024, axis }: Projection,
 ): Projected {
   const [size, length] = [sizeOf(bounds), tileLength(bounds)];
   const centre = size.map((side, axis) => (mapping === 'triplanar' ? 0 : bounds.min[axis] + side / 2));
   const pointAt = (vertex: number): Point =>
     centre.map((at, axis) => positions[3 * vertex + axis] - at) as Point;
+  const upright = axis ? uprightAround(axis, vec3At(centre, 0)) : (point: Point) => point;
   const atlas = mapping === 'atlas' ? atlasOf(positions, indices, side) : undefined;
   const uvsOf = (points: Point[], first: number): Uv[] => {
     if (mapping === 'atlas') return [first, first + 1, first + 2].map(atlas!);
     if (mapping === 'triplanar') return boxUvs(points, length);
-    const uvs = points.map((point) => projectors[mapping](point, size));
-    return mapping === 'planar' ? uvs : unwrap(uvs);
+    if (mapping === 'planar') return points.map((point) => projectors.planar(point, size));
+    return unwrap(points.map((point) => projectors[mapping](upright(point), size, axis?.radius)));
   };
 
   const [uvs, origins, earlierCopy]: number[][] = [[], [], []];

@@ -2,9 +2,9 @@ import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { checkNumber } from '../core/checks.ts';
 import { findEdgeFaults } from '../core/mesh/edge-faults.ts';
 import { compact } from './compact.ts';
-import { countTriangles, type ModelMesh } from './model.ts';
+import { countTriangles, noFaces, type ModelMesh } from './model.ts';
 
-/** The error is a distance in the file's units, as meshoptimizer estimates it. */
+/** The error is a distance in the model's unit, as meshoptimizer estimates it. */
 export type Simplification = { triangles: number } | { error: number };
 
 const RETRIES = 6;
@@ -21,7 +21,7 @@ function regroup(mesh: ModelMesh, indices: Uint32Array): ModelMesh {
   // The triangles that remain keep their order.
   const groupSizes = mesh.groupSizes.map(() => 0);
   for (let i = 0; i < indices.length; i += 3) groupSizes[groups[indices[i]]]++;
-  return compact({ ...mesh, indices, groupSizes });
+  return compact({ ...mesh, ...noFaces, indices, groupSizes });
 }
 
 function simplifyMesh(mesh: ModelMesh, triangles: number, error: number, lockBorder: boolean): ModelMesh {

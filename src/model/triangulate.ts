@@ -1,4 +1,5 @@
 import earcut from 'earcut';
+import { MAX_FACE_SIZE } from '../core/mesh/quads.ts';
 
 /** Drops the axis that the polygon faces most, so that it runs counter-clockwise in the other two. */
 function flatten(positions: ArrayLike<number>, polygon: number[]): number[] {
@@ -36,3 +37,7 @@ export function isConvex(positions: ArrayLike<number>, polygon: number[]): boole
     flat[(2 * corner + 2 + axis) % flat.length] - flat[(2 * corner + axis) % flat.length];
   return polygon.every((_, i) => edge(i, 0) * edge(i + 1, 1) > edge(i, 1) * edge(i + 1, 0));
 }
+
+/** The faces of a cage that a polygon becomes: itself, or its triangles if it has too many corners. */
+export const faceSizesOf = (corners: number): number[] =>
+  corners < 3 ? [] : corners <= MAX_FACE_SIZE ? [corners] : new Array(corners - 2).fill(3);

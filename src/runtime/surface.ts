@@ -1,9 +1,12 @@
+import { bisectionOf } from '../core/bisection/choice.ts';
 import type { CpuRun } from '../core/cpu/report.ts';
+import type { Pipeline } from '../core/gpu/pipeline.ts';
 import type { PreparedMesh } from '../core/mesh/prepare.ts';
 import type { ResolvedSettings } from '../core/settings/resolve.ts';
 import type { MeshView } from '../core/settings/view.ts';
 import type { MeshData, Output, Pose, Result, Settings, Stats } from '../core/types.ts';
 import { identity } from '../core/vector.ts';
+import { driftTestFor } from './drift.ts';
 
 /** What a run made of one surface. Only `statistics` is costly. */
 export interface Report {
@@ -31,6 +34,47 @@ export function sameNumbers(a: ArrayLike<number> = [], b: ArrayLike<number> = []
 export const samePose = (a?: Pose, b?: Pose): boolean =>
   a === b || (sameNumbers(a?.joints, b?.joints) && sameNumbers(a?.morphWeights, b?.morphWeights));
 
+/** Joins surfaces where their open edges coincide. */
+export interface Stitcher {
+  isSettled(surface: Surface): boolean;
+  /** Takes all its surfaces, in every frame. */
+  follow(surfaces: Surface[]): void;
+  dispose(): void;
+}
+
+export interface GpuStitcher extends Stitcher {
+  /** Whether it has work even if no surface runs. */
+  readonly isStale: boolean;
+  /** After the passes of the surfaces that `ran`. Returns those that it changes. */
+  encode(encoder: GPUCommandEncoder, ran: Surface[], pipelineOf: (surface: Surface) => Pipeline): Surface[];
+  /** Call it after the submit. No frame waits for it. */
+  followReports(): Promise<void>;
+}
+
+/** A `SharedBorders`. */
+export interface Stitchable {
+  stitchOnGpu(device: GPUDevice): GpuStitcher;
+  stitchOnCpu(): Stitcher;
+}
+
+/** A surface's place among those that share their borders. */
+export interface Joint {
+  borders: Stitchable;
+  name: string;
+  world: ArrayLike<number>;
+  /** Each problem is said once, whatever its detail. */
+  warn(problem: string, detail?: string): void;
+}
+
+/** The triangles that a surface keeps free for its neighbours' points: at least, within its budget, and in its buffers. */
+export interface Reserve {
+  least: number;
+  room: number;
+  spare: number;
+}
+
+export const NO_RESERVE: Reserve = { least: 0, room: 0, spare: 0 };
+
 /** One tessellation of a mesh, for one view. Its owner says what it should be, and a scheduler makes it so. */
 export class Surface {
   mesh!: PreparedMesh;
@@ -44,6 +88,8 @@ export class Surface {
   };
   /** A budget below `maxTriangles`. */
   allowance = Infinity;
+  joint?: Joint;
+  reserve = NO_RESERVE;
   /** What has changed since the scheduler last took it. `camera` stands for nothing else having changed. */
   change: 'none' | 'camera' | 'more' = 'more';
 
@@ -52,6 +98,10 @@ export class Surface {
   /** The surface's first material group in the output's `groupBuffer`. */
   firstDraw = 0;
   report?: Report;
+  /** The most that it has asked for since anything but its allowance changed. */
+  private heldDemand = 0;
+  /** Whether a camera is near enough to the one that it was made for. */
+  private isNear?: ReturnType<typeof driftTestFor>;
 
   constructor(readonly onReport: (report: Report) => void) {}
 
@@ -61,10 +111,18 @@ export class Surface {
     const { shared = false, time = 0 } = view;
     const isMoved = !sameNumbers(own.world, view.world);
     if (isMoved) for (let k = 0; k < 16; k++) own.world[k] = view.world[k];
-    const isSame = mesh === this.mesh && settings === this.settings && allowance === this.allowance;
-    if (isMoved || !isSame || time !== own.time || view.pose !== own.pose) this.change = 'more';
-    else if (this.change === 'none' && (view.camera !== own.camera || shared !== own.shared))
+    const isSame = mesh === this.mesh && settings === this.settings;
+    const isNew = isMoved || !isSame || time !== own.time || view.pose !== own.pose;
+    if (isNew || view.camera !== own.camera) this.heldDemand = 0;
+    else if (allowance !== this.allowance && bisectionOf(settings, mesh.patchCount))
+      this.heldDemand = this.demand;
+    if (isNew || allowance !== this.allowance) this.change = 'more';
+    else if (this.change === 'none' && (view.camera !== own.camera || shared !== own.shared)) {
+      this.isNear ??= driftTestFor(mesh, settings, own);
+      if (shared === own.shared && view.camera && this.isNear?.(view.camera)) return;
       this.change = 'camera';
+    }
+    if (this.change !== 'none') this.isNear = undefined;
     this.mesh = mesh;
     this.settings = settings;
     this.allowance = allowance;
@@ -72,6 +130,25 @@ export class Surface {
     own.shared = shared;
     own.time = time;
     own.pose = view.pose;
+  }
+
+  join(joint: Joint | undefined): void {
+    const isSame = joint?.borders === this.joint?.borders && sameNumbers(joint?.world, this.joint?.world);
+    if (!isSame) [this.joint, this.change] = [joint && { ...joint, world: Array.from(joint.world) }, 'more'];
+  }
+
+  /**
+   * What it asks of a shared budget. Bisection only estimates that, from what fits into its share, so shares could go round in
+   * a circle if it were let fall.
+   */
+  get demand(): number {
+    return Math.max(this.report?.demand ?? 0, this.heldDemand);
+  }
+
+  /** The budget of its own triangles. */
+  get ownTriangles(): number {
+    const budget = Math.min(this.settings.maxTriangles, this.allowance);
+    return this.joint ? Math.max(budget - this.reserve.room, this.mesh.patchCount) : budget;
   }
 
   take(report: Report): void {
@@ -88,7 +165,7 @@ export interface Scheduler {
   prepare(data: MeshData, settings: Settings): { mesh: PreparedMesh; resolved: ResolvedSettings };
   resolve(mesh: PreparedMesh, settings: Settings): ResolvedSettings;
   /** Settles once surfaces of the mesh have something to draw from their first `run` on. */
-  warmUp(mesh: PreparedMesh, settings: ResolvedSettings): Promise<void>;
+  warmUp(mesh: PreparedMesh, settings: ResolvedSettings, hasInstances: boolean): Promise<void>;
   /** Takes all surfaces that may be drawn, in every frame. It does no work for those that have not changed. */
   run(surfaces: Surface[]): void;
   /** Whether another run would change neither the surface nor its report. */

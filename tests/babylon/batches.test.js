@@ -11,7 +11,15 @@ import { MorphTargetManager } from '@babylonjs/core/Morph/morphTargetManager.js'
 import { jest } from '@jest/globals';
 import { compileHooks, TessellatedMesh, TriangleBudget } from '../../src/babylon/index.ts';
 import { useScene } from '../support/babylon.js';
-import { fixed, largestDifference, mapOf, openEdges, randomMap, seededRandom } from '../support/meshes.js';
+import {
+  fixed,
+  largestDifference,
+  mapOf,
+  openEdges,
+  randomMap,
+  seededRandom,
+  triangleCount,
+} from '../support/meshes.js';
 
 const context = useScene(64);
 const map = randomMap(16, 16, 3);
@@ -121,6 +129,7 @@ test.each([
   ],
   ['isolines', { isolines: { detail: 2, length: 0.1 } }],
   ['skins and morphs', { restDensity: true }, bend],
+  ['subdivided, posed cages', { restDensity: true, smoothing: { method: 'catmull-clark' } }, bend],
   ['hooks', async () => ({ hooks: { program: await compileHooks(context.scene, hookSource) } })],
 ])('with %s, a batched mesh is the mesh that it is alone', async (...[name, shared, prepare, options]) => {
   const random = seededRandom(name.length);
@@ -266,4 +275,19 @@ test('meshes that join a batch in the middle of a frame leave its recorded draws
   });
   context.frame();
   expect((await context.pixels()).covered).toBe(covered);
+});
+
+test('clones that appear before batches are downloaded draw alone or wait, and then share one', async () => {
+  const source = context.ground(0.2, 1);
+  const mesh = await TessellatedMesh.create(source, { density: fixed(3) });
+  for (let i = 0; i < 60; i++) source.clone(`clone ${i}`).position.set((i % 8) / 4 - 1, 0, (i >> 3) / 4 - 1);
+  const dispatches = countDispatches();
+  const alone = dispatches(() => {});
+  expect(mesh.isSettled).toBe(false);
+  expect(triangleCount(await mesh.read())).toBe(2 * 13);
+  await context.render();
+  expect(context.scene.getActiveIndices()).toBe(61 * 2 * 13 * 3);
+  const batched = dispatches(() => void mesh.update({ density: fixed(4) }));
+  expect(batched).toBeGreaterThan(0);
+  expect(batched).toBeLessThan(alone / 20);
 });

@@ -75,12 +75,6 @@ test('MergeMeshes merges the input triangles and says so, and its result can be 
 });
 
 const limits = {
-  'collides with its input triangles'(mesh, { scene }) {
-    mesh.checkCollisions = true;
-    const mover = box(scene, 0.1, 0, 1.5, 0);
-    mover.computeWorldMatrix(true);
-    mover.moveWithCollisions(new Vector3(0, -2, 0));
-  },
   'is picked without the trianglePredicate': (_, { scene }) =>
     scene.pickWithRay(downAt(0, 0), undefined, false, () => true),
   'CreateDecal lays its decal on the input triangles'(mesh) {

@@ -2,13 +2,16 @@ import { ActionManager } from '@babylonjs/core/Actions/actionManager.js';
 import { ExecuteCodeAction } from '@babylonjs/core/Actions/directActions.js';
 import { GPUPicker } from '@babylonjs/core/Collisions/gpuPicker.js';
 import { Ray } from '@babylonjs/core/Culling/ray.js';
+import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import '@babylonjs/core/Meshes/instancedMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import { TessellatedMesh } from '../../src/babylon/index.ts';
+import { Logger } from '@babylonjs/core/Misc/logger.js';
+import { jest } from '@jest/globals';
+import { compileHooks, TessellatedMesh } from '../../src/babylon/index.ts';
 import { mendPicking } from '../../src/babylon/compat/gpu-picker.ts';
 import { useScene } from '../support/babylon.js';
 import { fixed, largestDifference, openEdges, raised, randomMap, seededRandom } from '../support/meshes.js';
@@ -153,4 +156,23 @@ test('a ray at a quad names the triangle that it would hit on the source', async
   expect(new Set(wanted).size).toBe(4);
   await TessellatedMesh.create(source, { density: fixed(5), displacement: rough }, { quads: true });
   expect(faces()).toEqual(wanted);
+});
+
+test('surfaceAt reads a texture’s copy, and warns once that it does not see a hook, which a bake does', async () => {
+  const { scene } = context;
+  const map = RawTexture.CreateRTexture(new Float32Array(16).fill(0.5), 4, 4, scene, false, false, 1);
+  const mesh = await TessellatedMesh.create(ground(), { density: fixed(2), displacement: { map, scale: 1 } });
+  const warn = jest.spyOn(Logger, 'Warn').mockImplementation(() => {});
+  expect(mesh.surfaceAt(0.2, 0.3).height).toBeCloseTo(0.5, 6);
+  expect(warn).not.toHaveBeenCalled();
+
+  const wgsl = `override maxDisplacement = 1.0;
+    fn displace(point: Point) -> vec3f { return point.normal * 0.25; }`;
+  await mesh.update({ hooks: { program: await compileHooks(scene, wgsl) } });
+  for (const x of [0.2, 0.4]) expect(mesh.surfaceAt(x, 0.3).height).toBeCloseTo(0.5, 6);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('is displaced by a hook')]]);
+  warn.mockRestore();
+  const baked = await mesh.bake('baked', { density: { mode: 'length', length: 0.2 } });
+  expect(baked.getBoundingInfo().maximum.y).toBeCloseTo(0.75, 5);
+  expect(baked.getTotalIndices() / 3).toBeGreaterThanOrEqual(200);
 });

@@ -6,7 +6,7 @@ import {
   MISSING,
   shapeDifference,
 } from '../../src/editor/comparison/difference.ts';
-import { coverage, measureErrors } from '../../src/editor/comparison/errors.ts';
+import { checkFrame, coverage, measureErrors } from '../../src/editor/comparison/errors.ts';
 
 /** One row of grey pixels. */
 const frame = (depths, greys) => ({
@@ -61,4 +61,9 @@ test.each([
   ['a;=1', "a;'=1"],
 ])('a model named %j stays text', (model, cell) => {
   expect(resultsCsv({ model, rows: [{ label: 'Fixed' }] })).toContain(`\r\n"Fixed",,,,,,,,"${cell}",`);
+});
+
+test('a black capture is an error, and a dark one is not', () => {
+  expect(() => checkFrame(frame([1, 2], [0, 0]))).toThrow(/came back black/);
+  expect(checkFrame(frame([1, 2], [0, 1])).width).toBe(2);
 });

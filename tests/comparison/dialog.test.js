@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { decode } from 'fast-png';
-import { modes } from '../../src/editor/state/modes.ts';
+import { modes } from '../../src/io/project/modes.ts';
 import { changedShare, useEditor } from '../support/use-editor.js';
 
 const open = useEditor();
@@ -27,6 +27,8 @@ function parseCsv(bytes) {
 test('the reference scores 0, error falls as the factor rises, and Cancel changes nothing', async () => {
   const editor = await open('?example=rock&mode=fixed&view=factors', { width: 640, height: 300 });
   const { page } = editor;
+  // A software adapter takes over a minute for all the rows.
+  page.setDefaultTimeout(300_000);
   await editor.type('Budget, millions', 0.04);
   await editor.type('Factor', 2);
 

@@ -1,4 +1,4 @@
-import { tessellate } from '../../src/core/index.ts';
+import { compileHooks, tessellate, tessellateOnCpu } from '../../src/core/index.ts';
 import { onBoth, useDevice } from '../support/gpu.js';
 import {
   colorMapOf,
@@ -108,4 +108,56 @@ describe.each(onBoth(context))('on the %s', (_, run) => {
     ).toBeLessThanOrEqual(1);
     expect(tuples(result.positions).filter(([x]) => x > 1).length).toBeLessThan(100);
   });
+});
+
+describe('evenness', () => {
+  const gentle = (maxFactor, evenness, height = 0.02) => ({
+    maxFactor,
+    density: { mode: 'adaptive', errorPixels: 4, evenness },
+    displacement: relief(randomMap(4, 4), height),
+  });
+  const count = (...choices) => triangleCount(tessellateOnCpu(ground, gentle(...choices), view));
+
+  test.each([64, 1024])('cuts gentle ground finer and leaves flat ground, up to a factor of %i', (factor) => {
+    const [plain, none, half, full] = [undefined, 0, 0.5, 1].map((evenness) => count(factor, evenness));
+    expect([none, half > 2 * plain, full > 2 * half]).toEqual([plain, true, true]);
+    expect(count(factor, 0.5, 0)).toBe(count(factor, 0, 0));
+    expect(() => count(factor, 2)).toThrow(/density\.evenness/);
+  });
+
+  test('gives the GPU as many triangles without splitting', async () => {
+    expect(triangleCount(await tessellate(context.device, ground, gentle(64, 0.5), view))).toBe(
+      count(64, 0.5),
+    );
+  });
+});
+
+test("without bisection, a hook's ripples are cut finer than its level ground", async () => {
+  const program = await compileHooks(
+    context.device,
+    `override maxDisplacement = 0.1;
+    fn displace(point: Point) -> vec3f { return point.normal * 0.1 * sin(13 * max(point.position.x - 1.3, 0)); }`,
+  );
+  const settings = { density: { mode: 'adaptive', errorPixels: 2 }, hooks: { program } };
+  const { positions } = await tessellate(
+    context.device,
+    plane(8, 8, 10),
+    settings,
+    lookAt([0, 9, 9], [0, 0, 0], 0.8, 720),
+  );
+  const [level, rippled] = [-1, 1].map((side) => tuples(positions).filter(([x]) => side * x > 1.3).length);
+  expect(rippled).toBeGreaterThan(4 * level);
+});
+
+test('without bisection, coarsening spares the relief just outside the view, whose shadows fall into it', async () => {
+  const street = plane(24, 24, 12);
+  const above = lookAt([0, 4, 0.5], [0, 0, 0], 0.6, 60);
+  const settings = { density: adaptive.density, displacement: relief(randomMap(64, 64), 0.4) };
+  const culled = (cull) => ({ ...settings, cull });
+  const count = (cull) => triangleCount(tessellateOnCpu(street, culled(cull), above));
+  const [dropped, coarsened, whole] = ['drop', 'coarsen', 'none'].map(count);
+  // Each of the street's own triangles would be left as one.
+  expect(coarsened - 2 * 24 * 24).toBeGreaterThan(1.3 * dropped);
+  expect(coarsened).toBeLessThan(whole / 2);
+  expect(triangleCount(await tessellate(context.device, street, culled('coarsen'), above))).toBe(coarsened);
 });

@@ -176,7 +176,7 @@ test('isolines follow the density, the culling and the budget, alike on both', a
 
 test.each([
   [{ faceSizes: 5 }, {}, /mesh\.faceSizes is 5\. Use 3 or 4/],
-  [{ faceSizes: [2, 2] }, {}, /mesh\.faceSizes\[0\] is 2\. Cut/],
+  [{ faceSizes: [2, 2] }, {}, /mesh\.faceSizes\[0\] is 2\. Use a whole number from 3/],
   [{ faceSizes: [3] }, {}, /mesh\.faceSizes add up to 3\. .* 4 corners/],
   [{ indices: new Uint16Array([0, 1, 2]) }, {}, /mesh\.indices has 3 numbers\. Pass four for each quad/],
   [{}, { density: perPatch(1, 1, 1, 1) }, /six for each quad, 6 in all/],

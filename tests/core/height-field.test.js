@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { textureBytes } from '../../src/bench/edit-cost.ts';
 import { changesSince, latestRevision } from '../../src/core/heightfield/changes.ts';
-import { errorPyramidOf } from '../../src/core/heightfield/error-pyramid.ts';
+import { errorPyramidOf, errorPyramidSteps } from '../../src/core/heightfield/error-pyramid.ts';
 import { mipsOf } from '../../src/core/heightfield/mips.ts';
 import { heightRange } from '../../src/core/heightfield/range.ts';
 import { runToFullSize } from '../../src/core/gpu/tessellate.ts';
 import { HeightField, tessellate, Tessellator } from '../../src/core/index.ts';
+import { inSlices } from '../../src/runtime/slices.ts';
 import { submit, useDevice } from '../support/gpu.js';
 import { largestDifference, lookAt, mapOf, plane, seededRandom } from '../support/meshes.js';
 
@@ -59,6 +60,20 @@ test('after any edits, the range, mips and error pyramid are those of a new map'
     numRuns: 25,
   });
   check(700, 300, 1, ['repeat', 'clamp'], [{ x: 690, y: 250, width: 20, height: 9 }]);
+});
+
+test('an error pyramid that is made in slices lets other tasks run, and takes their edits', async () => {
+  const [field, wraps] = [flat(256), ['clamp', 'clamp']];
+  let isDone = false;
+  const made = inSlices(errorPyramidSteps(field, wraps)).then(() => (isDone = true));
+  await Promise.resolve().then(() => {});
+  expect(isDone).toBe(false);
+  write(field, { x: 3, y: 0, width: 2, height: 2 }, () => 1);
+  await made;
+  expect(errorPyramidSteps(field, wraps).next().done).toBe(true);
+  const [sliced, whole] = [field, copyOf(field)].map((map) => errorPyramidOf(map, wraps));
+  expect(largestDifference(sliced.data, whole.data)).toBe(0);
+  expect(sliced.coarser.at(-1).data).toEqual(whole.coarser.at(-1).data);
 });
 
 test('no edit is lost, however many come between two uses', () => {

@@ -492,18 +492,16 @@ describe('a slow dolly', () => {
     };
     let [largest, before] = [0, undefined];
     const counts = new Set();
+    const tessellator = await Tessellator.create(context.device, plane(1), settings);
     for (let step = 0; step <= 400; step++) {
-      const result = await tessellate(
-        context.device,
-        plane(1),
-        settings,
-        lookAt([0.1, 0.5, 1.3 * 1.006 ** step], [0, 0, 0]),
-      );
+      await runToFullSize(context.device, tessellator, lookAt([0.1, 0.5, 1.3 * 1.006 ** step], [0, 0, 0]));
+      const result = await tessellator.read();
       const heights = probeHeights(result);
       largest = Math.max(largest, largestDifference(heights, before ?? heights));
       before = heights;
       counts.add(triangleCount(result));
     }
+    tessellator.dispose();
     expect(counts.size).toBeGreaterThan(8);
     return largest;
   }

@@ -128,21 +128,30 @@ test('a hook may ask for any factor, one way along an edge, and opens no crack',
   ]);
 });
 
-describe('over a dolly in 200 steps, through splits', () => {
+describe('over a dolly in steps of 1%, through splits', () => {
   const map = fractalMap(512, 8, 6);
-  const settings = (prefilter) => ({
-    density: { mode: 'edge', pixels: 8 },
-    maxFactor: 512,
-    displacement: { map, scale: 20, prefilter },
+  const jumpOf = (density, rest, prefilter = false) =>
+    largestJump(
+      context.device,
+      ground,
+      { density, maxFactor: 512, displacement: { map, scale: 20, prefilter }, ...rest },
+      150,
+    );
+
+  test.each([
+    [{ mode: 'edge', pixels: 16 }, true],
+    [{ mode: 'edge', pixels: 16 }, false],
+    [{ mode: 'distance', factor: 100, minDistance: 0, maxDistance: 100 }, false],
+    [{ mode: 'adaptive', errorPixels: 3 }, false],
+  ])('%j with prefilter %s jumps by less than half a pixel', async (density, prefilter) => {
+    const { pixels, pieceCounts } = await jumpOf(density, {}, prefilter);
+    expect(pieceCounts.size).toBeGreaterThan(3);
+    expect(pixels).toBeLessThan(0.5);
   });
 
-  test('prefiltered heights move by less than a pixel in a step', async () => {
-    const { pixels, pieceCounts } = await largestJump(context.device, ground, settings(true));
-    expect(pieceCounts.size).toBeGreaterThan(10);
-    expect(pixels).toBeLessThan(1);
-  });
-
-  test('sharp heights jump further, which shows that the probes can see it', async () => {
-    expect((await largestJump(context.device, ground, settings(false), 170)).pixels).toBeGreaterThan(1.2);
+  test('integer partitioning jumps further, which shows that the probes can see it', async () => {
+    expect((await jumpOf({ mode: 'edge', pixels: 16 }, { partitioning: 'integer' })).pixels).toBeGreaterThan(
+      1.2,
+    );
   });
 });

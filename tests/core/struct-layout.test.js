@@ -4,7 +4,7 @@ import { useDevice } from '../support/gpu.js';
 
 const context = useDevice();
 const structsOf = (source) =>
-  JSON.parse(/structs = (.*);/.exec(shaderModule('src/core/test.wgsl', source))[1]);
+  new Function(`return ${/structs = (.*);/.exec(shaderModule('src/core/test.wgsl', source))[1]}`)();
 
 const declarations = `
 struct Range {

@@ -1,5 +1,6 @@
 // Runs the code of each page as one program. The quick start needs a browser, so tests/package runs it.
 import { readFileSync } from 'node:fs';
+import { CreateBox } from '@babylonjs/core/Meshes/Builders/boxBuilder.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { transformSync } from 'esbuild';
 import * as library from '../../src/babylon/index.ts';
@@ -34,6 +35,7 @@ const map = randomMap(8, 8);
 test.each([
   ['README.md', () => ({ ground: context.ground() })],
   ['docs/tutorial.md', () => ({ ground: context.ground(), TessellatedMesh: library.TessellatedMesh })],
+  ['docs/subdivision.md', () => ({ cage: context.ground(), box: CreateBox('box', {}, context.scene) })],
   ['docs/smoothing.md', () => ({ root: context.ground() })],
   [
     'docs/terrain.md',

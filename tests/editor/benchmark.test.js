@@ -1,9 +1,10 @@
+import { SMALL } from '../support/editor.js';
 import { useEditor } from '../support/use-editor.js';
 
 const open = useEditor();
 
 test('the Benchmark button checks and times the passes, and says that the adapter is no GPU', async () => {
-  const editor = await open('?example=low-poly&mode=normal-map');
+  const editor = await open('?example=low-poly&mode=normal-map', SMALL);
   const { page } = editor;
   await editor.pick('More', 'Benchmark');
   const dialog = page.getByRole('dialog');

@@ -10,6 +10,8 @@ import { readModel } from '../../src/io/index.ts';
 import { useScene } from '../support/babylon.js';
 import { dataPath, testWithData } from '../support/data.js';
 import { dataUri, gltf, instanced, lit } from '../support/gltf.js';
+import { startingMapping } from '../../src/editor/scene/scene-input.ts';
+import { cube, plate, rectangle, stlOf } from '../support/solids.js';
 
 const context = useScene();
 const open = (...files) => readFilesWith(tasks, context.scene, files, 'low');
@@ -193,4 +195,18 @@ test.each([
   const expected = [...indices].flatMap((vertex) => [...positions.subarray(3 * vertex, 3 * vertex + 3)]);
   expect(cornersInFile(shown.model)).toEqual(expected.map((value) => expect.closeTo(value, 4)));
   expect(context.scene.lights).toEqual([]);
+});
+
+test('a thin part starts by rising an eighth of its wall, and a bulky one a hundredth of its diagonal', async () => {
+  const heights = [];
+  for (const part of [plate(rectangle(30, 20), 1), cube(100)]) {
+    const { model } = await open(stlOf(part));
+    heights.push(startingMapping(model).relief.scale * Math.hypot(...model.fileFromWorld.m.slice(0, 3)));
+  }
+  expect(heights).toEqual([expect.closeTo(0.125, 4), expect.closeTo(Math.sqrt(3), 4)]);
+});
+
+test('the relief starts by only rising on a part for printing, and lies both ways on another model', async () => {
+  const midLevelOf = async (file) => startingMapping((await open(file)).model).relief.midLevel;
+  expect([await midLevelOf(stlOf(cube(10))), await midLevelOf(gltf([{ mode: 5 }]))]).toEqual([0, 0.5]);
 });

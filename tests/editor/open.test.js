@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { encode } from 'fast-png';
 import { zipSync } from 'fflate';
 import { dataPath, testWithData } from '../support/data.js';
+import { SMALL } from '../support/editor.js';
 import { changedShare, useEditor } from '../support/use-editor.js';
 
 const open = useEditor();
@@ -17,7 +18,7 @@ const folder = (path) =>
     .map((name) => dataPath(`${path}/${name}`));
 
 test('a height image displaces the example, and a broken file changes nothing', async () => {
-  const editor = await open('?example=rock');
+  const editor = await open('?example=rock', SMALL);
   const before = await editor.picture();
   const data = new Uint16Array(32 * 32).map((_, i) => 65_535 * (0.5 + 0.5 * Math.sin(i % 32)));
   expect(
@@ -34,7 +35,7 @@ test('a height image displaces the example, and a broken file changes nothing', 
 });
 
 testWithData('real models and a photographed texture set open and are tessellated', async () => {
-  const editor = await open('?example=low-poly&mode=normal-map');
+  const editor = await open('?example=low-poly&mode=normal-map', SMALL);
   expect(await editor.openFiles(folder('meshes/sofa_03'))).toBe('ready');
   expect(await editor.triangles()).toBeGreaterThan(4 * 8004);
   expect(await editor.openFiles(dataPath('meshes/Fox.glb'))).toBe('ready');

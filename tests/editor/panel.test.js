@@ -1,11 +1,11 @@
 import { decode } from 'fast-png';
-import { launchEditor } from '../support/editor.js';
+import { launchEditor, SMALL } from '../support/editor.js';
 import { changedShare, useEditor } from '../support/use-editor.js';
 
 const open = useEditor();
 
 test("the panel's controls switch every mode, and picture and statistics follow", async () => {
-  const editor = await open('?example=low-poly&mode=normal-map');
+  const editor = await open('?example=low-poly&mode=normal-map', SMALL);
   let [picture, triangles] = [await editor.picture(), await editor.triangles()];
   expect(triangles).toBe(210);
 
@@ -33,7 +33,7 @@ test("the panel's controls switch every mode, and picture and statistics follow"
 });
 
 test('parallax and poke have their own settings, and the left side shows any mode', async () => {
-  const editor = await open('?example=star&mode=normal-map', { width: 720, height: 480 });
+  const editor = await open('?example=star&mode=normal-map', SMALL);
   let picture = await editor.picture();
   const expectChange = async (action, triangles) => {
     expect(await action).toBe('ready');
@@ -89,7 +89,7 @@ test('dragging the gizmo moves the centre of local density', async () => {
 });
 
 test('the address, keys and controls reach the scene, and a refused value is cleared', async () => {
-  const editor = await open('?example=rock&mode=normal-map&view=<b>nope', { width: 720, height: 480 });
+  const editor = await open('?example=rock&mode=normal-map&view=<b>nope', SMALL);
   expect(await editor.message()).toContain('There is no view “<b>nope”');
   await editor.press('2');
   expect(editor.page.url()).toMatch(/\?example=rock&mode=fixed$/);
@@ -105,7 +105,7 @@ test('the address, keys and controls reach the scene, and a refused value is cle
 });
 
 test('Compare shows the baseline left of a divider that can be dragged', async () => {
-  const editor = await open('?example=nope&mode=normal-map');
+  const editor = await open('?example=nope&mode=normal-map', SMALL);
   const { page } = editor;
   // An unknown example gives way to the default.
   expect(page.url()).toContain('example=cobblestones');
@@ -119,7 +119,7 @@ test('Compare shows the baseline left of a divider that can be dragged', async (
   const scene = await page.locator('#scene').boundingBox();
   await page.locator('#divider').hover();
   await page.mouse.down();
-  await page.mouse.move(scene.x + 0.75 * scene.width, 300);
+  await page.mouse.move(scene.x + 0.75 * scene.width, 200);
   await page.mouse.up();
   const split = await editor.picture();
   expect(changedShare(split, baseline, [0, 0.7])).toBeLessThan(0.001);
@@ -128,7 +128,7 @@ test('Compare shows the baseline left of a divider that can be dragged', async (
 });
 
 test('each view looks different, a frozen camera keeps its mesh, and an idle editor draws nothing', async () => {
-  const editor = await open('?example=rock&mode=edge');
+  const editor = await open('?example=rock&mode=edge', SMALL);
   const { page } = editor;
   let picture = await editor.picture();
   for (const view of ['Wireframe', 'Factor heat map', 'Normals']) {
@@ -139,7 +139,7 @@ test('each view looks different, a frozen camera keeps its mesh, and an idle edi
 
   const triangles = await editor.triangles();
   await editor.toggle('Freeze camera');
-  await page.mouse.move(200, 300);
+  await page.mouse.move(200, 200);
   await page.mouse.wheel(0, 300);
   await page.waitForSelector('[data-state=loading]');
   await editor.settled();

@@ -19,7 +19,7 @@ const heightsAt = (page, places) =>
   }, places);
 
 test('the ball rolls, by itself and by keys, and the surface is lower along its path and raised beside it', async () => {
-  const editor = await open('?example=snow', { width: 720, height: 400 });
+  const editor = await open('?example=snow', { width: 640, height: 300 });
   const { page } = editor;
   const rolledFrom = (place, length) =>
     page.waitForFunction(

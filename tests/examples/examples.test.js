@@ -1,6 +1,6 @@
 import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import { settingsFor } from '../../src/editor/state/mesh-settings.ts';
+import { settingsFor } from '../../src/io/project/mesh-settings.ts';
 import { startingSettings } from '../../src/editor/state/example.ts';
 import { exampleNamed, examples } from '../../src/editor/state/examples.ts';
 import { totalStatistics } from '../../src/inspector/total-statistics.ts';

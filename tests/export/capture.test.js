@@ -8,7 +8,9 @@ import { decode } from 'fast-png';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { createMaterial } from '../../src/editor/scripting/kit/material.ts';
 import { capture } from '../../src/editor/export/capture.ts';
-import { writeModel } from '../../src/io/write/write-model.ts';
+import { tasks as exportTasks } from '../../src/editor/export/tasks.ts';
+import { createEditor } from '../../src/editor/editor.ts';
+import { openDocument } from '../../src/editor/commands.ts';
 import { readFilesWith } from '../../src/editor/project/open-files.ts';
 import { tasks } from '../../src/editor/import/tasks.ts';
 import { gltf, layeredMaterial, skinned } from '../support/gltf.js';
@@ -18,17 +20,31 @@ import { gltfErrors, parseGlb, readers, volumeOf } from './readers.js';
 
 const context = useScene();
 
-async function exported(mesh, format) {
+const onStep = () => {};
+const captured = (content, choices) => capture(content, choices, onStep, new AbortController().signal);
+
+/** The clone stands for the way to the worker. */
+async function written(content, choices) {
+  const taken = await captured(content, choices);
+  const { file, warnings } = await exportTasks.write(structuredClone(taken), choices, onStep);
+  return { ...taken, warnings, bytes: new Uint8Array(await file.arrayBuffer()) };
+}
+
+/** Its STL has the scene's axes, but for Z. */
+function contentOf({ sourceMesh }, format) {
   const toFile = Matrix.Scaling(1, 1, -1);
-  const content = {
+  const space = { up: format === 'glb' ? 'y' : 'z' };
+  return {
     title: 'test',
-    parts: [{ mesh: mesh.sourceMesh }],
+    parts: [{ mesh: sourceMesh }],
     fileFromWorld: toFile,
     gltfFromWorld: toFile,
+    space,
   };
-  const { model } = await capture(content, format, () => {}, new AbortController().signal);
-  return new Uint8Array(await (await writeModel(model, format)).file.arrayBuffer());
 }
+
+const exported = async (mesh, format, choices = { detail: 'screen' }) =>
+  (await written(contentOf(mesh, format), { format, ...choices })).bytes;
 
 test('the export holds the displacement, closed and outward under a mirror', async () => {
   const ball = CreateIcoSphere('ball', { subdivisions: 2, flat: false }, context.scene);
@@ -104,13 +120,75 @@ test("the displacement is in a GLB's normal map, or else in its normals", async 
   expect(parseGlb(await exported(mesh, 'glb')).primitives[0].attributes.NORMAL).toBeUndefined();
 });
 
+const ripples = mapOf(32, 32, (u, v) => 0.5 + 0.5 * Math.sin(4 * Math.PI * u) * Math.sin(2 * Math.PI * v));
+
+function longestEdge({ positions }) {
+  const edges = tuples(positions, 9).flatMap((corners) =>
+    [0, 3, 6].map((at) => Math.hypot(...[0, 1, 2].map((k) => corners[at + k] - corners[((at + 3) % 9) + k]))),
+  );
+  return edges.reduce((a, b) => Math.max(a, b));
+}
+
+test('the detail follows the map or a length in the file, and never the camera', async () => {
+  const ground = CreateGround('ground', { width: 1, height: 1 }, context.scene);
+  ground.scaling.setAll(4);
+  const displacement = { map: ripples, scale: 0.02, mapping: 'triplanar' };
+  const settings = { density: { mode: 'edge', pixels: 30 }, cull: 'drop', displacement };
+  const mesh = await TessellatedMesh.create(ground, settings);
+  const files = [];
+  for (const height of [3, 300]) {
+    context.lookAt([0, height, -1], [0, 0, 0]);
+    files.push(await exported(mesh, 'stl', {}));
+  }
+  expect(Buffer.compare(...files)).toBe(0);
+  const points = tuples(readers.stl(files[0]).positions);
+  expect(points.length).toBeGreaterThan(600);
+  // The map lies as it does in the scene, along the mesh's own axes.
+  for (const [x, y, z] of points.filter(([x, , z]) => Math.max(Math.abs(x), Math.abs(z)) < 2).slice(0, 30))
+    expect(y).toBeCloseTo(mesh.surfaceAt(x, -z).height, 4);
+
+  const detail = { mode: 'length', length: 0.25 };
+  const longest = longestEdge(readers.stl(await exported(mesh, 'stl', { detail })));
+  expect([longest > 0.12, longest < 0.27]).toEqual([true, true]);
+  const { warnings } = await written(contentOf(mesh), { format: 'stl', maxTriangles: 50 });
+  expect(warnings).toEqual([expect.stringMatching(/budget is too small/)]);
+});
+
+test('a stamp, which stays in the scene, is exported without the camera too', async () => {
+  const ground = CreateGround('ground', { width: 4, height: 4 }, context.scene);
+  const map = { width: 1, height: 1, data: new Float32Array(4).fill(1) };
+  const stamp = { map, min: [-3, -3], max: [3, 3], height: 0.5 };
+  const mesh = await TessellatedMesh.create(ground, { density: { mode: 'edge', pixels: 30 }, stamp });
+  context.lookAt([0, 300, -1], [0, 0, 0]);
+  const choices = { format: 'stl', detail: { mode: 'length', length: 0.5 }, maxTriangles: 10_000 };
+  const { bytes, coarsened } = await written(contentOf(mesh), choices);
+  const sheet = readers.stl(bytes);
+  expect([coarsened, longestEdge(sheet) <= 0.5, sheet.positions[1]]).toEqual([false, true, 0.5]);
+  expect((await written(contentOf(mesh), { ...choices, maxTriangles: 20 })).coarsened).toBe(true);
+});
+
+test('an example is simplified with its images, and checked', async () => {
+  globalThis.requestAnimationFrame = () => {};
+  const editor = createEditor({ engine: context.engine, quality: 'low' }, {});
+  editor.viewport.scene.environmentBRDFTexture = context.scene.environmentBRDFTexture;
+  await editor.status.run(() => openDocument(editor, { example: 'rock', mode: 'edge' }));
+  const choices = { format: 'glb', maxTriangles: 8000, simplification: { triangles: 2000 } };
+  const { bytes: glb, ...taken } = await written(editor.sync.content, choices);
+  editor.viewport.scene.dispose();
+  expect(await gltfErrors(glb)).toEqual([]);
+  expect(parseGlb(glb).json.images).toHaveLength(3);
+  const solid = readers.glb(glb);
+  expect([triangleCount(solid), openEdges(solid), volumeOf(solid) > 1]).toEqual([2000, 0, true]);
+  const { checked } = await exportTasks.check(structuredClone(taken), choices, onStep);
+  expect([checked.triangles, checked.open.length]).toEqual([2000, 0]);
+});
+
 /** Opens a file as the editor does, and exports it. */
 async function roundTrip(file) {
   const { model: opened } = await readFilesWith(tasks, context.scene, [file], 'low');
   for (const { mesh } of opened.parts)
     await TessellatedMesh.create(mesh, { density: { mode: 'fixed', factor: 2 } });
-  const { model, omitted } = await capture(opened, 'glb', () => {}, new AbortController().signal);
-  const bytes = new Uint8Array(await (await writeModel(model, 'glb')).file.arrayBuffer());
+  const { bytes, omitted } = await written(opened, { format: 'glb' });
   expect(await gltfErrors(bytes)).toEqual([]);
   return { json: parseGlb(bytes).json, omitted };
 }

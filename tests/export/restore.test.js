@@ -4,6 +4,7 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
 import { TessellatedMesh } from '../../src/babylon/index.ts';
+import { optionsOf } from '../../src/editor/cage/creases.ts';
 import { captureForApp } from '../../src/editor/export/for-app.ts';
 import { writeForApp } from '../../src/editor/export/write-for-app.ts';
 import { tasks } from '../../src/editor/import/tasks.ts';
@@ -11,6 +12,7 @@ import { readFilesWith } from '../../src/editor/project/open-files.ts';
 import { exampleInput } from '../../src/editor/scene/scene-input.ts';
 import { examples } from '../../src/editor/state/examples.ts';
 import { useScene } from '../support/babylon.js';
+import { objOf, prism } from '../support/cage-files.js';
 import { fixed, largestDifference, mapOf, tuples } from '../support/meshes.js';
 import { wallGlb } from '../support/two-materials.js';
 import { gltfErrors, parseGlb } from './readers.js';
@@ -87,4 +89,14 @@ test('a script’s own meshes keep their side, their place, their quads and a te
     ),
   ).toBeLessThan(1e-6);
   expect(restored[0].statistics.triangles).toBe(surface.statistics.triangles);
+});
+
+test('a refined OBJ comes back as its cage, with its polygons and creases', async () => {
+  const file = new File([objOf(prism(20), 't crease 2/1/0 2 7 1.5')], 'prism.obj');
+  const { model } = await readFilesWith(tasks, context.scene, [file], 'low');
+  const settings = { density: fixed(2), smoothing: { method: 'catmull-clark' } };
+  const surface = await TessellatedMesh.create(model.parts[0].mesh, settings, optionsOf(model.parts[0]));
+  const [restored] = (await roundTrip(model)).restored;
+  const sorted = async (mesh) => (await mesh.runWith({}).read()).positions.toSorted();
+  expect(largestDifference(await sorted(restored), await sorted(surface))).toBeLessThan(1e-4);
 });

@@ -339,13 +339,16 @@ test('meshes share the budget', async () => {
   expect([triangles > 700, triangles <= 1000]).toEqual([true, true]);
 });
 
-test('an STL keeps Z up, except in a GLB', async () => {
-  const { model } = await read('a.stl', binaryStl([[0, 0, 0, 2, 0, 0, 0, 3, 4]]));
-  const tip = async (format) => [...readers[format](await bytesOf(model, format)).positions.subarray(6)];
-  expect([await tip('stl'), await tip('glb')]).toEqual([
-    [0, 3, 4],
-    [0, 4, -3],
-  ]);
+test('each format is written in its own unit, with its own axis up', async () => {
+  const tipIn = async (model, format) =>
+    [...readers[format](await bytesOf(model, format)).positions.subarray(6)].map((x) => +x.toPrecision(6));
+  const { model: stl } = await read('a.stl', binaryStl([[0, 0, 0, 2, 0, 0, 0, 3, 4]]));
+  const { model: glb } = await read('a.glb', await bytesOf(stl, 'glb'));
+  const { model: obj } = await read('a.obj', await bytesOf(stl, 'obj'));
+  const tips = { stl: [0, 3, 4], '3mf': [0, 3, 4], obj: [0, 4, -3], glb: [0, 0.004, -0.003] };
+  for (const model of [stl, glb, obj])
+    for (const [format, tip] of Object.entries(tips)) expect(await tipIn(model, format)).toEqual(tip);
+  await expect(writeModel({ ...stl, unit: 0 }, 'stl')).rejects.toThrow('model.unit');
 });
 
 test('a wrong argument is named', async () => {

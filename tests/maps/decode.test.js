@@ -150,9 +150,7 @@ test('bad files are refused with their cause, and large ones from their header',
   await expect(decode(claiming(60_000, 60_000))).rejects.toThrow('60,000 × 60,000');
 });
 
-const pictures = readdirSync('tests/fixtures/images').filter(
-  (name) => !/^(big-endian|noise)|webp$/.test(name),
-);
+const pictures = readdirSync('tests/fixtures/images').filter((name) => !/^(big-endian|noise)/.test(name));
 
 test.each(pictures)('%s holds the picture that it was written from', async (name) => {
   const { width, height, channels, data, sampleType } = await decode(fixture(name));
@@ -220,14 +218,13 @@ test('a feature that is not read is named', async () => {
     decode(writeArrayBuffer(new Uint8Array(8), { width: 1, height: 1, SamplesPerPixel: 1, ...tags }));
   await expect(tiff({ Compression: 34_925 })).rejects.toThrow('compression method 34925');
   await expect(tiff({ BitsPerSample: [64] })).rejects.toThrow('have 64 bits');
-  await expect(decode(fixture('lossless.webp'))).rejects.toThrow('WebP is read only in a browser');
   const deep = exr('Y', [[1]]);
   deep[5] = 8;
   await expect(decode(deep)).rejects.toThrow('deep data');
 });
 
 describe('damaged files', () => {
-  const REFUSAL = /^(it|its|WebP) .*(Export it|Scale it down|Convert it|empty)/;
+  const REFUSAL = /^(it|its) .*(Export it|Scale it down|Convert it|empty)/;
   const place = fc.oneof(fc.nat(400), fc.nat(), fc.integer({ min: -300, max: -1 }));
   const damage = fc.oneof(
     fc.record({ cut: place }),

@@ -2,7 +2,7 @@ import { encode } from 'fast-png';
 import { writeArrayBuffer } from 'geotiff';
 import { placeImages } from '../../src/editor/scene/maps/dropped-set.ts';
 import { MapFiles } from '../../src/editor/scene/maps/map-files.ts';
-import { plainMaps } from '../../src/editor/state/map-choices.ts';
+import { plainMaps } from '../../src/io/project/map-choices.ts';
 import { decodeImage } from '../../src/io/images/decode.ts';
 import { plainLevels, toHeights } from '../../src/io/images/heights.ts';
 import { summarise } from '../../src/io/images/summary.ts';

@@ -1,13 +1,13 @@
 // A set for each material, and UDIM tiles.
 import { tessellateOnCpu } from '../../src/core/index.ts';
 import { packFloats, unpackFloats } from '../../src/core/heightfield/packed.ts';
-import { readDocument, writeDocument } from '../../src/editor/project/format.ts';
+import { readDocument, writeDocument } from '../../src/io/project/format.ts';
 import { filesNamedBy, readLink, writeLink } from '../../src/editor/project/link.ts';
-import { entriesOf, projectFrom } from '../../src/editor/project/project-file.ts';
+import { entriesOf, projectFrom } from '../../src/io/project/project-file.ts';
 import { placeImages } from '../../src/editor/scene/maps/dropped-set.ts';
 import { MapFiles } from '../../src/editor/scene/maps/map-files.ts';
-import { plainMaps, setsFilling, setsOf } from '../../src/editor/state/map-choices.ts';
-import { settingsFor } from '../../src/editor/state/mesh-settings.ts';
+import { plainMaps, setsFilling, setsOf } from '../../src/io/project/map-choices.ts';
+import { settingsFor } from '../../src/io/project/mesh-settings.ts';
 import { plainLevels, toHeights } from '../../src/io/images/heights.ts';
 import { gridAround, joinTiles, tilesIn, tilesOf } from '../../src/io/images/tiles.ts';
 import { documentOf } from '../support/scripts.js';

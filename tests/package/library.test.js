@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { encode } from 'fast-png';
 import { chromium } from 'playwright-core';
+import { serveFolder } from '../../bin/serve-folder.js';
 import { loadHeightField, writeModel } from '../../src/io/index.ts';
 import { gltfErrors, parseGlb, readers } from '../export/readers.js';
 import { WEBGL_FLAGS, WEBGPU_FLAGS } from '../support/editor.js';
@@ -127,6 +128,7 @@ test.each([
   async (scheduler, unneeded, most) => {
     const { modules, bytes } = await downloadWith(scheduler);
     expect(modules.filter((path) => unneeded.test(path))).toEqual([]);
+    expect(modules.filter((path) => /catmull-clark|subdivision\/(?!scheme|slot)/.test(path))).toEqual([]);
     expect(bytes).toBeLessThan(most);
   },
 );
@@ -138,6 +140,70 @@ test.failing.each(['gpu-scheduler', 'cpu-scheduler'])(
     expect((await downloadWith(scheduler)).bytes).toBeLessThan(MAX_ADDED_BYTES - BUNDLER_OVERHEAD);
   },
 );
+
+test('the build changes only a shader’s comments, layout and names, and each name keeps its meaning', async () => {
+  // A member is marked with a dot where it is declared too.
+  const tokensOf = (code) =>
+    code
+      .replace(/\bstruct [^}]*/g, (struct) => struct.replace(/\w+:/g, '.$&'))
+      .replace(/,(?=\s*[)}])/g, '')
+      .match(/#include.*|\d[\w.]*|[.@]?\w+|[-+*/%=!<>&|^]+|\S/g);
+  const unnamed = (token) => token.replace(/^(\.?)[a-z]\w*$/i, '$1name');
+  const paths = readdirSync('src/core', { recursive: true }).filter((path) => path.endsWith('.wgsl'));
+  expect(paths.length).toBeGreaterThan(50);
+  const members = new Map();
+  for (const path of paths) {
+    const built = tokensOf((await import(resolve('dist/lib/core', `${path}.js`))).default);
+    const written = tokensOf(readFileSync(join('src/core', path), 'utf8').replace(/\/\/.*/g, ''));
+    expect([path, built.map(unnamed)]).toEqual([path, written.map(unnamed)]);
+
+    // In each declaration, the same names are equal as before.
+    let [start, depth] = [0, 0];
+    const firstUses = (tokens, end) =>
+      tokens
+        .slice(start, end)
+        .filter((token) => token[0] !== '.')
+        .map((token, _, all) => all.indexOf(token));
+    for (const [i, token] of written.entries()) {
+      if (token[0] === '.') members.set(token, (members.get(token) ?? new Set()).add(built[i]));
+      depth += { '{': 1, '}': -1 }[token] ?? 0;
+      if (depth > 0 || !/^[;}]$/.test(token)) continue;
+      expect([path, start, firstUses(built, i)]).toEqual([path, start, firstUses(written, i)]);
+      start = i + 1;
+    }
+  }
+  // Members of different structs may share a name, but none has two.
+  expect([...members].filter(([, names]) => names.size > 1)).toEqual([]);
+});
+
+test('every built pass compiles', async () => {
+  const built = (path) => import(resolve('dist/lib/core/gpu', `${path}.js`));
+  const codes = new Set();
+  const device = {
+    adapterInfo: {},
+    createBindGroupLayout() {},
+    createPipelineLayout() {},
+    createComputePipeline() {},
+    createComputePipelineAsync() {},
+    createShaderModule: ({ code }) => codes.add(code),
+  };
+  await (await built('passes/bisect/passes')).loadBisection();
+  await (await built('pipeline')).compilePasses(device);
+  await (await built('batch/passes')).compileBatchPasses(device);
+  await (await built('instances/instance-sorter')).compileInstancePasses(device);
+  await (await built('passes/lines')).compileLines(device);
+  const { link } = await built('shaders/link');
+  for (const name of ['advance', 'print']) codes.add(link((await built(`trail/${name}.wgsl`)).default));
+  const run = (kernel) => kernel.dispatch({ setPipeline() {}, setBindGroup() {} }, null, 1, 0);
+  const { kernelFor } = await built('textures/kernels');
+  for (const name of ['borders', 'copy', 'errors', 'halve']) run(kernelFor(device, name));
+  Object.values((await built('borders/pool-records')).borderKernels(device)).forEach(run);
+  expect(codes.size).toBeGreaterThan(50);
+  for (const code of codes) {
+    const { messages } = await context.device.createShaderModule({ code }).getCompilationInfo();
+    expect([...messages].filter(({ type }) => type === 'error').map(({ message }) => message)).toEqual([]);
+  }
+});
 
 test('the built shaders make the same surface as their sources, and hooks’ errors keep their place', async () => {
   const built = await import('../../dist/lib/core/index.js');
@@ -192,6 +258,44 @@ test('the quick start draws hills with and without WebGPU, and fixed density the
   // Only one of the engines smooths edges.
   const differing = runs[0].filter((value, i) => Math.abs(value - runs[1][i]) > 16);
   expect(differing.length / runs[0].length).toBeLessThan(0.03);
+});
+
+test.each([
+  ['is made of the page’s own code', {}, []],
+  ['is downloaded where a transpiler’s helper runs at its start', { keepNames: true }, ['worker']],
+  [
+    'is downloaded where a transpiler’s helper runs later',
+    { supported: { 'object-rest-spread': false } },
+    ['worker'],
+  ],
+])('the worker %s', async (_, options, expected) => {
+  await bundle(
+    `import { CpuScheduler } from './dist/lib/runtime/cpu/cpu-scheduler.js';
+    window.count = async (data) => {
+      const scheduler = new CpuScheduler();
+      const arrays = { positions: Float32Array.from(data.positions), indices: Uint32Array.from(data.indices) };
+      const { mesh, resolved } = scheduler.prepare(arrays, { density: { mode: 'fixed', factor: 9 } });
+      const world = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+      const run = async () => (await scheduler.countOnce(mesh, resolved, { world })).triangles;
+      return [...(await Promise.all([run(), run()])), await run()];
+    };`,
+    { minify: true, ...options },
+  );
+  writeFileSync(join(folder, 'index.html'), pageFor('stdin.js'));
+  const server = await serveFolder(folder);
+  const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH });
+  try {
+    const page = await browser.newPage();
+    const downloads = [];
+    page.on('request', (request) => downloads.push(...(/(\w+)\.inline/.exec(request.url())?.slice(1) ?? [])));
+    await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    const triangle = { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], indices: [0, 1, 2] };
+    expect(await page.evaluate((data) => window.count(data), triangle)).toEqual([121, 121, 121]);
+    expect(downloads).toEqual(expected);
+  } finally {
+    await browser.close();
+    server.close();
+  }
 });
 
 testWithData(

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { gallery } from '../../src/editor/ui/gallery-entries.ts';
 import { examples } from '../../src/editor/state/examples.ts';
-import { modeNames } from '../../src/editor/state/modes.ts';
+import { modeNames } from '../../src/io/project/modes.ts';
 
 const entries = Object.values(gallery).flat();
 

@@ -11,7 +11,9 @@ export const WEBGPU_FLAGS = [
   ...SOFTWARE_FLAGS,
 ];
 // A browser would otherwise take these from the machine.
-const MACHINE = { colorScheme: 'dark', locale: 'en-US', timezoneId: 'UTC' };
+const MACHINE = { colorScheme: 'dark', locale: 'en-US', timezoneId: 'UTC', reducedMotion: 'reduce' };
+/** A software adapter pays for each pixel, and for each triangle, of which most modes make more in a higher window. */
+export const SMALL = { width: 720, height: 400 };
 // The site must work under any path.
 const BASE = '/some/path/';
 

@@ -1,4 +1,5 @@
 // Jest's environment for every test file. This module is loaded once for each worker, and so outlives the files.
+import { runInContext } from 'node:vm';
 import { TestEnvironment } from 'jest-environment-node';
 import { create } from 'webgpu';
 
@@ -40,9 +41,17 @@ async function sharedDevice() {
   return shared;
 }
 
+// In jest's sandbox, each use of a global calls into Node, which makes loops over pixels several times slower. A
+// constant of the same name is found first, by our modules and by those of packages.
+const builtIns = `const {
+  Array, ArrayBuffer, BigInt, Boolean, DataView, Map, Math, Number, Object, Set, String, Symbol, isFinite, isNaN,
+  Float32Array, Float64Array, Int8Array, Int16Array, Int32Array, Uint8Array, Uint8ClampedArray, Uint16Array, Uint32Array,
+} = globalThis;`;
+
 export default class extends TestEnvironment {
   async setup() {
     await super.setup();
     Object.assign(this.global, { requestAdapter, sharedDevice });
+    runInContext(builtIns, this.context);
   }
 }

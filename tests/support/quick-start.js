@@ -40,7 +40,8 @@ export async function runApp(browser, folder, use, viewport = { width: 300, heig
   const [faults, downloads] = [[], []];
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-  page.on('response', (response) => response.url().endsWith('.js') && downloads.push(response.body()));
+  const noteDownload = (response) => response.url().endsWith('.js') && downloads.push(response.body());
+  page.on('response', noteDownload);
   try {
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     const isFinal = () =>
@@ -54,6 +55,7 @@ export async function runApp(browser, folder, use, viewport = { width: 300, heig
       engine: window.scene.getEngine().name,
       triangles: window.scene.getActiveIndices() / 3,
     }));
+    page.off('response', noteDownload);
     const bytes = (await Promise.all(downloads)).reduce((sum, body) => sum + gzippedSize(body), 0);
     // A flat ground has few shades; a hilly one has many.
     const shades = new Set(picture.data.filter((_, i) => i % picture.channels === 0)).size;

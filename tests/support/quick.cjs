@@ -4,3 +4,4 @@ const { readFileSync } = require('node:fs');
 const isSlow = (path) => /\/(use-|build-)editor\.js'|'playwright-core'/.test(readFileSync(path, 'utf8'));
 
 module.exports = async (paths) => ({ filtered: paths.filter((path) => !isSlow(path)) });
+module.exports.isSlow = isSlow;

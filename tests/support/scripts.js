@@ -1,5 +1,5 @@
 import { programFor } from '../../src/editor/scripting/hook-program.ts';
-import { defaultViewChoices } from '../../src/editor/state/document.ts';
+import { defaultViewChoices } from '../../src/io/project/document.ts';
 import { exampleNamed } from '../../src/editor/state/examples.ts';
 import { runScript } from '../../src/editor/scripting/run-script.ts';
 import { exampleInput, startingDocument } from '../../src/editor/scene/scene-input.ts';

@@ -8,8 +8,8 @@ import { shaderModule } from '../../scripts/shader-module.js';
 const self = readFileSync(import.meta.filename, 'utf8');
 const loaders = { '.ts': 'ts', '.tsx': 'tsx', '.js': 'js' };
 
-// Looking up a global is slow in jest's sandbox, and its own remedy does not reach ES modules.
-const banner = 'const { Math, Number, Array, Float32Array, Infinity, NaN } = globalThis;';
+// Globals are slow in jest's sandbox. environment.js hides the others behind constants, but these two only a module can.
+const banner = 'const { Infinity, NaN } = globalThis;';
 
 /** The code of the modules that the build generates. */
 function generated(source, sourcefile) {

@@ -9,6 +9,12 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { compileHooks, setParallax, TessellatedMesh, Trail } from '../../src/babylon/index.ts';
 import swell from '../../src/bench/scenes/swell.fragment.wgsl';
+import { compileBatchPasses } from '../../src/core/gpu/batch/passes.ts';
+import { compileInstancePasses } from '../../src/core/gpu/instances/instance-sorter.ts';
+import { loadBisection } from '../../src/core/gpu/passes/bisect/passes.ts';
+import { compilePasses } from '../../src/core/gpu/pipeline.ts';
+import { cageSupport } from '../../src/core/gpu/subdivision/slot.ts';
+import { borderKernels } from '../../src/core/gpu/borders/pool-records.ts';
 import { link } from '../../src/core/gpu/shaders/link.ts';
 import { kernelFor } from '../../src/core/gpu/textures/kernels.ts';
 import { colorByHeight } from '../../src/editor/scripting/kit/height-colors.ts';
@@ -63,6 +69,19 @@ async function useEveryShader() {
   for (const format of ['rgba8unorm-srgb', 'r16uint', 'r32sint'])
     kernelFor(context.device, 'copy', 1, format).describe();
   for (const name of ['borders', 'errors', 'halve']) kernelFor(context.device, name).describe();
+  for (const kernel of Object.values(borderKernels(context.device))) kernel.describe();
+  const cage = await TessellatedMesh.create(context.ground(), {
+    density: fixed(2),
+    smoothing: { method: 'catmull-clark' },
+  });
+  cage.dispose();
+  await loadBisection();
+  await compileInstancePasses(context.device);
+  for (const kernel of [
+    ...(await compilePasses(context.device)),
+    ...(await compileBatchPasses(context.device)),
+  ])
+    if (kernel.with(cageSupport.modules) !== kernel) kernel.with(cageSupport.modules).describe();
   await compileHooks(scene, 'var own: texture_2d<f32>;');
   await new EffectWrapper({
     engine: context.engine,

@@ -5,7 +5,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 const members: Record<string, string> = {
   mesh:
     '_draw _processRendering _hasDrawObservers _getRenderingFillMode _markSubMeshesAsAttributesDirty _markSubMeshesAsDirty ' +
-    '_releaseRenderPassId _checkCollision _geometry _masterMesh _boundingInfo _internalMeshDataInfo _thinInstanceDataStorage',
+    '_releaseRenderPassId _processCollisionsForSubMeshes _geometry _masterMesh _boundingInfo _internalMeshDataInfo _thinInstanceDataStorage',
   thinInstances: 'matrixData instancesCount boundingVectors',
   subMesh: '_id _invalidateVertexBuffers',
   scene: '_activeIndices _isInRenderingMeshEvaluation _isInIntermediateRendering',

@@ -1,18 +1,20 @@
 /** Babylon decides whether, where and how a mesh is drawn. These subclasses hand only the geometry to a delegate. */
+import type { Collider } from '@babylonjs/core/Collisions/collider.js';
 import { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
 import type { Ray } from '@babylonjs/core/Culling/ray.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import { Material } from '@babylonjs/core/Materials/material.js';
-import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { _InstancesBatch, Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Bounds } from '../../core/types.ts';
+import { collideWithSurface, type Collidable } from './collisions.ts';
 import { DrawCall } from './draw-call.ts';
 import { isDrawing } from './engine.ts';
 
 /** What draws in a mesh's place. */
-export interface DrawDelegate {
+export interface DrawDelegate extends Collidable {
   draw(call: DrawCall): void;
   /** False while a lost device is being replaced. */
   readonly isReady: boolean;
@@ -26,6 +28,8 @@ export interface DrawDelegate {
   readonly bounds: Bounds;
   /** The ray is in the space of `mesh`, which is the source or one of its instances. */
   pick(ray: Ray, world: Matrix, mesh: AbstractMesh): PickingInfo;
+  /** Where the true surface of `mesh` is highest, over a point of the world. */
+  surfaceAt(mesh: AbstractMesh, x: number, z: number): { height: number; normal: Vector3 } | undefined;
   warn(problem: string): void;
 }
 
@@ -155,6 +159,11 @@ export function drawingClass(Base: typeof Mesh): typeof Mesh {
     }
 
     override applySkeleton(): Mesh {
+      return this;
+    }
+
+    override _processCollisionsForSubMeshes(collider: Collider): AbstractMesh {
+      collideWithSurface(this, this[DELEGATE], collider);
       return this;
     }
 

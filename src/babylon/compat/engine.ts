@@ -4,6 +4,8 @@ import { Constants } from '@babylonjs/core/Engines/constants.js';
 import type { WebGPUHardwareTexture } from '@babylonjs/core/Engines/WebGPU/webgpuHardwareTexture.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { WebGPUDataBuffer } from '@babylonjs/core/Meshes/WebGPU/webgpuDataBuffer.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 
@@ -39,3 +41,6 @@ export const releaseBuffer = (engine: AbstractEngine, buffer: DataBuffer): void 
 
 /** Whether a frame is being drawn, as against the application's own code running. */
 export const isDrawing = (scene: Scene): boolean => scene._isInRenderingMeshEvaluation();
+
+/** Babylon looks at a node's transform only once for each render id. This also sees what has moved since. */
+export const currentWorld = (node: TransformNode): Matrix => node.computeWorldMatrix(!node.isSynchronized());

@@ -93,12 +93,23 @@ const withoutProxies =
 /** The scene's picking methods, and the position of each one's predicate. */
 const pickers = { pick: 2, pickWithBoundingInfo: 2, pickWithRay: 1, multiPick: 2, multiPickWithRay: 1 };
 
+let isOnScreen = false;
+
+/** Whether the ray that is being cast is that of a point on the screen. */
+export const isPickingOnScreen = (): boolean => isOnScreen;
+
 /** Keeps a scene's picks from hitting a surface twice, or hitting one that the predicate leaves out. Returns the undo. */
 export function keepProxiesFromPicks(scene: Scene): () => void {
   for (const [name, position] of Object.entries(pickers)) {
     Reflect.set(scene, name, (...input: unknown[]) => {
       input[position] = withoutProxies((input[position] as Predicate | undefined) ?? isPickable);
-      return Reflect.get(Object.getPrototypeOf(scene), name).apply(scene, input);
+      const before = isOnScreen;
+      isOnScreen = !name.endsWith('WithRay');
+      try {
+        return Reflect.get(Object.getPrototypeOf(scene), name).apply(scene, input);
+      } finally {
+        isOnScreen = before;
+      }
     });
   }
   return () => Object.keys(pickers).forEach((name) => Reflect.deleteProperty(scene, name));

@@ -1,5 +1,6 @@
 /** Makes an application's own mesh draw a generated surface, by giving it a subclass as its prototype for a while. */
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
+import type { Collider } from '@babylonjs/core/Collisions/collider.js';
 import type { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
 import type { Plane } from '@babylonjs/core/Maths/math.plane.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
@@ -9,6 +10,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { FloatArray, IndicesArray } from '@babylonjs/core/types.js';
 import { refreshAllBounds, setBox } from './bounds.ts';
+import { collideWithSurface } from './collisions.ts';
 import {
   DELEGATE,
   drawingClass,
@@ -96,13 +98,6 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
     override _releaseRenderPassId(id: number): void {
       super._releaseRenderPassId(id);
       this[DELEGATE].releaseRenderPass(id);
-    }
-
-    override _checkCollision(...input: Arguments<'_checkCollision'>): AbstractMesh {
-      this[DELEGATE].warn(
-        'collides with its input triangles. For the surface, set checkCollisions on the result of bake()',
-      );
-      return super._checkCollision(...input);
     }
 
     override updateFacetData(): AbstractMesh {
@@ -221,11 +216,16 @@ function sourceClass(Base: typeof Mesh): typeof Mesh {
 
 const readersOf = ({ sourceMesh }: InstancedMesh): SurfaceReaders => (sourceMesh as Source)[READERS]!;
 
-/** An instance draws through its source. It needs only the surface's bounds and rays, and its readers. */
+/** An instance draws through its source. It needs only the surface's bounds, rays and collisions, and its readers. */
 function instanceClass(Base: typeof InstancedMesh): typeof InstancedMesh {
   return class extends Base {
     override refreshBoundingInfo(): this {
       setBox(this, delegateOf(this.sourceMesh)!.bounds);
+      return this;
+    }
+
+    override _processCollisionsForSubMeshes(collider: Collider): AbstractMesh {
+      collideWithSurface(this, delegateOf(this.sourceMesh)!, collider);
       return this;
     }
 

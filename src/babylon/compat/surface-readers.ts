@@ -1,5 +1,5 @@
 /**
- * A source's `getIndices` and `getVerticesData` give its input, which is what exporters, physics and edits must see.
+ * A source's `getIndices` and `getVerticesData` give its input, which is what exporters and edits must see.
  * Edges rendering and `CreateDecal` use the same two calls, and must see the surface.
  *
  * `CreateDecal` is a free function, so it can be told only by how it begins: it reads `skeleton`, then

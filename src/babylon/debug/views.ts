@@ -1,9 +1,9 @@
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { checkChoice } from '../../core/checks.ts';
+import { debugViews, type DebugView } from '../../core/settings/debug-views.ts';
 
-export const debugViews = ['shaded', 'wireframe', 'factors', 'normals', 'gradient'] as const;
-export type DebugView = (typeof debugViews)[number];
+export { debugViews, type DebugView };
 
 /** The heat map's colours at factors 1, 2, 4, 8, 16, 32 and 64. */
 export const factorColors = ['#4a3fb5', '#2f7fe0', '#1fc0c8', '#55d657', '#e6e03a', '#f7931e', '#e5322d'];

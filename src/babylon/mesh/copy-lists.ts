@@ -2,11 +2,12 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
 import { writeSidePlanes } from '../../core/settings/view.ts';
-import { MAIN_BUCKET, type Copies } from '../../runtime/copies/copies.ts';
+import { MAIN_BUCKET } from '../../runtime/copies/buckets.ts';
+import type { Copies } from '../../runtime/copies/copies.ts';
 import type { DrawCall } from '../compat/draw-call.ts';
-import { instanceStreams } from '../compat/instancing.ts';
+import { instanceStreams, type InstanceStream } from '../compat/instancing.ts';
 import type { CameraView } from './cameras.ts';
-import { CpuLists, GpuLists, unsortedList, type InstanceList } from './instance-lists.ts';
+import type { CpuLists, GpuLists, InstanceList } from './instance-lists.ts';
 import type { MeshPlacements } from './mesh-placements.ts';
 import type { SceneContext } from './scene-context.ts';
 import type { Part } from './surface-drawer.ts';
@@ -17,6 +18,13 @@ const EVERY_PASS = -1;
 /** From far to near, as blending needs. Levels grow towards the camera, but near copies are listed largest first. */
 const drawOrderOf = ({ bucket }: InstanceList): number =>
   bucket < MAIN_BUCKET ? bucket : 2 * BUCKET_COUNT - bucket;
+
+/** All instances as one list, in Babylon's own buffers. */
+const unsortedList = (bucket: number, size: number, sources: InstanceStream[]): InstanceList => ({
+  bucket,
+  size,
+  streams: Object.fromEntries(sources.flatMap(({ attributes }) => attributes)),
+});
 
 /** Divides the copies in one of Babylon's draws among the surfaces of their buckets. */
 export class CopyLists {
@@ -45,7 +53,13 @@ export class CopyLists {
     const { mesh, copies, placements } = this;
     const { gpu } = this.context;
     this.cullingCamera = cullingCamera;
-    if (!gpu || !placements.isThin || placements.count < 2 || !(copies.isSorted || cullingCamera))
+    if (
+      !gpu ||
+      !copies.sorter ||
+      !placements.isThin ||
+      placements.count < 2 ||
+      !(copies.isSorted || cullingCamera)
+    )
       return this.dropGpuLists();
 
     const streams = instanceStreams(mesh);
@@ -53,12 +67,18 @@ export class CopyLists {
     const previous = streams.some(({ attributes }) => attributes[0][0] === 'previousWorld0');
     const inputs = [copies.version, placements.version, previous && this.drawnVersion];
     if (this.onGpu && inputs.every((input, i) => input === this.sortedFor[i])) return;
+    if (!this.onGpu) {
+      const sorter = gpu.createSorter();
+      // The CPU sorts them meanwhile.
+      if (!sorter) return;
+      this.onGpu = new this.context.sorting!.GpuLists(mesh.getEngine(), sorter);
+    }
     this.sortedFor = inputs;
     this.version++;
-    const lists = (this.onGpu ??= new GpuLists(mesh.getEngine(), gpu.createSorter()));
+    const lists = this.onGpu;
     const planes = new Array<number>(16).fill(0);
     if (cullingCamera) writeSidePlanes(planes, cullingCamera, placements.parent);
-    const { buckets, sizes, spheres } = copies;
+    const { buckets, sizes, spheres } = copies.sorter;
     const job = { count: placements.count, buckets, sizes, planes, sphere: spheres.local };
     gpu.submit((encoder) => lists.encode(encoder, streams, job));
   }
@@ -86,7 +106,7 @@ export class CopyLists {
     }
     const lists =
       (kind === 'thin instances' && this.onGpu?.lists) ||
-      (!copies.isSorted && drawsSelf
+      (!copies.sorter || (!copies.isSorted && drawsSelf)
         ? [unsortedList(MAIN_BUCKET, instanceCount, call.instanceStreams)]
         : this.sortOnCpu(call, drawsSelf));
     return lists
@@ -114,11 +134,12 @@ export class CopyLists {
     const stamp = isThin
       ? `${copies.version} ${placements.version}`
       : `${scene.getRenderId()} ${scene.getFrameId()}`;
-    const sorted = byPass.get(pass) ?? byPass.set(pass, new CpuLists(engine)).get(pass)!;
+    const sorted =
+      byPass.get(pass) ?? byPass.set(pass, new this.context.sorting!.CpuLists(engine)).get(pass)!;
     if (sorted.stamp !== stamp) {
       sorted.stamp = stamp;
       const buckets = isThin
-        ? copies.buckets
+        ? copies.sorter!.buckets
         : call.meshes.map((own) => (own === mesh && !drawsSelf ? BUCKET_COUNT : this.bucketOf(own)));
       sorted.sort(call.instanceStreams, isThin ? placements.count : buckets.length, buckets);
     }
@@ -127,7 +148,7 @@ export class CopyLists {
 
   private bucketOf(mesh: AbstractMesh): number {
     const index = this.copies.isSorted ? this.placements.indexOf(mesh) : undefined;
-    return index === undefined ? MAIN_BUCKET : this.copies.buckets[index];
+    return index === undefined ? MAIN_BUCKET : this.copies.sorter!.buckets[index];
   }
 
   private dropGpuLists(): void {

@@ -5,7 +5,10 @@ import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { needsCamera, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { isShapedByWorld, surfaceBounds, type MeshView } from '../../core/settings/view.ts';
 import type { Bounds, Pose, Settings } from '../../core/types.ts';
-import { Copies, type CopiesInput } from '../../runtime/copies/copies.ts';
+import type { SharedBorders } from '../../runtime/borders/shared-borders.ts';
+import type { CopiesInput } from '../../runtime/copies/buckets.ts';
+import { Copies } from '../../runtime/copies/copies.ts';
+import type { CopySorter } from '../../runtime/copies/copy-sorter.ts';
 import { samePose, type Report, type Surface } from '../../runtime/surface.ts';
 import type { Claimant, TriangleBudget } from '../../runtime/triangle-budget.ts';
 import { refreshAllBounds } from '../compat/bounds.ts';
@@ -14,6 +17,7 @@ import { masterOf } from '../compat/instancing.ts';
 import type { ProxyMesh } from '../compat/proxy-mesh.ts';
 import { recordSnapshotAgain } from '../compat/snapshot.ts';
 import { refreshEdges, refreshShaders } from '../compat/source-mesh.ts';
+import type { RaySurface } from '../settings.ts';
 import type { CameraView } from './cameras.ts';
 import { CopyLists } from './copy-lists.ts';
 import { BoneMotion } from './deformation.ts';
@@ -25,6 +29,8 @@ import { SurfaceDrawer } from './surface-drawer.ts';
 
 export interface Geometry extends SourceGeometry {
   mesh: PreparedMesh;
+  /** As it was prepared for other settings. */
+  other?: PreparedMesh;
 }
 
 /** What a source shares with its clones. */
@@ -34,8 +40,10 @@ export interface Shared {
   readonly settings: Settings;
   readonly resolved: ResolvedSettings;
   readonly budget?: TriangleBudget;
+  readonly borders?: SharedBorders;
   readonly debugMaterial?: Material;
   readonly overlayMaterial?: Material;
+  readonly raySurface: RaySurface;
   readonly time: number;
   readonly mapVersion: number;
   /** Takes the settings that follow nodes and trails. */
@@ -56,11 +64,15 @@ export interface Shared {
 
 /** Keeps the surfaces of one Babylon mesh and its instances current, and draws them. */
 export class Drawing implements Claimant {
-  readonly copies = new Copies((report) => this.noteReport(report));
+  readonly copies = new Copies(
+    (report) => this.noteReport(report),
+    () => this.sorterClass(),
+  );
   readonly placements: MeshPlacements;
   readonly lists: CopyLists;
   /** Around one copy, in its pose. */
   bounds!: Bounds;
+  pose?: Pose;
   allowance = Infinity;
   /** Absent for a clone, which follows its original's settings. */
   proxy?: ProxyMesh;
@@ -70,10 +82,11 @@ export class Drawing implements Claimant {
   isActive = false;
   geometryMayHaveChanged = false;
 
+  /** Whether the last `follow` had to do without the code that sorts copies. */
+  private lacksSorter = false;
   private drawer?: SurfaceDrawer;
   private boneMotion?: BoneMotion;
   private input?: CopiesInput & { cameras: CameraView[] };
-  private pose?: Pose;
   private fitted: { resolved?: ResolvedSettings; pose?: Pose; version: number } = { version: -1 };
   private readonly ranges: SubMeshRanges;
   private joinedBudget?: TriangleBudget;
@@ -81,6 +94,7 @@ export class Drawing implements Claimant {
   private isConfirmed = false;
   private drawnOutputs: unknown[] = [];
   private readonly warned = new Set<string>();
+  private readonly warnOfBorders = this.warn.bind(this);
 
   constructor(
     readonly mesh: Mesh,
@@ -106,7 +120,9 @@ export class Drawing implements Claimant {
     const { scheduler } = this.shared.context;
     return (
       !this.isActive ||
-      (scheduler !== undefined && this.copies.active.every((surface) => scheduler.isSettled(surface)))
+      (scheduler !== undefined &&
+        !this.lacksSorter &&
+        this.copies.active.every((surface) => scheduler.isSettled(surface)))
     );
   }
 
@@ -121,15 +137,23 @@ export class Drawing implements Claimant {
     return { ...view, world: [...view.world] };
   }
 
-  viewAt(world: ArrayLike<number>): MeshView | undefined {
+  /** The same for other settings, which may need a camera where its own do not, or the reverse. */
+  viewFor(settings: ResolvedSettings): MeshView | undefined {
+    const { view } = this;
+    if (view && (view.camera || !needsCamera(settings))) return view;
+    return this.viewAt(view?.world ?? masterOf(this.mesh).computeWorldMatrix().m, settings);
+  }
+
+  viewAt(world: ArrayLike<number>, settings = this.shared.resolved): MeshView | undefined {
     const { shared } = this;
-    const camera = needsCamera(shared.resolved) ? shared.camerasFor(this.mesh)[0] : undefined;
-    if (needsCamera(shared.resolved) && !camera) return undefined;
+    const camera = needsCamera(settings) ? shared.camerasFor(this.mesh)[0] : undefined;
+    if (needsCamera(settings) && !camera) return undefined;
     return { world: Array.from(world), camera, shared: true, time: shared.time, pose: this.pose };
   }
 
-  warn(problem: string): void {
-    if (!this.warned.has(problem)) Logger.Warn(`The tessellated mesh "${this.mesh.name}" ${problem}.`);
+  warn(problem: string, detail = ''): void {
+    if (!this.warned.has(problem))
+      Logger.Warn(`The tessellated mesh "${this.mesh.name}" ${problem}${detail}.`);
     this.warned.add(problem);
   }
 
@@ -179,7 +203,9 @@ export class Drawing implements Claimant {
       isImmediate: Boolean(shared.context.scheduler?.isImmediate),
     };
     const { version } = this.copies;
+    this.lacksSorter = false;
     this.copies.follow(this.input);
+    this.copies.main.join(shared.borders?.jointOf(this.input, mesh.name, this.warnOfBorders));
     if (version !== this.copies.version) {
       shared.noteSorted();
       if (this.joinedBudget) this.joinedBudget.isStale = true;
@@ -319,6 +345,13 @@ export class Drawing implements Claimant {
       this.refreshShaders();
     }
     refreshEdges(mesh);
+  }
+
+  private sorterClass(): typeof CopySorter | undefined {
+    const { context } = this.shared;
+    if (!context.sorting) void context.loadSorting();
+    this.lacksSorter = context.sorting === undefined;
+    return context.sorting?.CopySorter;
   }
 
   /** A replayed draw names its buffers, and the arguments of an instanced one are put together as it is drawn. */

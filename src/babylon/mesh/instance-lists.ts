@@ -38,13 +38,6 @@ function moved(engine: AbstractEngine, { attributes }: InstanceStream, buffer: B
   );
 }
 
-/** All instances as one list, in Babylon's own buffers. */
-export const unsortedList = (bucket: number, size: number, sources: InstanceStream[]): InstanceList => ({
-  bucket,
-  size,
-  streams: Object.fromEntries(sources.flatMap(({ attributes }) => attributes)),
-});
-
 /** Sorts on the CPU. Babylon has already been through its instances there, and WebGL has no compute passes. */
 export class CpuLists {
   lists: InstanceList[] = [];

@@ -1,5 +1,6 @@
 /** Maps that settings name by URL. The mesh's own settings hold the loaded fields in their place. */
 import type { HeightField } from '../../core/heightfield/height-field.ts';
+import { lacksSubdivision, loadSubdivision } from '../../core/load-subdivision.ts';
 import { channelsOf, withMaps } from '../../core/settings/maps.ts';
 import type { HeightMap, Settings } from '../../core/types.ts';
 import { loadHeightField } from '../load-height-field.ts';
@@ -101,7 +102,8 @@ export class UpdateQueue {
 
   request(changes: Partial<MeshSettings>): Promise<void> {
     const files = new HeldFiles(changes && { ...changes });
-    const isReady = files.isLoaded && this.target.context.hasTexturesOf(changes);
+    const isReady =
+      files.isLoaded && this.target.context.hasTexturesOf(changes) && !lacksSubdivision(changes);
     try {
       if (isReady) this.apply(files.loaded);
       else
@@ -128,6 +130,7 @@ export class UpdateQueue {
     this.waiting.add(keys);
     try {
       await files.whenLoaded();
+      if (lacksSubdivision(files.loaded)) await loadSubdivision();
       const { context } = this.target;
       if (!context.hasTexturesOf(files.loaded)) await context.loadTextures(files.loaded);
       const changes = Object.entries(files.loaded).filter(([key]) => keys.has(key));

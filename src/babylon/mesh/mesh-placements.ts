@@ -1,7 +1,7 @@
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { identity } from '../../core/vector.ts';
-import type { Placements } from '../../runtime/copies/spheres.ts';
+import type { Placements } from '../../runtime/copies/buckets.ts';
 import { masterOf, thinInstanceCount, thinInstanceMatrices } from '../compat/instancing.ts';
 
 const isShown = (mesh: AbstractMesh): boolean => mesh.isVisible && mesh.isEnabled();

@@ -75,6 +75,7 @@ export async function readSaved(roots: Node[]): Promise<Restored[]> {
   for (const { mesh, saved } of found) {
     restoreUvs(mesh, saved);
     const { density, hooks } = saved.settings;
+    const { quads, faceSizes, creases } = saved;
     const mapOf = ({ id }: SavedMap): HeightMap =>
       maps.get(id) ??
       refuse(
@@ -94,7 +95,14 @@ export async function readSaved(roots: Node[]): Promise<Restored[]> {
     restored.push({
       mesh,
       settings: saved.world ? movedWith(mesh, saved.world, given) : given,
-      options: { quads: saved.quads },
+      options: {
+        quads,
+        faceSizes,
+        creases: creases && {
+          edges: Uint32Array.from(creases.edges),
+          sharpness: Float32Array.from(creases.sharpness),
+        },
+      },
     });
   }
   return restored;

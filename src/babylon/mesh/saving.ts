@@ -16,6 +16,8 @@ export interface Saved {
   /** As given, but each map is a `SavedMap`, `factors` are base 64 and a hook program is its source. */
   settings: Record<string, Record<string, unknown>>;
   quads?: boolean | number[];
+  faceSizes?: number[];
+  creases?: { edges: number[]; sharpness: number[] };
   /** In base 64, where the glTF exporter would drop them. */
   uvs?: string;
   /** Says that the node's primitives are the groups of one mesh, and differ only in their indices. */
@@ -85,7 +87,14 @@ export function save(drawing: Drawing, saveMap: (map: HeightMap) => object = sav
     hooks: hooks && { ...plain.hooks, program: hooks.program.source },
   };
   const quads = typeof options?.quads === 'object' ? Array.from(options.quads) : options?.quads;
-  return { version: 1, settings: saved as unknown as Saved['settings'], quads };
+  const { faceSizes, creases } = options ?? {};
+  return {
+    version: 1,
+    settings: saved as unknown as Saved['settings'],
+    quads,
+    faceSizes: faceSizes && Array.from(faceSizes),
+    creases: creases && { edges: [...creases.edges], sharpness: [...creases.sharpness] },
+  };
 }
 
 type Metadata = { gltf?: { extras?: Record<string, unknown> } };

@@ -15,6 +15,9 @@ import { Cameras } from './cameras.ts';
 /** Each settles once its program is compiled again, after a lost device. */
 export const hookRenewals = new WeakMap<HookProgram, Promise<unknown>>();
 
+let sorting: typeof import('./sorting.ts') | null | undefined;
+let sortingDownload: Promise<unknown> | undefined;
+
 /** What all the tessellated meshes of a scene share: one scheduler, the cameras and a clock. */
 export class SceneContext {
   readonly cameras: Cameras;
@@ -62,6 +65,23 @@ export class SceneContext {
 
   get gpu(): GpuScheduler | undefined {
     return this.scheduler?.isImmediate ? (this.scheduler as GpuScheduler) : undefined;
+  }
+
+  /** The code for instances. Absent until `loadSorting` has ended, and null if that failed. */
+  get sorting(): typeof sorting {
+    return sorting;
+  }
+
+  loadSorting(): Promise<unknown> {
+    return (sortingDownload ??= import('./sorting.ts').then(
+      (module) => (sorting = module),
+      (error) => {
+        sorting = null;
+        Logger.Error(
+          `The levels of instances did not load, so all copies of a mesh share one surface: ${error}`,
+        );
+      },
+    ));
   }
 
   /** Waits for the first scheduler, or for the next where the device is lost. */

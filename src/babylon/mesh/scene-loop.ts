@@ -2,6 +2,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { rangeListeners } from '../../core/heightfield/height-field.ts';
 import type { Surface } from '../../runtime/surface.ts';
 import { isDrawing } from '../compat/engine.ts';
+import { showSurfacesToPhysics } from '../compat/physics.ts';
 import { keepProxiesFromPicks, mirrorProxyLists } from '../compat/proxy-lists.ts';
 import { ProxyMesh } from '../compat/proxy-mesh.ts';
 import type { Drawing, Shared } from './drawing.ts';
@@ -35,6 +36,7 @@ export class SceneLoop {
   private isWaiting = false;
   private readonly observers: { remove(defer: boolean): void }[];
   private readonly restorePicks: () => void;
+  private readonly restorePhysics: () => void;
   // A ray is tested against bounds before the mesh hears of it, so they cannot wait for the next frame.
   private readonly followEdits = (): void => this.members.forEach((member) => member.followEdits());
 
@@ -44,6 +46,7 @@ export class SceneLoop {
     context.onSchedulerObservable.add(() => this.members.forEach((member) => member.followScheduler()));
     rangeListeners.add(this.followEdits);
     this.restorePicks = keepProxiesFromPicks(scene);
+    this.restorePhysics = showSurfacesToPhysics(scene, (mesh) => Source.of(mesh)?.queries);
     this.observers = [
       // After the application's own updates, and before any shadow map.
       scene.onBeforeRenderTargetsRenderObservable.add(() => this.beginFrame()),
@@ -69,6 +72,7 @@ export class SceneLoop {
     SceneLoop.loops.delete(this.scene);
     for (const observer of this.observers) observer.remove(true);
     this.restorePicks();
+    this.restorePhysics();
     mirrorProxyLists(this.scene, this.context.proxies);
     rangeListeners.delete(this.followEdits);
     this.context.dispose();
@@ -102,7 +106,8 @@ export class SceneLoop {
     const isMissing = !drawing.isActive || drawing.lacksOutput;
     if (isMissing || (this.forced.size > 0 && this.forced.has(drawing)))
       this.forced.set(drawing, this.scene.getFrameId());
-    if (isMissing && (this.context.gpu || !drawing.isActive)) this.refresh();
+    const { gpu } = this.context;
+    if (isMissing && ((gpu && !gpu.isLoading) || !drawing.isActive)) this.refresh();
   }
 
   private isForced(drawing: Drawing): boolean {

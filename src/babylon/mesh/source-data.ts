@@ -6,7 +6,7 @@ import type { MorphTarget } from '@babylonjs/core/Morph/morphTarget.js';
 import type { Node } from '@babylonjs/core/node.js';
 import { checkKeys, checkObject, refuse } from '../../core/checks.ts';
 import type { Deformation } from '../../core/mesh/deformation.ts';
-import type { MeshData, Pose } from '../../core/types.ts';
+import type { Creases, MeshData, Pose } from '../../core/types.ts';
 import { sameNumbers } from '../../runtime/surface.ts';
 import { ProxyMesh } from '../compat/proxy-mesh.ts';
 import { joinQuads, type Triangles } from '../../core/mesh/join-quads.ts';
@@ -14,9 +14,16 @@ import { joinQuads, type Triangles } from '../../core/mesh/join-quads.ts';
 export interface SourceOptions {
   /**
    * Babylon cuts quads in two. `true` joins each triangle with the next where the two make a convex and
-   * nearly flat quad; a list names the triangles to join with the next, whatever their shape.
+   * nearly flat quad; a list names the triangles to join with the next, whatever their shape. Without this
+   * option, only Catmull-Clark smoothing looks for quads.
    */
   quads?: boolean | ArrayLike<number>;
+  /** For Catmull-Clark smoothing: the corners of each polygon, in order. One with n corners is the next n - 2 triangles. */
+  faceSizes?: ArrayLike<number>;
+  /** For Catmull-Clark smoothing: two vertices for each creased edge, and its sharpness. From 10 on, it is sharp. */
+  creases?: Creases;
+  /** What a refined source was made from. It is the cage, and `faceSizes` and `creases` are its. @internal */
+  cage?: MeshData;
 }
 
 function attribute(source: Mesh, kind: string, width: number): Float32Array | undefined {
@@ -139,11 +146,17 @@ export function poseOf(source: Mesh, { jointBounds, morphReach }: Deformation): 
   };
 }
 
+export const copyCreases = (creases?: Creases): Creases | undefined =>
+  creases && { edges: creases.edges?.slice?.(), sharpness: creases.sharpness?.slice?.() };
+
 /** A Babylon mesh's geometry, as the core takes it. */
 export function meshDataOf(source: Mesh, options: SourceOptions = {}): MeshData {
-  checkObject('options', options, '{ quads }, or nothing');
-  checkKeys('options.', options, ['quads']);
-  const { quads } = options;
+  checkObject('options', options, '{ quads, faceSizes, creases }, or nothing');
+  checkKeys('options.', options, ['quads', 'faceSizes', 'creases', 'cage']);
+  const { quads, faceSizes, creases, cage } = options;
+  // Quads that are found by their shape could join two of the faces.
+  if (quads === true && faceSizes)
+    refuse('options.faceSizes', 'and options.quads both give the faces', 'Leave one of them out');
   const field = `Mesh "${source.name}"`;
   const positions = attribute(source, VertexBuffer.PositionKind, 3);
   if (!positions)
@@ -167,6 +180,10 @@ export function meshDataOf(source: Mesh, options: SourceOptions = {}): MeshData 
     skin: skinOf(source),
     morphs: morphsOf(source, positions),
     ...(quads ? joinQuads(positions, groupsOf(source), quads) : groupsOf(source)),
+    ...(quads === false && { faceSizes: 3 }),
+    polygonSizes: faceSizes && Float32Array.from(faceSizes),
+    creases: copyCreases(creases),
+    cage,
     frontFace: counterClockwise ? 'ccw' : 'cw',
   };
 }

@@ -1,10 +1,11 @@
 import { PickingInfo } from '@babylonjs/core/Collisions/pickingInfo.js';
 import type { Ray } from '@babylonjs/core/Culling/ray.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
-import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Bounds } from '../../core/types.ts';
+import type { Sweep } from '../compat/collisions.ts';
 import type { DrawCall } from '../compat/draw-call.ts';
 import type { DrawDelegate } from '../compat/drawing-mesh.ts';
 import type { ProxyDelegate } from '../compat/proxy-mesh.ts';
@@ -17,10 +18,12 @@ import {
 } from '../compat/source-mesh.ts';
 import { recordSnapshotAgain } from '../compat/snapshot.ts';
 import type { SurfaceData } from '../compat/surface-readers.ts';
+import { trianglesNear } from './collisions.ts';
 import { CpuSurface } from './cpu-surface.ts';
 import type { Drawing } from './drawing.ts';
 import { addToMetadata, removeFromExport, stampForExport } from './saving.ts';
 import { arraysOf } from './streams.ts';
+import type { SurfaceQueries } from './surface-queries.ts';
 
 const cpuSurfaces = new WeakMap<Drawing, CpuSurface>();
 
@@ -60,6 +63,18 @@ abstract class Delegate implements DrawDelegate {
 
   get bounds(): Bounds {
     return this.drawing.bounds;
+  }
+
+  get queries(): SurfaceQueries {
+    return cpuSurfaceOf(this.drawing).queries;
+  }
+
+  surfaceAt(mesh: AbstractMesh, x: number, z: number): { height: number; normal: Vector3 } | undefined {
+    return this.queries.surfaceAt(mesh, x, z);
+  }
+
+  trianglesNear(sweep: Sweep, world: Matrix): Vector3[] {
+    return trianglesNear(this.queries.groundFor(world), sweep);
   }
 
   warn(problem: string): void {

@@ -1,5 +1,5 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
-import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix, type Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh, type MeshCreationOptions } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
@@ -7,15 +7,18 @@ import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { FloatArray, IndicesArray } from '@babylonjs/core/types.js';
-import { refuse } from '../../core/checks.ts';
-import type { Result, Settings, Stats } from '../../core/types.ts';
+import { checkChoice, checkNumber, refuse } from '../../core/checks.ts';
+import { lacksSubdivision, loadSubdivision } from '../../core/load-subdivision.ts';
+import { numberSpecs } from '../../core/settings/specs.ts';
+import type { Creases, Density, Result, Settings, Stats } from '../../core/types.ts';
+import type { SharedBorders } from '../../runtime/borders/shared-borders.ts';
 import type { TriangleBudget } from '../../runtime/triangle-budget.ts';
 import { checkBabylon } from '../compat/check.ts';
 import { ProxyMesh } from '../compat/proxy-mesh.ts';
 import type { DebugView } from '../debug/views.ts';
-import type { MeshSettings } from '../settings.ts';
+import type { MeshSettings, RaySurface } from '../settings.ts';
 import type { Trail } from '../trail/trail.ts';
-import { meshFrom } from './bake.ts';
+import { bakeSettings } from './bake-settings.ts';
 import type { Drawing } from './drawing.ts';
 import { HeldFiles } from './map-urls.ts';
 import { SceneLoop } from './scene-loop.ts';
@@ -97,9 +100,12 @@ export class TessellatedMesh extends ProxyMesh {
       const given = files.loaded;
       const { context } = loop;
       if (!context.hasTexturesOf(given)) await context.loadTextures(given);
+      if (lacksSubdivision(given)) await loadSubdivision();
       const scheduler = await context.whenReady();
       const { mesh, resolved } = scheduler.prepare(geometry.data, context.textures?.exchange(given) ?? given);
-      await scheduler.warmUp(mesh, resolved);
+      const hasInstances = source.hasInstances || source.hasThinInstances;
+      if (hasInstances) await context.loadSorting();
+      await scheduler.warmUp(mesh, resolved, hasInstances);
       if (source.isDisposed())
         throw new Error(`Mesh "${source.name}" was disposed while it was being prepared.`);
       for (const earlier of [...(Source.of(source)?.drawings ?? [])]) {
@@ -180,6 +186,36 @@ export class TessellatedMesh extends ProxyMesh {
     this.tessellation.budget = budget;
   }
 
+  /** As in the options of `create`. Setting them prepares the cage again, and throws if they do not suit it. */
+  get creases(): Creases | undefined {
+    return this.tessellation.options?.creases;
+  }
+
+  set creases(creases: Creases | undefined) {
+    this.checkAlive();
+    this.tessellation.setCreases(creases);
+  }
+
+  /** What rays hit. By default `auto`. */
+  get raySurface(): RaySurface {
+    return this.tessellation.raySurface;
+  }
+
+  set raySurface(surface: RaySurface) {
+    this.tessellation.raySurface = checkChoice<RaySurface>('raySurface', surface, ['auto', 'true', 'drawn']);
+  }
+
+  /** Meshes with the same `borders` share every point and normal where their open edges coincide. */
+  get borders(): SharedBorders | undefined {
+    return this.tessellation.borders;
+  }
+
+  set borders(borders: SharedBorders | undefined) {
+    if (borders !== undefined && typeof borders?.jointOf !== 'function')
+      refuse('borders', 'is not a SharedBorders', 'Set one, or undefined');
+    this.tessellation.borders = borders;
+  }
+
   get debugView(): DebugView {
     return this.tessellation.debug.view;
   }
@@ -190,14 +226,18 @@ export class TessellatedMesh extends ProxyMesh {
 
   /**
    * Top-level keys replace the current ones, and `undefined` removes one. If it throws or rejects, nothing changes.
-   * It takes effect at once, unless a URL or a texture must be loaded first. Only then is there any need to await it.
+   * It takes effect at once, unless a URL, a texture, or the code for splitting or Catmull-Clark must be loaded first.
+   * Only then is there any need to await it.
    */
   update(settings: Partial<MeshSettings>): Promise<void> {
     this.checkAlive();
     const { tessellation } = this;
-    return tessellation.updates
-      .request(settings)
-      .then(() => tessellation.context.textures?.whenFirstRead(tessellation));
+    const { context } = tessellation;
+    return tessellation.updates.request(settings).then(async () => {
+      // The scheduler reports a failure itself.
+      await context.gpu?.whenAble(tessellation.resolved)?.catch(() => {});
+      await context.textures?.whenFirstRead(tessellation);
+    });
   }
 
   /** Reads its textures again, for a change that Babylon did not make, such as a `GPUTexture` that you drew to. */
@@ -216,12 +256,32 @@ export class TessellatedMesh extends ProxyMesh {
     return scheduler.read(lead.copies.main);
   }
 
-  /** An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. */
-  async bake(name = `${this.sourceMesh.name} (baked)`): Promise<Mesh> {
+  /**
+   * The true surface over a point of the world, whatever the camera and the density: its greatest world Y there, and
+   * its upward normal. Absent where there is none. It sees neither hooks nor trails.
+   */
+  surfaceAt(x: number, z: number): { height: number; normal: Vector3 } | undefined {
+    this.checkAlive();
+    checkNumber('x', x, numberSpecs.scale);
+    checkNumber('z', z, numberSpecs.scale);
+    return cpuSurfaceOf(this.drawing).queries.surfaceAt(this.isMoved ? this : this.sourceMesh, x, z);
+  }
+
+  /**
+   * An ordinary mesh of the whole surface as it is now, for physics or export. It has no parent. With a `density` that
+   * needs no camera, such as `tolerance`, it is the same from any view.
+   */
+  async bake(name = `${this.sourceMesh.name} (baked)`, options: { density?: Density } = {}): Promise<Mesh> {
+    if (name && typeof name === 'object')
+      refuse('name', 'is not a string', 'Pass a name or undefined, and then the options');
+    const changes = bakeSettings(options);
     const { textures } = this.tessellation.context;
     // Even on the GPU, adaptive density needs a texture's range, which is read back.
     if (textures) await textures.whenRead(this.tessellation);
-    const result = await this.runWith({ cull: 'none' }).read();
+    const joined = this.borders && (await import('./read-joined.ts')).readJoined;
+    this.checkAlive();
+    const result = (joined && (await joined(this.drawing, changes))) ?? (await this.runWith(changes).read());
+    const { meshFrom } = await import('./bake.ts');
     return meshFrom(result, this.drawing.geometry.attributes, this, name, Boolean(this.settings.poke));
   }
 
@@ -229,13 +289,7 @@ export class TessellatedMesh extends ProxyMesh {
   runWith(changes: Partial<Settings>): { read(): Promise<Result>; statistics(): Promise<Stats> } {
     this.checkAlive();
     const { tessellation, drawing } = this;
-    tessellation.catchUp(drawing);
-    const view = drawing.view ?? refuse('The scene', 'has no camera, which this density needs', 'Add one');
-    const job = [
-      drawing.geometry.mesh,
-      tessellation.resolve({ ...this.settings, ...changes }, drawing),
-      view,
-    ] as const;
+    const job = tessellation.jobWith(changes, drawing);
     return {
       read: async () => (await tessellation.context.whenReady()).runOnce(...job),
       statistics: async () => (await tessellation.context.whenReady()).countOnce(...job),

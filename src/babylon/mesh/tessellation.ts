@@ -3,20 +3,27 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Observable } from '@babylonjs/core/Misc/observable.js';
+import { refuse } from '../../core/checks.ts';
+import { isPreparedFor, prepareFor } from '../../core/mesh/prepare-for.ts';
+import type { PreparedMesh } from '../../core/mesh/prepare.ts';
+import { countPatches } from '../../core/mesh/validate.ts';
 import { isTexture, resolveSettings, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
-import type { Settings, Stats } from '../../core/types.ts';
+import type { MeshView } from '../../core/settings/view.ts';
+import type { Creases, MeshData, Settings, Stats } from '../../core/types.ts';
+import type { SharedBorders } from '../../runtime/borders/shared-borders.ts';
 import { MapEdits } from '../../runtime/map-edits.ts';
 import type { TriangleBudget } from '../../runtime/triangle-budget.ts';
 import { hasEdges, refreshEdges } from '../compat/source-mesh.ts';
 import { DebugViewer } from '../debug/views.ts';
+import type { RaySurface } from '../settings.ts';
 import type { Trail } from '../trail/trail.ts';
 import type { CameraView } from './cameras.ts';
 import { Drawing, type Geometry } from './drawing.ts';
 import { UpdateQueue } from './map-urls.ts';
 import type { SceneContext } from './scene-context.ts';
 import type { Member, SceneLoop } from './scene-loop.ts';
-import type { SourceOptions } from './source-data.ts';
+import { copyCreases, type SourceOptions } from './source-data.ts';
 import { Source } from './source.ts';
 
 /** What the application sets on a `TessellatedMesh` besides its settings. */
@@ -36,6 +43,8 @@ export class Tessellation implements Member {
   readonly debug: DebugViewer;
   readonly updates: UpdateQueue;
   budget?: TriangleBudget;
+  raySurface: RaySurface = 'auto';
+  borders?: SharedBorders;
   controls: Controls = { freezeCamera: false };
   /** Called in the frame after the mesh with the proxy was disposed, if its clones live on. */
   onOrphaned?: () => void;
@@ -49,7 +58,7 @@ export class Tessellation implements Member {
 
   constructor(
     private readonly loop: SceneLoop,
-    readonly options: SourceOptions | undefined,
+    public options: SourceOptions | undefined,
     public settings: Settings,
     public resolved: ResolvedSettings,
   ) {
@@ -159,15 +168,20 @@ export class Tessellation implements Member {
   }
 
   check(changes: Partial<Settings>): void {
-    this.resolve({ ...this.settings, ...changes }, this.lead);
+    this.resolve({ ...this.settings, ...changes }, this.lead.geometry.mesh);
   }
 
   update(changes: Partial<Settings>): void {
-    const [first] = this.drawings;
-    if (!first) throw new Error('This mesh was disposed. Create a new one.');
+    if (this.drawings.size === 0) throw new Error('This mesh was disposed. Create a new one.');
     const settings = { ...this.settings, ...changes };
-    const [before, resolved] = [this.resolved, this.resolve(settings, first)];
+    const meshes = [...this.drawings].map(({ geometry }) => this.meshFor(geometry, settings));
+    const [before, resolved] = [this.resolved, this.resolve(settings, meshes[0])];
     this.settings = settings;
+    [...this.drawings].forEach((drawing, k) => {
+      const { geometry } = drawing;
+      if (geometry.mesh !== meshes[k])
+        drawing.geometry = { ...geometry, mesh: meshes[k], other: geometry.mesh };
+    });
     this.context.textures?.use(this, settings);
     if (sameSettings(before, resolved)) return;
     this.resolved = resolved;
@@ -181,9 +195,48 @@ export class Tessellation implements Member {
     }
   }
 
-  resolve(settings: Settings, { geometry }: Drawing): ResolvedSettings {
+  /** If they are refused, nothing changes. */
+  setCreases(given: Creases | undefined): void {
+    const creases = copyCreases(given);
+    const geometries = [...this.drawings].map(({ geometry }): Geometry => {
+      const data = { ...geometry.data, creases };
+      const mesh = geometry.mesh.subdivision ? this.prepareData(data, this.settings) : geometry.mesh;
+      return { ...geometry, data, mesh, other: undefined };
+    });
+    this.options = { ...this.options, creases };
+    [...this.drawings].forEach((drawing, k) => (drawing.geometry = geometries[k]));
+  }
+
+  private resolve(settings: Settings, mesh: PreparedMesh): ResolvedSettings {
     const own = this.withTextureMaps(settings);
-    return this.context.scheduler?.resolve(geometry.mesh, own) ?? resolveSettings(own, geometry.mesh);
+    return this.context.scheduler?.resolve(mesh, own) ?? resolveSettings(own, mesh);
+  }
+
+  /** A cage has patches of its own. The last other mesh is kept, for a switch back. */
+  private meshFor(geometry: Geometry, settings: Settings): PreparedMesh {
+    const { data, mesh, other } = geometry;
+    if (isPreparedFor(mesh, settings)) return mesh;
+    if (other && isPreparedFor(other, settings)) return other;
+    return (geometry.other = this.prepareData(data, settings));
+  }
+
+  private prepareData(data: MeshData, settings: Settings): PreparedMesh {
+    const own = this.withTextureMaps(settings);
+    return (
+      this.context.scheduler?.prepare(data, own).mesh ??
+      prepareFor(data, resolveSettings(own, countPatches(data)))
+    );
+  }
+
+  /** What a run of its own takes, for the present view with some settings replaced. */
+  jobWith(changes: Partial<Settings>, drawing: Drawing): [PreparedMesh, ResolvedSettings, MeshView] {
+    this.catchUp(drawing);
+    const given = { ...this.settings, ...changes };
+    const mesh = this.meshFor(drawing.geometry, given);
+    const settings = this.resolve(given, mesh);
+    const view =
+      drawing.viewFor(settings) ?? refuse('The scene', 'has no camera, which this density needs', 'Add one');
+    return [mesh, settings, view];
   }
 
   withTextureMaps(settings: Settings): Settings {

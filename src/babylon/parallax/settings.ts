@@ -1,12 +1,11 @@
 import { checkChoice, checkNumber, checkObject, refuse } from '../../core/checks.ts';
-import type { NumberSpec } from '../../core/settings/specs.ts';
+import { layersSpec, parallaxMethods } from '../../core/settings/parallax.ts';
 import { isTileSet } from '../../core/settings/maps.ts';
 import { resolveDisplacement, type ResolvedDisplacement } from '../../core/settings/resolve.ts';
 import type { Displacement } from '../../core/types.ts';
 import { isFollowed } from '../textures/is-followed.ts';
 
-/** In the order of the shader's constants. */
-export const parallaxMethods = ['simple', 'steep', 'occlusion'] as const;
+export { layersSpec, parallaxMethods };
 
 export interface ParallaxSettings {
   method: (typeof parallaxMethods)[number];
@@ -15,15 +14,6 @@ export interface ParallaxSettings {
   /** The relief to imitate. Its `normals` has no effect. */
   displacement: Displacement;
 }
-
-export const layersSpec: NumberSpec = {
-  label: 'Layers',
-  help: 'How many steps each pixel’s ray takes from the greatest height to the least. Too few show as slices.',
-  default: 32,
-  min: 1,
-  max: 100,
-  slider: { min: 1, max: 100, step: 1 },
-};
 
 export type ResolvedParallax = Required<Omit<ParallaxSettings, 'displacement'>> &
   Omit<ResolvedDisplacement, 'layers'>;

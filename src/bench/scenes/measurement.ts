@@ -1,3 +1,5 @@
+export const SIXTY_A_SECOND = 1000 / 60;
+
 export interface Frames {
   /** The median time that a frame keeps the main thread busy. */
   cpuMilliseconds: number;
@@ -23,4 +25,37 @@ export interface SceneResults {
   /** The budget of the largest scene. */
   budget: number;
   rows: SceneRow[];
+}
+
+export interface Memory {
+  /** All buffers and textures of the page's device. */
+  gpuBytes: number;
+  /** The JavaScript heap with its array buffers, after a collection. */
+  heapBytes: number;
+}
+
+/** A walk round the editor's tiled world. Times are in milliseconds, from the end of one frame to that of the next. */
+export interface WorldWalk {
+  frames: number;
+  /** Until the timed walk ends. */
+  tilesLoaded: number;
+  /** In the mean. */
+  triangles: number;
+  cpuMedian: number;
+  median: number;
+  percentile99: number;
+  worst: number;
+  /** The time of the slowest 60 frames in a row. */
+  slowestSecond: number;
+  /** The frames that took longer than a 60th of a second. */
+  lateFrames: number;
+  /** After each lap. */
+  memory: Memory[];
+}
+
+/** Two rows of the editor's comparison, for one example. Image errors are in percent. */
+export interface EqualImages extends Record<'edge' | 'adaptive', { triangles: number; imageError: number }> {
+  title: string;
+  /** What adaptive density was set to, for as many triangles. */
+  errorPixels: number;
 }

@@ -1,8 +1,13 @@
 import { count, milliseconds, type Table } from '../report.ts';
 import type { Target } from '../targets.ts';
-import type { Frames, SceneResults } from './measurement.ts';
-
-const SIXTY_A_SECOND = 1000 / 60;
+import {
+  type EqualImages,
+  SIXTY_A_SECOND,
+  type Frames,
+  type Memory,
+  type SceneResults,
+  type WorldWalk,
+} from './measurement.ts';
 
 const cells = ({ triangles, cpuMilliseconds, frameMilliseconds }: Frames): string[] => [
   count(triangles),
@@ -57,3 +62,66 @@ export function sceneTargets({ rows, budget }: SceneResults): Target[] {
     })),
   ];
 }
+
+export function worldTable(walk: WorldWalk): Table {
+  const laps = (key: keyof Memory): string =>
+    `${walk.memory.map((lap) => count(lap[key] / 1e6)).join(', ')} MB`;
+  return [
+    [
+      'A walk',
+      'Frames',
+      'Tiles loaded',
+      'Triangles',
+      'CPU',
+      'Median',
+      '99th percentile',
+      'Worst',
+      'Over 16.7 ms',
+      'GPU memory, by lap',
+      'JS memory, by lap',
+    ],
+    [
+      'Tiled world',
+      ...[walk.frames, walk.tilesLoaded, walk.triangles].map(count),
+      ...[walk.cpuMedian, walk.median, walk.percentile99, walk.worst].map(milliseconds),
+      count(walk.lateFrames),
+      laps('gpuBytes'),
+      laps('heapBytes'),
+    ],
+  ];
+}
+
+export function worldTargets({ memory, lateFrames, frames, slowestSecond }: WorldWalk): Target[] {
+  const growth = (key: keyof Memory): number => memory.at(-1)![key] / memory[0][key];
+  return [
+    { name: 'Tiled world, the slowest 60 frames in a row: milliseconds', value: slowestSecond, limit: 1000 },
+    { name: 'Tiled world: late frames in 1,000', value: (1000 * lateFrames) / frames, limit: 1 },
+    { name: 'Tiled world: GPU memory, last lap over first', value: growth('gpuBytes'), limit: 1.1 },
+    { name: 'Tiled world: JS memory, last lap over first', value: growth('heapBytes'), limit: 1.1 },
+  ];
+}
+
+export const imageTable = (rows: EqualImages[]): Table => [
+  [
+    'Example',
+    'Edge length: triangles',
+    'Image error',
+    'Adaptive: triangles',
+    'Image error',
+    'Error asked for',
+  ],
+  ...rows.map(({ title, edge, adaptive, errorPixels }) => [
+    title,
+    ...[edge, adaptive].flatMap(({ triangles, imageError }) => [
+      count(triangles),
+      `${imageError.toFixed(2)}%`,
+    ]),
+    `${errorPixels} px`,
+  ]),
+];
+
+export const imageTarget = (rows: EqualImages[]): Target => ({
+  name: 'Adaptive, at worst: times the image error of Edge length',
+  value: Math.max(...rows.map(({ edge, adaptive }) => adaptive.imageError / edge.imageError)),
+  limit: 1,
+});

@@ -1,19 +1,20 @@
 /** The least factors that keep a piece within the allowed error. gpu/shaders/adaptive.wgsl does the same on the GPU. */
 import { ERROR_SLACK, LONGEST_SEGMENT } from '../heightfield/error-pyramid.ts';
 import { CLAMPED } from '../heightfield/wrap.ts';
+import { mapPoints } from '../settings/displacement-space.ts';
 import { WHOLE_SPACING } from '../settings/layers.ts';
 import { length, multiply, transformDirection, vec3At, type Vec3 } from '../vector.ts';
 import { edgeLengths, segmentsPerUnit } from './density.ts';
 import { transformNormal } from './general-displacement.ts';
 import type { Job } from './job.ts';
 import { errorAt, greatestOver } from './pyramid.ts';
-import { distanceToTriangle, inFocus, mapPoints, texelLengths, type Shape } from './shape.ts';
+import { distanceToTriangle, inFocus, texelLengths, type Shape } from './shape.ts';
 
 /** The world distance between the triangles and the surface, when a segment is this share of an edge. */
 type ErrorSource = (segment: number) => number;
 
 /** The world length of an offset of 1. */
-function displacementStretch({ settings, view }: Job, normals: Vec3[]): number {
+export function displacementStretch({ settings, view }: Job, normals: Vec3[]): number {
   const toWorld = multiply(view.focusFromObject, view.space.objectFromDisplacement);
   if ((settings.displacement?.vectors ?? 'none') !== 'none')
     return Math.hypot(...[0, 4, 8].flatMap((column) => vec3At(toWorld, column)));
@@ -22,6 +23,13 @@ function displacementStretch({ settings, view }: Job, normals: Vec3[]): number {
       length(transformDirection(toWorld, transformNormal(view.space.objectFromDisplacement, normal))),
     ),
   );
+}
+
+/** The error that a triangle counts as having. Evenness moves it towards a quarter of its size, and never lowers it. */
+export function evened({ settings: { density } }: Job, error: number, size: number): number {
+  if (density.mode !== 'adaptive' || !density.evenness) return error;
+  const least = Math.max(error, 1e-20);
+  return least * Math.max(size / (4 * least), 1) ** density.evenness;
 }
 
 const longest = (lengths: number[]): number => LONGEST_SEGMENT * Math.max(...lengths);
@@ -81,7 +89,8 @@ export function adaptiveFactors(job: Job, shape: Shape): number[] {
       (sum, source) => sum + source(segment),
       (shape.curvature * segment * segment) / 6,
     );
-    if (Math.min(error, span * segment) > allowed) exponent += step;
+    if (evened(job, Math.min(error, span * segment), Math.max(...worldLengths) * segment) > allowed)
+      exponent += step;
   }
   // Just above 1, a fractional pattern's segments are longer than their share.
   const factor = 2 ** exponent + Math.min(2 ** exponent - 1, 0.5);

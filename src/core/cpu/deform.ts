@@ -14,6 +14,7 @@ import {
   vec3At,
   type Vec3,
 } from '../vector.ts';
+import { limit } from './limit-slot.ts';
 
 const TANGENT = 4;
 
@@ -39,10 +40,12 @@ export function deform(mesh: PreparedMesh, pose?: Float32Array): PreparedMesh {
   const [controls, extras] = [mesh.controls.slice(), mesh.extras.values.slice()];
   const weights = pose.subarray(16 * jointBounds.length);
 
-  for (let control = 0, at = 0; at < controls.length; control++, at += CONTROL.stride) {
+  const end = mesh.subdivision ? CONTROL.stride * mesh.subdivision.cageCount : controls.length;
+
+  for (let control = 0, at = 0; at < end; control++, at += CONTROL.stride) {
     const [position, normal] = [at, at + CONTROL.normal].map((offset) =>
       weights.reduce(
-        (sum, weight, i) => addScaled(sum, vec3At(morphs, i * controls.length + offset), weight),
+        (sum, weight, i) => addScaled(sum, vec3At(morphs, i * end + offset), weight),
         vec3At(controls, offset),
       ),
     );
@@ -58,5 +61,6 @@ export function deform(mesh: PreparedMesh, pose?: Float32Array): PreparedMesh {
     if (tangent < extras.length)
       extras.set(unitOr(blend([x, y, z], vec3At(extras, tangent)), [0, 0, 0]), tangent);
   }
+  if (mesh.subdivision) limit.refine(mesh.subdivision, controls);
   return { ...mesh, controls, extras: { ...mesh.extras, values: extras } };
 }

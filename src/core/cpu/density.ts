@@ -6,6 +6,7 @@ import type { Density } from '../types.ts';
 import {
   add,
   addScaled,
+  blend,
   cross,
   dot,
   length,
@@ -14,7 +15,7 @@ import {
   vec3At,
   type Vec3,
 } from '../vector.ts';
-import { cornersOf, type Job } from './job.ts';
+import { cornersOf, hullOf, type Job } from './job.ts';
 
 export const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
@@ -57,6 +58,7 @@ export function requestFactors(
   switch (density.mode) {
     case 'none':
     case 'adaptive':
+    case 'tolerance':
       return [1, 1, 1, 1];
     case 'fixed':
       return [density.factor, density.factor, density.factor, insideFactors(density)[0]];
@@ -64,6 +66,7 @@ export function requestFactors(
       const atCorners = corners.map((corner) => distanceShare(density, length(corner)) * density.factor);
       return [...perEdge(atCorners, (start, end) => (start + end) / 2), mean(atCorners)];
     }
+    case 'length':
     case 'edge': {
       const edges = perEdge(corners, (start, end) =>
         Math.max(length(subtract(end, start)) * segmentsPerUnit(view, length(add(start, end)) / 2), 1),
@@ -91,8 +94,17 @@ export const outsideView = ({ planes }: ResolvedView, points: Vec3[], reach: num
     points.every((point) => dot(vec3At(planes, at), point) + planes[at + 3] < -reach),
   );
 
+/** Whether a patch is out of view, or the part of it between the corners with these weights. */
+export function isPatchOutside(job: Job, patch: number, part?: Vec3[]): boolean {
+  const { mesh, view } = job;
+  if (!view.planes.some(Boolean)) return false;
+  const hull = hullOf(mesh, patch);
+  if (mesh.subdivision) return outsideView(view, hull, 0);
+  return outsideView(view, part?.map((weights) => blend(hull, weights)) ?? hull, extraReach(job, patch));
+}
+
 /** How far a patch can lie from its corners' triangle, beyond the planes' padding. */
-export function extraReach({ mesh, view }: Job, patch: number): number {
+function extraReach({ mesh, view }: Job, patch: number): number {
   const kind = kindOf(mesh.patches, patch);
   if (kind === KIND.triangle)
     return view.bendShare && view.bendShare * Math.max(...edgeLengths(cornersOf(mesh, patch)));

@@ -2,6 +2,8 @@
  * The barycentric weights of each output vertex in its input patch. gpu/shaders/domain-point.wgsl does the same
  * on the GPU.
  */
+import { latticeInsidePoints } from '../bisection/lattice.ts';
+import { weightsAt } from '../bisection/tree.ts';
 import { KIND, kindOf } from '../mesh/quads.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { ONE, type Cut, type Cuts } from '../pattern/factors.ts';
@@ -11,13 +13,15 @@ import { splits } from '../settings/resolve.ts';
 import { blend, type Vec3 } from '../vector.ts';
 import { hairRandom } from './hair.ts';
 import type { Job } from './job.ts';
-import { siteAt, spansOf, weightsOfPiece } from './pieces.ts';
-import type { Plan } from './plan.ts';
+import { leafSpanOf, siteAt, spansOf, weightsOfPiece } from './pieces.ts';
+import type { Plan } from './planned.ts';
 import { inputOf } from './requests.ts';
 import { INSIDE } from './surface.ts';
 
 export interface DomainPoint {
   weights: Vec3;
+  /** Its weights in its piece, where patches are split. */
+  inPiece?: Vec3;
   site: number;
   factor: number;
   /** The share of the patch that its piece spans. */
@@ -41,6 +45,15 @@ function onIsolines({ mesh, settings }: Job, patch: number, [detail, , , lines]:
   });
 }
 
+function pointsWithin([alongV, , , inside]: Cuts, kind: number): Vec3[] {
+  if (kind === KIND.lattice)
+    return latticeInsidePoints(inside.segments).map((point) => weightsAt(point, inside.segments));
+  return kind === KIND.quad ? gridPoints(inside, alongV) : insidePoints(inside);
+}
+
+/** Neighbouring patches are mostly cut alike, so the last one's points are kept. */
+let kept: { cuts?: Cuts; kind?: number; points: Vec3[] } = { points: [] };
+
 /** In the order of the vertices: the corners that it emits, then its edges, then its inside. */
 export function domainPointsOf(job: Job, plan: Plan, index: number, counts: Uint8Array): DomainPoint[] {
   const [cuts, kind] = [plan.cuts(index), plan.kinds[index]];
@@ -48,12 +61,13 @@ export function domainPointsOf(job: Job, plan: Plan, index: number, counts: Uint
     return plan.dropped[index] ? [] : onIsolines(job, inputOf(plan.patches, index), cuts);
 
   const piece = splits(job.settings) ? weightsOfPiece(plan.patches.pieces!, index) : undefined;
-  const span = piece ? spansOf(piece)[3] : 1;
+  const span = !piece ? 1 : plan.bisected ? leafSpanOf(plan.patches.pieces!, index) : spansOf(piece)[3];
   const points: DomainPoint[] = [];
   const add = (own: Vec3, site: number, { factor }: Cut): void => {
     const weights = piece ? blend(piece, own) : own;
     points.push({
       weights,
+      inPiece: own,
       site: piece && site !== INSIDE ? siteAt(weights) : site,
       factor: factor / ONE,
       span,
@@ -66,7 +80,7 @@ export function domainPointsOf(job: Job, plan: Plan, index: number, counts: Uint
     }
   }
   if (plan.dropped[index] || kind === KIND.other_half) return points;
-  for (const weights of kind === KIND.quad ? gridPoints(cuts[3], cuts[0]) : insidePoints(cuts[3]))
-    add(weights, INSIDE, cuts[3]);
+  if (cuts !== kept.cuts || kind !== kept.kind) kept = { cuts, kind, points: pointsWithin(cuts, kind) };
+  for (const weights of kept.points) add(weights, INSIDE, cuts[3]);
   return points;
 }

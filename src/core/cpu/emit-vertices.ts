@@ -1,25 +1,19 @@
 import { CLAMPED } from '../heightfield/wrap.ts';
-import { isSeam, LINK, MASKED_OUT, siteOf, type Links } from '../mesh/seams.ts';
+import { isSeam, LINK, MASKED_OUT, siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
-import { insideCount } from '../pattern/factors.ts';
+import { insideCount, levelScale } from '../pattern/factors.ts';
 import { partsOf } from '../settings/groups.ts';
-import { hasGeneralDisplacement } from '../settings/resolve.ts';
-import { MAX_FACTOR } from '../settings/specs.ts';
-import type { Result } from '../types.ts';
-import { blend } from '../vector.ts';
-import { domainPointsOf, type DomainPoint } from './domain-points.ts';
-import { blendExtras, createExtras, squareTangents } from './extras.ts';
-import { GeneralDisplacement } from './general-displacement.ts';
+import { morphed } from './bisect/morph.ts';
+import { domainPointsOf } from './domain-points.ts';
+import { squareTangents } from './extras.ts';
 import { growHair } from './hair.ts';
-import { bilinear, Heights } from './height.ts';
+import { bilinear } from './height.ts';
 import type { Job } from './job.ts';
-import { Layers } from './layers.ts';
-import { chooseMipLevel } from './mip-level.ts';
 import { partJob } from './parts.ts';
-import type { Plan } from './plan.ts';
-import { surfaceOf } from './quad.ts';
+import { leafSpanOf } from './pieces.ts';
+import type { Plan } from './planned.ts';
 import { inputOf, type Patches } from './requests.ts';
-import type { PatchSurface, SurfacePoint } from './surface.ts';
+import { createVertices, VertexWriter, type Vertices } from './vertex-writer.ts';
 
 /** Where each site's vertices start and how many they are, and where each patch's inside points start. */
 export interface VertexLayout {
@@ -28,8 +22,6 @@ export interface VertexLayout {
   insideStarts: Uint32Array;
   total: number;
 }
-
-export type Vertices = Omit<Result, 'indices'>;
 
 /** A patch's vertices are the corners it emits, then the edges it emits, then its inside. */
 export function layOutVertices(plan: Plan): VertexLayout {
@@ -52,100 +44,83 @@ export function layOutVertices(plan: Plan): VertexLayout {
   return { starts, counts, insideStarts, total };
 }
 
-/** Calls `visit` with each vertex on a seam, the owner's vertex at that place, the link to it, and its own site. */
-function alongSeams(
-  links: Links,
-  { starts, counts }: VertexLayout,
-  visit: (vertex: number, owner: number, link: number, site: number) => void,
-): void {
-  links.owners.forEach((link, site) => {
-    if (!isSeam(links, site)) return;
-    const corner = site - (site % SITES_PER_PATCH) + ((site + 1) % 3);
-    const first = starts[siteOf(link & LINK.collapsed ? links.owners[corner] : link)];
-    for (let point = 0; point < counts[site]; point++) {
-      const step = link & LINK.collapsed ? 0 : link & LINK.reversed ? counts[site] - 1 - point : point;
-      visit(starts[site] + point, first + step, link, site);
+/** Calls `visit` with each vertex on a seam, the owner's vertex at that place, the link to it, and its input patch. */
+export type Seams = (visit: (vertex: number, owner: number, link: number, patch: number) => void) => void;
+
+export function seamsOf(links: Patches, { starts, counts }: VertexLayout): Seams {
+  return (visit) => {
+    for (let site = 0; site < counts.length; site++) {
+      if (counts[site] === 0 || !isSeam(links, site)) continue;
+      const link = links.owners[site];
+      const corner = site - (site % SITES_PER_PATCH) + ((site + 1) % 3);
+      const first = starts[siteOf(link & LINK.collapsed ? links.owners[corner] : link)];
+      const patch = inputOf(links, Math.floor(site / SITES_PER_PATCH));
+      for (let point = 0; point < counts[site]; point++) {
+        const step = link & LINK.collapsed ? 0 : link & LINK.reversed ? counts[site] - 1 - point : point;
+        visit(starts[site] + point, first + step, link, patch);
+      }
     }
-  });
+  };
 }
 
-function closeSeams(
-  job: Job,
-  links: Patches,
-  layout: VertexLayout,
-  { positions, normals, uvs }: Vertices,
-): void {
-  const copy = (values: Float32Array, to: number, from: number): void =>
-    void values.copyWithin(3 * to, 3 * from, 3 * from + 3);
+/** Closes the seams, and squares the tangents. */
+export function finishVertices(job: Job, alongSeams: Seams, vertices: Vertices): void {
+  const { positions, normals, uvs } = vertices;
+  const copy = (values: Float32Array, to: number, from: number): void => {
+    for (let axis = 0; axis < 3; axis++) values[3 * to + axis] = values[3 * from + axis];
+  };
   if (partsOf(job.settings).some((displacement) => displacement?.mask)) {
-    alongSeams(links, layout, (vertex, owner, link, site) => {
-      const { mask } =
-        partJob(job, inputOf(links, Math.floor(site / SITES_PER_PATCH))).settings.displacement ?? {};
+    alongSeams((vertex, owner, link, patch) => {
+      const { mask } = partJob(job, patch).settings.displacement ?? {};
       const masked = mask && bilinear(mask, CLAMPED, uvs[2 * vertex], uvs[2 * vertex + 1]) < MASKED_OUT;
       if (masked && !(link & LINK.collapsed)) copy(positions, owner, vertex);
     });
   }
-  alongSeams(links, layout, (vertex, owner, link) => {
+  alongSeams((vertex, owner, link) => {
     copy(positions, vertex, owner);
     if (link & LINK.smooth) copy(normals, vertex, owner);
   });
+  squareTangents(vertices);
 }
 
-/** Gives the displaced point at a domain point of a patch. `level` is how far the budget has lowered the factors. */
-type Evaluate = (patch: number, surface: PatchSurface, domain: DomainPoint) => SurfacePoint;
+export const firstVertexOf = ({ starts, total }: VertexLayout, index: number): number =>
+  SITES_PER_PATCH * index < starts.length ? starts[SITES_PER_PATCH * index] : total;
 
-function evaluatorFor(job: Job, level: number): Evaluate {
-  const { mesh, settings, view } = job;
-  const { displacement } = settings;
-  const heights = displacement && new Heights(displacement);
-  const layers = displacement?.layers && new Layers(mesh, displacement.layers);
-  const general =
-    layers || hasGeneralDisplacement(settings)
-      ? new GeneralDisplacement(heights!, view, mesh.winding, layers)
-      : undefined;
-  return (patch, surface, domain) => {
-    const { weights, site, factor, span } = domain;
-    const prefilter = displacement?.prefilter
-      ? (map: Heights, below?: number) => chooseMipLevel(job, map, surface.corners, domain, level, below)
-      : undefined;
-    if (layers) layers.moveTo(patch, blend(surface.corners.uvs, weights), prefilter);
-    else prefilter?.(heights!);
-    return general?.at(surface, weights, site, factor / span) ?? surface.at(weights, site, heights);
-  };
-}
-
-/** `details` takes two numbers a vertex, as the GPU's vertices have them. */
-export function emitVertices(job: Job, plan: Plan, layout: VertexLayout, details?: Float32Array): Vertices {
-  const { mesh, settings, stamp } = job;
-  const { isolines } = settings;
-  const positions = new Float32Array(3 * layout.total);
-  const normals = new Float32Array(3 * layout.total);
-  const uvs = new Float32Array(2 * layout.total);
-  const vertices = { positions, normals, uvs, ...createExtras(mesh, layout.total) };
-  const evaluators: Evaluate[] = [];
-  let next = 0;
-
-  for (let index = 0; index < plan.patches.count; index++) {
+/** The vertices of a range of the plan's patches, before their seams are closed. */
+export function evaluateVertices(
+  job: Job,
+  plan: Plan,
+  layout: VertexLayout,
+  [from, to]: number[],
+  details?: Float32Array,
+): Vertices {
+  const [{ isolines }, { bisected }] = [job.settings, plan];
+  const vertices = createVertices(job, firstVertexOf(layout, to) - firstVertexOf(layout, from));
+  const writer = new VertexWriter(job, vertices, levelScale(plan.level, bisected !== undefined), details);
+  const evaluate = writer.evaluate.bind(writer);
+  for (let index = from; index < to; index++) {
+    if (firstVertexOf(layout, index) === firstVertexOf(layout, index + 1)) continue;
     const patch = inputOf(plan.patches, index);
-    const evaluate = (evaluators[mesh.patchParts?.[patch] ?? 0] ??= evaluatorFor(
-      partJob(job, patch),
-      plan.level,
-    ));
-    const surfaceAt = surfaceOf(mesh, patch, settings);
+    writer.moveTo(patch);
+    if (bisected?.morphRanks === 1) {
+      const { pieces } = bisected.leaves;
+      for (let k = 0; k < 3; k++)
+        if (layout.counts[SITES_PER_PATCH * index + k])
+          writer.writeCorner(pieces[4 * index + k], leafSpanOf(pieces, index));
+      continue;
+    }
     for (const domain of domainPointsOf(job, plan, index, layout.counts)) {
       const { weights, factor, line = 0, along = 0 } = domain;
-      let point = evaluate(patch, surfaceAt(weights), domain);
-      if (stamp) point = stamp.press(point);
+      let point = bisected ? morphed(bisected, index, domain, evaluate) : writer.evaluate(domain);
       if (isolines?.length) point = growHair(point, isolines, patch, line, along);
-      positions.set(point.position, 3 * next);
-      normals.set(point.normal, 3 * next);
-      if (mesh.extras.keys.length + mesh.extras.custom.size > 0)
-        blendExtras(mesh, patch, weights, vertices, next);
-      details?.set([factor / MAX_FACTOR, along], 2 * next);
-      uvs.set([point.u, point.v], 2 * next++);
+      writer.write(point, weights, factor / (bisected ? domain.span : 1), along);
     }
   }
-  closeSeams(job, plan.patches, layout, vertices);
-  squareTangents(vertices);
+  return vertices;
+}
+
+export function emitVertices(job: Job, plan: Plan, layout: VertexLayout, details?: Float32Array): Vertices {
+  const vertices = evaluateVertices(job, plan, layout, [0, plan.patches.count], details);
+  finishVertices(job, seamsOf(plan.patches, layout), vertices);
   return vertices;
 }

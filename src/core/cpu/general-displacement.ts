@@ -30,10 +30,28 @@ const flattened = (vector: Vec3, normal: Vec3): Vec3 => addScaled(vector, normal
 export const transformNormal = (matrix: number[], normal: Vec3): Vec3 =>
   unit([0, 4, 8].map((column) => dot(vec3At(matrix, column), normal)) as Vec3);
 
-function triplanar(heights: Heights, [x, y, z]: Vec3, normal: Vec3): number {
-  const shares = normal.map((value) => value ** 8) as Vec3;
-  const offsets: Vec3 = [heights.offsetAt(z, y), heights.offsetAt(x, z), heights.offsetAt(x, y)];
-  return dot(shares, offsets) / dot(shares, [1, 1, 1]);
+/** A projection with a smaller share than this is not read. On a face along the axes, that leaves one. */
+const LEAST_SHARE = 1e-9;
+
+/** Writes how much each axis's projection counts at a normal. */
+export function shareProjections(normal: Vec3, shares: Float64Array): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const squared = normal[axis] * normal[axis];
+    shares[axis] = squared * squared * (squared * squared);
+  }
+  const total = shares[0] + shares[1] + shares[2];
+  for (let axis = 0; axis < 3; axis++) shares[axis] = shares[axis] > LEAST_SHARE ? shares[axis] / total : 0;
+}
+
+const shares = new Float64Array(3);
+
+export function triplanar(heights: Heights, position: Vec3, normal: Vec3): number {
+  shareProjections(normal, shares);
+  let sum = 0;
+  for (let axis = 0; axis < 3; axis++)
+    if (shares[axis])
+      sum += shares[axis] * heights.offsetAt(position[axis ? 0 : 2], position[axis === 1 ? 2 : 1]);
+  return sum;
 }
 
 export class GeneralDisplacement {

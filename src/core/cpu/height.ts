@@ -3,7 +3,11 @@ import { mipsOf } from '../heightfield/mips.ts';
 import { CLAMPED, wrapTexel, type Wraps } from '../heightfield/wrap.ts';
 import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
 import type { ResolvedDisplacement } from '../settings/resolve.ts';
-import type { HeightMap } from '../types.ts';
+import type { HeightMap, Wrap } from '../types.ts';
+
+/** The texel for `index + 1`, given that for `index`. Away from the borders, that takes no division. */
+const nextTexel = (index: number, texel: number, size: number, wrap: Wrap): number =>
+  texel + 1 < size && (texel === index || wrap === 'repeat') ? texel + 1 : wrapTexel(index + 1, size, wrap);
 
 /** One channel of a map, between its texel centres. */
 export function bilinear(
@@ -18,16 +22,16 @@ export function bilinear(
   const y = v * height - 0.5;
   const column = Math.floor(x);
   const row = Math.floor(y);
-  const alongRow = (index: number): number => {
-    const first = wrapTexel(index, height, wrap[1]) * width;
-    const left = data[channels * (first + wrapTexel(column, width, wrap[0])) + channel];
-    return (
-      left +
-      (data[channels * (first + wrapTexel(column + 1, width, wrap[0])) + channel] - left) * (x - column)
-    );
-  };
-  const lower = alongRow(row);
-  return lower + (alongRow(row + 1) - lower) * (y - row);
+  const left = wrapTexel(column, width, wrap[0]);
+  const bottom = wrapTexel(row, height, wrap[1]);
+  const right = nextTexel(column, left, width, wrap[0]);
+  const below = width * bottom;
+  const above = width * nextTexel(row, bottom, height, wrap[1]);
+  const a = data[channels * (below + left) + channel];
+  const c = data[channels * (above + left) + channel];
+  const lower = a + (data[channels * (below + right) + channel] - a) * (x - column);
+  const upper = c + (data[channels * (above + right) + channel] - c) * (x - column);
+  return lower + (upper - lower) * (y - row);
 }
 
 /** A displacement's map, by the mesh's UVs. */

@@ -8,6 +8,7 @@
  */
 import { LONGEST_SEGMENT, SPACING_COUNT } from '../heightfield/error-pyramid.ts';
 import { CLAMPED } from '../heightfield/wrap.ts';
+import { mapPoints } from '../settings/displacement-space.ts';
 import { blended, heightRamp, inTile, WHOLE_SPACING } from '../settings/layers.ts';
 import type { ResolvedLayer } from '../settings/resolve.ts';
 import { blend, dot, transformPoint, type Vec3 } from '../vector.ts';
@@ -17,7 +18,7 @@ import { colorAt, cornerColors, saturate, tileAt } from './layers.ts';
 import { spansOf } from './pieces.ts';
 import { errorAt, greatestOver } from './pyramid.ts';
 import { surfaceOf } from './quad.ts';
-import { mapPoints, mapRange, texelLengths, type LayerBounds } from './shape.ts';
+import { mapRange, texelLengths, type LayerBounds } from './shape.ts';
 import type { Corners } from './surface.ts';
 
 interface Piece extends Pick<Corners, 'positions' | 'uvs'> {

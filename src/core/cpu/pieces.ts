@@ -2,6 +2,7 @@
  * Where a piece, a triangle that splitting has cut from a patch, lies in that patch. gpu/shaders/pieces.wgsl
  * does the same on the GPU.
  */
+import { spanOf } from '../bisection/tree.ts';
 import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
 import { subtract, type Vec3 } from '../vector.ts';
 import { perEdge } from './density.ts';
@@ -18,6 +19,17 @@ export const weightsOfPiece = (pieces: Uint32Array, index: number): Vec3[] =>
 export function spansOf(weights: Vec3[]): number[] {
   const spans = perEdge(weights, (start, end) => Math.max(...subtract(end, start).map(Math.abs)));
   return [...spans, Math.max(...spans)];
+}
+
+/** The share of its patch that a leaf spans. In a thin patch it may reach right across, and then its length counts. */
+export function leafSpanOf(pieces: Uint32Array, index: number): number {
+  const first = pieces[4 * index];
+  const x = (pieces[4 * index + 1] & 0xffff) - (first & 0xffff);
+  const y = (pieces[4 * index + 1] >>> 16) - (first >>> 16);
+  const s = (pieces[4 * index + 2] & 0xffff) - (first & 0xffff);
+  const t = (pieces[4 * index + 2] >>> 16) - (first >>> 16);
+  const span = Math.max(spanOf(x, y), spanOf(s, t), spanOf(s - x, t - y), 1);
+  return Math.max(Math.min(span, (2 * (x * t - y * s)) / span), 1) / WHOLE_WEIGHT;
 }
 
 /** A patch's site at these weights, which are exactly 0 on its border. */

@@ -1,35 +1,21 @@
 /** Decides every patch's cuts, as the count, budget and scan-offsets passes do. */
-import { isHalf, KIND, partnerOf } from '../mesh/quads.ts';
+import { rootsOf } from '../bisection/roots.ts';
+import { isHalf, KIND, kindOf, partnerOf } from '../mesh/quads.ts';
 import { siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
 import { cutPatch, INPUT_LEVEL, ONE, toFixedPoint, triangleCount, type Cuts } from '../pattern/factors.ts';
 import { inPieces, pokeFactor } from '../settings/resolve.ts';
 import { MAX_FACTOR } from '../settings/specs.ts';
+import type { Partitioning } from '../types.ts';
+import { planByBisection } from './bisect/plan.ts';
 import type { Job } from './job.ts';
+import type { Plan } from './planned.ts';
 import { inputOf, requestOfPatch, type Patches, type Request } from './requests.ts';
 import { splitPatches, type Excerpt } from './split.ts';
 
-interface ResolvedFactors {
+interface ResolvedFactors extends Pick<Plan, 'kinds' | 'dropped' | 'emits' | 'culled'> {
   /** Four for each patch. */
   factors: Uint32Array;
-  kinds: Uint8Array;
-  dropped: Uint8Array;
-  /** For each site, whether it emits vertices. */
-  emits: Uint8Array;
-  culled: number;
-}
-
-/** The rounded factors of every patch, within the budget. */
-export interface Plan extends ResolvedFactors {
-  patches: Patches;
-  cuts: (patch: number) => Cuts;
-  /** Before poke. Under isolines, the segments. */
-  triangles: number;
-  level: number;
-  /** The triangles at level 0. */
-  demand: number;
-  /** The budget ended the splitting early. */
-  exhausted: boolean;
 }
 
 /** For each owner of a visible patch's corner or edge, the greatest factor asked of it. Otherwise 0. */
@@ -81,13 +67,42 @@ function resolveFactors({ settings }: Job, patches: Patches, requests: Request[]
   return resolved;
 }
 
+/** Gives each patch's cuts. Neighbours are mostly cut alike, and then they get the same object. */
+export function cutsOf(
+  { factors, kinds, level }: Pick<Plan, 'factors' | 'kinds' | 'level'>,
+  partitioning: Partitioning,
+): Plan['cuts'] {
+  const partnerAt = (patch: number): number =>
+    isHalf(kinds[patch]) ? partnerOf(patch, kinds[patch]) : patch;
+  const factorsAt = (patch: number): Uint32Array => factors!.subarray(4 * patch, 4 * patch + 4);
+  const areAlike = (one: number, other: number): boolean => {
+    for (let k = 0; k < 4; k++) if (factors![4 * one + k] !== factors![4 * other + k]) return false;
+    return true;
+  };
+  let [last, cuts]: [number, Cuts?] = [-1];
+  return (patch) => {
+    const kind = kinds[patch];
+    if (kind === kinds[last] && areAlike(patch, last) && areAlike(partnerAt(patch), partnerAt(last)))
+      return cuts!;
+    last = patch;
+    return (cuts = cutPatch(factorsAt(patch), partitioning, level, kind, factorsAt(partnerAt(patch))));
+  };
+}
+
 export function planPatches(job: Job, excerpt?: Excerpt): Plan {
   const { mesh, settings } = job;
+  const roots = rootsOf(job.rest, settings);
+  if (roots) return planByBisection(job, roots, excerpt);
   const input = excerpt?.patches ?? { count: mesh.patchCount, owners: mesh.owners, sources: mesh.sources };
-  const requestOfWhole = (patch: number): Request => ({
-    ...requestOfPatch(job, patch),
-    ...(excerpt?.matters(patch) === false && { culled: true, dropped: true }),
-  });
+  // A fixed factor asks the same of all patches of a kind.
+  const byKind: Request[] | undefined =
+    settings.density.mode === 'fixed' && settings.cull === 'none' ? [] : undefined;
+  const requestOfWhole = (patch: number): Request => {
+    const request = byKind
+      ? (byKind[kindOf(mesh.patches, patch)] ??= requestOfPatch(job, patch))
+      : requestOfPatch(job, patch);
+    return excerpt?.matters(patch) === false ? { ...request, culled: true, dropped: true } : request;
+  };
   const { patches, requests, exhausted } = inPieces(settings)
     ? splitPatches(job, input, excerpt?.matters)
     : {
@@ -103,10 +118,7 @@ export function planPatches(job: Job, excerpt?: Excerpt): Plan {
 
   const limit = excerpt ? Infinity : settings.maxTriangles / pokeFactor(settings);
   for (let level = excerpt?.level ?? 0, demand = 0; ; level++) {
-    const cuts = (patch: number): Cuts => {
-      const partner = isHalf(kinds[patch]) ? factors.subarray(4 * partnerOf(patch, kinds[patch])) : undefined;
-      return cutPatch(factors.subarray(4 * patch), settings.partitioning, level, kinds[patch], partner);
-    };
+    const cuts = cutsOf({ factors, kinds, level }, settings.partitioning);
     let triangles = 0;
     for (let patch = 0; patch < patches.count && (level === 0 || triangles <= limit); patch++) {
       if (!dropped[patch]) triangles += triangleCount(cuts(patch), kinds[patch]);

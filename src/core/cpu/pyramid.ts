@@ -2,41 +2,72 @@
 import { CELL_SIZE, errorPyramidOf, PYRAMID_REACH, SPACING_COUNT } from '../heightfield/error-pyramid.ts';
 import { wrapTexel, type Wraps } from '../heightfield/wrap.ts';
 import type { HeightMap } from '../types.ts';
-import { cross, scale, subtract, type Vec3 } from '../vector.ts';
+import type { Vec3 } from '../vector.ts';
 
-function overlaps(points: Vec3[], center: Vec3, reach: number): boolean {
-  const turn = Math.sign(cross(subtract(points[1], points[0]), subtract(points[2], points[0]))[2]);
-  return points.every((start, side) => {
-    const edge = subtract(points[(side + 1) % 3], start);
-    return turn * cross(edge, subtract(center, start))[2] >= -reach * (Math.abs(edge[0]) + Math.abs(edge[1]));
-  });
+/** Whether a point, in cells, is within `reach` of the inner side of an edge. */
+function isWithin(
+  start: Vec3,
+  end: Vec3,
+  side: number,
+  x: number,
+  y: number,
+  turn: number,
+  reach: number,
+): boolean {
+  const [dx, dy] = [end[0] - start[0], end[1] - start[1]];
+  return (
+    turn * (dx * (y - side * start[1]) - dy * (x - side * start[0])) >= -reach * (Math.abs(dx) + Math.abs(dy))
+  );
 }
 
 /** The greatest of each of a cell's entries, over a triangle of the map and a margin around it. */
-export function greatestOver(map: HeightMap, wrap: Wraps, corners: Vec3[], margin = 0): number[] {
+export function greatestOver(
+  map: HeightMap,
+  wrap: Wraps,
+  [a, b, c]: Vec3[],
+  margin = 0,
+  [firstEntry, entries] = [0, CELL_SIZE],
+): number[] {
+  const { min, max, floor } = Math;
   const pyramid = errorPyramidOf(map, wrap);
-  const low = [0, 1].map((axis) => Math.min(...corners.map((corner) => corner[axis])) - margin);
-  const high = [0, 1].map((axis) => Math.max(...corners.map((corner) => corner[axis])) + margin);
-  const cells = Math.max(high[0] - low[0], high[1] - low[1]) * pyramid.height;
-  const level = Math.min(Math.ceil(Math.log2(Math.max(cells / PYRAMID_REACH, 1))), pyramid.coarser.length);
-  const { height: side, data } = pyramid.coarser[level - 1] ?? pyramid;
-  const first = low.map((value) => Math.floor(value * side));
-  const last = high.map((value, axis) => Math.min(Math.floor(value * side), first[axis] + PYRAMID_REACH));
-  const scaled = corners.map((corner) => scale(corner, side));
+  const [left, right] = [min(a[0], b[0], c[0]) - margin, max(a[0], b[0], c[0]) + margin];
+  const [bottom, top] = [min(a[1], b[1], c[1]) - margin, max(a[1], b[1], c[1]) + margin];
+  const cells = max(right - left, top - bottom) * pyramid.height;
+  const level = min(Math.ceil(Math.log2(max(cells / PYRAMID_REACH, 1))), pyramid.coarser.length);
+  const { height: side, data } = level > 0 ? pyramid.coarser[level - 1] : pyramid;
+  const [firstColumn, firstRow] = [floor(left * side), floor(bottom * side)];
+  const lastColumn = min(floor(right * side), firstColumn + PYRAMID_REACH);
+  const lastRow = min(floor(top * side), firstRow + PYRAMID_REACH);
+  const turn = Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
+  const reach = 0.51 + margin * side;
 
-  const greatest = new Array<number>(CELL_SIZE).fill(-Infinity);
-  for (let row = first[1]; row <= last[1]; row++) {
-    for (let column = first[0]; column <= last[0]; column++) {
-      if (side > 1 && !overlaps(scaled, [column + 0.5, row + 0.5, 0], 0.51 + margin * side)) continue;
-      const at = CELL_SIZE * (wrapTexel(row, side, wrap[1]) * side + wrapTexel(column, side, wrap[0]));
-      for (let k = 0; k < CELL_SIZE; k++) greatest[k] = Math.max(greatest[k], data[at + k]);
+  const greatest = new Array<number>(entries).fill(-Infinity);
+  for (let row = firstRow, y = row + 0.5; row <= lastRow; row++, y++) {
+    for (let column = firstColumn, x = column + 0.5; column <= lastColumn; column++, x++) {
+      const overlaps =
+        isWithin(a, b, side, x, y, turn, reach) &&
+        isWithin(b, c, side, x, y, turn, reach) &&
+        isWithin(c, a, side, x, y, turn, reach);
+      if (side > 1 && !overlaps) continue;
+      const at =
+        CELL_SIZE * (wrapTexel(row, side, wrap[1]) * side + wrapTexel(column, side, wrap[0])) + firstEntry;
+      for (let k = 0; k < entries; k++) greatest[k] = max(greatest[k], data[at + k]);
     }
   }
   return greatest;
 }
 
+/** The last spacing that is no wider than this, and that has another after it. */
+const stepOf = (texels: number): number => 31 - Math.clz32(Math.min(texels, 1 << (SPACING_COUNT - 2)));
+
+/** `errorAt` for one spacing, which needs only two entries of each cell. */
+export function errorOver(map: HeightMap, wrap: Wraps, corners: Vec3[], texels: number): number {
+  const step = stepOf(Math.max(texels, 1));
+  return errorAt(greatestOver(map, wrap, corners, 0, [step, 2]), Math.min(texels / (1 << step), 1.999999));
+}
+
 export function errorAt(errors: number[], texels: number): number {
   if (texels <= 1) return errors[0] * texels;
-  const step = Math.min(Math.floor(Math.log2(texels)), SPACING_COUNT - 2);
-  return errors[step] + (errors[step + 1] - errors[step]) * Math.min(texels / 2 ** step - 1, 1);
+  const step = stepOf(texels);
+  return errors[step] + (errors[step + 1] - errors[step]) * Math.min(texels / (1 << step) - 1, 1);
 }

@@ -6,6 +6,7 @@ import type { PreparedMesh } from '../mesh/prepare.ts';
 import { isHalf, kindOf, partnerOf } from '../mesh/quads.ts';
 import type { ResolvedSettings } from '../settings/resolve.ts';
 import { add, addScaled, blend, scale, subtract, type Vec3 } from '../vector.ts';
+import { limit } from './limit-slot.ts';
 import { PatchSurface } from './surface.ts';
 
 const STEP = 1e-4;
@@ -17,12 +18,23 @@ function halfBend(half: PatchSurface, u: number, v: number): Vec3 {
   return addScaled(scale(bend([1 - u, u, 0]), 1 - v), bend([1 - v, 0, v]), 1 - u);
 }
 
-/** For any weights, the patch's surface. For half a quad, that is the triangle which touches the quad there. */
+/** For any weights, the patch's surface. For half a quad, or on a cage, that is the triangle which touches it there. */
 export function surfaceOf(
   mesh: PreparedMesh,
   patch: number,
   settings: ResolvedSettings,
 ): (weights: Vec3) => PatchSurface {
+  if (mesh.subdivision && settings.smoothing) {
+    const [flat, { strength }] = [{ ...settings, smoothing: undefined }, settings.smoothing];
+    const cageAt = surfaceOf(mesh, patch, flat);
+    return (weights) =>
+      new PatchSurface(
+        mesh,
+        patch,
+        flat,
+        limit.limitCorners(mesh, patch, weights, strength, () => cageAt(weights).corners),
+      );
+  }
   const own = new PatchSurface(mesh, patch, settings);
   const kind = kindOf(mesh.patches, patch);
   if (!isHalf(kind)) return () => own;

@@ -1,27 +1,22 @@
-/** Finds where a ray meets the generated surface, by tessellating only the patches that it comes near. */
-import { CONTROL } from '../mesh/controls.ts';
+/** Finds where a ray meets the surface as it is drawn, by tessellating only the patches that it comes near. */
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { KIND, kindOf, partnerOf } from '../mesh/quads.ts';
 import { LINK, siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
+import { partsOf } from '../settings/groups.ts';
 import { surfacePadding } from '../settings/padding.ts';
 import { inPieces } from '../settings/resolve.ts';
 import type { Result } from '../types.ts';
-import { addScaled, blend, cross, dot, length, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
-import { extraReach } from './density.ts';
-import { cornersOf, type Job } from './job.ts';
+import { add, addScaled, blend, cross, dot, length, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
+import { cornersOf, hullOf, type Job } from './job.ts';
 import { planPatches } from './plan.ts';
+import { emptyBox, enclose, RaySearch, type Ray } from './query/boxes.ts';
+import { PatchTree } from './query/patch-tree.ts';
+import { movesOf, type TrueSurface } from './query/true-surface.ts';
 import { wholePieces } from './requests.ts';
 import { distanceToTriangle, type Shape } from './shape.ts';
 import type { Excerpt } from './split.ts';
-import { emit } from './tessellate-on-cpu.ts';
-
-/** In object space. Distances are in lengths of `direction`. */
-export interface Ray {
-  origin: Vec3;
-  direction: Vec3;
-  length: number;
-}
+import { emit } from './emit.ts';
 
 export interface Hit {
   distance: number;
@@ -33,11 +28,35 @@ export interface Hit {
 
 // A ray through a shared edge must not slip between two triangles.
 const SLACK = 1e-6;
+/** The most triangles that are kept for later rays, and how many the arrays of one face count as. */
+const [KEPT_TRIANGLES, FACE_OVERHEAD] = [300_000, 30];
 
-/** Möller and Trumbore's test, against every triangle. */
+/** For each vertex, four bits that say which sides of two planes through the ray it is clearly on. */
+function sidesOf(positions: Float32Array, { origin, direction }: Ray): Uint8Array {
+  const unit = (vector: Vec3): Vec3 => scale(vector, 1 / length(vector));
+  const right = unit(
+    cross(direction, Math.abs(direction[0]) > Math.abs(direction[1]) ? [0, 1, 0] : [1, 0, 0]),
+  );
+  const up = unit(cross(direction, right));
+  const sides = new Uint8Array(positions.length / 3);
+  for (let vertex = 0; vertex < sides.length; vertex++) {
+    const x = positions[3 * vertex] - origin[0];
+    const y = positions[3 * vertex + 1] - origin[1];
+    const z = positions[3 * vertex + 2] - origin[2];
+    const slack = 10 * SLACK * (Math.abs(x) + Math.abs(y) + Math.abs(z));
+    const s = x * right[0] + y * right[1] + z * right[2];
+    const t = x * up[0] + y * up[1] + z * up[2];
+    sides[vertex] = (s > slack ? 1 : s < -slack ? 2 : 0) | (t > slack ? 4 : t < -slack ? 8 : 0);
+  }
+  return sides;
+}
+
+/** Möller and Trumbore's test, against every triangle that does not lie to one side of the ray. */
 export function hitMesh({ positions, normals, uvs, indices }: Result, ray: Ray): Hit | undefined {
   let nearest: Hit | undefined;
+  const sides = sidesOf(positions, ray);
   for (let slot = 0; slot < indices.length; slot += 3) {
+    if (sides[indices[slot]] & sides[indices[slot + 1]] & sides[indices[slot + 2]]) continue;
     const a = vec3At(positions, 3 * indices[slot]);
     const first = subtract(vec3At(positions, 3 * indices[slot + 1]), a);
     const second = subtract(vec3At(positions, 3 * indices[slot + 2]), a);
@@ -69,43 +88,17 @@ export function hitMesh({ positions, normals, uvs, indices }: Result, ray: Ray):
   return nearest;
 }
 
-/** The patches whose padded boxes the ray enters, nearest first. */
-function patchesAlong(job: Job, ray: Ray): { patch: number; entry: number }[] {
-  const { mesh, settings, view } = job;
-  const { controls, patches } = mesh;
-  const padding = surfacePadding(mesh, settings, view.space);
-  const found: { patch: number; entry: number }[] = [];
-  for (let patch = 0; patch < mesh.patchCount; patch++) {
-    const bend = extraReach(job, patch);
-    let entry = 0;
-    let exit = ray.length;
-    for (let axis = 0; axis < 3 && entry <= exit; axis++) {
-      const a = controls[CONTROL.stride * patches[4 * patch] + axis];
-      const b = controls[CONTROL.stride * patches[4 * patch + 1] + axis];
-      const c = controls[CONTROL.stride * patches[4 * patch + 2] + axis];
-      const reach =
-        padding +
-        bend +
-        Math.abs(view.stampLift[axis]) +
-        SLACK * (Math.abs(a) + Math.abs(b) + Math.abs(c)) +
-        1e-30;
-      const near = (Math.min(a, b, c) - reach - ray.origin[axis]) / ray.direction[axis];
-      const far = (Math.max(a, b, c) + reach - ray.origin[axis]) / ray.direction[axis];
-      entry = Math.max(entry, Math.min(near, far));
-      exit = Math.min(exit, Math.max(near, far));
-    }
-    if (entry <= exit) found.push({ patch, entry });
-  }
-  return found.sort((a, b) => a.entry - b.entry);
-}
-
 /** A patch, or both halves of its quad. */
 function faceOf({ patches }: PreparedMesh, patch: number): number[] {
   const kind = kindOf(patches, patch);
   return kind === KIND.triangle ? [patch] : [patch, partnerOf(patch, kind)].sort((a, b) => a - b);
 }
 
-function passesNear({ origin, direction }: Ray, { lifted, radius }: Shape, padding: number): boolean {
+function passesNear(
+  { origin, direction }: Ray,
+  { lifted, radius }: Pick<Shape, 'lifted' | 'radius'>,
+  padding: number,
+): boolean {
   const along = scale(direction, 1 / length(direction));
   const seen = lifted.map((corner) =>
     addScaled(subtract(corner, origin), along, -dot(subtract(corner, origin), along)),
@@ -163,23 +156,70 @@ function patchNearest(mesh: PreparedMesh, face: number[], point: Vec3): number {
   return face[Number(away[1] < away[0])];
 }
 
-/** `level` is how far the budget has lowered the factors. Culling plays no part. */
-export function raycast(job: Job, level: number, ray: Ray): (Hit & { patch: number }) | undefined {
-  let nearest: (Hit & { patch: number }) | undefined;
-  const entered = patchesAlong(job, ray);
-  const along = entered.map(({ patch }) => patch);
-  for (const { patch, entry } of entered) {
-    if (nearest && entry > nearest.distance) break;
-    const face = faceOf(job.mesh, patch);
-    const hit = hitMesh(tessellateFace(job, face, level, ray, along), {
-      ...ray,
-      length: nearest?.distance ?? ray.length,
-    });
-    if (hit)
+/** Where rays meet the triangles of one job. `level` is how far the budget has lowered the factors. Culling plays no part. */
+export class DrawnSurface {
+  private readonly tree: PatchTree;
+  /** The faces that rays have come near, by their first patch. A face that is split is cut only along one ray. */
+  private readonly faces = new Map<number, Result>();
+  private triangles = 0;
+
+  constructor(
+    private readonly job: Job,
+    readonly level: number,
+    private readonly surface: TrueSurface,
+  ) {
+    this.tree = new PatchTree(job.mesh, movesOf(job, Math.abs(job.settings.poke?.length ?? 0)));
+  }
+
+  raycast(ray: Ray): (Hit & { patch: number }) | undefined {
+    const { mesh } = this.job;
+    const search = new RaySearch(ray);
+    const along: number[] = [];
+    this.tree.search(search, (patch) => along.push(patch));
+    let nearest: (Hit & { patch: number }) | undefined;
+    for (const first of new Set(along.map((patch) => faceOf(mesh, patch)[0]))) {
+      const face = faceOf(mesh, first);
+      if (!this.mayMeet(face, search)) continue;
+      const hit = hitMesh(this.trianglesOf(face, ray, along), { ...ray, length: search.limit });
+      if (!hit) continue;
+      search.limit = hit.distance;
       nearest = {
         ...hit,
-        patch: patchNearest(job.mesh, face, addScaled(ray.origin, ray.direction, hit.distance)),
+        patch: patchNearest(mesh, face, addScaled(ray.origin, ray.direction, hit.distance)),
       };
+    }
+    return nearest;
   }
-  return nearest;
+
+  /** Triangles stay in any box around the true surface, unless they are poked or read a blurred map. */
+  private mayMeet(face: number[], search: RaySearch): boolean {
+    const { mesh, settings } = this.job;
+    const box = emptyBox();
+    const isBlurred = partsOf(settings).some((displacement) => displacement?.prefilter);
+    for (const patch of face) {
+      const own = isBlurred || settings.poke ? undefined : this.surface.boxOf(patch);
+      const points = own
+        ? [vec3At(own, 0), vec3At(own, 3)]
+        : hullOf(mesh, patch).flatMap((corner) =>
+            [0, 3].map((at) => add(corner, vec3At(this.tree.moves, at))),
+          );
+      for (const point of points) enclose(box, point, 0);
+    }
+    return search.rank(box) <= search.limit;
+  }
+
+  private trianglesOf(face: number[], ray: Ray, along: number[]): Result {
+    const { job, faces } = this;
+    const known = faces.get(face[0]);
+    if (known) return known;
+    const result = tessellateFace(job, face, this.level, ray, along);
+    if (inPieces(job.settings)) return result;
+    this.triangles += result.indices.length / 3 + FACE_OVERHEAD;
+    if (this.triangles > KEPT_TRIANGLES) {
+      faces.clear();
+      this.triangles = 0;
+    }
+    faces.set(face[0], result);
+    return result;
+  }
 }

@@ -1,28 +1,39 @@
 /** Tessellates on the CPU, and gathers the same statistics as the GPU. */
+import type { PreparedMesh } from '../mesh/prepare.ts';
 import { levelScale, ONE } from '../pattern/factors.ts';
 import { splits } from '../settings/resolve.ts';
 import type { Result, Stats } from '../types.ts';
+import { outlineOf, type Outline } from './borders/outline.ts';
 import { layOutVertices } from './emit-vertices.ts';
 import type { Job } from './job.ts';
-import { planPatches, type Plan } from './plan.ts';
-import { emit } from './tessellate-on-cpu.ts';
+import { planPatches } from './plan.ts';
+import type { Plan } from './planned.ts';
+import { emit } from './emit.ts';
 
 export interface CpuRun {
   result: Result;
   /** Two numbers a vertex: its factor over 64, and 1 at a poked centre or the end of a line. */
   details: Float32Array;
   stats: Stats;
+  /** For shared borders. Absent under poke and isolines. */
+  outline?: Outline;
+  /** The mesh that it was made from, which the scheduler adds. */
+  mesh?: PreparedMesh;
+  /** Where it is stitched to its neighbours, the run as it was before. */
+  unjoined?: CpuRun;
 }
 
 function factorsOf({ cuts, dropped }: Plan): Stats['factors'] {
   const counters = { min: Infinity, max: 0, histogram: new Array<number>(7).fill(0) };
-  dropped.forEach((isDropped, patch) => {
-    if (isDropped) return;
-    const factors = cuts(patch).map(({ factor }) => factor / ONE);
-    counters.min = Math.min(counters.min, ...factors);
-    counters.max = Math.max(counters.max, ...factors);
-    counters.histogram[Math.ceil(Math.log2(factors[3]))]++;
-  });
+  for (let patch = 0; patch < dropped.length; patch++) {
+    if (dropped[patch]) continue;
+    const own = cuts(patch);
+    for (const { factor } of own) {
+      counters.min = Math.min(counters.min, factor / ONE);
+      counters.max = Math.max(counters.max, factor / ONE);
+    }
+    counters.histogram[Math.ceil(Math.log2(own[3].factor / ONE))]++;
+  }
   return { ...counters, min: Math.min(counters.min, counters.max) };
 }
 
@@ -44,6 +55,7 @@ export function runOnCpu(job: Job): CpuRun {
     triangles,
     vertices,
     ...(isolines && { lines: plan.triangles }),
+    ...(job.mesh.subdivision && { cage: job.mesh.subdivision.stats }),
     ...(splits(job.settings) && { split: { inputPatches: job.mesh.patchCount, exhausted: plan.exhausted } }),
     groupSizes: result.groupSizes ?? [isolines ? plan.triangles : triangles],
     patches: { total, visible: total - plan.culled, culled: plan.culled },
@@ -52,10 +64,11 @@ export function runOnCpu(job: Job): CpuRun {
       triangles: job.settings.maxTriangles,
       loweredByDevice: false,
       demand: plan.demand,
-      factorScale: levelScale(plan.level),
+      factorScale: levelScale(plan.level, plan.bisected !== undefined),
       growing: false,
     },
     memory: { bufferBytes, mapBytes: 0, triangleCapacity: triangles, vertexCapacity: vertices },
   };
-  return { result, details, stats };
+  const outline = poke || isolines ? undefined : outlineOf(job, plan, layout, result.indices);
+  return { result, details, stats, outline };
 }

@@ -3,8 +3,8 @@ import { isHalf, kindOf } from '../mesh/quads.ts';
 import type { Links } from '../mesh/seams.ts';
 import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
 import { ONE, toFixedPoint } from '../pattern/factors.ts';
-import { insideFactors, isInPixels } from '../settings/density-modes.ts';
-import { extraReach, outsideView, requestFactors } from './density.ts';
+import { insideFactors, aimsAtLength } from '../settings/density-modes.ts';
+import { isPatchOutside, requestFactors } from './density.ts';
 import { cornersOf, type Job } from './job.ts';
 
 /** The mesh's patches, or pieces of them. */
@@ -34,7 +34,7 @@ export const wholePieces = (patches: number[]): Uint32Array =>
 function quadInside({ settings: { density } }: Job, [diagonal, alongV, alongU, inside]: number[]): number[] {
   if (density.mode === 'fixed') return insideFactors(density);
   if (density.mode === 'perPatch') return [inside, diagonal];
-  return isInPixels(density) ? [alongU, alongV] : [inside, inside];
+  return aimsAtLength(density) ? [alongU, alongV] : [inside, inside];
 }
 
 export function requestOf(job: Job, patch: number, asked: number[], kind: number, outside: boolean): Request {
@@ -56,7 +56,7 @@ export function requestOf(job: Job, patch: number, asked: number[], kind: number
 }
 
 export function requestOfPatch(job: Job, patch: number): Request {
-  const outside = outsideView(job.view, cornersOf(job.mesh, patch), extraReach(job, patch));
+  const outside = isPatchOutside(job, patch);
   return requestOf(
     job,
     patch,

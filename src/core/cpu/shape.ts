@@ -5,7 +5,7 @@
 import { SPACING_COUNT } from '../heightfield/error-pyramid.ts';
 import { NO_CREASE } from '../mesh/creases.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import { mapFromUv } from '../settings/displacement-space.ts';
+import { mapFromUv, mapPoints } from '../settings/displacement-space.ts';
 import { hasGeneralDisplacement, type ResolvedDisplacement } from '../settings/resolve.ts';
 import {
   addScaled,
@@ -46,19 +46,6 @@ export interface LayerBounds {
 export interface PieceFacts {
   layers?: LayerBounds;
   isHeld: boolean;
-}
-
-export function mapPoints(displacement: ResolvedDisplacement, uvs: Vec3[]): Vec3[] {
-  // Three projections can reach any part of the map.
-  if (displacement.mapping === 'triplanar')
-    return [
-      [0, 0, 0],
-      [2, 0, 0],
-      [0, 2, 0],
-    ];
-  const [a, b, c, d] = mapFromUv(displacement);
-  const [s, t] = displacement.offset;
-  return uvs.map(([u, v]) => [a * u + c * v + s, b * u + d * v + t, 0]);
 }
 
 /** The lengths of a triangle's edges in the height map's texels. */

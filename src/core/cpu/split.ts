@@ -10,7 +10,8 @@ import {
   splitFactor,
   splitLevels,
 } from '../pattern/divisions.ts';
-import { isInPixels } from '../settings/density-modes.ts';
+import { aimsAtLength, ruleOf } from '../settings/density-modes.ts';
+import { SHADOW_REACH } from '../settings/padding.ts';
 import { pokeFactor, splits } from '../settings/resolve.ts';
 import { add } from '../vector.ts';
 import { adaptiveFactors } from './adaptive.ts';
@@ -28,7 +29,7 @@ export interface Excerpt {
   patches: Patches;
   level: number;
   /** Patches and pieces that fail this are dropped. */
-  matters: (patch: number, piece?: Shape) => boolean;
+  matters: (patch: number, piece?: Pick<Shape, 'lifted' | 'radius'>) => boolean;
   /** The patches that give triangles. Others that matter only contribute to the factors of shared edges. */
   drawn: number[];
 }
@@ -42,11 +43,11 @@ interface Measure extends Request {
 }
 
 /** What a piece asks for, as the factors of a whole patch that is all like it. */
-function patchFactors(job: Job, patch: number, shape: Shape, spans: number[]): number[] {
+export function patchFactors(job: Job, patch: number, shape: Shape, spans: number[]): number[] {
   const { density } = job.settings;
   const factors =
-    density.mode === 'adaptive' ? adaptiveFactors(job, shape) : requestFactors(job, patch, shape.lifted);
-  if (isInPixels(density)) return factors.map((factor, k) => factor / spans[k]);
+    ruleOf(density) === 'adaptive' ? adaptiveFactors(job, shape) : requestFactors(job, patch, shape.lifted);
+  if (aimsAtLength(density)) return factors.map((factor, k) => factor / spans[k]);
   if (density.mode !== 'distance') return factors;
   return factors.with(
     3,
@@ -73,12 +74,13 @@ function measure(whole: Job, patches: Pieces, index: number, matters?: Excerpt['
   });
 
   const kind = splits(settings) ? KIND.triangle : kindOf(mesh.patches, patch);
+  const reach = ruleOf(settings.density) === 'adaptive' && settings.cull === 'coarsen' ? SHADOW_REACH : 1;
   const request = requestOf(
     job,
     patch,
     factors,
     kind,
-    outsideView(view, posed.lifted, posed.radius - view.shapePadding),
+    outsideView(view, posed.lifted, reach * posed.radius - view.shapePadding),
   );
   if (matters && !matters(patch, posed)) request.culled = request.dropped = true;
   const lengths = edgeLengths(shape.positions);

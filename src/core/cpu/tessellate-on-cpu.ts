@@ -1,28 +1,18 @@
-import { prepareMesh } from '../mesh/prepare.ts';
+import { prepareFor } from '../mesh/prepare-for.ts';
 import { countPatches } from '../mesh/validate.ts';
 import { resolveForCpu, withFreshMaps } from '../settings/resolve.ts';
+import { prepareCage } from '../subdivision/prepare-cage.ts';
 import type { MeshData, Result, Settings, View } from '../types.ts';
-import { emitIndices, emitLines } from './emit-indices.ts';
-import { emitVertices, layOutVertices } from './emit-vertices.ts';
-import { createJob, type Job } from './job.ts';
-import { countGroups, planPatches, type Plan } from './plan.ts';
-import { poke } from './poke.ts';
-
-export function emit(job: Job, plan: Plan, layout = layOutVertices(plan), details?: Float32Array): Result {
-  const { mesh, settings } = job;
-  const result = {
-    ...emitVertices(job, plan, layout, details),
-    ...(mesh.groupStarts && { groupSizes: countGroups(mesh.groupStarts, plan) }),
-    ...(settings.isolines
-      ? { indices: new Uint32Array(0), lines: emitLines(plan, layout) }
-      : { indices: emitIndices(plan, layout) }),
-  };
-  return settings.poke ? poke(result, settings.poke.length) : result;
-}
+import { emit } from './emit.ts';
+import { installLimit } from './install-limit.ts';
+import { createJob } from './job.ts';
+import { planPatches } from './plan.ts';
 
 /** The surface that the GPU makes, with vertices and triangles in the same order. */
 export function tessellateOnCpu(mesh: MeshData, settings: Settings, view?: View): Result {
+  // It cannot wait for a download, so it brings the code for cages along.
+  installLimit();
   const resolved = resolveForCpu(withFreshMaps(settings), countPatches(mesh));
-  const job = createJob(prepareMesh(mesh), resolved, view);
+  const job = createJob(prepareFor(mesh, resolved, prepareCage), resolved, view);
   return emit(job, planPatches(job));
 }

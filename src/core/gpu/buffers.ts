@@ -6,6 +6,7 @@ import { LEVEL_COUNT } from '../pattern/factors.ts';
 import { TRACK_CELLS } from '../settings/resolve.ts';
 import { BUFFER, DRAW_BYTES } from './flags.ts';
 import { WORKGROUP_SIZE } from './kernel.ts';
+import { NODE_BYTES, nodeSlots, PROGRESS_BYTES } from './node-table.ts';
 import { structs } from './shaders/frame.wgsl';
 import { shared } from './shared.ts';
 import { StructLayout } from './struct-layout.ts';
@@ -64,12 +65,10 @@ export const checkPatchesFit = (device: GPUDevice, patchCount: number): void =>
   checkBytes(device, PLAN_BYTES * patchCount);
 
 /** The same, for the arrays of a prepared mesh. */
-export function checkMeshFits(
-  device: GPUDevice,
-  { controls, creases, extras, deformation }: PreparedMesh,
-): void {
-  const poses = deformation ? 2 : 1;
-  for (const { byteLength } of [controls, extras.values]) checkBytes(device, poses * byteLength);
+export function checkMeshFits(device: GPUDevice, mesh: PreparedMesh): void {
+  const { creases, extras, deformation } = mesh;
+  checkBytes(device, 4 * controlFloats(mesh));
+  checkBytes(device, (deformation ? 2 : 1) * extras.values.byteLength);
   for (const array of [creases, extras.custom.values, deformation?.influences, deformation?.morphs])
     checkBytes(device, array?.byteLength ?? 0);
 }
@@ -85,8 +84,21 @@ export function twice(values: Float32Array): Float32Array {
   return both;
 }
 
+export const controlFloats = ({ controls, deformation, subdivision }: PreparedMesh): number =>
+  (deformation ? 2 : 1) * controls.length + (subdivision?.words.length ?? 0);
+
+/** The controls, twice where they are posed, and then a cage's words. */
+export function controlsOf(mesh: PreparedMesh): Float32Array {
+  const { controls, deformation, subdivision } = mesh;
+  if (!subdivision) return deformation ? twice(controls) : controls;
+  const all = new Float32Array(controlFloats(mesh));
+  for (const at of deformation ? [0, controls.length] : [0]) all.set(controls, at);
+  all.set(subdivision.words, all.length - subdivision.words.length);
+  return all;
+}
+
 /** The bytes of the buffers in which the passes work on patches, or on room for this many pieces. */
-export function workBytes(patchCount: number, pieces: number): Record<string, number> {
+export function workBytes(patchCount: number, pieces: number, isBisected: boolean): Record<string, number> {
   const count = Math.max(patchCount, pieces);
   const blocks = Math.ceil(count / WORKGROUP_SIZE);
   return {
@@ -101,7 +113,9 @@ export function workBytes(patchCount: number, pieces: number): Record<string, nu
     marks: 16 * pieces,
     pieceOwners: 4 * SITES_PER_PATCH * pieces,
     pieceSources: 4 * SITES_PER_PATCH * pieces,
-    parents: PARENT_BYTES * pieces,
+    parents: isBisected ? 0 : PARENT_BYTES * pieces,
+    nodes: isBisected ? NODE_BYTES * nodeSlots(patchCount, pieces) : 0,
+    searchProgress: isBisected ? PROGRESS_BYTES : 0,
     blockChildren: 4 * blocks,
   };
 }
@@ -117,13 +131,14 @@ export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record
     inputSources: sources,
     inputOwners: owners,
     seams,
-    controls: deformation ? twice(mesh.controls) : mesh.controls,
+    controls: controlsOf(mesh),
     controlExtras: deformation ? twice(mesh.extras.values) : mesh.extras.values,
     controlCustom: mesh.extras.custom.values,
     influences: deformation?.influences ?? none,
     morphs: deformation?.morphs ?? none,
     divisions: divisionTable,
     givenFactors: 0,
+    roots: 0,
     pose: 16 * poseSize(mesh),
     groupStarts: mesh.groupStarts ?? 0,
     counters: countersLayout.byteLength,

@@ -1,10 +1,12 @@
 /** How large the output buffers may be, and should be. */
+import { bisectionOf } from '../bisection/choice.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
 import { piecesWithin } from '../pattern/divisions.ts';
 import { cutPatch, INPUT_LEVEL, pointsInside, toFixedPoint, triangleCount } from '../pattern/factors.ts';
 import { insideFactors } from '../settings/density-modes.ts';
 import { inPieces, pokeFactor, splits, type ResolvedSettings } from '../settings/resolve.ts';
-import { bufferLimit, PARENT_BYTES } from './buffers.ts';
+import { bufferLimit, PARENT_BYTES, PLAN_BYTES } from './buffers.ts';
+import { NODE_BYTES, nodeSlots } from './node-table.ts';
 import { vertexLayout } from './vertex-layout.ts';
 
 export interface Size {
@@ -17,6 +19,7 @@ export const TRIANGLE_BYTES = 12;
 const FIRST_GUESS = 2 ** 17;
 const FIRST_GUESS_PER_PATCH = 512;
 const FIRST_PIECES = 500;
+const FIRST_LEAVES = 4096;
 const HEADROOM = 1.25;
 
 export const fits = (size: Size, limit: Size): boolean =>
@@ -34,14 +37,15 @@ export const larger = combined(Math.max);
 export const afterPoke = ({ triangles, vertices }: Size, pokes: boolean): Size =>
   pokes ? { triangles: 3 * triangles, vertices: vertices + triangles } : { triangles, vertices };
 
-/** The output when no patch or piece is cut. Each new piece brings at most one vertex. */
-export function leastSize(
-  mesh: PreparedMesh,
-  { poke, isolines }: ResolvedSettings,
-  pieces = mesh.patchCount,
-): Size {
-  const vertices = isolines ? 2 * pieces : mesh.cornerSourceCount + pieces - mesh.patchCount;
-  return afterPoke({ triangles: pieces, vertices }, Boolean(poke));
+/** The output when no patch or piece is cut, or under bisection when each has its lattice. */
+export function leastSize(mesh: PreparedMesh, settings: ResolvedSettings, pieces = mesh.patchCount): Size {
+  const { patchCount, cornerSourceCount, edgeSourceCount, quadCount } = mesh;
+  const side = bisectionOf(settings, patchCount)?.lattice ?? 1;
+  const onPatches = (side - 1) * (edgeSourceCount + 2 * quadCount + (patchCount * (side - 2)) / 2);
+  // A new piece brings the most where it lies on an open edge.
+  const onPieces = ((pieces - patchCount) * side * (side + 1)) / 2;
+  const vertices = settings.isolines ? 2 * pieces : cornerSourceCount + onPatches + onPieces;
+  return afterPoke({ triangles: side * side * pieces, vertices }, Boolean(settings.poke));
 }
 
 /** The most pieces that a budget allows, or 0 where the passes work on the patches themselves. */
@@ -51,20 +55,45 @@ export function pieceBudgetOf(
   settings: ResolvedSettings,
   budget: Size,
 ): number {
-  if (!splits(settings)) return inPieces(settings) ? mesh.patchCount : 0;
-  const byVertices = mesh.patchCount + (budget.vertices - leastSize(mesh, settings).vertices) / 2;
-  const byTriangles = piecesWithin(mesh.patchCount, budget.triangles / pokeFactor(settings));
+  const { patchCount } = mesh;
+  if (!splits(settings)) return inPieces(settings) ? patchCount : 0;
+  const [least, withOneMore] = [0, 1].map((more) => leastSize(mesh, settings, patchCount + more));
+  if (bisectionOf(settings, patchCount)) {
+    const room = (key: keyof Size): number => (budget[key] - least[key]) / (withOneMore[key] - least[key]);
+    const byTable = (bufferLimit(device) / NODE_BYTES - nodeSlots(patchCount, patchCount)) / 3;
+    const more = Math.min(
+      room('triangles'),
+      room('vertices'),
+      byTable,
+      bufferLimit(device) / PLAN_BYTES - patchCount,
+    );
+    return patchCount + Math.floor(Math.max(more, 0));
+  }
+  const byVertices = patchCount + (budget.vertices - least.vertices) / 2;
+  const byTriangles = piecesWithin(patchCount, budget.triangles / pokeFactor(settings));
   return Math.floor(Math.min(byTriangles, byVertices, bufferLimit(device) / PARENT_BYTES));
 }
 
-/** A level of splitting that did not fit is rarely the last, so this grows by more than it asked for. */
-export const nextPieceCapacity = (
-  mesh: PreparedMesh,
+export function nextPieceCapacity(
+  { patchCount }: PreparedMesh,
+  settings: ResolvedSettings,
   budget: number,
   current: number,
   wanted: number,
-): number =>
-  Math.min(Math.max(current, mesh.patchCount + FIRST_PIECES, wanted > current ? 3 * wanted : 0), budget);
+): number {
+  const side = bisectionOf(settings, patchCount)?.lattice;
+  // A level of splitting that did not fit is rarely the last, so that grows by more than it asked for. Bisection grows
+  // before it must, since a frame at a lower level would show.
+  const grown = side
+    ? 1.1 * wanted > current
+      ? Math.ceil(1.4 * wanted)
+      : 0
+    : wanted > current
+      ? 3 * wanted
+      : 0;
+  const first = side ? Math.ceil(FIRST_LEAVES / side ** 1.5) : FIRST_PIECES;
+  return Math.min(Math.max(current, patchCount + first, grown), budget);
+}
 
 export function budgetOf(device: GPUDevice, mesh: PreparedMesh, maxTriangles: number): Size {
   const vertexBytes = Math.max(vertexLayout.arrayStride, 4 * mesh.extras.custom.size);
@@ -78,7 +107,8 @@ export function expectedSize(mesh: PreparedMesh, settings: ResolvedSettings, bud
   const { density, partitioning, maxFactor } = settings;
   const { patchCount, cornerSourceCount, edgeSourceCount } = mesh;
   const isPlain = !settings.isolines && !splits(settings);
-  if (density.mode === 'none' && isPlain) return leastSize(mesh, settings);
+  if ((density.mode === 'none' && isPlain) || bisectionOf(settings, patchCount))
+    return leastSize(mesh, settings);
   if (density.mode !== 'fixed' || !isPlain || mesh.quadCount > 0) {
     const triangles = Math.min(
       FIRST_GUESS_PER_PATCH * patchCount,

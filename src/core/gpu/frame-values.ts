@@ -1,3 +1,5 @@
+import { bisectionOf } from '../bisection/choice.ts';
+import { firstRootKey } from '../bisection/tree.ts';
 import { CONTROL } from '../mesh/controls.ts';
 import { EXTRAS_STRIDE } from '../mesh/extras.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
@@ -22,6 +24,7 @@ import { wrapModes } from '../settings/resolve-wrap.ts';
 import type { ResolvedView } from '../settings/view.ts';
 import { countGroups, frameLayout } from './buffers.ts';
 import type { Size } from './capacity.ts';
+import { lookAheadOf, nodeSlots, siteLanesOf } from './node-table.ts';
 import type { StructValues } from './struct-layout.ts';
 
 export function displacementValues(displacement: ResolvedDisplacement): StructValues {
@@ -43,6 +46,27 @@ export function displacementValues(displacement: ResolvedDisplacement): StructVa
     mapSize,
     texelSize: mapSize.map((side) => 1 / side),
     slopeReach: mapSize.map((side) => side * slopeReach(side)),
+  };
+}
+
+function bisectionValues(
+  { patchCount }: PreparedMesh,
+  settings: ResolvedSettings,
+  pieceLimit: number,
+  width: number,
+): StructValues {
+  const bisection = bisectionOf(settings, patchCount);
+  if (!bisection) return {};
+  return {
+    lattice: bisection.lattice,
+    bisectionDepth: bisection.depth,
+    morphRanks: bisection.morphRanks,
+    firstRoot: firstRootKey(patchCount),
+    nodeSlots: nodeSlots(patchCount, pieceLimit),
+    lookAhead: lookAheadOf(Math.min(pieceLimit, width), bisection.lattice),
+    siteLanes: siteLanesOf(pieceLimit, bisection.lattice),
+    partitioning: partitionings.indexOf('integer'),
+    marksSites: false,
   };
 }
 
@@ -70,9 +94,11 @@ export function frameBytes(
   settings: ResolvedSettings,
   view: ResolvedView,
   { budget, limit, pieceLimit }: { budget: Size; limit: Size; pieceLimit: number },
+  width = 0,
 ): ArrayBuffer {
   const { density, cull, smoothing, displacement, stamp, poke, isolines } = settings;
   const { space, pose } = view;
+  const { subdivision } = mesh;
   const controlCount = mesh.controls.length / CONTROL.stride;
   return frameLayout.write({
     ...Object.fromEntries(viewFields.map((name) => [name, view[name]])),
@@ -80,6 +106,9 @@ export function frameBytes(
     objectFromDisplacement: space.objectFromDisplacement,
     generalDisplacement: hasGeneralDisplacement(settings),
     controlCount,
+    cageCount: subdivision?.cageCount ?? controlCount,
+    firstWord: subdivision && (mesh.deformation ? 2 : 1) * controlCount,
+    firstStencil: subdivision?.firstStencil,
     winding: mesh.winding,
     jointCount: mesh.deformation?.jointBounds.length,
     morphCount: mesh.deformation?.morphReach.length,
@@ -102,7 +131,7 @@ export function frameBytes(
     maxFactor: settings.maxFactor,
     budget: [budget.triangles, budget.vertices],
     capacity: [limit.triangles, limit.vertices],
-    smoothingStrength: smoothing?.strength,
+    [subdivision ? 'limitStrength' : 'smoothingStrength']: smoothing?.strength,
     cubic: smoothing?.method === 'pn',
     hookValues: Object.values(settings.hooks?.parameters ?? {}),
     hookReach: hookReach(settings),
@@ -119,6 +148,7 @@ export function frameBytes(
       lean: [...isolines.lean, isolines.variation],
     }),
     ...densityUniforms(density),
+    ...bisectionValues(mesh, settings, pieceLimit, width),
     ...(displacement && displacementValues(displacement)),
   });
 }

@@ -8,6 +8,8 @@ const MAX_WORKGROUPS_IN_ROW = 65_535;
 
 export type Resources = Record<string, GPUBuffer | GPUTextureView | GPUSampler>;
 
+type Modules = Record<string, string>;
+
 export interface Variant {
   /** The name of a boolean `override` in the WGSL, which is set to true. */
   enable?: string;
@@ -40,40 +42,61 @@ export class Kernel {
 
   private readonly layout: GPUBindGroupLayout;
   private readonly bindings: Binding[];
+  private readonly code: string;
+  private readonly variants = new WeakMap<Modules, Kernel>();
   private pipeline?: GPUComputePipeline;
 
-  /** Takes linked code, which is compiled when it first runs. */
+  /** It is compiled when it first runs. `replaced` takes the place of the modules of those names. */
   constructor(
     private readonly device: GPUDevice,
     private readonly label: string,
-    private readonly code: string,
+    private readonly source: string,
     private readonly enable?: string,
+    private readonly replaced?: Modules,
   ) {
-    this.bindings = bindingsOf(code);
+    this.code = link(source, replaced);
+    this.bindings = bindingsOf(this.code);
     this.layout = device.createBindGroupLayout({ label, entries: this.bindings });
   }
 
-  /** Compiles each source once for a device. `replaced` takes the place of modules, and is the same in every call. */
+  /** Compiles each source once for a device. `replaced` is the same in every call. */
   static compile(
     device: GPUDevice,
     label: string,
     source: string,
     variant: Variant = {},
-    replaced?: Record<string, string>,
+    replaced?: Modules,
   ): Promise<Kernel> {
     const key = `${label}${variant.enable}${source}`;
     const cache = Kernel.compiled.get(device) ?? new Map<string, Promise<Kernel>>();
     Kernel.compiled.set(device, cache);
-    if (!cache.has(key)) cache.set(key, Kernel.build(device, label, link(source, replaced), variant));
+    if (!cache.has(key)) cache.set(key, Kernel.build(device, label, source, variant, replaced));
     return cache.get(key)!;
   }
 
-  /** Compiles code that is already linked, without caching it. */
-  static async build(device: GPUDevice, label: string, code: string, variant: Variant = {}): Promise<Kernel> {
-    const kernel = new Kernel(device, label, code, variant.enable);
+  /** The same, without caching it. */
+  static async build(
+    device: GPUDevice,
+    label: string,
+    source: string,
+    variant: Variant,
+    replaced?: Modules,
+  ): Promise<Kernel> {
+    const kernel = new Kernel(device, label, source, variant.enable, replaced);
     if (!(variant.lazy && isSoftware(device.adapterInfo)))
       kernel.pipeline = await device.createComputePipelineAsync(kernel.describe());
     return kernel;
+  }
+
+  /** The same pass with more modules replaced, or itself where it includes none of them. */
+  with(modules?: Modules): Kernel {
+    if (!modules) return this;
+    if (!this.variants.has(modules)) {
+      const { device, label, source, enable, replaced } = this;
+      const variant = new Kernel(device, label, source, enable, { ...replaced, ...modules });
+      this.variants.set(modules, variant.code === this.code ? this : variant);
+    }
+    return this.variants.get(modules)!;
   }
 
   bind(resources: Resources): GPUBindGroup {
@@ -84,12 +107,12 @@ export class Kernel {
     return this.device.createBindGroup({ label: this.layout.label, layout: this.layout, entries });
   }
 
-  dispatch(pass: GPUComputePassEncoder, bindGroup: GPUBindGroup, threads: number): void {
+  dispatch(pass: GPUComputePassEncoder, bindGroup: GPUBindGroup, threads: number, rounds = 1): void {
     const workgroups = Math.ceil(threads / WORKGROUP_SIZE);
     const rows = Math.ceil(workgroups / MAX_WORKGROUPS_IN_ROW);
     pass.setPipeline((this.pipeline ??= this.device.createComputePipeline(this.describe())));
     pass.setBindGroup(0, bindGroup);
-    pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
+    for (let round = 0; round < rounds; round++) pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
   }
 
   private describe(): GPUComputePipelineDescriptor {

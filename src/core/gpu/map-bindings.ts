@@ -2,6 +2,7 @@ import { errorPyramidOf } from '../heightfield/error-pyramid.ts';
 import { isGpuMap } from '../heightfield/gpu-map.ts';
 import { mipsOf } from '../heightfield/mips.ts';
 import { CLAMPED, type Wraps } from '../heightfield/wrap.ts';
+import { ruleOf } from '../settings/density-modes.ts';
 import { inPieces, type ResolvedSettings } from '../settings/resolve.ts';
 import type { HeightMap } from '../types.ts';
 import { errorIn } from './errors.ts';
@@ -28,7 +29,8 @@ function mapsFor(settings: ResolvedSettings): Maps {
     mips: displacement?.prefilter ? mipsFor(displacement.map) : undefined,
     errors: displacement && inPieces(settings) ? errorsOf(displacement.map, displacement.wrap) : undefined,
     maskErrors:
-      displacement?.mask && (density.mode === 'adaptive' || ('blend' in displacement && inPieces(settings)))
+      displacement?.mask &&
+      (ruleOf(density) === 'adaptive' || ('blend' in displacement && inPieces(settings)))
         ? errorsOf(displacement.mask, CLAMPED)
         : undefined,
     ...Object.fromEntries(

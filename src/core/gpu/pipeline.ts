@@ -1,22 +1,36 @@
+import { bisectionOf } from '../bisection/choice.ts';
+import type { Roots } from '../bisection/roots.ts';
 import { CONTROL } from '../mesh/controls.ts';
 import { withParts } from '../mesh/parts.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import { factorsByPatch } from '../mesh/quads.ts';
+import type { Links } from '../mesh/seams.ts';
 import { splitLevels } from '../pattern/divisions.ts';
 import { patternTables } from '../pattern/tables.ts';
 import { inPieces, splits, type ResolvedSettings } from '../settings/resolve.ts';
 import type { Output } from '../types.ts';
-import { countGroups, createMeshBuffers, createStorage, leaseTables, workBytes } from './buffers.ts';
+import {
+  countGroups,
+  createMeshBuffers,
+  createStorage,
+  leaseTables,
+  workBytes,
+  writeBuffer,
+} from './buffers.ts';
 import type { Size } from './capacity.ts';
-import { Kernel } from './kernel.ts';
+import { Kernel, type Resources } from './kernel.ts';
 import { MapBindings } from './map-bindings.ts';
+import { searchRounds, widthOf } from './node-table.ts';
 import { createOutputBuffers } from './output.ts';
 import { PartBindings } from './part-bindings.ts';
-import { measuresLayers, passes } from './passes/passes.ts';
+import { measuresLayers, passes, sourceOf } from './passes/passes.ts';
 import type { Lease } from './shared.ts';
+import { givenFactorsOf, modulesFor } from './subdivision/slot.ts';
 
+/** Those whose WGSL is not loaded yet are left out. */
 export const compilePasses = (device: GPUDevice): Promise<Kernel[]> =>
-  Promise.all(passes.map((pass) => Kernel.compile(device, pass.name, pass.source, pass)));
+  Promise.all(
+    passes.map((pass) => sourceOf(pass) && Kernel.compile(device, pass.name, sourceOf(pass)!, pass)),
+  ) as Promise<Kernel[]>;
 
 export interface Step {
   name: string;
@@ -29,7 +43,17 @@ export class Pipeline {
   readonly buffers: Record<string, GPUBuffer>;
   capacity: Size = { triangles: 0, vertices: 0 };
   pieceCapacity = -1;
+  /** The pieces that the next run may make: all that fit, or fewer under a shared budget. */
+  pieceLimit = 0;
+  readonly width: number;
+  /** The triangles and vertices that the output has room for beyond `capacity`, for shared borders. */
+  spare = 0;
+  /** That of bisection, which has buffers of its own. Otherwise 0. */
+  lattice = 0;
+  roots?: Roots;
   output!: Output;
+  /** What the passes were last bound to. */
+  resources!: Resources;
   readonly parts: PartBindings;
 
   private readonly maps: MapBindings;
@@ -38,18 +62,21 @@ export class Pipeline {
   private givenFactors?: Float32Array;
   /** The mesh, linked for the parts of the settings. */
   private linked: PreparedMesh;
+  /** Whose links the input's buffers hold. */
+  private links: Links;
   /** For each pass, those of its dispatches. `run` is the index among the parts' runs. */
   private bindGroups?: { group: GPUBindGroup; run?: number }[][];
 
   constructor(
     private readonly device: GPUDevice,
     private readonly kernels: Kernel[],
-    private readonly mesh: PreparedMesh,
+    readonly mesh: PreparedMesh,
   ) {
     this.buffers = createMeshBuffers(device, mesh);
+    this.width = widthOf(device);
     this.maps = new MapBindings(device);
     this.parts = new PartBindings(device);
-    this.linked = mesh;
+    this.links = this.linked = mesh;
     this.tables = leaseTables(device, patternTables());
   }
 
@@ -66,18 +93,31 @@ export class Pipeline {
     return (await Promise.all(this.allMaps.map(({ uploadError }) => uploadError))).find(Boolean);
   }
 
-  resize(capacity: Size, pieceCapacity: number): void {
-    if (pieceCapacity !== this.pieceCapacity) {
-      this.pieceCapacity = pieceCapacity;
-      for (const [name, bytes] of Object.entries(workBytes(this.mesh.patchCount, pieceCapacity)))
+  /** Takes the roots that bisection starts from. `resize` must follow. */
+  setRoots(roots?: Roots): void {
+    if (roots === this.roots) return;
+    if (roots?.count !== this.roots?.count) this.pieceCapacity = -1;
+    this.roots = roots;
+    if (!roots) return;
+    const buffer = this.replace('roots', 2 * roots.rings.byteLength);
+    writeBuffer(this.device, buffer, roots.rings);
+    writeBuffer(this.device, buffer, roots.pieces, roots.rings.byteLength);
+  }
+
+  resize(capacity: Size, pieceCapacity: number, lattice: number, spare: number): void {
+    if (pieceCapacity !== this.pieceCapacity || lattice !== this.lattice) {
+      [this.pieceCapacity, this.lattice] = [pieceCapacity, lattice];
+      for (const [name, bytes] of Object.entries(workBytes(this.inputCount, pieceCapacity, lattice > 0)))
         this.replace(name, bytes);
     }
-    if (capacity.triangles === this.capacity.triangles && capacity.vertices === this.capacity.vertices)
+    const { triangles, vertices } = capacity;
+    if (triangles === this.capacity.triangles && vertices === this.capacity.vertices && spare === this.spare)
       return;
-    this.capacity = capacity;
+    [this.capacity, this.spare] = [capacity, spare];
+    const size = { triangles: triangles + spare, vertices: vertices + spare };
     const groupCount = countGroups(this.mesh);
     this.output = {
-      ...createOutputBuffers(this.mesh, capacity, (...input) => this.replace(...input)),
+      ...createOutputBuffers(this.mesh, size, (...input) => this.replace(...input)),
       indirectBuffer: this.buffers.totals,
       groupBuffer: groupCount > 1 ? this.buffers.groupDraws : this.buffers.totals,
       groupCount,
@@ -89,6 +129,7 @@ export class Pipeline {
   upload(settings: ResolvedSettings): void {
     const wasInPieces = this.settings && inPieces(this.settings);
     if (settings !== this.settings) this.relink(withParts(this.mesh, settings.groups));
+    this.uploadLinks(this.roots ?? this.linked);
     // A program's textures are part of its passes' layouts.
     if (settings.hooks?.program !== this.settings?.hooks?.program) this.bindGroups = undefined;
     const { density } = (this.settings = settings);
@@ -96,18 +137,22 @@ export class Pipeline {
     if (this.maps.follow(settings) || wasInPieces !== inPieces(settings)) this.bindGroups = undefined;
     if (density.mode === 'perPatch' && density.factors !== this.givenFactors) {
       this.givenFactors = density.factors;
-      this.replace('givenFactors', factorsByPatch(this.mesh.patches, density.factors));
+      this.replace('givenFactors', givenFactorsOf(this.mesh, density.factors));
     }
   }
 
   /** The dispatches of a frame, in order. */
   get steps(): Step[] {
     const { settings, mesh } = this;
+    const bisection = bisectionOf(settings, this.inputCount);
     const workload = {
+      lattice: this.lattice,
       ...this.capacity,
       posedControls: mesh.deformation ? mesh.controls.length / CONTROL.stride : 0,
-      inputPatches: mesh.patchCount,
-      patches: splits(settings) ? this.pieceCapacity : mesh.patchCount,
+      refines: mesh.subdivision !== undefined,
+      inputPatches: this.inputCount,
+      patches: splits(settings) ? this.pieceLimit : mesh.patchCount,
+      width: this.width,
       hasQuads: mesh.quadCount > 0,
       seams: mesh.seams.length,
       groups: this.output.groupCount > 1 ? this.output.groupCount : 0,
@@ -115,17 +160,22 @@ export class Pipeline {
       hasCustom: this.output.customBuffer !== undefined,
     };
     const bindGroups = (this.bindGroups ??= this.bind());
-    const steps = passes.flatMap(({ name, when, threads, eachLevel }, index) => {
+    const steps = passes.flatMap(({ name, when, threads, eachLevel, eachDepth }, index) => {
       const count = threads(workload, settings);
       const needed = bindGroups[index].filter(
         ({ run }) => when?.(run === undefined ? settings : this.parts.runs[run].settings, workload) !== false,
       );
+      if (count === 0 || needed.length === 0) return [];
       const kernel = this.kernelAt(index);
+      const rounds =
+        eachDepth && bisection
+          ? searchRounds(this.inputCount, Math.min(this.pieceLimit, this.width), bisection)
+          : 1;
       const dispatch: Step['dispatch'] = (pass) =>
-        needed.forEach(({ group }) => kernel.dispatch(pass, group, count));
-      return count > 0 && needed.length > 0 ? [{ name, eachLevel, dispatch }] : [];
+        needed.forEach(({ group }) => kernel.dispatch(pass, group, count, rounds));
+      return { name, eachLevel, dispatch };
     });
-    if (!splits(settings)) return steps;
+    if (bisection || !splits(settings)) return steps;
 
     // The pieces of the last level are measured too.
     const level = steps.filter(({ eachLevel }) => eachLevel);
@@ -142,6 +192,10 @@ export class Pipeline {
     this.parts.dispose();
   }
 
+  private get inputCount(): number {
+    return this.roots?.count ?? this.mesh.patchCount;
+  }
+
   private get allMaps(): MapBindings[] {
     return [this.maps, ...this.parts.runs.map(({ maps }) => maps)];
   }
@@ -149,9 +203,14 @@ export class Pipeline {
   private relink(linked: PreparedMesh): void {
     if (linked === this.linked) return;
     this.linked = linked;
-    this.replace('inputSources', linked.sources);
-    this.replace('inputOwners', linked.owners);
     this.replace('seams', linked.seams);
+  }
+
+  private uploadLinks(links: Links): void {
+    if (links.owners === this.links.owners) return;
+    this.links = links;
+    this.replace('inputSources', links.sources);
+    this.replace('inputOwners', links.owners);
   }
 
   private replace(name: string, contents: number | ArrayBufferView, usage?: number): GPUBuffer {
@@ -161,7 +220,8 @@ export class Pipeline {
   }
 
   private kernelAt(index: number): Kernel {
-    return (this.settings.hooks?.program.kernels[index] as Kernel | undefined) ?? this.kernels[index];
+    const own = this.settings.hooks?.program.kernels[index] as Kernel | undefined;
+    return (own ?? this.kernels[index]).with(modulesFor(this.mesh));
   }
 
   private bind(): NonNullable<Pipeline['bindGroups']> {
@@ -172,14 +232,20 @@ export class Pipeline {
       sources: this.buffers[`${links}Sources`],
       tables: this.tables.resource,
       progress: this.buffers.frame,
+      // Bisection borrows buffers that are not in use at the time.
+      frontier: this.buffers.plans,
+      wanted: this.buffers.resolvedFactors,
+      lineages: this.buffers.marks,
       ...this.maps.createResources(),
     };
+    this.resources = resources;
     const runs = this.parts.runs.map(({ kind, settings, frame, maps }, run) => {
       const bounds = settings.displacement?.layers &&
         measuresLayers(settings) && { givenFactors: this.buffers.parents };
       return { kind, run, own: { ...resources, ...maps.createResources(), ...bounds, frame } };
     });
-    return this.kernels.map((_, index) => {
+    return this.kernels.map((isLoaded, index) => {
+      if (!isLoaded) return [];
       const [{ each }, kernel] = [passes[index], this.kernelAt(index)];
       if (!each || (each === 'part' && runs.length === 0)) return [{ group: kernel.bind(resources) }];
       return runs

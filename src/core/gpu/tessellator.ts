@@ -1,9 +1,13 @@
-import { prepareMesh, type PreparedMesh } from '../mesh/prepare.ts';
+import { bisectionOf } from '../bisection/choice.ts';
+import { countedByRoots, rootsOf } from '../bisection/roots.ts';
+import { loadSubdivision } from '../load-subdivision.ts';
+import { isPreparedFor, prepareFor } from '../mesh/prepare-for.ts';
+import type { PreparedMesh } from '../mesh/prepare.ts';
 import { countPatches } from '../mesh/validate.ts';
 import { splits, type ResolvedSettings } from '../settings/resolve.ts';
 import { resolveView, surfaceBounds } from '../settings/view.ts';
 import type { Bounds, MeshData, Output, Result, Settings, Stats, View } from '../types.ts';
-import { checkPatchesFit, countersLayout, totalsLayout, writeBuffer } from './buffers.ts';
+import { checkMeshFits, checkPatchesFit, countersLayout, totalsLayout, writeBuffer } from './buffers.ts';
 import {
   budgetOf,
   fits,
@@ -21,6 +25,7 @@ import { DRAW_BYTES } from './flags.ts';
 import { frameBytes } from './frame-values.ts';
 import type { Kernel } from './kernel.ts';
 import { readOutput } from './output.ts';
+import { loadBisection } from './passes/bisect/passes.ts';
 import { compilePasses, Pipeline } from './pipeline.ts';
 import { Readback } from './readback.ts';
 import { readStatistics, type Run } from './statistics.ts';
@@ -30,9 +35,11 @@ import { Timer } from './timer.ts';
 /** Tessellates one mesh on the GPU, as often as its settings or the view change. */
 export class Tessellator {
   /** @internal */
-  readonly pipeline: Pipeline;
+  pipeline: Pipeline;
   /** A budget below `maxTriangles` that may change in every frame, since it frees no buffer. @internal */
   allowance = Infinity;
+  /** How many triangles and vertices may be added behind the output. @internal */
+  spare = 0;
   /** The most that the buffers may hold. It is halved after each failed allocation. */
   private affordable: Size = { triangles: Infinity, vertices: Infinity };
   private allocating?: Promise<void>;
@@ -47,13 +54,14 @@ export class Tessellator {
 
   private constructor(
     private readonly device: GPUDevice,
-    kernels: Kernel[],
+    private readonly kernels: Kernel[],
     /** @internal */
-    readonly mesh: PreparedMesh,
+    public mesh: PreparedMesh,
     private given: Settings,
     /** @internal */
     public resolved: ResolvedSettings,
     private readonly textures?: TextureSources,
+    private readonly data?: MeshData,
   ) {
     this.pipeline = new Pipeline(device, kernels, mesh);
     this.readback = new Readback(device);
@@ -66,17 +74,19 @@ export class Tessellator {
     const counts = countPatches(mesh);
     checkPatchesFit(device, counts.patchCount);
     const given = settings && { ...settings };
-    // A page that tessellates only through Babylon never asks for this.
+    // `update` cannot wait for these. A page that tessellates only through Babylon asks for them when it needs them.
+    await loadSubdivision();
+    await loadBisection();
     const textures = new (await import('./textures/texture-sources.ts')).TextureSources(device);
     try {
       const resolve = (): ResolvedSettings =>
         textures.take(given, (taken) => resolveFor(device, taken, counts));
       let resolved = resolve();
       const kernels = compilePasses(device);
-      const prepared = prepareMesh(mesh);
+      const prepared = prepareFor(mesh, resolved);
       if (await textures.prepare()) resolved = resolve();
       checkCapacity(device, prepared, resolved);
-      return new Tessellator(device, await kernels, prepared, given, resolved, textures);
+      return new Tessellator(device, await kernels, prepared, given, resolved, textures, { ...mesh });
     } catch (error) {
       textures.dispose();
       throw error;
@@ -111,23 +121,36 @@ export class Tessellator {
   update(settings: Partial<Settings>): void {
     this.checkAlive();
     const given = { ...this.given, ...settings };
-    const { device, mesh, textures } = this;
-    this.resolved = textures!.take(given, (taken) =>
-      checkCapacity(device, mesh, resolveFor(device, taken, mesh)),
-    );
+    const { device, textures, data } = this;
+    let { mesh } = this;
+    this.resolved = textures!.take(given, (taken) => {
+      if (isPreparedFor(mesh, taken)) return checkCapacity(device, mesh, resolveFor(device, taken, mesh));
+      const resolved = resolveFor(device, taken, countPatches(data!));
+      checkMeshFits(device, (mesh = prepareFor(data!, resolved)));
+      return checkCapacity(device, mesh, resolved);
+    });
+    this.mesh = mesh;
     this.given = given;
   }
 
   /** Records every pass. Call it at most once for each submit. It never waits. */
   encode(encoder: GPUCommandEncoder, view?: View): void {
     this.checkAlive();
-    const { device, mesh, resolved, pipeline, timer } = this;
+    const { device, mesh, resolved, timer } = this;
     const resolvedView = resolveView(view, resolved, mesh);
     // Buffers grow from the statistics, whether or not the caller asks for them. A lost device is the caller's to see.
     if (this.lastRun !== this.lastReadRun && this.pendingReads === 0) this.stats().catch(() => undefined);
 
+    if (this.pipeline.mesh !== mesh) this.replacePipeline();
+    const { pipeline } = this;
     const run = this.allocate();
-    const frame = frameBytes(mesh, resolved, resolvedView, run);
+    const frame = frameBytes(
+      countedByRoots(mesh, pipeline.roots),
+      resolved,
+      resolvedView,
+      run,
+      pipeline.width,
+    );
     device.queue.writeBuffer(pipeline.buffers.frame, 0, frame);
     pipeline.parts.writeFrames(frame, resolvedView);
     if (resolvedView.pose) writeBuffer(device, pipeline.buffers.pose, resolvedView.pose);
@@ -158,7 +181,7 @@ export class Tessellator {
       ]);
       if (mayWrapOtherwise && !this.disposed) this.update({});
       const { stats, wanted, wantedPieces } = readStatistics(run, bytes);
-      [this.wanted, this.wantedPieces] = [wanted, wantedPieces];
+      [this.wanted, this.wantedPieces] = [wanted, run.lattice === this.pipeline.lattice ? wantedPieces : 0];
       const [, uploadError] = await Promise.all([this.allocating, this.pipeline.uploadError()]);
       if (uploadError) throw new GpuFailure('take the maps', uploadError);
       stats.budget.growing ||= !fits(run.capacity, this.affordable);
@@ -187,32 +210,53 @@ export class Tessellator {
     this.timer?.dispose();
   }
 
+  private replacePipeline(): void {
+    const old = this.pipeline;
+    // The output's version goes on counting.
+    this.pipeline = Object.assign(new Pipeline(this.device, this.kernels, this.mesh), { output: old.output });
+    this.wantedPieces = 0;
+    old.dispose();
+  }
+
   private allocate(): Run {
-    const { mesh, resolved, pipeline } = this;
+    const { resolved, pipeline } = this;
+    const room = Math.min(resolved.maxTriangles, this.allowance, this.affordable.triangles);
+    pipeline.setRoots(rootsOf(this.mesh, resolved, room));
+    const mesh = countedByRoots(this.mesh, pipeline.roots);
     const least = leastSize(mesh, resolved);
-    const allowed = smaller(
-      budgetOf(this.device, mesh, resolved.maxTriangles),
-      larger(this.affordable, least),
-    );
+    const { triangles, vertices } = budgetOf(this.device, mesh, resolved.maxTriangles);
+    const allowed = smaller({ triangles, vertices: vertices - this.spare }, larger(this.affordable, least));
     const budget = {
       ...allowed,
       triangles: Math.min(allowed.triangles, Math.max(this.allowance, least.triangles)),
     };
     const next = nextCapacity(mesh, resolved, budget, pipeline.capacity, this.wanted);
     const pieceBudget = pieceBudgetOf(this.device, mesh, resolved, budget);
-    const pieceLimit = nextPieceCapacity(mesh, pieceBudget, pipeline.pieceCapacity, this.wantedPieces);
-    const keptPieces = Math.min(pipeline.pieceCapacity, pieceBudgetOf(this.device, mesh, resolved, allowed));
+    const lattice = bisectionOf(resolved, mesh.patchCount)?.lattice ?? 0;
+    // Pieces of one size say nothing of how many there will be of another.
+    if (lattice !== pipeline.lattice) this.wantedPieces = 0;
+    const heldPieces = lattice === pipeline.lattice ? pipeline.pieceCapacity : 0;
+    const pieceLimit = nextPieceCapacity(mesh, resolved, pieceBudget, heldPieces, this.wantedPieces);
+    const keptPieces = Math.min(heldPieces, pieceBudgetOf(this.device, mesh, resolved, allowed));
     const enough = larger(next, leastSize(mesh, resolved, Math.max(pieceLimit, mesh.patchCount)));
-    this.resize(larger(enough, smaller(pipeline.capacity, allowed)), Math.max(pieceLimit, keptPieces), least);
+    this.resize(
+      larger(enough, smaller(pipeline.capacity, allowed)),
+      Math.max(pieceLimit, keptPieces),
+      least,
+      lattice,
+    );
+    pipeline.pieceLimit = pieceLimit;
     pipeline.upload(resolved);
     const { capacity, bufferBytes } = pipeline;
     return {
-      patchCount: mesh.patchCount,
+      patchCount: this.mesh.patchCount,
+      cage: this.mesh.subdivision?.stats,
       maxTriangles: Math.min(resolved.maxTriangles, this.allowance),
       limit: smaller(capacity, budget),
       pokes: resolved.poke !== undefined,
       isolines: resolved.isolines !== undefined,
       splits: splits(resolved),
+      lattice,
       pieceBudget,
       pieceLimit,
       budget,
@@ -222,19 +266,23 @@ export class Tessellator {
     };
   }
 
-  private resize(capacity: Size, pieces: number, least: Size): void {
+  private resize(capacity: Size, pieces: number, least: Size, lattice: number): void {
     const { device, pipeline } = this;
     if (
       fits(capacity, pipeline.capacity) &&
       fits(pipeline.capacity, capacity) &&
-      pieces === pipeline.pieceCapacity
+      pieces === pipeline.pieceCapacity &&
+      lattice === pipeline.lattice &&
+      this.spare <= pipeline.spare
     )
       return;
-    this.allocating = errorIn(device, () => pipeline.resize(capacity, pieces)).then((error) => {
-      if (!error) return;
-      const half = { triangles: capacity.triangles >> 1, vertices: capacity.vertices >> 1 };
-      this.affordable = smaller(this.affordable, larger(half, least));
-    });
+    this.allocating = errorIn(device, () => pipeline.resize(capacity, pieces, lattice, this.spare)).then(
+      (error) => {
+        if (!error) return;
+        const half = { triangles: capacity.triangles >> 1, vertices: capacity.vertices >> 1 };
+        this.affordable = smaller(this.affordable, larger(half, least));
+      },
+    );
   }
 
   private checkAlive(): void {

@@ -5,7 +5,8 @@
  * A chord of length 2h misses the map by half the second difference at a step of h. Each spacing also inherits the
  * finer ones' errors, so a spike that falls between the samples of a coarse step still counts.
  */
-import type { HeightMap, Wrap } from '../types.ts';
+import type { HeightMap, Region, Wrap } from '../types.ts';
+import { latestRevision, wholeOf } from './changes.ts';
 import { pyramidOver, type Pyramid } from './mips.ts';
 import { wrapTexel, type Wraps } from './wrap.ts';
 
@@ -17,6 +18,8 @@ export const CELL_SIZE = 16;
 /** A query reads the finest level at which it spans no more than this many cells. */
 export const PYRAMID_REACH = 4;
 const MOST_CELLS = 256;
+/** The rows of cells in one step of the work. */
+const BAND = 32;
 // A diagonal step is longer, and its difference is up to twice as great for that alone.
 export const DIAGONAL = 0.6;
 
@@ -214,50 +217,82 @@ export function planLevels({ width, height }: Omit<HeightMap, 'data'>, wraps: Wr
   return levels;
 }
 
-function createPyramid(map: HeightMap, wraps: Wraps): Pyramid {
-  const levels = planLevels(map, wraps).map((plan): Level => {
-    const data = new Float32Array(CELL_SIZE * plan.side ** 2);
-    return { ...plan, width: 4 * plan.side, height: plan.side, data, measured: data.slice() };
+const emptyLevels = (map: HeightMap, wraps: Wraps): Level[] =>
+  planLevels(map, wraps).map((plan) => {
+    const [data, measured] = [0, 1].map(() => new Float32Array(CELL_SIZE * plan.side ** 2));
+    return { ...plan, width: 4 * plan.side, height: plan.side, data, measured };
   });
-  const cells = levels.map(({ width, height, data }) => ({ width, height, data }));
-  const eachRectangle = ([columns, rows]: Uint8Array[], visit: (across: Run, down: Run) => void): void => {
-    for (const across of runsOf(columns)) for (const down of runsOf(rows)) visit(across, down);
-  };
-  return pyramidOver(map, cells, ({ x, y, width, height }, note) => {
-    let changed = [0, 1].map(() => new Uint8Array(2 * levels[0].height));
-    levels.forEach((level, index) => {
-      changed = changed.map((finer) =>
-        finer.slice(level.height).map((_, i) => finer[2 * i] | finer[2 * i + 1]),
-      );
-      for (const measure of level.measures) {
-        const marks = [cellsReading(measure.columns, x, width), cellsReading(measure.rows, y, height)];
-        eachRectangle(marks, (across, down) => {
-          gather(map, measure, level.measured, across, down);
-          changed[0].fill(1, ...across);
-          changed[1].fill(1, ...down);
-        });
-      }
-      eachRectangle(changed, (across, down) => {
-        combine(level, levels[index - 1], across, down);
-        note?.(index, {
-          x: 4 * across[0],
-          y: down[0],
-          width: 4 * (across[1] - across[0]),
-          height: down[1] - down[0],
-        });
-      });
-    });
-  });
+
+/** The marked cells as rectangles, which are low enough to take little time each. */
+function* rectanglesOf([columns, rows]: Uint8Array[]): Generator<[across: Run, down: Run]> {
+  for (const across of runsOf(columns))
+    for (const [first, end] of runsOf(rows))
+      for (let row = first; row < end; row += BAND) yield [across, [row, Math.min(row + BAND, end)]];
 }
 
-const known = new WeakMap<HeightMap, Record<string, Pyramid>>();
+/** Brings the levels in line with a region of the map, in short steps. */
+function* refresh(
+  map: HeightMap,
+  levels: Level[],
+  { x, y, width, height }: Region,
+  note?: (level: number, changed: Region) => void,
+): Generator<void> {
+  let changed = [0, 1].map(() => new Uint8Array(2 * levels[0].height));
+  for (const [index, level] of levels.entries()) {
+    changed = changed.map((finer) =>
+      finer.slice(level.height).map((_, i) => finer[2 * i] | finer[2 * i + 1]),
+    );
+    for (const measure of level.measures) {
+      const marks = [cellsReading(measure.columns, x, width), cellsReading(measure.rows, y, height)];
+      for (const [across, down] of rectanglesOf(marks)) {
+        gather(map, measure, level.measured, across, down);
+        changed[0].fill(1, ...across);
+        changed[1].fill(1, ...down);
+        yield;
+      }
+    }
+    for (const [across, down] of rectanglesOf(changed)) yield combine(level, levels[index - 1], across, down);
+    for (const [left, right] of runsOf(changed[0]))
+      for (const [bottom, top] of runsOf(changed[1]))
+        note?.(index, { x: 4 * left, y: bottom, width: 4 * (right - left), height: top - bottom });
+  }
+}
+
+function pyramidOf(map: HeightMap, levels: Level[], filledAt?: number): Pyramid {
+  const cells = levels.map(({ width, height, data }) => ({ width, height, data }));
+  return pyramidOver(map, cells, (region, note) => Array.from(refresh(map, levels, region, note)), filledAt);
+}
+
+interface Entry {
+  pyramid?: Pyramid;
+  steps?: Generator<void>;
+}
+
+const known = new WeakMap<HeightMap, Record<string, Entry>>();
+
+const entryOf = (map: HeightMap, wraps: Wraps): Entry =>
+  ((known.get(map) ?? known.set(map, {}).get(map)!)[wraps[0] + wraps[1]] ??= {});
+
+function* build(map: HeightMap, wraps: Wraps, entry: Entry): Generator<void> {
+  const [levels, revision] = [emptyLevels(map, wraps), latestRevision()];
+  yield* refresh(map, levels, wholeOf(map));
+  entry.pyramid = pyramidOf(map, levels, revision);
+}
+
+/** The steps that are left before `errorPyramidOf` has its answer. All callers share them. */
+export function errorPyramidSteps(map: HeightMap, wraps: Wraps): Generator<void> {
+  const entry = entryOf(map, wraps);
+  return (entry.steps ??= build(map, wraps, entry));
+}
 
 /** Made once for each map object and wrapping, and kept current. */
 export function errorPyramidOf(map: HeightMap, wraps: Wraps): Pyramid {
-  const pyramids = known.get(map) ?? known.set(map, {}).get(map)!;
-  const pyramid = (pyramids[wraps[0] + wraps[1]] ??= createPyramid(map, wraps));
-  pyramid.catchUp();
-  return pyramid;
+  const entry = entryOf(map, wraps);
+  if (!entry.pyramid) Array.from(errorPyramidSteps(map, wraps));
+  // Steps that threw are spent.
+  entry.pyramid ??= pyramidOf(map, emptyLevels(map, wraps));
+  entry.pyramid.catchUp();
+  return entry.pyramid;
 }
 
 /** The pattern's diagonals are this much longer than an edge's segments. */

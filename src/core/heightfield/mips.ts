@@ -10,14 +10,18 @@ export interface Pyramid extends HeightMap {
   catchUp(): void;
 }
 
-/** `update` brings the levels in line with a region of the map. Unless told to, it notes no changes. */
+/**
+ * `update` brings the levels in line with a region of the map. Unless told to, it notes no changes. Levels that are
+ * filled already come with the revision at which that began.
+ */
 export function pyramidOver(
   map: HeightMap,
   levels: HeightMap[],
   update: (region: Region, note?: (level: number, changed: Region) => void) => void,
+  filledAt?: number,
 ): Pyramid {
-  update(wholeOf(map));
-  let seen = latestRevision();
+  if (filledAt === undefined) update(wholeOf(map));
+  let seen = filledAt ?? latestRevision();
   const pyramid = {
     ...levels[0],
     coarser: levels.slice(1),

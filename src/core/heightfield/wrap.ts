@@ -11,8 +11,8 @@ export function wrapTexel(index: number, size: number, wrap: Wrap): number {
   if (index >= 0 && index < size) return index;
   if (wrap === 'clamp') return index < 0 ? 0 : size - 1;
   const period = wrap === 'mirror' ? 2 * size : size;
-  const within = ((index % period) + period) % period;
-  return Math.min(within, 2 * size - 1 - within);
+  const within = (index - period * Math.floor(index / period)) | 0;
+  return within < size ? within : period - 1 - within;
 }
 
 /** The step across a border must be like those beside it. Across a ramp it is `size - 1` of them. */

@@ -1,3 +1,4 @@
+import type { Subdivision } from '../subdivision/scheme.ts';
 import type { Bounds, MeshData } from '../types.ts';
 import { bend, CONTROL, distance, findControls, normalBoundsOf } from './controls.ts';
 import { findCreases } from './creases.ts';
@@ -22,6 +23,8 @@ export interface PreparedMesh extends PatchCounts, Links {
   seams: Uint32Array<ArrayBuffer>;
   extras: Extras;
   deformation?: Deformation;
+  /** Present where it is prepared as a Catmull-Clark cage. */
+  subdivision?: Subdivision;
   /** The first patch of each material group, and then the number of patches. Absent without groups. */
   groupStarts?: Uint32Array<ArrayBuffer>;
   /** For each patch, where there are several groups. */
@@ -45,20 +48,23 @@ function runningSums(sizes: number[]): Uint32Array<ArrayBuffer> {
   return Uint32Array.from([0, ...sizes], (size) => (sum += size));
 }
 
-export function prepareMesh(mesh: MeshData): PreparedMesh {
+/** A cage gives the slots whose edges are `sharp` whatever their normals say, and how its vertices are `welded`. */
+export function prepareMesh(mesh: MeshData, sharp?: Uint8Array, welded?: Int32Array): PreparedMesh {
   const counts = countPatches(mesh);
   const { patchCount } = counts;
   const { indices, kinds, groupSizes } = halveQuads(mesh, validateMesh(mesh), patchCount);
   validateDeformation(mesh);
   const bounds = boundsOf(mesh.positions, indices);
-  const welded = weld(mesh.positions, indices, bounds);
+  welded ??= weld(mesh.positions, indices, bounds);
   const corners = new Int32Array(indices.length);
   for (let slot = 0; slot < corners.length; slot++) corners[slot] = welded[indices[slot]];
 
   const faces = measureFaces(mesh.positions, corners);
   if (mesh.frontFace === 'cw') faces.normals = faces.normals.map((value) => -value);
+  // On a cage, three corners in a line still span some of the surface.
+  if (sharp) faces.angles = faces.angles.map((angle) => angle || 1e-3);
   const controls = findControls(mesh, indices, corners, faces);
-  const topology: Topology = { corners, vertexCount: welded.length, controls, faces, kinds };
+  const topology: Topology = { corners, vertexCount: welded.length, controls, faces, kinds, sharp };
   const order = slotsByPreference(topology);
   const cornerSharing = shareCorners(topology, order);
   const edgeSharing = shareEdges(topology, order);

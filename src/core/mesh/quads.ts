@@ -8,9 +8,14 @@
  *   0-------1
  */
 import type { MeshData } from '../types.ts';
+import { vec3At, type Vec3 } from '../vector.ts';
+import { clipEars } from './clip-ears.ts';
 
-/** What a patch is, or what pattern it gets. It lies above the crease in a patch's fourth word. */
-export const KIND = { triangle: 0, quad: 1, other_half: 2, isolines: 3, shift: 30 } as const;
+/** The most corners of a face, and on a cage the most faces at a point. */
+export const MAX_FACE_SIZE = 1024;
+
+/** What a patch is, or what pattern it gets. The first four lie above the crease in a patch's fourth word. */
+export const KIND = { triangle: 0, quad: 1, other_half: 2, isolines: 3, lattice: 4, shift: 30 } as const;
 
 export const isHalf = (kind: number): boolean => kind === KIND.quad || kind === KIND.other_half;
 export const partnerOf = (patch: number, kind: number): number =>
@@ -26,8 +31,9 @@ export interface Halved {
   groupSizes?: number[];
 }
 
+/** A face with more corners becomes triangles. */
 export function halveQuads(
-  { faceSizes, groupSizes }: MeshData,
+  { positions, faceSizes, groupSizes }: MeshData,
   corners: ArrayLike<number>,
   patchCount: number,
 ): Halved {
@@ -39,9 +45,13 @@ export function halveQuads(
     const first = patch;
     for (const end = face + faces; face < end && patch < patchCount; face++) {
       const size = typeof faceSizes === 'object' ? faceSizes[face] : 4;
-      (size === 4 ? [0, 1, 3, 2, 3, 1] : [0, 1, 2]).forEach(
-        (corner, k) => (indices[3 * patch + k] = corners[at + corner]),
-      );
+      const pointAt = (_: unknown, k: number): Vec3 => vec3At(positions, 3 * corners[at + k]);
+      (size > 4
+        ? clipEars(Array.from({ length: size }, pointAt))
+        : size === 4
+          ? [0, 1, 3, 2, 3, 1]
+          : [0, 1, 2]
+      ).forEach((corner, k) => (indices[3 * patch + k] = corners[at + corner]));
       if (size === 4) kinds.set([KIND.quad, KIND.other_half], patch);
       [at, patch] = [at + size, patch + size - 2];
     }
@@ -51,10 +61,14 @@ export function halveQuads(
 }
 
 /** A `perPatch` density's factors, as four for each patch. A half's diagonal holds the inside along V. */
-export function factorsByPatch(patches: Uint32Array, given: Float32Array): Float32Array<ArrayBuffer> {
-  const factors = new Float32Array(patches.length);
-  for (let patch = 0, at = 0; at < given.length; patch++, at += 4) {
-    if (kindOf(patches, patch) === KIND.triangle) {
+export function factorsByPatch(
+  kindAt: (patch: number) => number,
+  given: Float32Array,
+): Float32Array<ArrayBuffer> {
+  const factors = new Float32Array(Math.ceil((4 * given.length) / 3));
+  let patch = 0;
+  for (let at = 0; at < given.length; patch++, at += 4) {
+    if (kindAt(patch) === KIND.triangle) {
       for (let k = 0; k < 4; k++) factors[4 * patch + k] = given[at + k];
       continue;
     }
@@ -63,5 +77,5 @@ export function factorsByPatch(patches: Uint32Array, given: Float32Array): Float
     factors.set([diagonal, left, bottom, alongU, diagonal, right, top, alongU], 4 * patch++);
     at += 2;
   }
-  return factors;
+  return factors.subarray(0, 4 * patch);
 }

@@ -53,6 +53,7 @@ export function linkSites(topology: Topology, corners: Sharing, edges: Sharing):
     else if (
       source === slot &&
       owner !== slot &&
+      !topology.sharp?.[slot] &&
       !normalsDiffer(values, ofPatches[start], controlAcross(topology, slot, owner, 0)) &&
       !normalsDiffer(values, ofPatches[end], controlAcross(topology, slot, owner, 1))
     ) {

@@ -24,6 +24,8 @@ export interface Topology {
   faces: Faces;
   /** See quads.ts. */
   kinds?: Uint8Array;
+  /** For each slot, whether its edge is a crease even where its ends are not. */
+  sharp?: Uint8Array;
 }
 
 /** For each slot, the slots that are its source and its owner. */
@@ -130,6 +132,7 @@ export function shareEdges(topology: Topology, order: Int32Array): Sharing {
     const slot = order[i];
     const first = firsts[slot];
     const same =
+      !topology.sharp?.[slot] &&
       controlAcross(topology, slot, first, 0) === ofPatches[edgeStart(slot)] &&
       controlAcross(topology, slot, first, 1) === ofPatches[edgeEnd(slot)];
     sources[slot] = same ? first : slot;

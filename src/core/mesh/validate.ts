@@ -1,6 +1,7 @@
 import { checkChoice, checkFiniteArray, checkObject, refuse, warnOfUnknownKeys } from '../checks.ts';
 import type { MeshData } from '../types.ts';
 import { extraAttributes } from './extras.ts';
+import { MAX_FACE_SIZE } from './quads.ts';
 
 /** The least and the greatest of each coordinate. */
 export type UvBounds = Record<'u' | 'v', [number, number]>;
@@ -9,13 +10,15 @@ export interface PatchCounts {
   /** A quad counts as two. */
   patchCount: number;
   quadCount: number;
+  /** The numbers in a `perPatch` density, which counts the input's patches even where a cage has others. */
+  factorCount?: number;
   uvBounds?: UvBounds;
   groupCount?: number;
   hasColors?: boolean;
 }
 
 const meshKeys =
-  'positions normals frontFace uvs indices faceSizes colors tangents uvs2 groupSizes skin morphs custom customJoints'.split(
+  'positions normals frontFace uvs indices faceSizes polygonSizes cage creases colors tangents uvs2 groupSizes skin morphs custom customJoints'.split(
     ' ',
   );
 
@@ -23,7 +26,7 @@ const meshKeys =
 function countFaces({ faceSizes = 3, indices }: MeshData, corners: number): [number, number] {
   if (typeof faceSizes !== 'object') {
     if (faceSizes !== 3 && faceSizes !== 4)
-      refuse('mesh.faceSizes', `is ${faceSizes}`, 'Use 3 or 4, or one of them for each face');
+      refuse('mesh.faceSizes', `is ${faceSizes}`, 'Use 3 or 4, or a size for each face');
     const each = faceSizes === 3 ? 'three for each triangle' : 'four for each quad';
     if (corners > 0 && corners % faceSizes === 0)
       return [corners / faceSizes, faceSizes === 4 ? corners / 4 : 0];
@@ -31,13 +34,14 @@ function countFaces({ faceSizes = 3, indices }: MeshData, corners: number): [num
       ? refuse('mesh.indices', `has ${corners} numbers`, `Pass ${each}`)
       : refuse('mesh.positions', `has ${corners} vertices`, `Pass ${each}, or pass indices`);
   }
-  let quads = 0;
+  let [quads, sum] = [0, 0];
   for (let face = 0; face < faceSizes.length; face++) {
-    if (faceSizes[face] === 4) quads++;
-    else if (faceSizes[face] !== 3)
-      refuse(`mesh.faceSizes[${face}]`, `is ${faceSizes[face]}`, 'Cut the face into triangles or quads');
+    const size = faceSizes[face];
+    if (!Number.isInteger(size) || size < 3 || size > MAX_FACE_SIZE)
+      refuse(`mesh.faceSizes[${face}]`, `is ${size}`, `Use a whole number from 3 to ${MAX_FACE_SIZE}`);
+    quads += Number(size === 4);
+    sum += size;
   }
-  const sum = 3 * faceSizes.length + quads;
   if (sum !== corners || sum === 0)
     refuse(
       'mesh.faceSizes',
@@ -67,18 +71,21 @@ export function countPatches(mesh: MeshData): PatchCounts {
   if (count === 0 || count % 3 !== 0) {
     refuse('mesh.positions', `has ${count} numbers`, 'Pass x, y and z for each vertex');
   }
-  const [faces, quadCount] = countFaces(mesh, mesh.indices?.length ?? count / 3);
+  const corners = mesh.indices?.length ?? count / 3;
+  const [faces, quadCount] = countFaces(mesh, corners);
+  const patchCount = corners - 2 * faces;
   const sizes = mesh.groupSizes ?? [faces];
   if (!sizes.every((size) => size >>> 0 === size) || sizes.reduce((sum, size) => sum + size, 0) !== faces) {
     refuse(
       'mesh.groupSizes',
-      `do not count the ${quadCount > 0 ? 'faces' : 'triangles'}`,
+      `do not count the ${patchCount > faces ? 'faces' : 'triangles'}`,
       `Pass whole numbers that add up to ${faces}`,
     );
   }
   return {
-    patchCount: faces + quadCount,
+    patchCount,
     quadCount,
+    factorCount: 4 * patchCount - 2 * quadCount,
     uvBounds: uvBoundsOf(mesh),
     groupCount: sizes.length,
     hasColors: Boolean(mesh.colors),

@@ -27,8 +27,14 @@ export interface Cut {
  */
 export type Cuts = [Cut, Cut, Cut, Cut];
 
-export const levelScale = (level: number): number =>
-  level === INPUT_LEVEL ? 0 : (16 - (level & 7)) / (16 << (level >> 3));
+/** Bisection has more levels, and none that is special. */
+export const levelScale = (level: number, isBisected = false): number =>
+  level === INPUT_LEVEL && !isBisected ? 0 : (16 - (level & 7)) / 2 ** (4 + (level >> 3));
+
+export function levelOfScale(scale: number): number {
+  const octave = Math.floor(-Math.log2(scale));
+  return scale === 0 ? INPUT_LEVEL : 8 * octave + 16 - scale * 2 ** (4 + octave);
+}
 
 export const toFixedPoint = (factor: number, maxFactor: number): number =>
   Math.round(Math.min(factor >= 1 ? factor : 1, maxFactor, MAX_FACTOR) * ONE);
@@ -81,7 +87,7 @@ export const trianglesInside = (segments: number): number => (3 * segments * seg
 /** Under isolines, the segments. */
 export function triangleCount([a, b, c, inside]: Cuts, kind: number = KIND.triangle): number {
   if (kind === KIND.isolines) return inside.segments * a.segments;
-  if (inside.segments === 1) return 1;
+  if (inside.segments === 1 || kind === KIND.lattice) return inside.segments ** 2;
   const ring = inside.segments - 2;
   const edges = a.segments + b.segments + c.segments;
   if (kind === KIND.triangle) return edges + 3 * ring + trianglesInside(ring);
@@ -92,5 +98,6 @@ export function triangleCount([a, b, c, inside]: Cuts, kind: number = KIND.trian
 export function insideCount([a, , , inside]: Cuts, kind: number): number {
   if (kind === KIND.isolines) return inside.segments * (a.segments + 1);
   if (kind === KIND.triangle) return pointsInside(inside.segments);
+  if (kind === KIND.lattice) return ((inside.segments - 1) * (inside.segments - 2)) / 2;
   return kind === KIND.quad ? (inside.segments - 1) * (a.segments - 1) : 0;
 }

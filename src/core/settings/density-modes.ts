@@ -24,7 +24,7 @@ type FieldName<Value> = Value extends unknown ? Exclude<keyof Value, 'mode'> & s
 interface DensityMode<Value = Density> {
   label: string;
   help: string;
-  /** In the order in which they are checked and shown. Numbers are required, and switches are not. */
+  /** In the order in which they are checked and shown. Numbers are required unless `optional`, and switches are not. */
   fields: Record<FieldName<Value>, NumberSpec | SwitchSpec | CustomField<Value>>;
   /** The origin of the corners that its factors come from: the camera, or its `center`, with distances taken in XZ. */
   focus?: 'camera' | 'center';
@@ -32,6 +32,8 @@ interface DensityMode<Value = Density> {
   needsWorld?: boolean;
   /** For a mode that aims at a length on screen: that length. Its factors must grow in proportion to a patch. */
   pixels?(density: Value): number;
+  /** For a mode that aims at a length in object units: that length, and the mode that does the same in pixels. */
+  inUnits?: { length(density: Value): number; rule: 'edge' | 'adaptive' };
   /** For a `factor` that falls with distance from the focus. `share` takes 0 at the field `near`, and 1 at `far`. */
   falloff?: { near: FieldName<Value>; far: FieldName<Value>; share(t: number): number };
   /** Values for `Frame` in gpu/shaders/frame.wgsl, besides `factor`, `near`, `far` and `edgeScale`. */
@@ -72,9 +74,24 @@ const table: { [Name in ModeName]: DensityMode<DensityOf<Name>> } = {
   adaptive: {
     label: 'Adaptive',
     help: 'Patches are cut only where the true surface would look different.',
-    fields: { errorPixels: numberSpecs.errorPixels },
+    fields: { errorPixels: numberSpecs.errorPixels, evenness: numberSpecs.evenness },
     focus: 'camera',
     pixels: ({ errorPixels }) => errorPixels,
+    uniforms: ({ evenness = 0 }) => ({ evenness }),
+  },
+  length: {
+    label: 'Length',
+    help: 'Edges are cut to a length in the units of the mesh, wherever the camera is.',
+    fields: { length: numberSpecs.edgeLength },
+    inUnits: { length: ({ length }) => length, rule: 'edge' },
+    partitioning: 'integer',
+  },
+  tolerance: {
+    label: 'Tolerance',
+    help: 'Patches are cut until they are within a distance of the true surface, wherever the camera is.',
+    fields: { error: numberSpecs.error },
+    inUnits: { length: ({ error }) => error, rule: 'adaptive' },
+    partitioning: 'integer',
   },
   local: {
     label: 'Local',
@@ -111,9 +128,8 @@ function resolveCenter({ center }: { center: Vec3 }): Vec3 {
 
 function resolveFactors(
   { factors }: DensityOf<'perPatch'>,
-  { patchCount, quadCount }: PatchCounts,
+  { patchCount, quadCount, factorCount: count = 4 * patchCount - 2 * quadCount }: PatchCounts,
 ): Float32Array {
-  const count = 4 * patchCount - 2 * quadCount;
   if (factors?.length === count) return factors;
   const each = quadCount > 0 ? 'four for each triangle and six for each quad' : 'four for each patch';
   return refuse('density.factors', `has ${factors?.length ?? 0} numbers`, `Pass ${each}, ${count} in all`);
@@ -125,7 +141,7 @@ const inTable = Object.keys(table) as ModeName[];
 
 /** As errors list them, and as shaders number them. A mode that is not named here follows these. */
 export const densityModeNames = [
-  ...new Set<ModeName>(['none', 'fixed', 'distance', 'edge', 'local', 'perPatch', ...inTable]),
+  ...new Set<ModeName>(['none', 'fixed', 'distance', 'edge', 'local', 'perPatch', 'adaptive', ...inTable]),
 ];
 
 export const panelDensityModes = inTable.filter((mode) => !densityModes[mode].codeOnly);
@@ -144,7 +160,8 @@ export function resolveDensity(density: Density, counts: PatchCounts): Density {
   const resolved = { ...density };
   for (const [name, field] of Object.entries(fields)) {
     if ('resolve' in field) valuesOf<unknown>(resolved)[name] = field.resolve(density, counts);
-    else if ('min' in field) checkNumber(`density.${name}`, values[name], field);
+    else if ('min' in field && !(field.optional && values[name] === undefined))
+      checkNumber(`density.${name}`, values[name], field);
   }
   if (falloff && values[falloff.near] >= values[falloff.far]) {
     const { near, far } = falloff;
@@ -156,7 +173,8 @@ export function resolveDensity(density: Density, counts: PatchCounts): Density {
 /** The mode's required fields, at their defaults. */
 export function startingDensity(mode: ModeName): Density {
   const required = Object.entries(densityModes[mode].fields).filter(
-    ([, field]) => field.default !== undefined && typeof field.default !== 'boolean',
+    ([, field]) =>
+      field.default !== undefined && typeof field.default !== 'boolean' && !('optional' in field),
   );
   return {
     mode,
@@ -176,6 +194,12 @@ export const centerOf = (density: Density): Vec3 | undefined =>
 
 export const isInPixels = ({ mode }: Pick<Density, 'mode'>): boolean =>
   densityModes[mode].pixels !== undefined;
+
+/** The mode whose code works out this one's factors. */
+export const ruleOf = ({ mode }: Pick<Density, 'mode'>): ModeName => densityModes[mode].inUnits?.rule ?? mode;
+
+/** Whether it aims at a length, in pixels or in units, so that its factors grow in proportion to a patch. */
+export const aimsAtLength = (density: Density): boolean => isInPixels({ mode: ruleOf(density) });
 
 export interface Falloff {
   near: number;
@@ -199,7 +223,7 @@ export function falloffOf(density: Density): Falloff | undefined {
 export function densityUniforms(density: Density): Record<string, number | number[] | undefined> {
   const { near, far } = falloffOf(density) ?? {};
   return {
-    density: densityModeNames.indexOf(density.mode),
+    density: densityModeNames.indexOf(ruleOf(density)),
     factor: factorOf(density),
     near,
     far,

@@ -1,6 +1,6 @@
 /** Displacement space is object space or, for displacement in world units, object space scaled as the world is. */
 import type { Displacement } from '../types.ts';
-import { dot, vec3At } from '../vector.ts';
+import { dot, vec3At, type Vec3 } from '../vector.ts';
 
 /** Half a texel, in UV. A small map gets less, so that its ramps stay exact. */
 export const slopeReach = (side: number): number => 0.5 / Math.max(side, 256);
@@ -71,4 +71,22 @@ export function displacementSpace(
     objectFromDisplacement,
     reach: Math.sqrt(largestSum(4, 1) * largestSum(1, 4)),
   };
+}
+
+export function mapPoints(
+  displacement: Parameters<typeof mapFromUv>[0] &
+    Required<Pick<Displacement, 'offset'>> &
+    Pick<Displacement, 'mapping'>,
+  uvs: Vec3[],
+): Vec3[] {
+  // Three projections can reach any part of the map.
+  if (displacement.mapping === 'triplanar')
+    return [
+      [0, 0, 0],
+      [2, 0, 0],
+      [0, 2, 0],
+    ];
+  const [a, b, c, d] = mapFromUv(displacement);
+  const [s, t] = displacement.offset;
+  return uvs.map(([u, v]) => [a * u + c * v + s, b * u + d * v + t, 0]);
 }

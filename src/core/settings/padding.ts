@@ -13,9 +13,14 @@ import {
   type ResolvedSettings,
 } from './resolve.ts';
 
-/** The weights of a triangle's six bends sum to at most 2/3, and those of a quad's eight to 1. */
-export const bendShare = ({ quadCount }: PreparedMesh, { smoothing }: ResolvedSettings): number =>
-  (smoothing?.strength ?? 0) * (quadCount > 0 ? 1 : 2 / 3);
+/** Adaptive density coarsens a piece only this many radii beyond the view, since its relief casts shadows that far. */
+export const SHADOW_REACH = 5;
+
+/** The weights of a triangle's six bends sum to at most 2/3, and those of a quad's eight to 1. A cage only shrinks. */
+export const bendShare = (
+  { quadCount, subdivision }: PreparedMesh,
+  { smoothing }: ResolvedSettings,
+): number => (subdivision ? 0 : (smoothing?.strength ?? 0) * (quadCount > 0 ? 1 : 2 / 3));
 
 const hairReach = ({ isolines }: ResolvedSettings): number =>
   isolines
@@ -28,7 +33,7 @@ function mapOffsets({ map, midLevel, scale, vectors }: ResolvedDisplacement): nu
 }
 
 /** The least and the greatest offset, before the displacement's own mask. */
-function offsetRange(displacement?: ResolvedDisplacement): number[] {
+export function offsetRange(displacement?: ResolvedDisplacement): number[] {
   const ordered = (offsets: number[]): number[] => [Math.min(...offsets), Math.max(...offsets)];
   if (!displacement?.layers) return displacement ? ordered(mapOffsets(displacement)) : [0, 0];
   let below = [0, 0];

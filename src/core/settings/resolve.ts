@@ -11,8 +11,18 @@ import { HeightField } from '../heightfield/height-field.ts';
 import { heightRange } from '../heightfield/range.ts';
 import type { Wraps } from '../heightfield/wrap.ts';
 import type { PatchCounts, UvBounds } from '../mesh/validate.ts';
-import type { Displacement, HeightMap, HookProgram, Isolines, Settings, Smoothing, Stamp } from '../types.ts';
-import { densityModes, insideFactors, resolveDensity } from './density-modes.ts';
+import { subdivides } from '../subdivision/scheme.ts';
+import type {
+  Density,
+  Displacement,
+  HeightMap,
+  HookProgram,
+  Isolines,
+  Settings,
+  Smoothing,
+  Stamp,
+} from '../types.ts';
+import { densityModes, insideFactors, resolveDensity, ruleOf } from './density-modes.ts';
 import { resolveGroups, type ResolvedGroup } from './groups.ts';
 import { resolveLayers, type Blending } from './layers.ts';
 import { isTileSet, withMaps } from './maps.ts';
@@ -29,7 +39,7 @@ export type ResolvedDisplacement = ResolvedMap & { layers?: ResolvedLayer[] };
 export interface ResolvedSettings extends Required<
   Omit<Settings, 'smoothing' | 'displacement' | 'groups' | 'hooks' | 'stamp' | 'poke' | 'isolines'>
 > {
-  smoothing?: Smoothing;
+  smoothing?: Required<Smoothing>;
   displacement?: ResolvedDisplacement;
   /** Present where groups differ. Each then has its own displacement, or none. */
   groups?: ResolvedGroup<ResolvedDisplacement>[];
@@ -148,6 +158,26 @@ function resolveHooks({
 export const hookReach = ({ hooks }: ResolvedSettings): number =>
   hooks?.program.displaces ? Math.abs(hooks.parameters.maxDisplacement) : 0;
 
+export function resolveSmoothing(smoothing: Smoothing): Required<Smoothing> {
+  const method = choice('smoothing.', 'method', smoothing.method);
+  const {
+    strength = 1,
+    boundary,
+    creaseAngle = numberSpecs.creaseAngle.default,
+  } = subdivides(smoothing) ? smoothing : {};
+  const resolved =
+    method === 'catmull-clark'
+      ? {
+          method,
+          strength: number('smoothing.', 'strength', strength),
+          boundary: choice('smoothing.', 'boundary', boundary),
+          creaseAngle: number('smoothing.', 'creaseAngle', creaseAngle),
+        }
+      : { method, strength: number('smoothing.', 'strength', smoothing.strength) };
+  warnOfUnknownKeys('smoothing.', smoothing, Object.keys(resolved));
+  return resolved;
+}
+
 function resolveStamp({ map, min, max, height, normals }: Stamp): Required<Stamp> {
   checkObject('stamp.map', map, '{ width, height, data } or a GPUTexture');
   if (!isTexture(map)) heightRange(map, 'stamp.map', 4);
@@ -176,6 +206,22 @@ function resolveIsolines(isolines: Isolines): Required<Isolines> {
   };
 }
 
+/** A density in units is a promise about the result, which the hardware's limit would break. */
+export const defaultMaxFactor = ({ mode }: Density): number =>
+  densityModes[mode].inUnits ? 2 ** 14 : numberSpecs.maxFactor.default;
+
+export function checkBudget(
+  { maxTriangles, poke }: Pick<ResolvedSettings, 'maxTriangles' | 'poke'>,
+  patchCount: number,
+): void {
+  if (maxTriangles >= patchCount * pokeFactor({ poke })) return;
+  refuse(
+    'maxTriangles',
+    `is ${maxTriangles}, but the mesh already has ${patchCount} triangles${poke ? ', and poking triples them' : ''}`,
+    'Raise the budget or use a coarser mesh',
+  );
+}
+
 export function resolveSettings(settings: Settings, counts: PatchCounts): ResolvedSettings {
   checkObject('settings', settings, "at least { density: { mode: 'fixed', factor: 8 } }");
   // `null`, and the `false` of `wanted && { … }`, leave a part out too.
@@ -183,11 +229,9 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
     settings[name] || undefined;
   const [smoothing, hooks] = [part('smoothing'), part('hooks')];
   const [stamp, poke, isolines] = [part('stamp'), part('poke'), part('isolines')];
-  warnOfUnknownKeys('smoothing.', smoothing, ['method', 'strength']);
   warnOfUnknownKeys('hooks.', hooks, ['program', 'parameters', 'textures']);
   warnOfUnknownKeys('stamp.', stamp, ['map', 'min', 'max', 'height', 'normals']);
   warnOfUnknownKeys('poke.', poke, ['length']);
-  const { patchCount } = counts;
   const density = resolveDensity(settings.density, counts);
   if (poke && isolines) refuse('poke', 'needs triangles, and isolines make lines', 'Leave one of them out');
   const partitioning = choice(
@@ -198,13 +242,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
   const maxTriangles = Math.floor(
     number('', 'maxTriangles', settings.maxTriangles ?? numberSpecs.maxTriangles.default),
   );
-  if (maxTriangles < patchCount * pokeFactor(settings)) {
-    refuse(
-      'maxTriangles',
-      `is ${maxTriangles}, but the mesh already has ${patchCount} triangles${poke ? ', and poking triples them' : ''}`,
-      'Raise the budget or use a coarser mesh',
-    );
-  }
+  checkBudget({ maxTriangles, poke }, counts.patchCount);
   // A hook can displace by any point of the map.
   const uvs =
     hooks?.program?.displaces && hooks.program.source.includes('heightAt') ? undefined : counts.uvBounds;
@@ -213,10 +251,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
     restDensity: flag('restDensity', settings.restDensity),
     // Fractional even would cut even a factor of 1.
     partitioning: density.mode === 'none' ? 'integer' : partitioning,
-    smoothing: smoothing && {
-      method: choice('smoothing.', 'method', smoothing.method),
-      strength: number('smoothing.', 'strength', smoothing.strength),
-    },
+    smoothing: smoothing && resolveSmoothing(smoothing),
     ...resolveGroups(
       settings,
       (given) => resolveDisplacement(given, uvs, counts.hasColors),
@@ -227,7 +262,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
     poke: poke && { length: number('poke.', 'length', poke.length) },
     isolines: isolines && resolveIsolines(isolines),
     cull: choice('', 'cull', settings.cull),
-    maxFactor: number('', 'maxFactor', settings.maxFactor ?? numberSpecs.maxFactor.default),
+    maxFactor: number('', 'maxFactor', settings.maxFactor ?? defaultMaxFactor(density)),
     maxTriangles,
   };
   checkKeys('', settings, Object.keys(resolved));
@@ -255,7 +290,7 @@ export function splits({ density, maxFactor, isolines, hooks }: ResolvedSettings
 
 /** Whether factors come from the measure of pieces, which knows where the displaced surface lies. */
 export const inPieces = (settings: ResolvedSettings): boolean =>
-  splits(settings) || settings.density.mode === 'adaptive';
+  splits(settings) || ruleOf(settings.density) === 'adaptive';
 
 /** Whether the displacement is more than a height along the normal, at the mesh's UVs. */
 export function hasGeneralDisplacement({ displacement, hooks }: ResolvedSettings): boolean {

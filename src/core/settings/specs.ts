@@ -8,6 +8,8 @@ export interface NumberSpec {
   /** What an optional setting is when left out, and where a panel starts a required one. */
   default: number;
   /** The part of the range that a slider covers. Lengths suit a model about one unit across. */
+  /** A density's field that may be left out. */
+  optional?: boolean;
   slider: { min: number; max: number; step: number };
 }
 
@@ -74,6 +76,31 @@ export const numberSpecs = {
     max: HUGE,
     slider: { min: 0.25, max: 8, step: 0.05 },
   },
+  evenness: {
+    label: 'Evenness',
+    help: 'Holds large triangles to a smaller error, since they fill more of the picture. It suits surfaces that are rough all over.',
+    default: 0,
+    min: 0,
+    max: 1,
+    slider: { min: 0, max: 1, step: 0.05 },
+    optional: true,
+  },
+  edgeLength: {
+    label: 'Longest edge',
+    help: "No edge is longer than this, in the mesh's own units.",
+    default: 0.05,
+    min: 1e-9,
+    max: HUGE,
+    slider: { min: 0.005, max: 0.5, step: 0.005 },
+  },
+  error: {
+    label: 'Tolerance',
+    help: "How far the triangles may lie from the true surface, in the mesh's own units.",
+    default: 0.005,
+    min: 1e-9,
+    max: HUGE,
+    slider: { min: 0.0005, max: 0.05, step: 0.0005 },
+  },
   innerRadius: {
     label: 'Inner radius',
     help: 'Within this distance of the centre, measured in XZ, patches get the whole factor.',
@@ -93,6 +120,14 @@ export const numberSpecs = {
     min: 0,
     max: 1,
     slider: { min: 0, max: 1, step: 0.01 },
+  },
+  creaseAngle: {
+    label: 'Crease angle',
+    help: 'Subdivision keeps the edges sharp that fold by more than this.',
+    default: Math.PI,
+    min: 0,
+    max: Math.PI,
+    slider: { min: 0, max: Math.PI, step: Math.PI / 180 },
   },
   scale: {
     label: 'Height',
@@ -200,9 +235,15 @@ export const choiceSpecs = {
   }),
   method: choice({
     label: 'Smoothing method',
-    help: 'Phong bends a patch as a quadratic; PN as a cubic, which can follow an S-curve.',
-    options: { phong: 'Phong', pn: 'PN triangles' },
+    help: 'Phong bends a patch as a quadratic; PN as a cubic, which can follow an S-curve. Catmull-Clark subdivides the mesh as a modelling program does.',
+    options: { phong: 'Phong', pn: 'PN triangles', 'catmull-clark': 'Catmull-Clark' },
     default: 'phong',
+  }),
+  boundary: choice({
+    label: 'Open corners',
+    help: 'Whether subdivision rounds off the corners of an open mesh, or keeps them.',
+    options: { smooth: 'Rounded', corners: 'Kept' },
+    default: 'smooth',
   }),
   wrap: choice({
     label: 'Wrap',

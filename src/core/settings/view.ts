@@ -158,10 +158,18 @@ export function moveView(
   for (let k = 0; k < 16; k++) focusFromObject[k] = world[k];
   for (let axis = 0; axis < 3; axis++) focusFromObject[12 + axis] -= focus[axis];
   into.worldFromObject = world;
+  const { inUnits } = densityModes[density.mode];
+  if (inUnits) {
+    // As an orthographic camera in object space would see it, with pixels of that length.
+    for (let k = 0; k < 16; k++) focusFromObject[k] = identity[k];
+    into.orthographic = true;
+    into.edgeScale = 1 / inUnits.length(density);
+  } else if (camera) {
+    into.orthographic = camera.orthographic;
+    into.edgeScale = edgeScaleOf(density, camera);
+  }
   if (!camera) return;
   into.cameraPosition = camera.position;
-  into.orthographic = camera.orthographic;
-  into.edgeScale = edgeScaleOf(density, camera);
   if (cull === 'none' || shared) return void planes.fill(0);
   writeSidePlanes(planes, camera, world);
   for (let at = 0; at < 16; at += 4) {

@@ -1,11 +1,12 @@
 import { deviceOf } from '../../babylon/compat/engine.ts';
 import { adapterName, SOFTWARE_NOTICE } from '../../bench/adapter.ts';
 import { isSoftware } from '../../core/gpu/software.ts';
-import type { EditorDocument } from '../state/document.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
 import type { Editor } from '../editor.ts';
-import { modeNames, modes } from '../state/modes.ts';
-import { hasTimestamps, measureCosts } from './costs.ts';
+import { modeNames, modes } from '../../io/project/modes.ts';
+import { hasTimestamps, measureCosts, warmUp } from './costs.ts';
 import { imageDifference, shapeDifference } from './difference.ts';
+import { describeMatch, matchTriangles, withError } from './equal-triangles.ts';
 import { coverage, measureErrors, type Frame } from './errors.ts';
 import { withReference, type Surface } from './reference.ts';
 import type { Results } from './results.ts';
@@ -72,6 +73,7 @@ export async function compareAll(editor: Editor, { surface, signal, onProgress }
 
     const addRow = async (label: string, technique: Technique): Promise<void> => {
       const frame = await renderer.capture(technique);
+      if (results.rows.length === 0) await warmUp(renderer, technique);
       results.rows.push({
         label,
         ...(await measureCosts(renderer, technique)),
@@ -84,8 +86,16 @@ export async function compareAll(editor: Editor, { surface, signal, onProgress }
       });
       onProgress(results);
     };
-    for (const mode of modeNames)
-      await renderer.withTechnique(settings, mode, (technique) => addRow(modes[mode].label, technique));
+    for (const mode of modeNames) {
+      let document = settings;
+      if (mode === 'adaptive') {
+        const { triangles } = results.rows[modeNames.indexOf('edge')];
+        const match = await matchTriangles(renderer, settings, triangles);
+        document = withError(settings, match.errorPixels);
+        results.adaptive = describeMatch(match);
+      }
+      await renderer.withTechnique(document, mode, (technique) => addRow(modes[mode].label, technique));
+    }
     // Built anew and last, so that anything which drifted during the run shows as an error in this row.
     await withReference(renderer, settings, surface, (technique) => addRow('Reference', technique));
   } finally {

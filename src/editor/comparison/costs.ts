@@ -23,6 +23,8 @@ export const statisticsOf = ({ meshes }: Technique): Stats[] => shownStatistics(
 const total = (technique: Technique, figure: (statistics: Stats) => number): number =>
   statisticsOf(technique).reduce((sum, statistics) => sum + figure(statistics), 0);
 
+export const trianglesOf = ({ counts }: Technique): number => (counts.triangles ?? 0) + counts.lines;
+
 /** Parallax and displacement each upload the maps that they read, once for all meshes. */
 function mapBytes({ meshes }: Technique): number {
   const maps = meshes.flatMap((mesh) => {
@@ -76,6 +78,8 @@ async function timeDrawing(renderer: TechniqueRenderer, technique: Technique): P
     return time;
   };
 
+  // The first frame on the canvas builds its pipelines.
+  await renderer.draw(technique, 1);
   const wasTiming = engine.enableGPUTimingMeasurements;
   engine.enableGPUTimingMeasurements = true;
   try {
@@ -87,13 +91,17 @@ async function timeDrawing(renderer: TechniqueRenderer, technique: Technique): P
   }
 }
 
+/** A timing that is thrown away, so that the first technique meets a GPU as busy, and code as well optimized, as the others do. */
+export async function warmUp(renderer: TechniqueRenderer, technique: Technique): Promise<void> {
+  if (hasTimestamps(renderer)) await timeDrawing(renderer, technique);
+}
+
 /** The technique must have been captured, so that its buffers have their size and its shaders are compiled. */
 export async function measureCosts(renderer: TechniqueRenderer, technique: Technique): Promise<Costs> {
-  const { triangles = 0, lines } = technique.counts;
   // Each mesh counts the pattern's tables, but they share one copy.
   const recounted = (technique.meshes.length - 1) * patternTables().byteLength;
   return {
-    triangles: triangles + lines,
+    triangles: trianglesOf(technique),
     megabytes: (total(technique, ({ memory }) => memory.bufferBytes) - recounted + mapBytes(technique)) / 1e6,
     ...(hasTimestamps(renderer) && {
       drawMilliseconds: await timeDrawing(renderer, technique),

@@ -8,6 +8,14 @@ export interface Frame {
   depth: Float32Array;
 }
 
+/** Two failed captures would be equal, and score no error. The sky is never black, so a black frame is one. */
+export function checkFrame(frame: Frame): Frame {
+  if (frame.color.some((value, at) => value > 0 && at % 4 < 3)) return frame;
+  throw new Error(
+    'The picture came back black, so its error cannot be measured. Check the light, and compare again.',
+  );
+}
+
 export interface Errors {
   /** Pixels that the scene covers in just one of the two shots. */
   silhouettePixels: number;

@@ -1,25 +1,36 @@
 import { Constants } from '@babylonjs/core/Engines/constants.js';
+import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import { DepthRenderer } from '@babylonjs/core/Rendering/depthRenderer.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import { deviceOf } from '../../babylon/compat/engine.ts';
-import type { EditorDocument } from '../state/document.ts';
-import type { ModeName } from '../state/modes.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
+import type { ModeName } from '../../io/project/modes.ts';
 import type { SpareSide } from '../scene/side.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 import type { Viewport } from '../scene/viewport.ts';
-import type { Frame } from './errors.ts';
+import { checkFrame, type Frame } from './errors.ts';
 
 const POLL_MILLISECONDS = 2;
 
 /** A technique, ready to be rendered in the viewport. */
 export type Technique = SpareSide;
 
+/** A render target's rows run from the bottom. */
+function flipped<Pixels extends Float32Array | Uint8ClampedArray>(pixels: Pixels, height: number): Pixels {
+  const [rows, step] = [pixels.slice() as Pixels, pixels.length / height];
+  for (let y = 0; y < height; y++)
+    rows.set(pixels.subarray(y * step, (y + 1) * step), (height - 1 - y) * step);
+  return rows;
+}
+
 /** Renders techniques in the editor's own scene, with the camera and the animations held still. */
 export class TechniqueRenderer {
   readonly engine: WebGPUEngine;
   private readonly scene: Scene;
   private readonly depth: DepthRenderer;
+  /** Some browsers read a WebGPU canvas back as black. */
+  private readonly color: RenderTargetTexture;
 
   constructor(
     private readonly viewport: Viewport,
@@ -31,6 +42,10 @@ export class TechniqueRenderer {
     const [type, sampling] = [Constants.TEXTURETYPE_FLOAT, Constants.TEXTURE_NEAREST_SAMPLINGMODE];
     this.depth = new DepthRenderer(scene, type, scene.activeCamera, false, sampling, true);
     this.depth.forceDepthWriteTransparentMeshes = true;
+    const samples = this.engine.currentSampleCount;
+    this.color = new RenderTargetTexture('Comparison', this.depth.getDepthMap().getSize(), scene, {
+      samples,
+    });
   }
 
   /** Each technique gets new meshes, since buffers that had grown for another would count as its memory. */
@@ -62,23 +77,34 @@ export class TechniqueRenderer {
   }
 
   async capture(technique: Technique): Promise<Frame> {
-    const { engine, scene } = this;
+    const { engine, scene, color } = this;
+    const camera = scene.activeCamera!;
     const depthMap = this.depth.getDepthMap();
     const { width, height } = depthMap.getSize();
     depthMap.renderList = [...technique.shown];
     await this.generate(technique);
     while (!technique.whileShown(() => scene.isReady() && depthMap.isReadyForRendering())) await this.idle();
 
-    const copy = new OffscreenCanvas(width, height).getContext('2d', { alpha: false })!;
-    technique.whileShown(() => {
-      this.frame(1, () => depthMap.render());
-      copy.drawImage(engine.getRenderingCanvas()!, 0, 0);
+    const { outputRenderTarget } = camera;
+    camera.outputRenderTarget = color;
+    try {
+      technique.whileShown(() =>
+        this.frame(1, () => {
+          engine.restoreDefaultFramebuffer();
+          depthMap.render();
+        }),
+      );
+    } finally {
+      camera.outputRenderTarget = outputRenderTarget;
+    }
+    const [colors, depths] = await Promise.all([color.readPixels(), depthMap.readPixels()]);
+    if (!colors || !depths) throw new Error('The picture could not be read from the GPU. Compare again.');
+    return checkFrame({
+      width,
+      height,
+      color: flipped(new Uint8ClampedArray(colors.buffer, colors.byteOffset, 4 * width * height), height),
+      depth: flipped((depths as Float32Array).subarray(0, width * height), height),
     });
-    const upsideDown = (await depthMap.readPixels()) as Float32Array;
-    const depth = new Float32Array(width * height);
-    for (let y = 0; y < height; y++)
-      depth.set(upsideDown.subarray(y * width, (y + 1) * width), (height - 1 - y) * width);
-    return { width, height, color: copy.getImageData(0, 0, width, height).data, depth };
   }
 
   /** Waits for the GPU and lets the page respond. It throws once the comparison is cancelled. */
@@ -91,6 +117,7 @@ export class TechniqueRenderer {
   dispose(): void {
     const { scene } = this;
     this.depth.dispose();
+    this.color.dispose();
     // A step of no length, or animations would leap over the time that has passed.
     const { animationTimeScale } = scene;
     scene.animationTimeScale = 0;

@@ -22,6 +22,8 @@ export interface Results {
   timingNotice?: string;
   /** The reference in words. */
   reference: string;
+  /** How adaptive density was set, in words, once its row is measured. */
+  adaptive?: string;
   width: number;
   height: number;
   coveredPixels: number;
@@ -75,6 +77,7 @@ export function resultsCsv(results: Results): string {
     'Height (pixels)': results.height,
     'Covered (pixels)': results.coveredPixels,
     Reference: results.reference,
+    Adaptive: results.adaptive,
     Adapter: results.adapter,
     Note: results.timingNotice,
   };

@@ -32,17 +32,18 @@ function drawTable(drawing: Drawing, top: number, rows: Row[], selected: Row): v
 
 /** Everything in the dialog, as one picture to save. */
 export function drawSheet(results: Results, selected: Row): HTMLCanvasElement {
-  const { rows, reference, timingNotice = '' } = results;
+  const { rows, reference, adaptive = '', timingNotice = '' } = results;
   const differences = drawDifferences(results, selected);
   const differencesHeight = Math.round((VIEW_WIDTH * differences.height) / differences.width);
-  const tableTop = 3.5 * LINE;
+  const tableTop = 4.4 * LINE;
   const differencesTop = tableTop + Math.max((rows.length + 2.5) * LINE, CHART.height);
   const drawing = new Drawing(VIEW_WIDTH + 2 * MARGIN, differencesTop + differencesHeight + 2 * MARGIN);
   drawing.context.translate(MARGIN, MARGIN);
 
   drawing.text(describeView(results), 0, LINE / 2, { size: 15, bold: true, maxWidth: VIEW_WIDTH });
   drawing.text(`Reference: ${reference}`, 0, 1.5 * LINE, { color: colors.faint, maxWidth: VIEW_WIDTH });
-  drawing.text(timingNotice, 0, 2.4 * LINE, { color: colors.notice });
+  drawing.text(adaptive, 0, 2.4 * LINE, { color: colors.faint });
+  drawing.text(timingNotice, 0, 3.3 * LINE, { color: colors.notice });
   drawTable(drawing, tableTop, rows, selected);
   const chart = drawChart(rows, selected);
   drawing.context.drawImage(chart, VIEW_WIDTH - CHART.width, tableTop, CHART.width, CHART.height);

@@ -1,33 +1,58 @@
-import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { proxy } from 'comlink';
+import { spaces } from '../../io/spaces.ts';
 import type { OnStep } from '../../io/write/write-model.ts';
 import type { ModelCheck } from '../../model/check.ts';
+import { spaceFromModel } from '../../model/units.ts';
 import type { Editor } from '../editor.ts';
-import { modes } from '../state/modes.ts';
+import { modes } from '../../io/project/modes.ts';
 import { inExportWorker } from '../workers.ts';
 import { capture, transferred, type Capture } from './capture.ts';
+import type { ExportChoices } from './choices.ts';
 import { captureForApp } from './for-app.ts';
-import type { ExportChoices } from './worker.ts';
 
 export interface CheckResult {
   checked: ModelCheck;
-  /** The edges are in the file's space. */
+  /** The faults are in the space of the file that would be written. */
   fileFromWorld: Matrix;
+  /** In millimetres. */
+  minWall: number;
+  warnings: string[];
 }
 
 function captureShown(
-  { status, sync }: Editor,
-  { format, forApp }: ExportChoices,
+  { status, store, sync }: Editor,
+  choices: ExportChoices,
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<Capture> {
   return status.runExclusive(async () => {
     if (!sync.content) throw new Error('There is no model yet.');
-    return forApp ? captureForApp(sync.content) : capture(sync.content, format, onStep, signal);
+    if (choices.forApp) return captureForApp(sync.content);
+    const { maxTriangles = store.document!.maxTriangles } = choices;
+    return capture(sync.content, { ...choices, maxTriangles }, onStep, signal);
   });
 }
 
-/** Writes the surface on screen as a file. It rejects when `signal` fires. */
+function detailWarnings(
+  { sync }: Editor,
+  { detail, forApp }: ExportChoices,
+  { coarsened }: Capture,
+): string[] {
+  const hooks = sync.content?.hooks;
+  return [
+    coarsened &&
+      (detail === 'screen'
+        ? 'This GPU cannot hold the whole surface at the density on screen, so the file is coarser.'
+        : 'The budget, or the GPU’s memory, is too small for this detail, so the file is coarser.'),
+    detail !== 'screen' &&
+      !forApp &&
+      hooks?.usesCamera &&
+      'The hooks read the camera, so the file depends on the view.',
+  ].filter((warning) => typeof warning === 'string');
+}
+
+/** Writes the surface as a file. It rejects when `signal` fires. */
 export async function exportSurface(
   editor: Editor,
   choices: ExportChoices,
@@ -38,17 +63,18 @@ export async function exportSurface(
   const captured = await captureShown(editor, choices, onStep, signal);
   const { mode, example } = editor.store.document!;
   const stem = example ?? captured.model.name.replace(/\.\w+$/, '');
-  const { file, triangles } = await inExportWorker(
-    (worker) => worker.write(transferred(captured.model), choices, proxy(onStep)),
-    signal,
-  );
+  const {
+    file,
+    triangles,
+    warnings: ofBake,
+  } = await inExportWorker((worker) => worker.write(transferred(captured), choices, proxy(onStep)), signal);
 
   const missed = simplification && 'triangles' in simplification && triangles > simplification.triangles;
   const warnings = [
-    captured.coarsened &&
-      'This GPU cannot hold the whole surface at the density on screen, so the file is coarser.',
+    ...ofBake,
+    ...detailWarnings(editor, choices, captured),
     captured.omitted.length > 0 &&
-      `The file holds ${forApp ? 'the model' : 'the surface as it is on screen'}, without ${new Intl.ListFormat('en').format(captured.omitted)}.`,
+      `The file holds ${forApp ? 'the model' : 'the surface in its present pose'}, without ${new Intl.ListFormat('en').format(captured.omitted)}.`,
     missed &&
       `Simplifying stopped at ${triangles.toLocaleString('en')} triangles, to keep seams and borders whole.`,
     modes[mode].parallax &&
@@ -61,17 +87,19 @@ export async function exportSurface(
   };
 }
 
-/** Finds the open and non-manifold edges that such a file would have. */
+/** Finds the faults that such a file would have. */
 export async function checkSurface(
   editor: Editor,
   choices: ExportChoices,
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<CheckResult> {
-  const { model, fileFromWorld } = await captureShown(editor, choices, onStep, signal);
-  const checked = await inExportWorker(
-    (worker) => worker.check(transferred(model), choices, proxy(onStep)),
+  const captured = await captureShown(editor, choices, onStep, signal);
+  const writtenFromFile = Matrix.FromArray(spaceFromModel(spaces[choices.format], captured.model));
+  const fileFromWorld = editor.sync.content!.fileFromWorld.multiply(writtenFromFile);
+  const { warnings, ...found } = await inExportWorker(
+    (worker) => worker.check(transferred(captured), choices, proxy(onStep)),
     signal,
   );
-  return { checked, fileFromWorld };
+  return { ...found, fileFromWorld, warnings: [...warnings, ...detailWarnings(editor, choices, captured)] };
 }

@@ -1,21 +1,28 @@
 import { Material } from '@babylonjs/core/Materials/material.js';
-import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { transfer } from 'comlink';
 import { TessellatedMesh } from '../../babylon/index.ts';
-import { multiply } from '../../core/vector.ts';
+import { cageDataOf } from '../../core/subdivision/polygons.ts';
+import { subdivides } from '../../core/subdivision/scheme.ts';
+import type { MeshData, View } from '../../core/types.ts';
+import type { BakeSettings } from '../../io/bake/settings.ts';
 import { formats, type Format } from '../../io/write/formats.ts';
 import type { OnStep } from '../../io/write/write-model.ts';
 import type { Model, ModelMesh } from '../../model/model.ts';
 import { axesOf } from '../../model/transform.ts';
 import type { SceneContent } from '../scene/content.ts';
+import { fileFromObjectOf } from '../scene/file-space.ts';
+import { shadingOf } from '../scene/maps/mapping-plugin.ts';
 import { hasCopies } from '../scene/maps/measures.ts';
+import { bakeSettingsOf, inputOf, needsScene } from './bake-inputs.ts';
+import type { ExportChoices } from './choices.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
-import { readUnculled, settle } from './surfaces.ts';
+import { readUnculled, readWithoutCamera, settle } from './surfaces.ts';
 
 export interface Capture {
   model: Model;
-  fileFromWorld: Matrix;
-  /** The device could not hold the whole surface at the density on screen. */
+  /** For each mesh, if the model is still to be tessellated. */
+  bake?: { settings: BakeSettings[]; objectViews: View[] };
+  /** The device or the budget could not hold the whole surface at its density. */
   coarsened: boolean;
   /** What the scene has that the file will lack. */
   omitted: string[];
@@ -23,7 +30,7 @@ export interface Capture {
 
 export type CapturedScene = Pick<
   SceneContent,
-  'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld'
+  'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld' | 'space'
 >;
 
 export function shownMeshes({ parts }: CapturedScene): TessellatedMesh[] {
@@ -38,6 +45,7 @@ export function normalMapsShowDisplacement(mesh: TessellatedMesh): boolean {
   const materials = materialsOf(mesh);
   return (
     mesh.sourceMesh.isVerticesDataPresent('uv') &&
+    !shadingOf.get(mesh.sourceMesh)?.maskGroups &&
     materials.every((material, group) => {
       const own = groups?.[group] ? groups[group].displacement : displacement;
       if (groups && !own) return true;
@@ -79,67 +87,111 @@ export async function addMaterials(
   }
 }
 
-/** Reads what a format holds of the surface on screen. No frame may be drawn meanwhile. */
+/** What a format holds of a surface. */
+function heldOf(mesh: TessellatedMesh, surface: MeshData, format: Format): Partial<MeshData> {
+  const { holds } = formats[format];
+  const { positions, indices, groupSizes, normals, uvs, colors, tangents, uvs2 } = surface;
+  const smooth = !mesh.settings.poke;
+  const hasUvs = mesh.sourceMesh.isVerticesDataPresent('uv');
+  return {
+    positions,
+    indices,
+    groupSizes: groupSizes ?? [indices!.length / 3],
+    ...(holds !== 'solid' && {
+      normals: smooth ? normals : undefined,
+      uvs: hasUvs ? uvs : undefined,
+      colors,
+    }),
+    ...(holds === 'materials' && {
+      tangents: smooth ? tangents : undefined,
+      uvs2: hasUvs ? uvs2 : undefined,
+    }),
+  };
+}
+
+/** A mesh's input, less what only the scene reads. The arrays are the scene's own. */
+function toBake(mesh: TessellatedMesh, format: Format): Partial<MeshData> {
+  const input = inputOf(mesh);
+  return {
+    ...(subdivides(mesh.settings.smoothing) ? cageDataOf(input) : input),
+    ...{ cage: undefined, skin: undefined, morphs: undefined, custom: undefined, customJoints: undefined },
+    ...(formats[format].holds !== 'materials' && { tangents: undefined, uvs2: undefined }),
+  };
+}
+
+/** Takes from the scene what a file needs: the surfaces, or else what they are baked from. No frame may be drawn meanwhile. */
 export async function capture(
   content: CapturedScene,
-  format: Format,
+  { format, detail, maxTriangles }: ExportChoices,
   onStep: OnStep,
   signal: AbortSignal,
 ): Promise<Capture> {
   const { holds } = formats[format];
-  const fileFromWorld = format === 'glb' ? content.gltfFromWorld : content.fileFromWorld;
   const [shown, table] = [
     shownMeshes(content).filter(({ settings }) => !settings.isolines),
     new MaterialTable(),
   ];
   if (shown.length === 0)
     throw new Error('No tessellated triangles are shown. Isolines and plain meshes are not exported.');
+  const bake: Capture['bake'] =
+    detail === 'screen' || shown.some(needsScene) ? undefined : { settings: [], objectViews: [] };
+  const indexCount = shown.reduce((sum, mesh) => sum + inputOf(mesh).indices!.length, 0);
   const meshes: ModelMesh[] = [];
   let coarsened = false;
 
   for (const mesh of shown) {
     onStep('Reading the surface', shown.length > 1 ? meshes.length / shown.length : undefined);
-    await settle(mesh, signal);
     const trueNormals =
       holds === 'attributes' || (holds === 'materials' && !normalMapsShowDisplacement(mesh));
-    const read = await readUnculled(mesh, { trueNormals, signal });
-    coarsened ||= read.coarsened;
-
-    const { positions, indices, groupSizes, normals, uvs, colors, tangents, uvs2 } = read.surface;
-    const smooth = !mesh.settings.poke;
-    const hasUvs = mesh.sourceMesh.isVerticesDataPresent('uv');
-    const fileFromObject = multiply(fileFromWorld.m, mesh.computeWorldMatrix(true).m);
-    const captured: ModelMesh = {
+    const fileFromObject = fileFromObjectOf(mesh, content);
+    const settings =
+      detail === 'screen' ? undefined : await bakeSettingsOf(mesh, { detail, trueNormals, fileFromObject });
+    let data: Partial<MeshData>;
+    if (bake) {
+      data = toBake(mesh, format);
+      bake.settings.push({ ...settings, maxTriangles });
+      bake.objectViews.push({ world: Array.from(mesh.computeWorldMatrix(true).m) });
+    } else {
+      await settle(mesh, signal);
+      const input = inputOf(mesh);
+      const budget = maxTriangles && Math.ceil((maxTriangles * input.indices!.length) / indexCount);
+      const read = await (settings
+        ? readWithoutCamera(mesh, input, { ...settings, maxTriangles: budget }, { trueNormals, signal })
+        : readUnculled(mesh, { trueNormals, signal }));
+      coarsened ||= read.coarsened;
+      data = heldOf(mesh, read.surface, format);
+    }
+    const captured = {
+      ...data,
       name: mesh.sourceMesh.name,
       fileFromObject,
+      maskGroups: content.parts.find((part) => part.mesh === mesh.sourceMesh)?.maskGroups,
       frontFace: frontFaceOf(mesh),
-      positions,
-      indices,
-      groupSizes: groupSizes ?? [indices.length / 3],
       materials: [],
-      ...(holds !== 'solid' && {
-        normals: smooth ? normals : undefined,
-        uvs: hasUvs ? uvs : undefined,
-        colors,
-      }),
-      ...(holds === 'materials' && {
-        tangents: smooth ? tangents : undefined,
-        uvs2: hasUvs ? uvs2 : undefined,
-      }),
-    };
+    } as ModelMesh;
     const scale = Math.cbrt(Math.abs(axesOf(fileFromObject).determinant));
     if (holds === 'materials') await addMaterials(table, mesh, captured, { trueNormals, scale });
     meshes.push(captured);
   }
-  const model = { name: content.title, meshes, materials: table.materials, images: table.textures.images };
-  return { model, fileFromWorld, coarsened, omitted: [...motionOf(content, shown), ...table.omitted] };
+  // An example or a terrain has Z up, and no unit.
+  const { up = 'z', unit } = content.space ?? {};
+  const model = {
+    name: content.title,
+    up,
+    unit,
+    meshes,
+    materials: table.materials,
+    images: table.textures.images,
+  };
+  return { model, bake, coarsened, omitted: [...motionOf(content, shown), ...table.omitted] };
 }
 
-/** Has the model's arrays move to a worker instead of being copied. They are empty afterwards. */
-export function transferred(model: Model): Model {
+/** Has the arrays that were read for it move to a worker instead of being copied. They are empty afterwards. */
+export function transferred(captured: Capture): Capture {
+  const { model, bake } = captured;
   const images = model.images.flatMap<object>((image) =>
     'channels' in image ? image.channels.flatMap((channel) => channel?.image ?? []) : image,
   );
-  const arrays = [...model.meshes, ...images].flatMap(Object.values).filter(ArrayBuffer.isView);
-  return transfer(model, [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
+  const arrays = [...(bake ? [] : model.meshes), ...images].flatMap(Object.values).filter(ArrayBuffer.isView);
+  return transfer(captured, [...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
 }

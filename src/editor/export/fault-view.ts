@@ -5,8 +5,11 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import type { CheckResult } from './actions.ts';
 
 export const faultKinds = [
-  { key: 'open', label: 'open', color: '#ff3b47' },
-  { key: 'nonManifold', label: 'non-manifold', color: '#ffd21f' },
+  { key: 'open', label: 'open edge', color: '#ff3b47' },
+  { key: 'nonManifold', label: 'non-manifold edge', color: '#ffd21f' },
+  { key: 'selfIntersections', label: 'self-intersection', color: '#ff4df0' },
+  { key: 'thinWalls', label: 'thin wall', color: '#27e0ff' },
+  { key: 'insideOut', label: 'inside-out face', color: '#ff9124' },
 ] as const;
 
 /** Draws a check's edges through the model. The caller disposes of the meshes. */
@@ -14,7 +17,7 @@ export function drawFaults(scene: Scene, { checked, fileFromWorld }: CheckResult
   return faultKinds
     .filter(({ key }) => checked[key].length > 0)
     .map(({ key, label, color }) => {
-      const lines = new LinesMesh(`Check: ${label} edges`, scene);
+      const lines = new LinesMesh(`Check: ${label}s`, scene);
       lines.setVerticesData('position', checked[key]);
       lines.setIndices(new Uint32Array(checked[key].length / 3).map((_, i) => i));
       lines.freezeWorldMatrix(Matrix.Invert(fileFromWorld));

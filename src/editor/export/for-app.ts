@@ -1,22 +1,19 @@
 /** The model without its displacement, with what `TessellatedMesh.restore` needs to bring that back. */
-import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
-import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import type { Node } from '@babylonjs/core/node.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import { idOf, save, SAVED_KEY, type Saved } from '../../babylon/mesh/saving.ts';
 import { meshDataOf } from '../../babylon/mesh/source-data.ts';
 import { Source } from '../../babylon/mesh/source.ts';
 import { TextureMap } from '../../core/gpu/textures/texture-map.ts';
 import { mapsIn } from '../../core/settings/maps.ts';
-import type { Settings } from '../../core/types.ts';
-import { identity, multiply } from '../../core/vector.ts';
+import { subdivides } from '../../core/subdivision/scheme.ts';
+import type { MeshData, Settings } from '../../core/types.ts';
+import { withTrueNormals } from '../../io/project/export-settings.ts';
 import type { ModelMesh } from '../../model/model.ts';
 import { applyTransform, isSheared, reverseWinding } from '../../model/transform.ts';
+import { gltfFromObjectOf } from '../scene/file-space.ts';
 import { addMaterials, frontFaceOf, motionOf, normalMapsShowDisplacement, shownMeshes } from './capture.ts';
 import type { Capture, CapturedScene } from './capture.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
-import { withTrueNormals } from './surfaces.ts';
 
 /** Its maps still hold their floats, which the worker packs. */
 async function savedOf(mesh: TessellatedMesh, sizes: number[], trueNormals: boolean): Promise<Saved> {
@@ -29,23 +26,17 @@ async function savedOf(mesh: TessellatedMesh, sizes: number[], trueNormals: bool
     data: map.data,
   }));
   const settings = saved.settings as unknown as Settings;
+  if (!subdivides(settings.smoothing)) saved.faceSizes = saved.creases = undefined;
   if (trueNormals) Object.assign(settings, withTrueNormals(settings));
   // glTF has no empty primitives.
   settings.groups &&= settings.groups.filter((_, group) => sizes[group] > 0);
   return { ...saved, sharesVertices: true, world: Array.from(mesh.sourceMesh.computeWorldMatrix(true).m) };
 }
 
-/** The way through the editor's world adds rounding errors, so an opened model's own nodes are used if they agree with it. */
-function nodeMatrixOf(mesh: Mesh, { gltfFromWorld }: CapturedScene): number[] {
-  const throughWorld = multiply(gltfFromWorld.m, mesh.computeWorldMatrix(true).m);
-  let own = identity;
-  // The last two are the model's root, and the node with which the editor places it.
-  for (let node: Node = mesh; node instanceof TransformNode && node.parent?.parent; node = node.parent) {
-    const turn = node.rotationQuaternion ?? node.rotation.toQuaternion();
-    own = multiply(Matrix.Compose(node.scaling, turn, node.position).m, own);
-  }
-  const tolerance = 1e-5 * Math.max(...[...throughWorld, ...gltfFromWorld.m].map(Math.abs));
-  return throughWorld.every((value, at) => Math.abs(value - own[at]) < tolerance) ? [...own] : throughWorld;
+/** A refined mesh is subdivided from what it was before. */
+function exportedData({ sourceMesh, settings }: TessellatedMesh): MeshData {
+  const { cage } = Source.of(sourceMesh)!.drawing.geometry.data;
+  return cage && subdivides(settings.smoothing) ? cage : meshDataOf(sourceMesh);
 }
 
 /** Each mesh keeps its own space and the order of its vertices, on which its tessellation depends. */
@@ -55,12 +46,12 @@ export async function captureForApp(content: CapturedScene): Promise<Capture> {
   const meshes: ModelMesh[] = [];
   for (const mesh of shown) {
     const source = mesh.sourceMesh;
-    const { positions, indices, groupSizes, normals, uvs, colors, tangents, uvs2 } = meshDataOf(source);
+    const { positions, indices, groupSizes, normals, uvs, colors, tangents, uvs2 } = exportedData(mesh);
     let captured: ModelMesh = {
       ...{ name: source.name, positions, normals, uvs, colors, tangents, uvs2, materials: [] },
-      indices: indices as Uint32Array,
+      indices: Uint32Array.from(indices!),
       groupSizes: groupSizes!,
-      fileFromObject: nodeMatrixOf(source, content),
+      fileFromObject: gltfFromObjectOf(source, content),
     };
     if (frontFaceOf(mesh) === 'cw') reverseWinding(captured.indices);
     const trueNormals = !normalMapsShowDisplacement(mesh);
@@ -82,7 +73,6 @@ export async function captureForApp(content: CapturedScene): Promise<Capture> {
   }
   return {
     model: { name: content.title, meshes, materials: table.materials, images: table.textures.images },
-    fileFromWorld: content.gltfFromWorld,
     coarsened: false,
     omitted: [...motionOf(content, shown), ...table.omitted],
   };

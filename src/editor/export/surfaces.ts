@@ -1,5 +1,9 @@
 import type { TessellatedMesh } from '../../babylon/index.ts';
-import type { Displacement, Result, Settings, Stats } from '../../core/types.ts';
+import type { MeshData, Result, Settings, Stats } from '../../core/types.ts';
+import { boundsOf } from '../../core/mesh/weld.ts';
+import { length, subtract } from '../../core/vector.ts';
+import { settingsFor, type BakeSettings } from '../../io/bake/settings.ts';
+import { withTrueNormals } from '../../io/project/export-settings.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 
 const POLL_MILLISECONDS = 4;
@@ -7,6 +11,8 @@ const POLL_MILLISECONDS = 4;
 const NO_BUDGET = 2 ** 30;
 /** Budgets this close together give the same factors. */
 const CLOSE_ENOUGH = 1.01;
+/** Nothing says how fine a hook's or a trail's detail is, so edges are this share of the mesh's diagonal. */
+const HOOK_EDGE = 1 / 400;
 
 /** Tessellates until the surface and its statistics are final. */
 export async function settle(mesh: TessellatedMesh, signal: AbortSignal): Promise<void> {
@@ -41,16 +47,6 @@ async function matchingBudget(
   return high;
 }
 
-/** The changes after which normals are those of the displaced surface. */
-export function withTrueNormals({ displacement, groups }: Settings): Partial<Settings> {
-  const changed = (given?: Displacement): Displacement | undefined =>
-    given && { ...given, normals: 'displaced' };
-  return {
-    displacement: changed(displacement),
-    groups: groups?.map((group) => group && { displacement: changed(group.displacement) }),
-  };
-}
-
 /**
  * Tessellates a settled mesh as it is on screen, but with nothing culled, in runs that leave the mesh alone.
  * `coarsened` says that the device could not hold all of it at that density.
@@ -71,4 +67,35 @@ export async function readUnculled(
   const surface = await mesh.runWith({ ...changes, maxTriangles: maxTriangles ?? NO_BUDGET }).read();
   signal.throwIfAborted();
   return { surface, coarsened: maxTriangles === undefined };
+}
+
+/** A run in the scene with a bake's density. `coarsened` says that the budget was too small for that. */
+export async function readWithoutCamera(
+  mesh: TessellatedMesh,
+  input: MeshData,
+  given: BakeSettings,
+  { trueNormals, signal }: { trueNormals: boolean; signal: AbortSignal },
+): Promise<{ surface: Result; coarsened: boolean }> {
+  const { hooks, stamp } = mesh.settings;
+  const { min, max } = boundsOf(input.positions, input.indices as Uint32Array);
+  const density =
+    given.density ??
+    (hooks?.program.displaces || stamp
+      ? { mode: 'length', length: HOOK_EDGE * length(subtract(max, min)) }
+      : settingsFor(input, given, 1).density);
+  const run = mesh.runWith({
+    ...(trueNormals && withTrueNormals(mesh.settings)),
+    stamp: stamp && { ...stamp, normals: 'displaced' },
+    cull: 'none',
+    density,
+    partitioning: given.partitioning,
+    maxFactor: undefined,
+    restDensity: undefined,
+    maxTriangles: given.maxTriangles,
+  });
+  const { budget, split } = await run.statistics();
+  signal.throwIfAborted();
+  const surface = await run.read();
+  signal.throwIfAborted();
+  return { surface, coarsened: budget.factorScale < 1 || Boolean(split?.exhausted) };
 }

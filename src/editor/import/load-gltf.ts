@@ -6,8 +6,10 @@ import '@babylonjs/loaders/glTF/2.0/index.js';
 import { registeredGLTFExtensions } from '@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry.js';
 import { GLTFLoaderAnimationStartMode } from '@babylonjs/loaders/glTF/glTFFileLoader.js';
 import { SAVED_KEY } from '../../babylon/mesh/saving.ts';
+import { remarksOnTurning } from '../../io/read/files.ts';
 import { asGlb, IGNORED_EXTENSIONS, inspectGltf, sourcesOf } from '../../io/read/gltf-contents.ts';
 import type { GltfContents } from '../../io/read/gltf-contents.ts';
+import { spaces } from '../../io/spaces.ts';
 import { reportDracoFailures } from './draco.ts';
 import { checkTexture, type LoadedModel } from './loaded-model.ts';
 import { mergePrimitives } from './primitives.ts';
@@ -68,8 +70,9 @@ export async function loadGltf(
   try {
     if (container.getNodes().some(({ metadata }) => metadata?.gltf?.extras?.[SAVED_KEY]))
       omitted.push('its saved tessellation');
-    if (await mergePrimitives(container, tasks)) omitted.push('its points and lines');
-    return { container, used, missing, omitted };
+    const { hasOthers, turned } = await mergePrimitives(container, tasks);
+    if (hasOthers) omitted.push('its points and lines');
+    return { container, space: spaces.glb, used, missing, omitted, remarks: remarksOnTurning(turned) };
   } catch (error) {
     container.dispose();
     throw error;

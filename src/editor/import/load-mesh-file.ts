@@ -9,7 +9,7 @@ import { writeGeometry } from './mesh-geometry.ts';
 import { addMaterials } from './mtl-materials.ts';
 import type { Tasks } from './tasks.ts';
 
-/** Loads an OBJ, STL or PLY into the same shape that a glTF takes. */
+/** Loads an OBJ, STL, PLY or 3MF into the same shape that a glTF takes. */
 export async function loadMeshFile(
   scene: Scene,
   model: File,
@@ -33,6 +33,7 @@ export async function loadMeshFile(
     container.removeAllFromScene();
     return {
       container,
+      space: { unit: parsed.unit, up: parsed.up },
       uprightFromFile: Matrix.RotationX(mesh.rotation.x),
       quads: geometry.quads,
       ...report,

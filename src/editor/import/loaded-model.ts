@@ -4,11 +4,14 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { imageSize } from 'image-size';
 import { checkPixels } from '../../io/limits.ts';
 import type { ReadReport } from '../../io/read/files.ts';
+import type { Space } from '../../model/units.ts';
 
 /** What both loaders give. */
 export interface LoadedModel extends ReadReport {
   /** Not yet in the scene. Its first mesh is an empty root, whose space is glTF's; the others are triangle lists. */
   container: AssetContainer;
+  /** The file's unit and up axis. */
+  space: Space;
   /** How the file was turned to put Y up, if it was. */
   uprightFromFile?: Matrix;
   /** As in the `Geometry` of its only mesh. */

@@ -5,7 +5,10 @@ import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
+import type { SourceOptions } from '../../babylon/index.ts';
+import type { MeshData } from '../../core/types.ts';
 import { resized, type Geometry } from '../../model/geometry.ts';
+import { meshOf } from '../../model/prepare.ts';
 import { triangleList, type Instance } from '../../model/primitives.ts';
 
 /** By a material's fill mode. */
@@ -24,6 +27,15 @@ const MORPHED = [
   { kind: 'uv2', name: 'UV2s', width: 2 },
   { kind: 'color', name: 'Colors', width: 4 },
 ] as const;
+
+/** What Subdivision needs to know of a mesh that `writeGeometry` filled, and a Babylon mesh cannot hold. */
+export const cageOptions = new WeakMap<Mesh, SourceOptions>();
+
+/** Only a mesh with no other attributes is refined, and so has a cage apart. */
+function dataOf(cage: Geometry): MeshData {
+  const { positions, normals, colors, indices, groupSizes } = meshOf('', cage, []);
+  return { positions, normals, colors, indices, groupSizes };
+}
 
 function indicesOf(mesh: Mesh): Uint32Array {
   const given = mesh.isUnIndexed ? null : mesh.getIndices();
@@ -76,11 +88,14 @@ export function takeInstances(mesh: Mesh): Instance[] {
 /** Replaces a mesh's geometry, and gives each group its material. */
 export function writeGeometry(
   mesh: Mesh,
-  { attributes, indices, groupSizes }: Geometry,
+  { attributes, indices, groupSizes, ...faces }: Geometry,
   materials: Material[],
   container: AssetContainer,
 ): void {
   const { scene } = container;
+  const { polygonSizes, creases } = faces.cage ?? faces;
+  const cage = faces.cage && dataOf(faces.cage);
+  cageOptions.set(mesh, { faceSizes: polygonSizes, creases, cage });
   const morphs = mesh.morphTargetManager;
   mesh.morphTargetManager = null;
   const geometry = new BabylonGeometry(BabylonGeometry.RandomId(), scene);

@@ -38,8 +38,11 @@ function empty(mesh: Mesh, container: AssetContainer): void {
   else mesh.geometry?.releaseForMesh(mesh, true);
 }
 
-/** Makes each node one indexed triangle list with normals. Returns whether points or lines were left out. */
-export async function mergePrimitives(container: AssetContainer, tasks: Tasks): Promise<boolean> {
+/** Makes each node one indexed triangle list with normals. Says whether points or lines were left out, and how many triangles were turned. */
+export async function mergePrimitives(
+  container: AssetContainer,
+  tasks: Tasks,
+): Promise<{ hasOthers: boolean; turned: number }> {
   const all = container.meshes.filter(
     (mesh): mesh is Mesh => mesh instanceof Mesh && mesh.getTotalVertices() > 0,
   );
@@ -56,13 +59,16 @@ export async function mergePrimitives(container: AssetContainer, tasks: Tasks): 
   const { min, max } = Mesh.MinMax(meshes);
 
   const kept = new Set<Mesh>();
+  let turned = 0;
   for (const primitives of byNode(meshes)) {
     const host = primitives.reduce((best, mesh) => (targetCount(mesh) > targetCount(best) ? mesh : best));
     const merged = concatenate(
       primitives.map((mesh) => withInstances(geometries.get(mesh)!, takeInstances(mesh))),
     );
     const unit = Math.cbrt(Math.abs(host.getWorldMatrix().determinant()));
-    const geometry = await tasks.prepareGeometry(merged, Vector3.Distance(min, max) / unit);
+    const oriented = await tasks.faceOutward(merged);
+    turned += oriented.turned;
+    const geometry = await tasks.prepareGeometry(oriented.geometry, Vector3.Distance(min, max) / unit);
     if (primitives.length > 1) host.name = host.parent!.name;
     host.hasVertexAlpha = primitives.some((mesh) => mesh.hasVertexAlpha);
     writeGeometry(
@@ -74,5 +80,5 @@ export async function mergePrimitives(container: AssetContainer, tasks: Tasks): 
     kept.add(host);
   }
   for (const mesh of all) if (!kept.has(mesh)) empty(mesh, container);
-  return surfaces.length < all.length;
+  return { hasOthers: surfaces.length < all.length, turned };
 }

@@ -1,14 +1,15 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { keptCopy } from '../../io/read/side-files.ts';
-import type { EditorDocument } from '../state/document.ts';
-import { imagesIn, setsOf, withSlots } from '../state/map-choices.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
+import { imagesIn, setsOf, withSlots } from '../../io/project/map-choices.ts';
 import { exampleNamed } from '../state/examples.ts';
 import type { Quality } from '../state/example.ts';
 import { MapFiles, readMapFile } from '../scene/maps/map-files.ts';
 import { exampleInput } from '../scene/scene-input.ts';
+import { loadTerrain } from '../terrain/model.ts';
 import { readFiles } from './open-files.ts';
 import type { SceneInput } from '../scene/content.ts';
-import { imagesNamedBy, type Project, type StoredDocument } from './format.ts';
+import { imagesNamedBy, type Project, type StoredDocument } from '../../io/project/format.ts';
 
 /** The files that documents name. None is forgotten, since an undo may bring its document back. */
 export class Assets {
@@ -67,7 +68,8 @@ export class Assets {
   async inputOf({ example, model }: StoredDocument): Promise<SceneInput> {
     if (model === undefined) return exampleInput(exampleNamed(example)!, this.quality);
     const opened = await readFiles(this.scene, this.models.get(model)!, this.quality);
-    if (!opened.model) throw new Error('its model is missing.');
-    return opened.model;
+    if (opened.model) return opened.model;
+    if (opened.images.length === 0) throw new Error('its model is missing.');
+    return loadTerrain(this.scene, opened.images[0], this.quality);
   }
 }

@@ -2,8 +2,8 @@
 import { createStore, delMany, get, getMany, keys, promisifyRequest } from 'idb-keyval';
 import { hasCode } from '../state/code.ts';
 import type { Entries } from '../../io/read/unzip.ts';
-import { writeDocument, type Project } from './format.ts';
-import { entriesOf, projectFrom } from './project-file.ts';
+import { writeDocument, type Project } from '../../io/project/format.ts';
+import { entriesOf, projectFrom } from '../../io/project/project-file.ts';
 
 export interface Draft {
   id: string;

@@ -1,7 +1,7 @@
 /** A document in a URL's fragment, which no server sees: zlib, in URL-safe base 64. */
 import { zlibSync } from 'fflate';
 import { withEditsRun } from '../state/code.ts';
-import type { EditorDocument } from '../state/document.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
 import {
   checkDocumentLength,
   imagesNamedBy,
@@ -10,7 +10,7 @@ import {
   writeDocument,
   type Project,
   type StoredDocument,
-} from './format.ts';
+} from '../../io/project/format.ts';
 
 const PREFIX = '#project=';
 

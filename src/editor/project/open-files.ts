@@ -8,12 +8,14 @@ import {
   unusedFileWarnings,
 } from '../../io/file-roles.ts';
 import { checkBytes } from '../../io/limits.ts';
+import { heightAtMidLevel } from '../../io/project/world.ts';
 import { isGltf, unpackZips, warningsAbout } from '../../io/read/files.ts';
 import type { LoadedModel } from '../import/loaded-model.ts';
 import type { Tasks } from '../import/tasks.ts';
 import { opening } from '../../io/opening.ts';
 import type { Quality } from '../state/example.ts';
 import { readImages, type MapFile } from '../scene/maps/map-files.ts';
+import { fileFromObjectOf, unitsPerWorld } from '../scene/file-space.ts';
 import { adoptModel } from '../scene/model.ts';
 import { inImportWorker } from '../workers.ts';
 import type { Model } from '../scene/content.ts';
@@ -31,6 +33,22 @@ async function loadModel(scene: Scene, file: File, files: File[], tasks: Tasks):
     ? (await import('../import/load-gltf.ts')).loadGltf
     : (await import('../import/load-mesh-file.ts')).loadMeshFile;
   return load(scene, file, files, tasks);
+}
+
+/** In the world, if the usual height would push the model's faces through each other. */
+async function heightForWalls(model: Model, tasks: Tasks): Promise<number | undefined> {
+  // A skinned mesh's vertices are not where it is shown.
+  if (model.parts.some(({ mesh }) => mesh.skeleton)) return undefined;
+  const meshes = model.parts.map(({ mesh }) => ({
+    name: mesh.name,
+    positions: mesh.getVerticesData('position') as Float32Array,
+    indices: mesh.getIndices() as Uint32Array,
+    groupSizes: [mesh.getTotalIndices() / 3],
+    materials: [],
+    fileFromObject: fileFromObjectOf(mesh, model),
+  }));
+  const { thin } = await tasks.heightsFor(meshes);
+  return thin && Math.min(thin / unitsPerWorld(model), model.displacement.scale);
 }
 
 /** `readFiles`, with the slow parts run by `tasks`. */
@@ -59,6 +77,8 @@ export async function readFilesWith(
   const model = await opening(file.name, () => adoptModel(loaded, file, quality));
   const warnings = warningsAbout(file, loaded, otherModels);
   try {
+    const { scale, midLevel } = model.displacement;
+    model.startingHeight = heightAtMidLevel((await heightForWalls(model, tasks)) ?? scale, midLevel);
     const spare = files.filter((other) => !model.files!.includes(other) && !otherModels.includes(other));
     warnings.push(...unusedFileWarnings(spare));
     return { model, images: await readImages(scene, spare), warnings };

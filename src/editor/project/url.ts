@@ -1,7 +1,7 @@
 import { debugViews } from '../../babylon/debug/views.ts';
-import { defaultViewChoices, type EditorDocument, type ViewChoices } from '../state/document.ts';
+import { defaultViewChoices, type EditorDocument, type ViewChoices } from '../../io/project/document.ts';
 import type { Quality } from '../state/example.ts';
-import { modeNames, type ModeName } from '../state/modes.ts';
+import { modeNames, type ModeName } from '../../io/project/modes.ts';
 
 export interface UrlChoices {
   example?: string;

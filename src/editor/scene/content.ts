@@ -3,14 +3,16 @@ import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
-import type { HookProgram, TessellatedMesh, Trail } from '../../babylon/index.ts';
-import type { MeshInputs } from '../state/mesh-settings.ts';
-import type { DisplacementOptions } from '../state/document.ts';
+import type { Observable } from '@babylonjs/core/Misc/observable.js';
+import type { HookProgram, SourceOptions, TessellatedMesh, Trail } from '../../babylon/index.ts';
+import type { Space } from '../../model/units.ts';
+import type { MeshInputs } from '../../io/project/mesh-settings.ts';
+import type { DisplacementOptions } from '../../io/project/document.ts';
 import type { Framing, Look, ModeDefaults } from '../state/example.ts';
-import type { ModeName } from '../state/modes.ts';
+import type { ModeName } from '../../io/project/modes.ts';
 
 /** One mesh that is tessellated. */
-export interface Part extends MeshInputs {
+export interface Part extends MeshInputs, SourceOptions {
   mesh: Mesh;
   trail?: Trail;
   /** Local density follows this node. */
@@ -22,12 +24,16 @@ export interface SceneInput {
   example?: string;
   title: string;
   caption: string;
+  /** The model was made from an elevation file. As an example's do, its textures belong to its heights. */
+  isTerrain?: boolean;
   /** The model's meshes. */
   parts: Part[];
   mode: ModeName;
   defaults: ModeDefaults;
   /** The starting displacement. An example's normal maps are made for its scale. */
   displacement: DisplacementOptions;
+  /** The scale to start with, where thin walls or the mid level need a lower one than that. */
+  startingHeight?: number;
   framing?: Framing;
   look?: Look;
   /** A dense model needs a larger budget than the usual one. */
@@ -36,6 +42,8 @@ export interface SceneInput {
   animations?: AnimationGroup[];
   /** From the editor's left-handed world to the opened file's own units and axes, right-handed. It mirrors. */
   fileFromWorld: Matrix;
+  /** The unit and up axis of the space that `fileFromWorld` leads to, where a file gives them. */
+  space?: Space;
   /** The same, but with Y up whatever the file had, as glTF requires. */
   gltfFromWorld: Matrix;
   /** What an opened model was read from, unzipped, the model itself first. */
@@ -53,9 +61,11 @@ export interface Model extends SceneInput {
 export interface SceneContent extends Model {
   /** The tessellations that the script made, one for each part. */
   surfaces: TessellatedMesh[];
+  /** Gives the index of a part that a callback of the script has tessellated. A part that is gone may have had it before. */
+  onPartAdded: Observable<number>;
   /** Every mesh that the script has made, tessellated or not. */
   scriptMeshes: AbstractMesh[];
-  /** Parts with clones or instances have no fixed share of the budget, since their need depends on how many are near. */
+  /** Tiles, and parts with clones or instances, have no fixed share of the budget, since their need depends on what is near. */
   sharesBudget: boolean;
   /** The Shader tab's. */
   hooks?: HookProgram;

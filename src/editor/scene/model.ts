@@ -2,13 +2,13 @@ import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import { MAX_FACTOR, numberSpecs } from '../../core/settings/specs.ts';
+import { MODEL_DIAGONAL as DIAGONAL, startingMidLevel } from '../../io/project/world.ts';
 import type { LoadedModel } from '../import/loaded-model.ts';
+import { cageOptions } from '../import/mesh-geometry.ts';
 import { frameModel } from './stage/framing.ts';
 import type { ModeDefaults, Quality } from '../state/example.ts';
 import type { Model } from './content.ts';
 
-/** Every model is scaled to this diagonal, so that one set of sliders suits millimetres and kilometres. */
-const DIAGONAL = 2;
 const DISPLACEMENT_SCALE = 0.04;
 
 /** Room for poke, which triples the triangles, or else for some tessellation. */
@@ -44,7 +44,7 @@ function defaultsFor(meshes: Mesh[], cameraDistance: number, quality: Quality): 
 
 /** Puts a loaded model into the scene, in its rest pose. The scene owns the container. */
 export function adoptModel(
-  { container, uprightFromFile, quads, used }: LoadedModel,
+  { container, space, uprightFromFile, quads, used }: LoadedModel,
   file: File,
   quality: Quality,
 ): Model {
@@ -83,17 +83,25 @@ export function adoptModel(
     parts: meshes.map((mesh) => ({
       mesh,
       quads,
+      ...cageOptions.get(mesh),
       share: patchesOf([mesh]) / patches,
       unit: Math.cbrt(Math.abs(mesh.getWorldMatrix().determinant())) || 1,
     })),
     mode: 'phong',
     defaults: defaultsFor(meshes, framing.radius, quality),
-    displacement: { scale: DISPLACEMENT_SCALE, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
-    framing,
+    displacement: {
+      scale: DISPLACEMENT_SCALE,
+      midLevel: startingMidLevel(space?.up),
+      wrap: 'repeat',
+      normals: 'base',
+    },
+    // The base of a part is masked and checked from below.
+    framing: { ...framing, maxBeta: Math.PI - 0.05 },
     look,
     leastBudget: leastBudget(patches),
     animations: container.animationGroups,
     files: [file, ...used],
+    space,
     fileFromWorld: gltfFromWorld.multiply(Matrix.Invert(uprightFromFile ?? Matrix.Identity())),
     gltfFromWorld,
     dispose: () => {

@@ -1,9 +1,9 @@
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { numberSpecs } from '../../core/settings/specs.ts';
 import { startingSettings, type Example, type Quality } from '../state/example.ts';
-import type { EditorDocument, ViewChoices } from '../state/document.ts';
+import type { EditorDocument, ViewChoices } from '../../io/project/document.ts';
 import { hasUvs, isUnevenlyScaled } from './maps/measures.ts';
-import { plainMaps } from '../state/map-choices.ts';
+import { plainMaps } from '../../io/project/map-choices.ts';
 import type { SceneInput } from './content.ts';
 
 const budgets: Record<Quality, number> = { low: 1_000_000, high: numberSpecs.maxTriangles.default };
@@ -26,8 +26,10 @@ export function exampleInput(example: Example, quality: Quality): SceneInput {
 
 export function startingMapping({
   parts,
-  displacement,
+  displacement: usual,
+  startingHeight = usual.scale,
 }: SceneInput): Pick<EditorDocument, 'relief' | 'maps'> {
+  const displacement = { ...usual, scale: startingHeight };
   const meshes = parts.map(({ mesh }) => mesh);
   return {
     relief: meshes.some(isUnevenlyScaled) ? { ...displacement, units: 'world' } : displacement,

@@ -1,6 +1,6 @@
 import type { HookProgram } from '../../babylon/index.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
-import type { EditorDocument } from '../state/document.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
 import { derive, moveCamera } from '../state/operations.ts';
 import { withScripted } from '../state/scripted-settings.ts';
 import type { Status } from '../state/status.ts';
@@ -145,10 +145,20 @@ export class SceneSync {
     this.content?.dispose();
     this.content = content;
     this.maps = new MapBinding(content, this.files, startingMapping(content).maps);
+    content.onPartAdded.add((index) => this.addPart(index));
     document.camera = this.viewport.pose;
     this.lastMapped = document;
     this.show(document);
     return document;
+  }
+
+  private addPart(index: number): void {
+    const [maps, { viewport, status }, document] = [this.maps!, this, this.store.document!];
+    viewport.addPart(index, document).catch((error: unknown) => status.fail(error));
+    maps.addPart(index);
+    if (this.hasMapsOf(document)) maps.follow(document.relief);
+    else this.catchUpSoon();
+    if (!viewport.isAnimating()) this.frames.invalidate();
   }
 
   private show(document: EditorDocument): void {
@@ -162,7 +172,7 @@ export class SceneSync {
   }
 
   private hasMapsOf({ maps }: EditorDocument): boolean {
-    return sameSettings(this.maps?.choices, maps);
+    return sameSettings(this.maps?.choices, maps) && !this.maps!.isOutdated;
   }
 
   private catchUpSoon(): void {

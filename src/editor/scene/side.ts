@@ -1,11 +1,14 @@
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { setParallax, TessellatedMesh, TriangleBudget } from '../../babylon/index.ts';
+import { setParallax, SharedBorders, TessellatedMesh, TriangleBudget } from '../../babylon/index.ts';
 import { heirOf, meshesOf } from '../../babylon/mesh/lookup.ts';
+import type { Creases } from '../../core/types.ts';
 import { drawnBy, shownStatistics } from '../../inspector/total-statistics.ts';
-import type { EditorDocument } from '../state/document.ts';
-import { parallaxFor, settingsFor } from '../state/mesh-settings.ts';
-import { modes, type ModeName } from '../state/modes.ts';
+import { creasesOf, optionsOf } from '../cage/creases.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
+import { settingsFor } from '../../io/project/mesh-settings.ts';
+import { parallaxFor } from '../state/parallax.ts';
+import { modes, type ModeName } from '../../io/project/modes.ts';
 import type { Part, SceneContent } from './content.ts';
 import type { Stage } from './stage/stage.ts';
 import { Twins } from './twins.ts';
@@ -19,6 +22,10 @@ export interface Counts {
 /** The scene's tessellated meshes in one mode. The main side is made of the script's own. */
 export class Side {
   private budget?: TriangleBudget;
+  /** What each mesh was last given. A script may have set others since. */
+  private readonly creases = new WeakMap<TessellatedMesh, Creases | undefined>();
+  /** Whether parts have other meshes than its surfaces, which their settings would not suit. */
+  private isBehind = false;
 
   /** `surfaces` are by the index of their part. */
   constructor(
@@ -61,23 +68,39 @@ export class Side {
   }
 
   /** Tessellates the parts whose mesh a mapping has replaced. The others keep their tessellation. */
-  async followParts(document: EditorDocument): Promise<void> {
+  followParts(document: EditorDocument): Promise<void> {
+    this.isBehind = true;
+    return this.replaceSurfaces(document).finally(() => (this.isBehind = false));
+  }
+
+  private async replaceSurfaces(document: EditorDocument): Promise<void> {
     for (const [index, old] of this.surfaces) {
       const part = this.content.parts[index];
       if (old.sourceMesh === part.mesh || part.mesh.isDisposed()) continue;
-      this.surfaces.set(index, await this.tessellate(part.mesh, part, document, document.mode));
+      const mesh = await this.tessellate(part.mesh, part, document, document.mode);
+      mesh.borders = old.borders;
+      this.surfaces.set(index, mesh);
       old.dispose();
     }
   }
 
+  /** Takes in a part that the script has added. */
+  addPart(index: number, document: EditorDocument, mode: ModeName): void {
+    this.adopt(index, this.content.surfaces[index], document, mode);
+  }
+
   /** Throws if a setting is out of range. */
-  apply(document: EditorDocument, mode: ModeName): void {
+  apply(document: EditorDocument, mode: ModeName, meshes = this.meshesByPart): void {
+    if (this.isBehind) return;
     if (this.content.sharesBudget)
       (this.budget ??= new TriangleBudget(document.maxTriangles)).maxTriangles = document.maxTriangles;
-    for (const [index, mesh] of this.meshesByPart) {
+    for (const [index, mesh] of meshes) {
       const part = this.content.parts[index];
       mesh.trail = modes[mode].displaces && !modes[mode].parallax ? part.trail : undefined;
       mesh.name = `${part.mesh.name}: ${modes[mode].label}`;
+      const creases = creasesOf(part, document.creases?.[index]);
+      if (creases !== (this.creases.get(mesh) ?? part.creases)) mesh.creases = creases;
+      this.creases.set(mesh, creases);
       // A script's mesh has an `update` of its own, which would record these settings as set by the script.
       TessellatedMesh.prototype.update.call(mesh, settingsFor(document, mode, part, this.content.hooks));
       mesh.budget ??= this.budget;
@@ -94,15 +117,19 @@ export class Side {
     this.surfaces.clear();
   }
 
+  protected adopt(index: number, mesh: TessellatedMesh, document: EditorDocument, mode: ModeName): void {
+    this.surfaces.set(index, mesh);
+    // The first such part also makes the others share the budget.
+    this.apply(document, mode, this.budget && new Map([[index, mesh]]));
+  }
+
   protected async tessellate(
     source: Mesh,
     part: Part,
     document: EditorDocument,
     mode: ModeName,
   ): Promise<TessellatedMesh> {
-    const mesh = await TessellatedMesh.create(source, settingsFor(document, mode, part), {
-      quads: part.quads,
-    });
+    const mesh = await TessellatedMesh.create(source, settingsFor(document, mode, part), optionsOf(part));
     mesh.densityCenter = part.densityCenter;
     mesh.hookTime = this.content.time;
     return mesh;
@@ -114,6 +141,7 @@ export class SpareSide extends Side {
   /** The twins that it last showed. */
   shown: AbstractMesh[] = [];
   private readonly twins = new Twins();
+  private readonly borders = new Map<SharedBorders, SharedBorders>();
   /** Whether a mesh was left out, as its source was disposed and its clones get their new tessellation only in a frame. */
   private wasIncomplete = false;
 
@@ -134,9 +162,10 @@ export class SpareSide extends Side {
   ): Promise<SpareSide> {
     const side = new SpareSide(main, content, stage);
     try {
-      for (const [index, { sourceMesh }] of main.meshesByPart) {
-        const twin = side.twins.of(sourceMesh);
-        side.surfaces.set(index, await side.tessellate(twin, content.parts[index], document, mode));
+      // The script may add a part meanwhile.
+      for (const index of content.parts.keys()) {
+        const twin = await side.tessellateTwin(index, document, mode);
+        if (twin) side.surfaces.set(index, twin);
       }
       side.show()();
       for (const mesh of main.meshes.flatMap(meshesOf)) side.twins.copyLevelsOfDetail(mesh);
@@ -146,6 +175,12 @@ export class SpareSide extends Side {
       throw error;
     }
     return side;
+  }
+
+  /** Call it after the main side has taken the part in. */
+  override async addPart(index: number, document: EditorDocument, mode: ModeName): Promise<void> {
+    const twin = await this.tessellateTwin(index, document, mode);
+    if (twin) this.adopt(index, twin, document, mode);
   }
 
   override get isSettled(): boolean {
@@ -187,5 +222,22 @@ export class SpareSide extends Side {
   override dispose(): void {
     super.dispose();
     this.twins.dispose();
+  }
+
+  private async tessellateTwin(
+    index: number,
+    document: EditorDocument,
+    mode: ModeName,
+  ): Promise<TessellatedMesh | undefined> {
+    const original = this.main.meshesByPart.get(index);
+    if (!original) return undefined;
+    const twin = this.twins.of(original.sourceMesh);
+    const mesh = await this.tessellate(twin, this.content.parts[index], document, mode);
+    // Twins lie on their originals, so they share their borders only with each other.
+    if (original.borders) {
+      if (!this.borders.has(original.borders)) this.borders.set(original.borders, new SharedBorders());
+      mesh.borders = this.borders.get(original.borders);
+    }
+    return mesh;
   }
 }

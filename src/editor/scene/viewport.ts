@@ -7,10 +7,10 @@ import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
-import type { CameraPose, EditorDocument } from '../state/document.ts';
+import type { CameraPose, EditorDocument } from '../../io/project/document.ts';
 import { applyFraming } from './stage/framing.ts';
 import { Stage } from './stage/stage.ts';
-import type { ModeName } from '../state/modes.ts';
+import type { ModeName } from '../../io/project/modes.ts';
 import type { SceneContent } from './content.ts';
 import type { Graphics } from './engine.ts';
 import type { FrameSource } from './frame-loop.ts';
@@ -80,6 +80,7 @@ export class Viewport implements FrameSource {
     this.camera = new ArcRotateCamera('Camera', 0, 1, 1, Vector3.Zero(), this.scene);
     this.camera.attachControl();
     this.stage = new Stage(this.scene, quality);
+    this.scene.onBeforeRenderTargetsRenderObservable.add(() => this.stage.followCamera(this.camera.target));
     this.scene.onAfterAnimationsObservable.add(() => {
       if (this.playing) this.advance(Math.min(engine.getDeltaTime() / 1000, LONGEST_FRAME_SECONDS));
     });
@@ -130,6 +131,12 @@ export class Viewport implements FrameSource {
     await this.current!.followParts(document);
   }
 
+  /** Shows a part that the script has added. */
+  async addPart(index: number, document: EditorDocument): Promise<void> {
+    this.current!.addPart(index, document, document.mode);
+    await this.compared?.addPart(index, document, document.comparedMode);
+  }
+
   async addComparedSide(document: EditorDocument): Promise<void> {
     this.compared = await this.createSpareSide(document, document.comparedMode);
   }
@@ -150,6 +157,7 @@ export class Viewport implements FrameSource {
     this.compared?.apply(document, document.comparedMode);
     this.player.choose(this.content?.animations?.[(document.animation ?? 0) - 1], this.content?.time ?? 0);
     this.playing = document.playing && this.canPlay;
+    this.scene.physicsEnabled = this.playing;
     for (const { trail } of this.content?.parts ?? []) {
       if (trail) trail.refillSeconds = (this.playing && document.refillSeconds) || Infinity;
     }

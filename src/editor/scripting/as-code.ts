@@ -1,13 +1,16 @@
 /** Writes the current settings as code for another application. */
+import type { SourceOptions } from '../../babylon/index.ts';
 import type { HookProgram } from '../../babylon/index.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
 import { isFollowed } from '../../babylon/textures/is-followed.ts';
 import { channelsOf, withMaps } from '../../core/settings/maps.ts';
 import { resolveSettings } from '../../core/settings/resolve.ts';
+import { subdivides } from '../../core/subdivision/scheme.ts';
 import type { Settings } from '../../core/types.ts';
-import { parallaxFor, settingsFor, type MeshInputs } from '../state/mesh-settings.ts';
-import type { EditorDocument } from '../state/document.ts';
-import { modes } from '../state/modes.ts';
+import { settingsFor, type MeshInputs } from '../../io/project/mesh-settings.ts';
+import { parallaxFor } from '../state/parallax.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
+import { modes } from '../../io/project/modes.ts';
 import { copied } from '../state/scripted-settings.ts';
 import { withParameters } from '../state/code.ts';
 
@@ -87,7 +90,28 @@ function literal(value: unknown, used: Set<string>, path = '', indent = ''): str
   return `{\n${fields.map((field) => `${indent}  ${field},\n`).join('')}${indent}}`;
 }
 
-export function asCode(document: EditorDocument, part: MeshInputs, program?: HookProgram): string {
+/** The third argument of `create`, with its comma, or nothing. */
+function optionsText({ smoothing }: Settings, { quads, faceSizes, creases }: SourceOptions): string {
+  if (!subdivides(smoothing)) return quads ? ', { quads: true }' : '';
+  const list = (values: ArrayLike<number>): string =>
+    `[${Array.from(values, (value) => Number(Number(value).toPrecision(value % 1 ? 6 : 16))).join(', ')}]`;
+  const sizes = faceSizes && Array.from(faceSizes);
+  const isUniform = sizes?.every((size) => size === sizes[0]);
+  const lines = [
+    sizes
+      ? `faceSizes: ${isUniform ? `new Array(${sizes.length}).fill(${Number(sizes[0])})` : list(sizes)}`
+      : quads && 'quads: true',
+    creases?.sharpness.length &&
+      `creases: {\n    edges: new Uint32Array(${list(creases.edges)}),\n    sharpness: new Float32Array(${list(creases.sharpness)}),\n  }`,
+  ].filter(Boolean);
+  return lines.length > 0 ? `, {\n${lines.map((line) => `  ${line},\n`).join('')}}` : '';
+}
+
+export function asCode(
+  document: EditorDocument,
+  part: MeshInputs & SourceOptions,
+  program?: HookProgram,
+): string {
   const { hooks, ...settings } = withoutDefaults(
     settingsFor(document, document.mode, { ...part, share: 1 }, program),
   );
@@ -98,7 +122,7 @@ export function asCode(document: EditorDocument, part: MeshInputs, program?: Hoo
   const used = new Set<string>();
   const call = parallax
     ? `setParallax(mesh, ${literal({ ...parallax, displacement: withoutDefaults({ ...settings, displacement: { ...parallax.displacement, normals: undefined } }).displacement }, used)});`
-    : `const surface = await TessellatedMesh.create(mesh, ${literal({ ...settings, hooks: hooks && { program: hooks.program } }, used)}${part.quads ? ', { quads: true }' : ''});`;
+    : `const surface = await TessellatedMesh.create(mesh, ${literal({ ...settings, hooks: hooks && { program: hooks.program } }, used)}${optionsText(settings, part)});`;
   const wgsl =
     hooks && withParameters(hooks.program.source, hooks.parameters ?? {}).replace(/[\\`]|\$(?=\{)/g, '\\$&');
   const names = parallax ? 'setParallax' : hooks ? 'compileHooks, TessellatedMesh' : 'TessellatedMesh';
@@ -106,6 +130,9 @@ export function asCode(document: EditorDocument, part: MeshInputs, program?: Hoo
     `import { ${names} } from 'babylon-tessellation';\n`,
     ...(wgsl ? [`const wgsl = \`\n${wgsl}\`;\n`] : []),
     '// mesh is your own Mesh.',
+    ...(subdivides(settings.smoothing) && (part.faceSizes || part.creases)
+      ? ['// faceSizes and creases count its triangles and vertices in the order that the editor has them.']
+      : []),
     ...[...used].map(
       (path) => `// ${(inputs[path] ?? [path, 'the map of a group or a layer']).join(' is ')}.`,
     ),

@@ -1,6 +1,6 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { compileHooks, HookError, type HookProgram } from '../../babylon/index.ts';
-import type { EditorDocument } from '../state/document.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
 import { CodeError, hooksOf } from '../state/code.ts';
 
 /** Compiles the document's hooks, unless they are those of `last`. It rejects with a `CodeError`. */

@@ -4,7 +4,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Bounds, Settings } from '../../core/types.ts';
 import type { Framing, Look } from '../state/example.ts';
-import type { ScriptSettings } from '../state/mesh-settings.ts';
+import type { ScriptSettings } from '../../io/project/mesh-settings.ts';
 import type { SurfaceMaps } from './kit/maps/paint.ts';
 import type * as generators from './kit/index.ts';
 

@@ -1,9 +1,11 @@
 import { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { TessellatedMesh, type HookProgram } from '../../babylon/index.ts';
+import { meshesOf } from '../../babylon/mesh/lookup.ts';
 import { CodeError, scriptOf } from '../state/code.ts';
-import { settingsFor } from '../state/mesh-settings.ts';
-import type { EditorDocument } from '../state/document.ts';
+import { settingsFor } from '../../io/project/mesh-settings.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
 import { frameModel } from '../scene/stage/framing.ts';
 import type { Quality } from '../state/example.ts';
 import { createMaterial } from './kit/material.ts';
@@ -41,11 +43,24 @@ function stageFor(
   return { framing: { ...framing, ...options.framing }, look: options.look ?? look };
 }
 
+/** It takes the place of a part that is gone, so that a scene which streams its meshes does not grow. */
+function addPart(content: SceneContent, part: Part, surface: TessellatedMesh): void {
+  const { parts, surfaces } = content;
+  const isGone = ({ mesh, sculpted }: Part, index: number): boolean =>
+    mesh.isDisposed() && !sculpted && meshesOf(surfaces[index]).length === 0;
+  const free = parts.findIndex(isGone);
+  const index = free < 0 ? parts.length : free;
+  [parts[index], surfaces[index]] = [part, surface];
+  content.sharesBudget = true;
+  content.onPartAdded.notifyObservers(index);
+}
+
 /** Runs the document's script. The scene owns the input. If it throws, it has left nothing in the scene. */
 export async function runScript(input: SceneInput, run: Run): Promise<SceneContent> {
   const { scene, quality, document, hooks } = run;
   const source = scriptOf(document);
   const resources = new ScriptResources(scene, (error) => run.onError(locate(error, source)));
+  let content: SceneContent | undefined;
   const library = new ScriptLibrary({
     parts: input.parts,
     resources,
@@ -55,6 +70,11 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
     },
     locate: (error, call) => locate(error, source, call),
     onUpdate: run.onUpdate,
+    onLateError: (error) => content && run.onError(error),
+    onLateMesh(part, surface) {
+      resources.add(part.mesh);
+      if (content) addPart(content, part, surface);
+    },
   });
   const frameCallbacks = new Set<(seconds: number) => void>();
   let stage: StageOptions = {};
@@ -77,6 +97,7 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
   };
   const dispose = (): void => {
     library.isRunning = false;
+    content = undefined;
     resources.dispose();
     input.dispose();
   };
@@ -86,6 +107,8 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
     const ended = evaluate(source, {
       'babylon-tessellation': () => library.module,
       '@babylonjs/core': () => import('./babylon.ts'),
+      '@babylonjs/core/Physics/index.js': () => import('./physics.ts'),
+      '@babylonjs/havok': () => import('@babylonjs/havok'),
       playground: () => playground,
     }).then(() => library.finish());
     await new Promise((resolve, reject) => {
@@ -94,10 +117,10 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
       void ended.then(resolve, reject).then(() => clearTimeout(timer));
     }).finally(recordResources);
 
-    const made = library.made.filter(({ surface }) => !surface.isDisposed());
+    const made = library.made.splice(0).filter(({ surface }) => !surface.isDisposed());
     if (made.length === 0) throw new CodeError('script', source, [{ message: NO_MESH }]);
     const indices = made.reduce((sum, { part }) => sum + part.mesh.getTotalIndices(), 0);
-    const sharesBudget = made.some(({ part }) => hasCopies(part.mesh));
+    const sharesBudget = made.some(({ part, surface }) => hasCopies(part.mesh) || surface.borders);
     const parts = made.map(({ part, surface: { trail, densityCenter } }) =>
       Object.assign(part, {
         trail,
@@ -105,11 +128,12 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
         share: sharesBudget ? 1 : (part.share ?? (part.mesh.getTotalIndices() / indices || 1)),
       }),
     );
-    return {
+    content = {
       ...input,
       ...stageFor(input, parts, stage),
       parts,
       surfaces: made.map(({ surface }) => surface),
+      onPartAdded: new Observable(),
       sharesBudget,
       scriptMeshes: [...resources.disposables].filter(
         (item): item is AbstractMesh =>
@@ -121,6 +145,7 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
       advance: (seconds) => frameCallbacks.forEach((callback) => callback(seconds)),
       dispose,
     };
+    return content;
   } catch (error) {
     dispose();
     throw error;

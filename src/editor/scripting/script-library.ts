@@ -10,10 +10,13 @@ import {
 } from '../../babylon/index.ts';
 import { HeldFiles } from '../../babylon/mesh/map-urls.ts';
 import { tessellatableUnder } from '../../babylon/mesh/source-data.ts';
-import { checkObject, refuse } from '../../core/checks.ts';
+import { checkObject } from '../../core/checks.ts';
+import { lacksSubdivision, loadSubdivision } from '../../core/load-subdivision.ts';
+import { optionsOf } from '../cage/creases.ts';
 import type { Part } from '../scene/content.ts';
 import type { ScriptResources } from './script-resources.ts';
-import type { ScriptSettings } from '../state/mesh-settings.ts';
+import type { ScriptSettings } from '../../io/project/mesh-settings.ts';
+import type { CodeError } from '../state/code.ts';
 import { copied } from '../state/scripted-settings.ts';
 
 interface Host {
@@ -25,6 +28,9 @@ interface Host {
   locate(error: unknown, call: Error): Error;
   /** Called when the script has changed a setting of a mesh. */
   onUpdate(): void;
+  /** Called for each mesh that is tessellated after the script has ended. */
+  onLateMesh(part: Part, surface: TessellatedMesh): void;
+  onLateError: (error: CodeError) => void;
 }
 
 /** The class, with some of its static methods replaced. */
@@ -34,7 +40,7 @@ const withStatics = <Class extends object>(target: Class, statics: Partial<Class
 /** The library as a script gets it: the real one, but noting the meshes that it makes and the settings that it sets. */
 export class ScriptLibrary {
   readonly made: { part: Part; surface: TessellatedMesh }[] = [];
-  /** True until the script has ended, after which it cannot tessellate further meshes. */
+  /** True until the script has ended. Its callbacks may still tessellate meshes after that. */
   isRunning = true;
   readonly module: typeof library = {
     ...library,
@@ -72,6 +78,7 @@ export class ScriptLibrary {
   /** Waits for meshes that the script asked for without `await`. */
   async finish(): Promise<void> {
     for (const creation of this.creating) await creation;
+    this.creating.length = 0;
     this.isRunning = false;
   }
 
@@ -84,13 +91,6 @@ export class ScriptLibrary {
     return copied(this.scriptedByResult.get(settings) ?? Object.assign({}, ...groups));
   }
 
-  /** The editor takes a script's maps as fields, so it loads those that are URLs, and keeps them while the script lives. */
-  private hold(scripted: ScriptSettings): HeldFiles {
-    const files = new HeldFiles(scripted as Settings);
-    this.host.resources.add({ dispose: () => files.release() });
-    return files;
-  }
-
   private create(source: Mesh, settings: MeshSettings, options?: SourceOptions): Promise<TessellatedMesh> {
     const call = new Error();
     const creation = this.tessellate(source, settings, options).catch((error: unknown) => {
@@ -99,6 +99,7 @@ export class ScriptLibrary {
     // A script that does not await it gets the error from `finish`.
     creation.catch(() => {});
     if (this.isRunning) this.creating.push(creation);
+    else creation.catch(this.host.onLateError);
     return creation;
   }
 
@@ -121,25 +122,35 @@ export class ScriptLibrary {
     options?: SourceOptions,
   ): Promise<TessellatedMesh> {
     const { host } = this;
-    if (!this.isRunning)
-      refuse('TessellatedMesh.create', 'was called after the script had ended', 'Await it at the top level');
-    const files = this.hold(this.scriptedPartOf(settings));
+    // The editor takes a script's maps as fields, so it loads those that are URLs, and keeps them while the mesh lives.
+    const files = new HeldFiles(this.scriptedPartOf(settings) as Settings);
+    host.resources.add({ dispose: () => files.release(), onDisposeObservable: mesh?.onDisposeObservable });
+    mesh?.onDisposeObservable?.addOnce(() => files.release());
     if (!files.isLoaded) await files.whenLoaded();
     const scripted: ScriptSettings = files.loaded;
+    const opened = host.parts.find((own) => own.mesh === mesh);
     const part: Part = {
       unit: 1,
-      ...host.parts.find((own) => own.mesh === mesh),
+      ...opened,
+      // The script's own faces are those of the mesh as the script sees it.
+      ...((options?.quads !== undefined || options?.faceSizes) && { quads: undefined, faceSizes: undefined }),
+      ...(opened?.cage &&
+        (options?.faceSizes || options?.creases) && {
+          cage: undefined,
+          faceSizes: undefined,
+          creases: undefined,
+        }),
       ...options,
       mesh,
       scripted,
-      map: scripted.displacement?.map,
+      map: scripted.displacement?.map ?? opened?.map,
     };
-    const surface = await TessellatedMesh.create(mesh, host.settingsFor(part), { quads: part.quads });
+    const surface = await TessellatedMesh.create(mesh, host.settingsFor(part), optionsOf(part));
     host.resources.add(surface);
-    this.made.push({ part, surface });
 
     const update = surface.update.bind(surface);
     surface.update = (changes) => {
+      if (lacksSubdivision(changes)) return loadSubdivision().then(() => surface.update(changes));
       const files = new HeldFiles(this.scriptedPartOf(changes) as Settings);
       if (!files.isLoaded)
         return files
@@ -158,6 +169,8 @@ export class ScriptLibrary {
       if (!this.isRunning) host.onUpdate();
       return Promise.resolve();
     };
+    if (this.isRunning) this.made.push({ part, surface });
+    else if (!surface.isDisposed()) host.onLateMesh(part, surface);
     return surface;
   }
 }

@@ -3,6 +3,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 
 interface Disposable {
   dispose(): void;
+  onDisposeObservable?: { addOnce(callback: () => void): unknown };
 }
 
 const lists = [
@@ -52,7 +53,11 @@ export class ScriptResources {
 
   add(item: Disposable): void {
     if (this.isDisposed) item.dispose();
-    else this.disposables.add(item);
+    else if (!this.disposables.has(item)) {
+      this.disposables.add(item);
+      // A script that streams meshes would otherwise keep all that it ever made.
+      item.onDisposeObservable?.addOnce(() => this.disposables.delete(item));
+    }
   }
 
   /** Returns a function that records whatever has been added to the scene since this call. */

@@ -12,12 +12,12 @@ import { edit } from '../commands.ts';
 import type { Editor } from '../editor.ts';
 import type { Part } from '../scene/content.ts';
 import { hasCopies, hasUvs, worldBounds } from '../scene/maps/measures.ts';
-import type { EditorDocument } from '../state/document.ts';
-import { imagesIn } from '../state/map-choices.ts';
-import { settingsFor } from '../state/mesh-settings.ts';
-import { modes, type ModeName } from '../state/modes.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
+import { imagesIn } from '../../io/project/map-choices.ts';
+import { settingsFor } from '../../io/project/mesh-settings.ts';
+import { modes, type ModeName } from '../../io/project/modes.ts';
 import { derive } from '../state/operations.ts';
-import { canBeSculpted, UNSCULPTED } from '../state/sculpt.ts';
+import { canBeSculpted, UNSCULPTED } from '../../io/project/sculpt.ts';
 import { dab, type Target, type Tool } from './brush.ts';
 import { texelsOf, type SculptLayer } from './layer.ts';
 
@@ -42,7 +42,7 @@ export function prepareSculpting(editor: Editor): Promise<void> {
       : ['A mesh that is displaced by vectors cannot be sculpted.'];
     if (!maps.sculpt) {
       const { min, max } = worldBounds(parts.map(({ mesh }) => mesh));
-      maps.sculpt = { depth: length(subtract(max, min)) / 2, files: {} };
+      maps.sculpt = { depth: length(subtract(max, min)) / 2, files: {}, inObjectSpace: true };
       const overlapping = parts.filter(
         ({ mesh, triplanarTile }) => !triplanarTile && hasUvs(mesh) && !texelsOf(mesh).areUnique,
       );
@@ -65,7 +65,11 @@ export function prepareSculpting(editor: Editor): Promise<void> {
 /** The part's own height map, if it is a single one that lies at its UVs. */
 function baseOf(document: EditorDocument, part: Part): ResolvedDisplacement | undefined {
   const mode = movesVertices(document.mode) ? document.mode : 'edge';
-  const { displacement, groups } = settingsFor(document, mode, { ...part, sculpted: undefined });
+  const { displacement, groups } = settingsFor(document, mode, {
+    ...part,
+    sculpted: undefined,
+    maskGroups: undefined,
+  });
   if (!displacement || groups || displacement.layers?.length || !('data' in displacement.map))
     return undefined;
   const base = resolveDisplacement({ ...displacement, mask: undefined });

@@ -1,13 +1,9 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { meshDataOf } from '../../babylon/mesh/source-data.ts';
 import { HeightField } from '../../core/heightfield/height-field.ts';
-import { loadHeightField } from '../../io/heightfield/load-height-field.ts';
 import { writePng } from '../../io/images/write-heights.ts';
-import { UNSCULPTED, type Sculpted } from '../state/sculpt.ts';
+import { readSculptedMap, UNSCULPTED, type Sculpted } from '../../io/project/sculpt.ts';
 import { Texels } from './texels.ts';
-
-/** The more meshes a scene has, the smaller is the map of each. */
-export const sideFor = (meshCount: number): number => (meshCount <= 8 ? 1024 : meshCount <= 64 ? 512 : 256);
 
 export const texelsOf = (mesh: Mesh): Texels => new Texels(meshDataOf(mesh), mesh.computeWorldMatrix(true).m);
 
@@ -68,9 +64,7 @@ export class SculptLayer implements Sculpted {
   /** Without a file, nothing is sculpted. */
   async load(file?: File): Promise<void> {
     if (file?.name === this.fileName) return;
-    const map = file && (await loadHeightField(file, { flipY: false }));
-    if (map?.width !== map?.height)
-      throw new Error(`Cannot open ${file!.name}: a sculpted map must be square.`);
+    const map = file && (await readSculptedMap(file));
     [this.map, this.fileName] = [map, file?.name];
   }
 }

@@ -1,8 +1,8 @@
 import type { Part } from '../scene/content.ts';
 import type { MapFiles } from '../scene/maps/map-files.ts';
 import { hasUvs } from '../scene/maps/measures.ts';
-import type { SculptChoices } from '../state/sculpt.ts';
-import { sideFor, SculptLayer } from './layer.ts';
+import { sideFor, type SculptChoices } from '../../io/project/sculpt.ts';
+import { SculptLayer } from './layer.ts';
 
 /** A scene's sculpted maps, which follow the files that its document names. */
 export class Sculpture {

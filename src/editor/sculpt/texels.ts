@@ -12,6 +12,7 @@ import {
   vec3At,
   type Vec3,
 } from '../../core/vector.ts';
+import { coverOf } from '../../io/project/sculpt.ts';
 
 export interface Sphere {
   center: Vec3;
@@ -31,8 +32,8 @@ const MOST_FAULTY = 0.05;
 
 export class Texels {
   /** These take the mesh's UVs to the map's, which holds all of them. */
-  readonly tiling: [number, number] = [1, 1];
-  readonly offset: [number, number] = [0, 0];
+  readonly tiling: [number, number];
+  readonly offset: [number, number];
   private readonly positions: Float32Array;
   private readonly uvs: Float32Array;
   private readonly indices: ArrayLike<number>;
@@ -46,13 +47,7 @@ export class Texels {
       this.positions.set(transformPoint(world, vec3At(positions, at)), at);
     this.uvs = uvs!;
     this.indices = indices ?? new Uint32Array(positions.length / 3).map((_, i) => i);
-    for (const axis of [0, 1]) {
-      const values = this.uvs.filter((_, i) => i % 2 === axis);
-      const low = values.reduce((a, b) => Math.min(a, b));
-      const high = values.reduce((a, b) => Math.max(a, b));
-      if (low === high || (low > -1e-3 && high < 1 + 1e-3)) continue;
-      [this.tiling[axis], this.offset[axis]] = [1 / (high - low), low / (low - high)];
-    }
+    ({ tiling: this.tiling, offset: this.offset } = coverOf(this.uvs));
     this.spheres = new Float32Array((4 * this.indices.length) / 3);
     for (let triangle = 0; triangle < this.count; triangle++) {
       const corners = this.cornersOf(triangle);

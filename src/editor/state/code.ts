@@ -1,6 +1,6 @@
 /** The texts of the Scene and Shader tabs. A document holds only those that differ from the built-in ones. */
 import { withoutComments } from '../../core/gpu/hooks/source.ts';
-import type { Code, EditorDocument } from './document.ts';
+import type { Code, EditorDocument } from '../../io/project/document.ts';
 import { exampleNamed } from './examples.ts';
 import modelScript from '../../../assets/examples/model.scene.js';
 import template from '../../../assets/examples/template.wgsl';

@@ -2,9 +2,10 @@ import type { Density } from '../../core/types.ts';
 import { layersSpec } from '../../babylon/parallax/settings.ts';
 import { panelDensityModes, startingDensity } from '../../core/settings/density-modes.ts';
 import { numberSpecs } from '../../core/settings/specs.ts';
-import type { DisplacementOptions, EditorDocument, Vec3 } from './document.ts';
-import { EDGE_PER_ERROR } from './mesh-settings.ts';
-import type { ModeName } from './modes.ts';
+import type { DisplacementOptions, EditorDocument, Vec3 } from '../../io/project/document.ts';
+import type { exampleNames } from '../../io/project/example-names.ts';
+import { EDGE_PER_ERROR } from '../../io/project/mesh-settings.ts';
+import type { ModeName } from '../../io/project/modes.ts';
 
 /** `low` suits a software adapter: smaller maps, a smaller shadow map and coarser defaults. */
 export type Quality = 'low' | 'high';
@@ -15,7 +16,7 @@ export type Rgb = [red: number, green: number, blue: number];
 /** A script, and the settings that the panel starts from. */
 export interface Example {
   /** The value of `?example=` in the URL. */
-  name: string;
+  name: (typeof exampleNames)[number];
   title: string;
   /** Two sentences on what to look at. */
   description: string;
@@ -29,7 +30,7 @@ export interface Example {
   defaults(highQuality: boolean): ModeDefaults;
 }
 
-/** Where each mode's settings start. Phong and PN take their density from `edge`, and so by default does adaptive. */
+/** Where each mode's settings start. The smoothing modes take their density from `edge`, and so by default does adaptive. */
 export interface ModeDefaults {
   /** For a displacement too deep for the usual number of layers. */
   parallax?: { layers: number };
@@ -38,7 +39,9 @@ export interface ModeDefaults {
   fixed: { factor: number };
   distance: { factor: number; minDistance: number; maxDistance: number };
   edge: { pixels: number };
-  adaptive?: { errorPixels: number };
+  adaptive?: { errorPixels?: number; evenness?: number };
+  /** For a surface that adaptive density cuts better without splitting. */
+  adaptiveMaxFactor?: number;
   phong: { strength: number };
   local: Omit<Extract<Density, { mode: 'local' }>, 'mode'>;
   /** `factor` cuts the patches first, if the target is `tessellated`. */
@@ -93,6 +96,8 @@ export interface Look {
   haze: { start: number; end: number };
   /** The world box in which shadows are cast. The smaller it is, the sharper they are. */
   shadowBox: { min: Vec3; max: Vec3 };
+  /** The box is measured from the camera's target, and goes where that does. */
+  shadowsFollowCamera?: boolean;
   /** A plain floor that catches the shadow of a model which is not itself the ground. */
   floor?: { height: number; color: Rgb };
 }
@@ -110,6 +115,7 @@ export function startingSettings(
   | 'parallaxLayers'
   | 'poke'
   | 'maxFactor'
+  | 'adaptiveMaxFactor'
   | 'freezeCamera'
   | 'playing'
   | 'refillSeconds'
@@ -141,6 +147,7 @@ export function startingSettings(
     parallaxLayers: defaults.parallax?.layers ?? layersSpec.default,
     poke,
     maxFactor: defaults.maxFactor ?? numberSpecs.maxFactor.default,
+    ...(defaults.adaptiveMaxFactor && { adaptiveMaxFactor: defaults.adaptiveMaxFactor }),
     freezeCamera: false,
     playing: true,
     refillSeconds: 0,

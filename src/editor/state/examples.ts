@@ -14,10 +14,12 @@ import sculpt from '../../../assets/examples/sculpt.scene.js';
 import snow from '../../../assets/examples/snow.scene.js';
 import splat from '../../../assets/examples/splat.scene.js';
 import star from '../../../assets/examples/star.scene.js';
+import starfish from '../../../assets/examples/starfish.scene.js';
 import tentacle from '../../../assets/examples/tentacle.scene.js';
 import terrain from '../../../assets/examples/terrain.scene.js';
+import world from '../../../assets/examples/world.scene.js';
 
-/** The first is the default. Saved projects and links know an example by its name, so never change one. */
+/** The first is the default. */
 export const examples: Example[] = [
   {
     name: 'cobblestones',
@@ -27,11 +29,12 @@ export const examples: Example[] = [
       'The normal map has the same slopes, but its street stays flat and its skyline smooth.',
     mode: 'edge',
     script: cobblestones,
-    displacement: { scale: 0.095, midLevel: 0.6, wrap: 'repeat', normals: 'base' },
+    displacement: { scale: 0.095, midLevel: 0.6, wrap: 'repeat', normals: 'base', prefilter: false },
     defaults: (high) => ({
       fixed: { factor: high ? 32 : 14 },
       distance: { factor: high ? 56 : 24, minDistance: 1.5, maxDistance: 8.5 },
       edge: { pixels: high ? 6 : 12 },
+      adaptive: { errorPixels: high ? 1.25 : 3, evenness: 0.5 },
       phong: { strength: 0.75 },
       local: { factor: high ? 56 : 32, center: [0, 0.04, 0], innerRadius: 0.15, outerRadius: 0.55 },
       poke: { length: 0.15, target: 'input', factor: 3 },
@@ -102,6 +105,27 @@ export const examples: Example[] = [
     }),
   },
   {
+    name: 'world',
+    title: 'Tiled world',
+    description:
+      'An island of 8 × 8 tiles, which load around the hiker and share their borders. ' +
+      'Steer with the arrow keys or a click, and kick the balls down the hills.',
+    mode: 'adaptive',
+    script: world,
+    displacement: { scale: 80, midLevel: 0.125, wrap: 'clamp', normals: 'base', prefilter: true },
+    defaults: (high) => ({
+      parallax: { layers: 100 },
+      maxFactor: 256,
+      fixed: { factor: high ? 32 : 8 },
+      distance: { factor: high ? 64 : 24, minDistance: 15, maxDistance: 160 },
+      edge: { pixels: high ? 10 : 20 },
+      adaptive: { errorPixels: high ? 1 : 2 },
+      phong: { strength: 0.75 },
+      local: { factor: high ? 64 : 24, center: [0, 0, 0], innerRadius: 20, outerRadius: 90 },
+      poke: { length: 1, target: 'tessellated', factor: 8 },
+    }),
+  },
+  {
     name: 'boulders',
     title: 'Valley of boulders',
     description:
@@ -127,11 +151,12 @@ export const examples: Example[] = [
       'Turn on the wireframe, or change how the layers blend in the Scene tab.',
     mode: 'phong',
     script: splat,
-    displacement: { scale: 0.5, midLevel: 0, wrap: 'repeat', normals: 'base' },
+    displacement: { scale: 0.5, midLevel: 0, wrap: 'repeat', normals: 'base', prefilter: false },
     defaults: (high) => ({
       fixed: { factor: high ? 24 : 8 },
       distance: { factor: high ? 40 : 16, minDistance: 2, maxDistance: 10 },
       edge: { pixels: high ? 4 : 9 },
+      adaptive: { evenness: 0.5 },
       phong: { strength: 0.75 },
       local: { factor: high ? 48 : 24, center: [0, 0, -1.5], innerRadius: 0.6, outerRadius: 1.6 },
       poke: { length: 0.1, target: 'input', factor: 2 },
@@ -163,8 +188,10 @@ export const examples: Example[] = [
       'Slide the length below 0, or choose PN triangles to round the same 20 into a ball.',
     mode: 'poke',
     script: star,
-    displacement: { scale: 0.05, midLevel: 0.55, wrap: 'clamp', normals: 'base' },
+    displacement: { scale: 0.05, midLevel: 0.55, wrap: 'clamp', normals: 'base', prefilter: false },
     defaults: (high) => ({
+      // The hardware's rings of triangles run along the inlay's lines, and bisection cuts across them.
+      adaptiveMaxFactor: 64,
       fixed: { factor: high ? 64 : 48 },
       distance: { factor: 64, minDistance: 5.5, maxDistance: 16 },
       edge: { pixels: high ? 2.5 : 4 },
@@ -213,6 +240,24 @@ export const examples: Example[] = [
       edge: { pixels: high ? 2.5 : 5 },
       phong: { strength: 1 },
       local: { factor: high ? 56 : 24, center: [0, 0, 0], innerRadius: 0.3, outerRadius: 1 },
+      poke: { length: 0.1, target: 'tessellated', factor: 2 },
+    }),
+  },
+  {
+    name: 'starfish',
+    title: 'Starfish',
+    description:
+      'Bones bend a cage of 87 faces, whose creases keep the rim sharp and the arms ridged. ' +
+      'Turn on Show cage, click an edge, and slide its sharpness.',
+    mode: 'subdivision',
+    script: starfish,
+    displacement: { scale: 0.11, midLevel: 0.1, wrap: 'clamp', normals: 'base' },
+    defaults: (high) => ({
+      fixed: { factor: high ? 48 : 16 },
+      distance: { factor: high ? 56 : 20, minDistance: 4.5, maxDistance: 14 },
+      edge: { pixels: high ? 2.5 : 5 },
+      phong: { strength: 0.75 },
+      local: { factor: high ? 56 : 24, center: [0, 0.4, 0], innerRadius: 0.4, outerRadius: 1.2 },
       poke: { length: 0.1, target: 'tessellated', factor: 2 },
     }),
   },
@@ -269,6 +314,8 @@ export const examples: Example[] = [
       distance: { factor: high ? 56 : 20, minDistance: 3.4, maxDistance: 9 },
       edge: { pixels: high ? 3 : 6 },
       adaptive: { errorPixels: high ? 0.5 : 1 },
+      // A hook that sets factors rules out bisection, and splitting without it only costs triangles here.
+      adaptiveMaxFactor: 64,
       phong: { strength: 1 },
       local: { factor: high ? 56 : 24, center: [0.4, 0, -0.9], innerRadius: 0.2, outerRadius: 0.55 },
       poke: { length: 0.05, target: 'tessellated', factor: 3 },

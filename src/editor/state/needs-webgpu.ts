@@ -1,8 +1,8 @@
 /** What the editor cannot show on WebGL 2, and why. */
-import { defaultViewChoices, type EditorDocument } from './document.ts';
+import { defaultViewChoices, type EditorDocument } from '../../io/project/document.ts';
 import { exampleNamed } from './examples.ts';
 import type { Example } from './example.ts';
-import { modes, type ModeName } from './modes.ts';
+import { modes, type ModeName } from '../../io/project/modes.ts';
 
 type Choices = Partial<Pick<EditorDocument, 'example' | 'mode' | 'comparedMode'>>;
 

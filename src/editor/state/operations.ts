@@ -1,6 +1,6 @@
 /** Every way in which a project's document changes. Each is a value for `store.apply`. */
 import { editsWith, hasCode, tabs, withEditsRun, type Tab } from './code.ts';
-import type { CameraPose, Code, EditorDocument } from './document.ts';
+import type { CameraPose, Code, EditorDocument } from '../../io/project/document.ts';
 import type { Operation } from './store.ts';
 
 type Changes = Partial<EditorDocument>;

@@ -1,8 +1,20 @@
 /** Keeps the panel true to the script. A setting is either the script's or the panel's, and the panel shows both. */
 import { sameSettings } from '../../core/settings/same-settings.ts';
-import { checkDisplacement, type EditorDocument, type DisplacementOptions } from './document.ts';
-import { densityOf, type MeshInputs, type ScriptSettings } from './mesh-settings.ts';
-import { modeNames, modes, type ModeName } from './modes.ts';
+import {
+  checkDisplacement,
+  type EditorDocument,
+  type DisplacementOptions,
+} from '../../io/project/document.ts';
+import {
+  densityOf,
+  maxFactorChange,
+  maxFactorFor,
+  smoothingChange,
+  smoothingFor,
+  type MeshInputs,
+  type ScriptSettings,
+} from '../../io/project/mesh-settings.ts';
+import { modeNames, modes, type ModeName } from '../../io/project/modes.ts';
 
 /** The panel has these displacement fields as choices of files and of mapping, rather than as the library's values. */
 const MAP_KEYS = ['map', 'mask', 'mapping', 'vectors', 'flatBelow', 'layers'];
@@ -81,9 +93,15 @@ export function withScripted(document: EditorDocument, parts: MeshInputs[]): Edi
       : ['partitioning', 'cull', 'restDensity'].includes(key),
   );
   next.densities = { ...document.densities, [name]: { ...group, ...changes } };
-  next.smoothingStrength = own.smoothing?.strength ?? document.smoothingStrength;
+  if (own.smoothing && !sameSettings(own.smoothing, smoothingFor(next, own.smoothing.method)))
+    Object.assign(
+      next,
+      filtered(smoothingChange(own.smoothing), (_, value) => value !== undefined),
+    );
   next.maxTriangles = own.maxTriangles ?? document.maxTriangles;
   next.maxFactor = own.maxFactor ?? document.maxFactor;
+  if (own.maxFactor !== undefined && own.maxFactor !== maxFactorFor(next, next.mode))
+    Object.assign(next, maxFactorChange(next, own.maxFactor));
   next.relief = {
     ...document.relief,
     ...filtered(own.displacement, (key) => !MAP_KEYS.includes(key)),

@@ -3,7 +3,9 @@ import { CodeError } from './code.ts';
 
 export interface Message {
   text: string;
-  severity: 'warning' | 'error';
+  severity: 'info' | 'warning' | 'error';
+  /** A button beside the text. */
+  action?: { label: string; run(): Promise<void> };
 }
 
 /** What the editor is busy with, and what it has to tell the user. None of it is saved or undone. */

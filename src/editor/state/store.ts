@@ -1,6 +1,6 @@
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { sameSettings } from '../../core/settings/same-settings.ts';
-import type { EditorDocument } from './document.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
 import { History } from './history.ts';
 
 export type Direction = 'undo' | 'redo';

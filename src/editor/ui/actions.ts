@@ -1,9 +1,9 @@
 import { listNames } from '../../io/file-roles.ts';
 import { edit, runCode, travel } from '../commands.ts';
 import { filesNamedBy, writeLink } from '../project/link.ts';
-import { PROJECT_EXTENSION, writeProjectFile } from '../project/project-file.ts';
-import type { EditorDocument } from '../state/document.ts';
-import { modeNames, modes } from '../state/modes.ts';
+import { PROJECT_EXTENSION, writeProjectFile } from '../../io/project/project-file.ts';
+import type { EditorDocument } from '../../io/project/document.ts';
+import { modeNames, modes } from '../../io/project/modes.ts';
 import { copyText, download } from './browser.ts';
 import type { OpenDialog, Page } from './page.ts';
 
@@ -54,7 +54,7 @@ async function share({ editor, set }: Page, shown: EditorDocument): Promise<void
 
 const quickExport = (format: 'glb' | 'stl'): Action => ({
   label: `Export as ${format.toUpperCase()}`,
-  help: 'Export the surface as it is on screen',
+  help: 'Export the whole surface, finely enough for its map',
   testId: `export-${format}`,
   run: opens({ name: 'export-progress', task: 'export', choices: { format } }),
 });
@@ -128,7 +128,7 @@ export const actions = {
   },
   export: {
     label: 'Export…',
-    help: 'Choose a format, simplify, or check for open edges',
+    help: 'Choose the format and the detail, or check a print',
     run: (page) => page.editor.store.document && page.set({ dialog: { name: 'export' } }),
   },
   exportGlb: quickExport('glb'),

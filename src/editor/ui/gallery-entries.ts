@@ -1,4 +1,4 @@
-import { modes, type ModeName } from '../state/modes.ts';
+import { modes, type ModeName } from '../../io/project/modes.ts';
 import type { Example } from '../state/example.ts';
 import { exampleNamed, examples } from '../state/examples.ts';
 
@@ -50,6 +50,7 @@ const techniques: Record<ModeName, [example: string, description?: string]> = {
     'Cubic patches round the 20 flat faces of an icosahedron into a ball. ' +
       'Slide Smoothing to 0 to see the input, and press 5 to compare Phong’s quadratics.',
   ],
+  subdivision: ['starfish'],
   local: ['snow'],
   poke: ['star'],
 };

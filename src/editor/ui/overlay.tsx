@@ -13,11 +13,11 @@ import { DismissRegular } from '@fluentui/react-icons';
 import { useEffect, useState, type ReactElement } from 'react';
 import { factorColors } from '../../babylon/debug/views.ts';
 import type { Editor } from '../editor.ts';
-import type { CheckResult } from '../export/actions.ts';
-import { drawFaults, faultKinds } from '../export/fault-view.ts';
 import { hasCode } from '../state/code.ts';
-import { modes } from '../state/modes.ts';
+import { modes } from '../../io/project/modes.ts';
 import { moveDivider } from '../state/operations.ts';
+import { CheckReport } from './check-report.tsx';
+import { counted } from './counted.ts';
 import { gallery } from './gallery-entries.ts';
 import { dragHandle, useCanvas, useEditorValue } from './hooks.ts';
 import { acceptDrops } from './inputs.ts';
@@ -62,14 +62,6 @@ const useStyles = makeStyles({
     overflowWrap: 'anywhere',
     whiteSpace: 'normal',
   },
-  report: { alignSelf: 'end', display: 'flex', alignItems: 'start', columnGap: '8px', pointerEvents: 'auto' },
-  swatch: {
-    display: 'inline-block',
-    width: '14px',
-    height: '3px',
-    marginRight: '8px',
-    verticalAlign: 'middle',
-  },
   progress: {
     position: 'absolute',
     inset: '0 0 auto',
@@ -111,9 +103,6 @@ const useStyles = makeStyles({
     ':focus-visible::after': { outline: `3px solid ${tokens.colorBrandStroke1}` },
   },
 });
-
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 const isSplit = ({ store, viewport }: Editor): boolean => !!store.document?.split && viewport.hasComparedSide;
 
@@ -194,7 +183,7 @@ function Notice({ editor }: { editor: Editor }): ReactElement {
       className={styles.notice}
       style={{ display: message ? undefined : 'none' }}
       intent={message?.severity}
-      layout="singleline"
+      layout={message?.action ? 'multiline' : 'singleline'}
     >
       <MessageBarBody className={styles.noticeText} data-testid="message" role="alert">
         {message?.text}
@@ -208,7 +197,13 @@ function Notice({ editor }: { editor: Editor }): ReactElement {
             onClick={() => editor.status.setMessage(undefined)}
           />
         }
-      />
+      >
+        {message?.action && (
+          <Button size="small" onClick={() => void message.action!.run()}>
+            {message.action.label}
+          </Button>
+        )}
+      </MessageBarActions>
     </MessageBar>
   );
 }
@@ -226,46 +221,6 @@ function Toast({ page: { toast, set } }: { page: Page }): ReactElement {
           <MessageBarBody className={styles.noticeText}>{toast.text}</MessageBarBody>
         </MessageBar>
       )}
-    </div>
-  );
-}
-
-/** Counts the faulty edges that a check found, and draws them through the model. */
-function CheckReport({ page: { editor, set }, check }: { page: Page; check: CheckResult }): ReactElement {
-  const styles = useStyles();
-  useEffect(() => {
-    const meshes = drawFaults(editor.viewport.scene, check);
-    const observer = editor.store.onChanged.add(() => set({ check: undefined }));
-    return () => {
-      observer.remove();
-      for (const mesh of meshes) mesh.dispose();
-      editor.frames.invalidate();
-    };
-  }, [editor, check, set]);
-  const { checked } = check;
-  return (
-    <div id="check-report" className={mergeClasses(styles.chip, styles.report)} role="status">
-      <div>
-        <strong>
-          {checked.open.length > 0 ? 'Not closed' : 'Closed'}, with {counted(checked.triangles, 'triangle')}
-        </strong>
-        {faultKinds.map(({ key, label, color }) => (
-          <div key={key}>
-            <span
-              className={styles.swatch}
-              style={{ background: checked[key].length > 0 ? color : '#888' }}
-            />
-            {counted(checked[key].length / 6, `${label} edge`)}
-          </div>
-        ))}
-      </div>
-      <Button
-        appearance="transparent"
-        size="small"
-        icon={<DismissRegular color="#f2f2f2" />}
-        aria-label="Dismiss the check"
-        onClick={() => set({ check: undefined })}
-      />
     </div>
   );
 }
@@ -291,7 +246,7 @@ export function Overlay({ page }: { page: Page }): ReactElement {
         <SideLabels editor={editor} />
         <Notice editor={editor} />
         <Toast page={page} />
-        {page.check && <CheckReport page={page} check={page.check} />}
+        {page.check && <CheckReport page={page} check={page.check} className={styles.chip} />}
         <div style={{ flex: 1 }} />
         <p id="caption" className={mergeClasses(styles.chip, styles.caption)}>
           {caption}

@@ -1,6 +1,6 @@
 import type { Editor } from '../editor.ts';
 import type { CheckResult } from '../export/actions.ts';
-import type { ExportChoices } from '../export/worker.ts';
+import type { ExportChoices } from '../export/choices.ts';
 import type { Autosave } from '../project/autosave.ts';
 
 export type OpenDialog =

@@ -1,6 +1,6 @@
-/** JPEG and WebP, which browsers decode themselves. Node gets JPEG from jpeg-js. */
+/** JPEG and WebP, which browsers decode themselves. Node gets them from jpeg-js and libwebp. */
 import { imageSize } from 'image-size';
-import { UnsupportedImage, upright, type OpenImage, type Pixels } from './pixels.ts';
+import { upright, type OpenImage, type Pixels } from './pixels.ts';
 
 const RGBA = { channels: 4, sampleType: 'unsigned', white: 255 } as const;
 
@@ -26,7 +26,8 @@ export function openJpegOrWebp(bytes: Uint8Array, file: Blob): OpenImage {
   async function decode(): Promise<Pixels> {
     if (typeof createImageBitmap === 'function') return readInBrowser(file);
     if (type === 'jpg') return upright(await readJpeg(bytes), orientation);
-    throw new UnsupportedImage('WebP is read only in a browser. Convert it to PNG.');
+    const { data } = await (await import('./webp-in-node.ts')).decodeWebp(bytes);
+    return { ...RGBA, width, height, data };
   }
   return { width, height, decode };
 }

@@ -17,12 +17,16 @@ export function deriveNormals(
   const neighbour = (index: number, size: number): number =>
     wrap === 'repeat' ? (index + size) % size : Math.min(Math.max(index, 0), size - 1);
 
+  const [left, right] = [-1, 1].map((step) =>
+    Int32Array.from({ length: width }, (_, x) => neighbour(x + step, width)),
+  );
+
   for (let y = 0; y < height; y++) {
     const row = y * width;
     const rowBefore = neighbour(y - 1, height) * width;
     const rowAfter = neighbour(y + 1, height) * width;
     for (let x = 0; x < width; x++) {
-      const riseU = data[row + neighbour(x + 1, width)] - data[row + neighbour(x - 1, width)];
+      const riseU = data[row + right[x]] - data[row + left[x]];
       const riseV = data[rowAfter + x] - data[rowBefore + x];
       const slopeU = (riseU / 2) * depthInTexels;
       const slopeV = (riseV / 2) * depthInTexels;

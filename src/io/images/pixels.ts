@@ -14,6 +14,13 @@ export interface Size {
   height: number;
 }
 
+export interface Georeference {
+  /** The metres on the ground from one column to the next, and from one row to the next. */
+  spacing: [number, number];
+  /** The metres that one unit of height stands for. */
+  heightUnit: number;
+}
+
 /** An image with the values that its file holds. The top row comes first, and is v = 0, as in glTF. */
 export interface Pixels extends Size {
   /** Grey, grey and alpha, RGB, or RGBA. */
@@ -24,6 +31,7 @@ export interface Pixels extends Size {
   white: number;
   /** The value that the file declares to mark a gap. */
   noData?: number;
+  georeference?: Georeference;
   /** The parts of the file that were left out. Each continues "NAME ". */
   remarks?: string[];
 }

@@ -1,4 +1,5 @@
 /** What is worth knowing of an image before it is put to use. */
+import { elevationOf, type Elevation } from './elevation.ts';
 import { heightRangeOf, isMeasured, type HeightRange } from './heights.ts';
 import { guessEncoding } from './packed-heights.ts';
 import { rgbReaders, type Channel, type Pixels, type Size } from './pixels.ts';
@@ -12,6 +13,7 @@ export interface ImageSummary extends Size {
   /** Whether that channel needs normalising. */
   isMeasured: boolean;
   white: number;
+  elevation: Elevation;
   /** Each continues "NAME ". */
   remarks: string[];
 }
@@ -51,19 +53,26 @@ export function summarise(pixels: Pixels, name: string): ImageSummary {
     channel,
     range,
     isMeasured: measured,
+    elevation: elevationOf(pixels, name, { channel, range, isMeasured: measured }),
     remarks,
   };
 }
 
-/** What to tell someone who uses an image as heights, and normalises it if it is measured. Each continues "NAME ". */
-export function heightRemarks({ range: { min, max, gaps }, isMeasured, white }: ImageSummary): string[] {
-  const [low, high, count] = [min, max, gaps].map((value) =>
-    value.toLocaleString('en', { maximumFractionDigits: 4 }),
-  );
-  const remarks = gaps > 0 ? [`has no data in ${count} of its pixels, which take the lowest height.`] : [];
-  if (min === max) remarks.push('has the same height everywhere.');
-  else if (isMeasured) remarks.push(`runs from ${low} to ${high}, so Normalise is on.`);
-  else if (max - min < white / 16)
-    remarks.push(`runs only from ${low} to ${high}. If it looks flat, turn Normalise on.`);
+const written = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 4 });
+
+/** What to tell someone who uses an image as heights. Each continues "NAME ". */
+export function rangeRemarks({ min, max, gaps }: HeightRange): string[] {
+  const remarks =
+    gaps > 0 ? [`has no data in ${written(gaps)} of its pixels, which take the lowest height.`] : [];
+  return min === max ? [...remarks, 'has the same height everywhere.'] : remarks;
+}
+
+/** The same, for someone who normalises it only if it is measured. */
+export function heightRemarks({ range, isMeasured, white }: ImageSummary): string[] {
+  const [remarks, span] = [rangeRemarks(range), range.max - range.min];
+  const ends = `from ${written(range.min)} to ${written(range.max)}`;
+  if (span === 0) return remarks;
+  if (isMeasured) remarks.push(`runs ${ends}, so Normalise is on.`);
+  else if (span < white / 16) remarks.push(`runs only ${ends}. If it looks flat, turn Normalise on.`);
   return remarks;
 }

@@ -6,7 +6,9 @@ import {
   type GeoTIFFImage,
   type Pool,
 } from 'geotiff';
-import { UnsupportedImage, upright, type OpenImage, type Pixels, type Samples } from './pixels.ts';
+import { georeferenceOfTags } from './georeference.ts';
+import { UnsupportedImage, upright } from './pixels.ts';
+import type { Georeference, OpenImage, Pixels, Samples } from './pixels.ts';
 
 const Photometric = { whiteIsZero: 0, blackIsZero: 1, rgb: 2, palette: 3 };
 const SampleFormat = { unsigned: 1, signed: 2, float: 3 };
@@ -156,13 +158,29 @@ async function fullImages(tiff: GeoTIFF): Promise<GeoTIFFImage[]> {
   return full.length > 0 ? full : images;
 }
 
+async function readGeoreference(image: GeoTIFFImage): Promise<Georeference | undefined> {
+  const { fileDirectory } = image;
+  return georeferenceOfTags(
+    { width: image.getWidth(), height: image.getHeight() },
+    {
+      pixelScale: await fileDirectory.loadValue('ModelPixelScale'),
+      tiepoint: await fileDirectory.loadValue('ModelTiepoint'),
+      transformation: await fileDirectory.loadValue('ModelTransformation'),
+      keys: image.getGeoKeys() ?? {},
+    },
+  );
+}
+
 export async function openTiff({ buffer }: Uint8Array<ArrayBuffer>): Promise<OpenImage> {
   const [image, another] = await fullImages(await fromArrayBuffer(buffer));
   const orientation = Number((await image.fileDirectory.loadValue('Orientation')) ?? 1);
   async function decode(): Promise<Pixels> {
     const { remarks = [], ...pixels } = upright(await readPixels(image), orientation);
     if (another) remarks.push('holds several images, of which the first is read.');
-    return { ...pixels, remarks };
+    // Damaged tags leave the pixels whole, and the ground's size is then unknown.
+    const georeference = await readGeoreference(image).catch(() => undefined);
+    if (pixels.width !== image.getWidth()) georeference?.spacing.reverse();
+    return { ...pixels, remarks, ...(georeference && { georeference }) };
   }
   return { width: image.getWidth(), height: image.getHeight(), decode };
 }

@@ -3,7 +3,13 @@ import { listNames, MOST_UNUSED_NAMES } from '../file-roles.ts';
 import { checkBytes } from '../limits.ts';
 import { opening } from '../opening.ts';
 import { baseName, withPath } from './side-files.ts';
+import { counted } from './text.ts';
 import type { Entries } from './unzip.ts';
+
+export interface ReadOptions {
+  /** Leaves a glTF's vertices in their nodes' spaces, as the editor has them. */
+  keepsNodes?: boolean;
+}
 
 /** What there is to tell about a model that was read. */
 export interface ReadReport {
@@ -16,6 +22,9 @@ export interface ReadReport {
   /** Further warnings, which continue the file's name. */
   remarks?: string[];
 }
+
+export const remarksOnTurning = (triangles: number): string[] =>
+  triangles > 0 ? [`had ${counted(triangles, 'triangle')} facing the wrong way, now turned outward.`] : [];
 
 export const isGltf = ({ name }: File): boolean => /\.gl(b|tf)$/i.test(name);
 

@@ -134,6 +134,12 @@ function omittedFrom(
   return [...new Set(names)];
 }
 
+/** The paths of its side files, as it gives them. */
+export async function gltfReferences(model: File): Promise<string[]> {
+  const json = parseGltfJson((await split(model)).text);
+  return [...outsideUris(json.buffers), ...outsideUris(json.images)].map(pathIn);
+}
+
 export async function inspectGltf(
   model: File,
   others: File[],

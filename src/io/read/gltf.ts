@@ -8,13 +8,24 @@ import {
   type InstancedMesh,
 } from '@gltf-transform/extensions';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
-import { identity, multiply, transformDirection, transformPoint, vec3At } from '../../core/vector.ts';
+import { boundsOf } from '../../core/mesh/weld.ts';
+import {
+  identity,
+  multiply,
+  subtract,
+  transformDirection,
+  transformPoint,
+  vec3At,
+} from '../../core/vector.ts';
 import { checkGeometry, finiteOrZero, resized, type Attribute, type Geometry } from '../../model/geometry.ts';
+import { boxAround, unionOf } from '../../model/measure.ts';
 import type { MaterialData, Model } from '../../model/model.ts';
-import { diagonalOf, meshOf, prepareGeometry } from '../../model/prepare.ts';
+import { faceOutward } from '../../model/orient.ts';
+import { meshOf, prepareGeometry } from '../../model/prepare.ts';
 import { concatenate, triangleList, withInstances, type Instance } from '../../model/primitives.ts';
-import { axesOf } from '../../model/transform.ts';
-import type { ReadReport } from './files.ts';
+import { scaleOf } from '../../model/transform.ts';
+import { spaces } from '../spaces.ts';
+import { remarksOnTurning, type ReadOptions, type ReadReport } from './files.ts';
 import { inspectGltf, type GltfContents } from './gltf-contents.ts';
 import { isMaterialExtension, materialsOfGltf } from './material-data.ts';
 
@@ -129,11 +140,11 @@ function applySkin({ attributes }: Geometry, primitive: Primitive, skin: Skin): 
   }
 }
 
-function instancesOf(node: Node): Instance[] {
-  const world = node.getWorldMatrix();
+function instancesOf(node: Node, keepsNode: boolean): Instance[] {
+  const world = keepsNode ? identity : node.getWorldMatrix();
   const batch = node.getExtension<InstancedMesh>(EXTMeshGPUInstancing.EXTENSION_NAME);
   const count = batch?.listAttributes()[0]?.getCount();
-  if (!batch || !count) return [{ matrix: world }];
+  if (!batch || !count) return keepsNode ? [] : [{ matrix: world }];
   const colors = batch.getAttribute('_COLOR_0');
   return Array.from({ length: count }, (_, index) => {
     const valueOf = <Value extends number[]>(name: string, absent: Value): Value =>
@@ -148,12 +159,16 @@ function instancesOf(node: Node): Instance[] {
   });
 }
 
-/** A node's triangles in the scene's space, with the primitive that each part came from. */
-function partsOf(node: Node, omitted: Set<string>): { geometry: Geometry; primitive: Primitive }[] {
+/** A node's triangles in the scene's space or else its own, with the primitive that each part came from. */
+function partsOf(
+  node: Node,
+  keepsNode: boolean,
+  omitted: Set<string>,
+): { geometry: Geometry; primitive: Primitive }[] {
   const [mesh, skin] = [node.getMesh(), node.getSkin()];
   if (!mesh) return [];
   const weights = node.getWeights().length > 0 ? node.getWeights() : mesh.getWeights();
-  const instances = instancesOf(node);
+  const instances = instancesOf(node, keepsNode);
   return mesh.listPrimitives().flatMap((primitive) => {
     if (!TOPOLOGIES[primitive.getMode()]) omitted.add('its points and lines');
     if (!TOPOLOGIES[primitive.getMode()] || !primitive.getAttribute('POSITION')?.getArray()) return [];
@@ -179,37 +194,59 @@ function partsOf(node: Node, omitted: Set<string>): { geometry: Geometry; primit
 function materialAtScale(materials: MaterialData[], index: number, node: Node): number {
   const { extensions } = materials[index];
   const volume = extensions?.KHR_materials_volume;
-  const scale = Math.cbrt(Math.abs(axesOf(node.getWorldMatrix()).determinant));
+  const scale = scaleOf(node.getWorldMatrix());
   if (!volume?.thicknessFactor || scale === 1) return index;
   const KHR_materials_volume = { ...volume, thicknessFactor: scale * Number(volume.thicknessFactor) };
   return materials.push({ ...materials[index], extensions: { ...extensions, KHR_materials_volume } }) - 1;
 }
 
-export async function readGltf(file: File, others: File[]): Promise<ReadReport & { model: Model }> {
+export async function readGltf(
+  file: File,
+  others: File[],
+  { keepsNodes = false }: ReadOptions = {},
+): Promise<ReadReport & { model: Model }> {
   const contents = await inspectGltf(file, others, isSupported);
   const { materials, images, ...textures } = await materialsOfGltf(contents);
   const omitted = new Set([...contents.omitted, ...textures.omitted]);
   const root = (await decode(contents)).getRoot();
-  const nodes: { node: Node; parts: ReturnType<typeof partsOf> }[] = [];
+  const nodes: { node: Node; parts: ReturnType<typeof partsOf>; fileFromObject?: number[] }[] = [];
   (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
-    const parts = partsOf(node, omitted);
-    if (parts.length > 0) nodes.push({ node, parts });
+    const keepsNode = keepsNodes && !node.getSkin();
+    const parts = partsOf(node, keepsNode, omitted);
+    if (parts.length > 0)
+      nodes.push({ node, parts, fileFromObject: keepsNode ? node.getWorldMatrix() : undefined });
   });
   if (nodes.length === 0) throw new Error('it has no faces.');
   if (contents.json.animations?.length) omitted.add('its animations');
 
-  const diagonal = diagonalOf(nodes.flatMap(({ parts }) => parts.map(({ geometry }) => geometry)));
+  const { min, max } = unionOf(
+    nodes.flatMap(({ parts, fileFromObject }) =>
+      parts.map(({ geometry: { attributes, indices } }) =>
+        boxAround(boundsOf(attributes.position.values, indices), fileFromObject ?? identity),
+      ),
+    ),
+  );
+  const diagonal = Math.hypot(...subtract(max, min));
   const materialIndices = new Map(root.listMaterials().map((material, index) => [material, index]));
-  const meshes = nodes.map(({ node, parts }) =>
-    meshOf(
+  const oriented = nodes.map(({ parts }) => faceOutward(concatenate(parts.map(({ geometry }) => geometry))));
+  const remarks = remarksOnTurning(oriented.reduce((sum, { turned }) => sum + turned, 0));
+  const meshes = nodes.map(({ node, parts, fileFromObject }, index) => ({
+    ...meshOf(
       node.getName() || node.getMesh()!.getName(),
-      prepareGeometry(concatenate(parts.map(({ geometry }) => geometry)), diagonal),
+      prepareGeometry(oriented[index].geometry, diagonal / scaleOf(fileFromObject ?? identity)),
       parts.map(({ primitive }) => {
         const material = primitive.getMaterial();
         return material ? materialAtScale(materials, materialIndices.get(material)!, node) : undefined;
       }),
     ),
-  );
+    ...(fileFromObject && { fileFromObject }),
+  }));
   const { used, missing } = contents;
-  return { model: { name: file.name, meshes, materials, images }, used, missing, omitted: [...omitted] };
+  return {
+    model: { name: file.name, ...spaces.glb, meshes, materials, images },
+    used,
+    missing,
+    omitted: [...omitted],
+    remarks,
+  };
 }

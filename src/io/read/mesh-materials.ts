@@ -1,4 +1,4 @@
-/** The materials of an OBJ, STL or PLY. */
+/** The materials of an OBJ, STL, PLY or 3MF. */
 import { IMAGE_FORMATS } from '../file-roles.ts';
 import type { ReadReport } from './files.ts';
 import { parseMtl, type MtlMap, type MtlMaterial } from './mtl.ts';

@@ -7,8 +7,9 @@ import {
   pickVertices,
   type Geometry,
 } from '../../model/geometry.ts';
-import { isConvex, triangulate } from '../../model/triangulate.ts';
+import { faceSizesOf, isConvex, triangulate } from '../../model/triangulate.ts';
 import { checkTriangles } from '../limits.ts';
+import { ObjTags } from './obj-tags.ts';
 import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
 import { counted, countMatches, nameIn, pathIn, remarksOnZeros, statements } from './text.ts';
 
@@ -49,12 +50,16 @@ function remarksOnDamage(text: string, unused: number, total: number): string[] 
   return remarksOnZeros(text);
 }
 
+/** The paths in an `mtllib` statement. They may hold spaces. */
+export const librariesIn = (rest: string): string[] => pathIn(rest).split(/(?<=\.mtl)\s+/i);
+
 export function parseObj(text: string): ParsedMesh {
   checkTriangles(countMatches(text, /^[ \t]*f[ \t]/gm));
   const [positions, colors, uvs, normals]: number[][] = [[], [], [], []];
   const vertices = new DistinctTriples();
   const [uvCount, normalCount] = [/^[ \t]*vt\s/gim, /^[ \t]*vn\s/gim].map((line) => countMatches(text, line));
-  const groups = new Map<string, { indices: number[]; quads: number[] }>();
+  const groups = new Map<string, { indices: number[]; quads: number[]; sizes: number[] }>();
+  const tags = new ObjTags();
   const materialLibraries: string[] = [];
   let material = '';
   let hasColors = false;
@@ -76,8 +81,9 @@ export function parseObj(text: string): ParsedMesh {
       if (normalWord && normal < 0) dropped.normals = true;
       return vertices.numberOf(polygon[corner], uv, normal);
     });
-    if (!groups.has(material)) groups.set(material, { indices: [], quads: [] });
-    const { indices, quads } = groups.get(material)!;
+    if (!groups.has(material)) groups.set(material, { indices: [], quads: [], sizes: [] });
+    const { indices, quads, sizes } = groups.get(material)!;
+    for (const size of faceSizesOf(polygon.length)) sizes.push(size);
     // A concave quad's pattern would fold over itself.
     if (polygon.length === 4 && isConvex(positions, polygon)) quads.push(indices.length / 3);
     for (const corner of triangulate(positions, polygon)) indices.push(corners[corner]);
@@ -100,9 +106,10 @@ export function parseObj(text: string): ParsedMesh {
         // Exporters write NaN for a face without area.
         normals.push(Number(words[0]) || 0, Number(words[1]) || 0, Number(words[2]) || 0);
       } else if (keyword === 'f') addFace(words);
+      else if (keyword === 't') tags.add(words);
       else if (['l', 'p', 'curv', 'surf'].includes(keyword)) hasOnlyFaces = false;
       else if (keyword === 'usemtl') material = nameIn(rest);
-      else if (keyword === 'mtllib') materialLibraries.push(...pathIn(rest).split(/(?<=\.mtl)\s+/i));
+      else if (keyword === 'mtllib') materialLibraries.push(...librariesIn(rest));
     } catch (cause) {
       const quote = `${keyword} ${rest}`.slice(0, 40);
       throw new Error(`line ${line} (“${quote}”) ${(cause as Error).message}.`, { cause });
@@ -112,7 +119,9 @@ export function parseObj(text: string): ParsedMesh {
   const [positionPicks, uvPicks, normalPicks] = vertices.columns;
   const unused = hasOnlyFaces && groups.size > 0 ? positions.length / 3 - new Set(positionPicks).size : 0;
   const remarks = remarksOnDamage(text, unused, positions.length / 3);
+  const creases = tags.creasesAmong(positionPicks);
   const omitted = [
+    ...tags.omitted,
     !hasOnlyFaces && 'its points, lines and curves',
     /^#MRGB /m.test(text) && 'its ZBrush polypaint',
     dropped.shortFaces > 0 && `${counted(dropped.shortFaces, 'face')} of fewer than 3 corners`,
@@ -152,6 +161,8 @@ export function parseObj(text: string): ParsedMesh {
       indices: new Uint32Array(lists.flatMap(({ indices }) => indices)),
       groupSizes,
       quads: quads.length > 0 ? Uint32Array.from(quads) : undefined,
+      polygonSizes: Uint16Array.from(lists.flatMap(({ sizes }) => sizes)),
+      creases,
     },
     materialNames: [...groups.keys()],
     materialLibraries,

@@ -1,6 +1,6 @@
 import { attribute, type Attribute, type Geometry } from '../../model/geometry.ts';
 
-/** What an OBJ, STL or PLY holds. */
+/** What an OBJ, STL, PLY or 3MF holds. */
 export interface ParsedMesh {
   geometry: Geometry;
   /** One for each group. */
@@ -8,8 +8,8 @@ export interface ParsedMesh {
   materialLibraries?: string[];
   /** The path of a PLY's image. */
   colorTexture?: string;
-  /** The axis that points up, if it is not Y. */
-  up?: 'z';
+  /** The metres in one of its units, if the file says. */
+  unit?: number;
   /** What was taken from every position, if anything. */
   origin?: number[];
   /** What the file holds that the geometry lacks. */

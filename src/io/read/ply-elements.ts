@@ -119,8 +119,9 @@ export function readElements(bytes: Uint8Array): {
   return {
     elements,
     hasSurplus: hasSurplus(),
-    textureFiles: [...comments.matchAll(/^[ \t]*comment\s+TextureFile[ \t]+(.*\S)/gim)].map(
-      ([, path]) => path,
-    ),
+    textureFiles: textureFilesIn(comments),
   };
 }
+
+export const textureFilesIn = (header: string): string[] =>
+  [...header.matchAll(/^[ \t]*comment\s+TextureFile[ \t]+(.*\S)/gim)].map(([, path]) => path);

@@ -7,7 +7,7 @@ import {
   pickVertices,
 } from '../../model/geometry.ts';
 import type { Attribute, Geometry } from '../../model/geometry.ts';
-import { triangulate } from '../../model/triangulate.ts';
+import { faceSizesOf, triangulate } from '../../model/triangulate.ts';
 import { nearOrigin, type ParsedMesh } from './parsed-mesh.ts';
 import { readElements, type Element } from './ply-elements.ts';
 import { baseName } from './side-files.ts';
@@ -92,8 +92,9 @@ export function parsePly(bytes: Uint8Array): ParsedMesh {
   const alpha = vertex!.columns.get('alpha');
   const isTranslucent = alpha?.values.some((value) => value > 0 && value < fullOf(alpha.type));
   const shortFaces = corners.lengths.filter((length) => length < 3).length;
+  const polygonSizes = Uint16Array.from(corners.lengths.flatMap(faceSizesOf));
   return {
-    geometry: { attributes, indices, groupSizes: [indices.length / 3] },
+    geometry: { attributes, indices, groupSizes: [indices.length / 3], polygonSizes },
     colorTexture: textureFiles[0],
     origin,
     omitted: [

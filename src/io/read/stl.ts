@@ -98,8 +98,6 @@ export function parseStl(bytes: Uint8Array): ParsedMesh {
   const indices = mergeEqual(position.values);
   return {
     geometry: { attributes: { position }, indices, groupSizes: [indices.length / 3] },
-    // As slicers and CAD programs have it.
-    up: 'z',
     origin,
     ...report,
   };

@@ -36,7 +36,7 @@ async function listEntries(zip: Blob): Promise<FileEntry[]> {
 }
 
 /** None unpacks to more than its directory declares, so the limit is checked from that. */
-async function unzipWithin(zip: Blob, spent: { bytes: number }): Promise<Entries> {
+async function unzipWithin(zip: Blob, spent: { bytes: number }, skipped: RegExp): Promise<Entries> {
   const entries = await listEntries(zip);
   for (const entry of entries) spent.bytes += Math.max(entry.uncompressedSize, entry.compressedSize);
   checkUnpackedBytes(spent.bytes);
@@ -51,19 +51,20 @@ async function unzipWithin(zip: Blob, spent: { bytes: number }): Promise<Entries
     // No checksum covers a name, but a zip holds each twice.
     if (entry.warnings?.some(({ reason }) => reason === WARNING_MISMATCHED_LOCAL_FILE_HEADER_FILENAME))
       throw new Error(`the name of ${entry.filename} in it is damaged. Copy it again.`);
-    if (!SKIPPED.test(entry.filename)) files.push([entry.filename, contents]);
+    if (!skipped.test(entry.filename)) files.push([entry.filename, contents]);
   }
   return files;
 }
 
 /** A zip's files by their paths, with those of the zips inside it, which is where Sketchfab puts a model. */
-export async function unzip(zip: Blob): Promise<Entries> {
+export async function unzip(zip: Blob, skipped = SKIPPED): Promise<Entries> {
   const spent = { bytes: 0 };
   const files: Entries = [];
-  for (const [path, contents] of await unzipWithin(zip, spent)) {
+  for (const [path, contents] of await unzipWithin(zip, spent, skipped)) {
     if (!/\.zip$/i.test(path)) files.push([path, contents]);
     else
-      for (const [inner, file] of await unzipWithin(contents, spent)) files.push([`${path}/${inner}`, file]);
+      for (const [inner, file] of await unzipWithin(contents, spent, skipped))
+        files.push([`${path}/${inner}`, file]);
   }
   if (files.length === 0) throw new Error('it holds no files.');
   return files;

@@ -1,5 +1,4 @@
 /** It lists the meshes' own arrays as the file's pieces. glTF-Transform's writer would hold several copies of them. */
-import { boundsOf } from '../../core/mesh/weld.ts';
 import { identity } from '../../core/vector.ts';
 import { attributeKeys, widths, type Model, type ModelMesh } from '../../model/model.ts';
 import type { Chunks, OnProgress } from './formats.ts';
@@ -22,6 +21,17 @@ const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Chunks[nu
   new Uint8Array(buffer as ArrayBuffer, byteOffset, byteLength);
 
 const paddingAfter = (length: number): Chunks[number] => new Uint8Array(-length & 3);
+
+function boundsOfAll(positions: Float32Array): object {
+  const [min, max] = [Infinity, -Infinity].map((start) => [start, start, start]);
+  for (let at = 0; at < positions.length; at += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      if (positions[at + axis] < min[axis]) min[axis] = positions[at + axis];
+      if (positions[at + axis] > max[axis]) max[axis] = positions[at + axis];
+    }
+  }
+  return { min, max };
+}
 
 /** The binary chunk, and the views and accessors into it. */
 class Binary {
@@ -55,14 +65,14 @@ function primitivesOf(mesh: ModelMesh, binary: Binary): object[] {
     if (size === 0) return [];
     const indices = mesh.indices.subarray(slot, (slot += 3 * size));
     const first = end;
-    end = indices.reduce((most, vertex) => Math.max(most, vertex)) + 1;
+    for (let i = 0; i < indices.length; i++) if (indices[i] >= end) end = indices[i] + 1;
     const attributes: Record<string, number> = {};
     for (const key of attributeKeys) {
       const values = mesh[key]?.subarray(widths[key] * first, widths[key] * end);
-      const bounds = key === 'positions' ? boundsOf(mesh.positions, indices) : undefined;
+      const bounds = key === 'positions' ? boundsOfAll(values!) : undefined;
       if (values) attributes[semantics[key]] = binary.addAccessor(values, widths[key], bounds);
     }
-    const fromZero = indices.map((vertex) => vertex - first);
+    const fromZero = first === 0 ? indices : indices.map((vertex) => vertex - first);
     return { attributes, indices: binary.addAccessor(fromZero, 1), material: mesh.materials[group] };
   });
 }
@@ -70,9 +80,8 @@ function primitivesOf(mesh: ModelMesh, binary: Binary): object[] {
 /** Primitives that differ only in their indices. */
 function sharingPrimitivesOf(mesh: ModelMesh, binary: Binary): object[] {
   const attributes: Record<string, number> = {};
-  const everyVertex = new Uint32Array(mesh.positions.length / 3).map((_, vertex) => vertex);
   for (const key of attributeKeys) {
-    const bounds = key === 'positions' ? boundsOf(mesh.positions, everyVertex) : undefined;
+    const bounds = key === 'positions' ? boundsOfAll(mesh.positions) : undefined;
     if (mesh[key]) attributes[semantics[key]] = binary.addAccessor(mesh[key], widths[key], bounds);
   }
   let slot = 0;

@@ -4,11 +4,13 @@ import { centerOf, factorOf, falloffOf, isInPixels } from '../../core/settings/d
 import { displacementSpace } from '../../core/settings/displacement-space.ts';
 import { surfacePadding } from '../../core/settings/padding.ts';
 import { pokeFactor, type ResolvedSettings } from '../../core/settings/resolve.ts';
+import { MAX_FACTOR } from '../../core/settings/specs.ts';
 import { edgeScaleOf, resolveCamera, type ResolvedCamera } from '../../core/settings/view.ts';
 import type { Density } from '../../core/types.ts';
 import { identity } from '../../core/vector.ts';
+import { MAIN_BUCKET } from './buckets.ts';
 
-export const LADDER_SIZE = 24;
+export const LADDER_SIZE = MAIN_BUCKET;
 
 const unitCamera = resolveCamera(identity, identity, 1);
 
@@ -68,14 +70,18 @@ export class Ladder {
 
   settingsAt(level: number): ResolvedSettings {
     if (this.levelSettings[level]) return this.levelSettings[level];
-    let { density } = this.settings;
-    if (density.mode === 'edge') density = { ...density, ignoreLens: false };
+    let { density, maxFactor } = this.settings;
+    if (density.mode === 'edge') {
+      density = { ...density, ignoreLens: false };
+      // Splitting has a least detail, which is more than a far copy needs.
+      if (2 ** (level / 2) <= 16) maxFactor = Math.min(maxFactor, MAX_FACTOR);
+    }
     const greatest = factorOf(density);
     if (greatest !== undefined) {
       const factor = Math.min(2 ** (level / 2), greatest);
       density = { mode: 'fixed', factor, inside: [factor, factor] };
     }
-    return (this.levelSettings[level] = { ...this.settings, density, cull: 'none' });
+    return (this.levelSettings[level] = { ...this.settings, density, maxFactor, cull: 'none' });
   }
 
   /** For a density in pixels: an orthographic camera, which gives the level's detail all over a mesh of this scale. */

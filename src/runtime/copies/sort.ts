@@ -1,11 +1,10 @@
 import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
 import { centerOf, factorOf } from '../../core/settings/density-modes.ts';
 import type { ResolvedCamera } from '../../core/settings/view.ts';
-import { dependsOnPosition, LADDER_SIZE, type Ladder } from './ladder.ts';
+import { MAIN_BUCKET } from './buckets.ts';
+import { dependsOnPosition, type Ladder } from './ladder.ts';
 import type { Spheres } from './spheres.ts';
 
-/** The bucket of the copy that looks largest. Those of the other near copies follow it. */
-export const MAIN_BUCKET = LADDER_SIZE;
 // Within this many radii, one side of a copy needs over a third more segments than the other.
 const NEAR_RADII = 6;
 

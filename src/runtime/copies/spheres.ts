@@ -1,23 +1,7 @@
 import { writeSidePlanes, type ResolvedCamera } from '../../core/settings/view.ts';
 import type { Bounds } from '../../core/types.ts';
-import { add, identity, length, multiply, scale, subtract } from '../../core/vector.ts';
-
-/** Where the copies of a mesh are drawn. */
-export interface Placements {
-  count: number;
-  /** 16 numbers for each copy. */
-  matrices: ArrayLike<number>;
-  /** The world matrix that they are relative to. */
-  parent: ArrayLike<number>;
-  /** Whether any copy is an instance, and whether there are more, whose places only a shader knows. */
-  isInstanced: boolean;
-  hasUnknown: boolean;
-  /** Changes whenever any of these does. */
-  version: number;
-}
-
-export const worldOf = ({ matrices, parent }: Placements, index: number): number[] =>
-  multiply(parent, Array.prototype.slice.call(matrices, 16 * index, 16 * index + 16));
+import { add, identity, length, scale, subtract } from '../../core/vector.ts';
+import type { Placements } from './buckets.ts';
 
 /** The length of a matrix's longest axis. */
 export function greatestScale(matrix: ArrayLike<number>, at = 0): number {

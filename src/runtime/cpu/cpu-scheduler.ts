@@ -1,10 +1,12 @@
 import type { CpuRun } from '../../core/cpu/report.ts';
-import { prepareMesh, type PreparedMesh } from '../../core/mesh/prepare.ts';
+import { prepareFor } from '../../core/mesh/prepare-for.ts';
+import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { countPatches } from '../../core/mesh/validate.ts';
 import { resolveForCpu, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { plainView, type MeshView } from '../../core/settings/view.ts';
 import type { MeshData, Result, Settings, Stats } from '../../core/types.ts';
 import { identity } from '../../core/vector.ts';
+import { Stitchers } from '../stitchers.ts';
 import { reportOf, type Scheduler, type Surface } from '../surface.ts';
 import { CpuWorker } from './cpu-worker.ts';
 
@@ -17,6 +19,8 @@ interface Progress {
   busy: boolean;
   /** A result has arrived since the last frame. */
   unseen: boolean;
+  /** Shows a joined surface's result, which must wait until its neighbours can follow it. */
+  show?: () => void;
   camera: unknown;
   cameraMovedAt: number;
   currentAt: number;
@@ -26,6 +30,7 @@ interface Progress {
 export class CpuScheduler implements Scheduler {
   readonly isImmediate = false;
   private readonly worker = new CpuWorker();
+  private readonly stitchers = new Stitchers((borders) => borders.stitchOnCpu());
   private readonly progress = new Map<Surface, Progress>();
   /** Each mesh's own triangles, which a new surface draws until its first run ends. */
   private readonly firstRuns = new WeakMap<PreparedMesh, CpuRun>();
@@ -34,7 +39,7 @@ export class CpuScheduler implements Scheduler {
 
   prepare(data: MeshData, settings: Settings): ReturnType<Scheduler['prepare']> {
     const resolved = resolveForCpu(settings, countPatches(data));
-    return { mesh: prepareMesh(data), resolved };
+    return { mesh: prepareFor(data, resolved), resolved };
   }
 
   resolve(mesh: PreparedMesh, settings: Settings): ResolvedSettings {
@@ -53,8 +58,10 @@ export class CpuScheduler implements Scheduler {
 
   run(surfaces: Surface[]): void {
     const now = performance.now();
+    for (const surface of surfaces) (this.progress.get(surface) ?? this.add(surface)).show?.();
+    this.stitchers.follow(surfaces);
     for (const surface of surfaces) {
-      const progress = this.progress.get(surface) ?? this.add(surface);
+      const progress = this.progress.get(surface)!;
       progress.unseen = false;
       if (progress.camera !== surface.view.camera) progress.cameraMovedAt = now;
       progress.camera = surface.view.camera;
@@ -70,7 +77,8 @@ export class CpuScheduler implements Scheduler {
 
   isSettled(surface: Surface): boolean {
     const progress = this.progress.get(surface);
-    return surface.change === 'none' && progress !== undefined && !progress.busy && !progress.unseen;
+    const isIdle = progress !== undefined && !progress.busy && !progress.unseen;
+    return surface.change === 'none' && isIdle && this.stitchers.isSettled(surface);
   }
 
   async read({ output }: Surface): Promise<Result> {
@@ -105,11 +113,11 @@ export class CpuScheduler implements Scheduler {
   }
 
   private async start(surface: Surface, progress: Progress): Promise<void> {
-    const { mesh, settings, view, allowance } = surface;
+    const { mesh, settings, view } = surface;
     surface.change = 'none';
     progress.busy = true;
     progress.currentAt = performance.now();
-    const maxTriangles = Math.min(settings.maxTriangles, allowance);
+    const maxTriangles = surface.ownTriangles;
     const isAlive = (): boolean => this.progress.get(surface) === progress;
     const run = await this.worker
       .run(surface, mesh, { ...settings, maxTriangles }, plainView(view))
@@ -117,11 +125,15 @@ export class CpuScheduler implements Scheduler {
     progress.busy = false;
     if (!run || !isAlive()) return;
     progress.unseen = true;
-    surface.output = run;
-    surface.take(reportOf(run.stats, settings));
+    progress.show = () => {
+      progress.show = undefined;
+      surface.output = Object.assign(run, { mesh });
+      surface.take(reportOf(run.stats, settings));
+    };
+    if (!surface.joint) progress.show();
   }
 
-  private runAlone(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<CpuRun> {
+  runAlone(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<CpuRun> {
     const user = {};
     return this.worker.run(user, mesh, settings, plainView(view)).finally(() => this.worker.release(user));
   }

@@ -6,30 +6,83 @@ import { withMaps } from '../../core/settings/maps.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { HeightMap, View } from '../../core/types.ts';
 import { Service, type Kept } from './service.ts';
-import source from './worker.inline.ts';
+import script from './worker-script.ts';
 
 /** The CPU tessellator in a worker. Where there are no workers, as in Node, it runs on the calling thread. */
 export class CpuWorker {
-  private readonly service: Remote<Service> | Service = new Service();
-  private readonly worker?: Worker;
+  private service: Remote<Service> | Service = new Service();
+  private worker?: Worker;
   private readonly kept = new Map<Kept, { id: number; users: number; revision: number }>();
   private readonly used = new Map<object, Kept[]>();
   private readonly waiting = new Set<(error: Error) => void>();
   private failure?: Error;
+  private restart?: Promise<void>;
   private lastId = 0;
 
   constructor() {
-    if (typeof Worker === 'undefined') return;
-    const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-    this.worker = new Worker(url);
-    URL.revokeObjectURL(url);
-    this.worker.onerror = () =>
-      this.fail("The tessellation worker did not start. Allow blob: in the page's worker-src.");
-    this.service = wrap<Service>(this.worker);
+    if (typeof Worker !== 'undefined') this.start(script);
   }
 
   /** The worker keeps the mesh and the maps until `user` needs others, or is released. */
-  run(user: object, mesh: PreparedMesh, settings: ResolvedSettings, view: View): Promise<CpuRun> {
+  async run(user: object, mesh: PreparedMesh, settings: ResolvedSettings, view: View): Promise<CpuRun> {
+    const { worker } = this;
+    if (worker && mesh.subdivision) await (this.restart ??= this.startOnOwnCode());
+    try {
+      return await this.send(user, mesh, settings, view);
+    } catch (error) {
+      // An application's transpiler may have left calls of its helpers in the code that the script was made of.
+      if (!worker || (error as Error).name !== 'ReferenceError') throw error;
+      await (this.restart ??= this.startOnOwnCode());
+      return this.send(user, mesh, settings, view);
+    }
+  }
+
+  release(user: object): void {
+    for (const value of this.used.get(user) ?? []) {
+      const entry = this.kept.get(value)!;
+      if (--entry.users > 0) continue;
+      this.kept.delete(value);
+      void this.service.forget(entry.id);
+    }
+    this.used.delete(user);
+  }
+
+  dispose(): void {
+    this.fail(new Error('The mesh was disposed.'));
+    this.worker?.terminate();
+  }
+
+  private start(source: string): void {
+    const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+    this.worker = new Worker(url);
+    URL.revokeObjectURL(url);
+    this.worker.onerror = (event) => {
+      if (!event.message || this.restart)
+        return this.fail(
+          new Error("The tessellation worker did not start. Allow blob: in the page's worker-src."),
+        );
+      event.preventDefault();
+      this.fail(new ReferenceError(event.message));
+    };
+    this.service = wrap<Service>(this.worker);
+  }
+
+  /** Replaces the worker with one that is downloaded as text, which no transpiler alters, and which knows cages. */
+  private async startOnOwnCode(): Promise<void> {
+    const replaced = new ReferenceError('The tessellation worker is being replaced.');
+    this.worker!.onerror = (event) => event.preventDefault();
+    this.worker!.terminate();
+    if (this.failure?.name !== 'Error') this.fail(replaced);
+    const { default: source } = await import('./whole-worker.inline.ts');
+    // It may have been disposed meanwhile.
+    if (this.failure !== replaced) return;
+    this.failure = undefined;
+    this.kept.clear();
+    this.used.clear();
+    this.start(source);
+  }
+
+  private send(user: object, mesh: PreparedMesh, settings: ResolvedSettings, view: View): Promise<CpuRun> {
     if (this.failure) return Promise.reject(this.failure);
     const used: Kept[] = [];
     const idOf = (value: Kept): number => {
@@ -55,23 +108,8 @@ export class CpuWorker {
     });
   }
 
-  release(user: object): void {
-    for (const value of this.used.get(user) ?? []) {
-      const entry = this.kept.get(value)!;
-      if (--entry.users > 0) continue;
-      this.kept.delete(value);
-      void this.service.forget(entry.id);
-    }
-    this.used.delete(user);
-  }
-
-  dispose(): void {
-    this.fail('The mesh was disposed.');
-    this.worker?.terminate();
-  }
-
-  private fail(message: string): void {
-    this.failure = new Error(message);
+  private fail(error: Error): void {
+    this.failure = error;
     for (const reject of this.waiting) reject(this.failure);
   }
 }

@@ -1,26 +1,35 @@
-import { batchKey } from '../../core/gpu/batch/batch.ts';
-import { compileBatchPasses } from '../../core/gpu/batch/passes.ts';
+import { batchKey } from '../../core/gpu/batch/key.ts';
 import { checkMeshFits, checkPatchesFit } from '../../core/gpu/buffers.ts';
 import { checkCapacity, resolveFor } from '../../core/gpu/device-limits.ts';
-import { compileInstancePasses, InstanceSorter } from '../../core/gpu/instances/instance-sorter.ts';
+import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
+import type { InstanceSorter } from '../../core/gpu/instances/instance-sorter.ts';
 import type { Kernel } from '../../core/gpu/kernel.ts';
+import { loadBisection } from '../../core/gpu/passes/bisect/passes.ts';
 import { compileLines, type Lines } from '../../core/gpu/passes/lines.ts';
 import { compilePasses } from '../../core/gpu/pipeline.ts';
 import { runToFullSize } from '../../core/gpu/tessellate.ts';
 import { Tessellator } from '../../core/gpu/tessellator.ts';
-import { prepareMesh, type PreparedMesh } from '../../core/mesh/prepare.ts';
+import { errorPyramidSteps } from '../../core/heightfield/error-pyramid.ts';
+import { isGpuMap } from '../../core/heightfield/gpu-map.ts';
+import { prepareFor } from '../../core/mesh/prepare-for.ts';
+import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { countPatches } from '../../core/mesh/validate.ts';
-import type { ResolvedSettings } from '../../core/settings/resolve.ts';
+import { inPieces, splits, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { plainView, type MeshView } from '../../core/settings/view.ts';
 import type { MeshData, Result, Settings, Stats } from '../../core/types.ts';
-import type { Scheduler, Surface } from '../surface.ts';
-import { BatchRunner } from './batch-runner.ts';
+import { inSlices } from '../slices.ts';
+import { Stitchers } from '../stitchers.ts';
+import type { GpuStitcher, Scheduler, Surface } from '../surface.ts';
+import type { BatchRunner } from './batch-runner.ts';
+import type { Crowds } from './crowds.ts';
 import { DrawArguments } from './draw-arguments.ts';
 import type { GpuHost, Runner } from './runner.ts';
 import { SingleRunner } from './single-runner.ts';
 
 // Fewer surfaces of a kind than this are faster each on its own.
 const LEAST_BATCH = 4;
+// Until batches are downloaded, this many surfaces of a kind run alone. More would take too much memory, so they wait.
+const MOST_STAND_INS = BUCKET_COUNT;
 
 interface Placement {
   runner: Runner;
@@ -28,36 +37,47 @@ interface Placement {
   settings: ResolvedSettings;
 }
 
+/** A surface that shares its borders needs buffers of its own. */
+const keyOf = ({ mesh, settings, joint }: Surface): string | undefined =>
+  joint ? undefined : batchKey(mesh, settings);
+
+const isBatch = (runner: Runner): runner is BatchRunner => !(runner instanceof SingleRunner);
+
 /** Gives each surface a runner, and submits the passes of those that have changed ahead of the engine's own work. */
 export class GpuScheduler implements Scheduler {
   readonly isImmediate = true;
   /** Set where draws are replayed, and so do not ask for their lines. */
   keepsLinesCurrent = false;
+  /** Whether surfaces or instances wait for the code for crowds. */
+  isLoading = false;
+  private crowds?: Crowds;
+  private loading?: Promise<void>;
+  private splitting?: Promise<void>;
+  private canSplit = false;
+  private preparedMeshes = 0;
+  /** Surfaces that run alone, or not at all, until there are batches. */
+  private readonly unbatched = new Set<Surface>();
   private readonly placements = new Map<Surface, Placement>();
   private readonly runners = new Set<Runner>();
+  private readonly stitchers = new Stitchers((borders) => borders.stitchOnGpu(this.device));
 
   private constructor(
     readonly device: GPUDevice,
     private readonly host: GpuHost,
-    private readonly kernels: { single: Kernel[]; batch: Kernel[]; instances: Kernel[]; lines: Kernel },
+    private readonly kernels: { single: Kernel[]; lines: Kernel },
   ) {}
 
-  /** Compiles the shaders for every mode, so that no later call waits. */
+  /** Compiles the shaders for every mode but splitting, so that no later call waits. */
   static async create(device: GPUDevice, host: GpuHost): Promise<GpuScheduler> {
-    const [single, batch, instances, lines] = await Promise.all([
-      compilePasses(device),
-      compileBatchPasses(device),
-      compileInstancePasses(device),
-      compileLines(device),
-    ]);
-    return new GpuScheduler(device, host, { single, batch, instances, lines });
+    const [single, lines] = await Promise.all([compilePasses(device), compileLines(device)]);
+    return new GpuScheduler(device, host, { single, lines });
   }
 
   prepare(data: MeshData, settings: Settings): ReturnType<Scheduler['prepare']> {
     const counts = countPatches(data);
     checkPatchesFit(this.device, counts.patchCount);
     const resolved = resolveFor(this.device, settings, counts);
-    const mesh = prepareMesh(data);
+    const mesh = prepareFor(data, resolved);
     checkMeshFits(this.device, mesh);
     return { mesh, resolved: checkCapacity(this.device, mesh, resolved) };
   }
@@ -66,20 +86,50 @@ export class GpuScheduler implements Scheduler {
     return checkCapacity(this.device, mesh, resolveFor(this.device, settings, mesh));
   }
 
-  async warmUp(): Promise<void> {}
+  async warmUp(_mesh: PreparedMesh, settings: ResolvedSettings, hasInstances: boolean): Promise<void> {
+    if (++this.preparedMeshes >= LEAST_BATCH || hasInstances) await this.loadCrowds();
+    await this.whenAble(settings);
+    // The first run would otherwise make the whole error pyramid, and hold up its frame.
+    const { displacement } = settings;
+    if (displacement && !isGpuMap(displacement.map) && inPieces(settings))
+      await inSlices(errorPyramidSteps(displacement.map, displacement.wrap));
+  }
 
-  run(surfaces: Surface[]): void {
+  /** Waits for the passes that these settings need. */
+  whenAble(settings: ResolvedSettings): Promise<void> | undefined {
+    if (this.canSplit || !splits(settings)) return undefined;
+    if (!this.splitting) {
+      this.splitting = loadBisection().then(async () => {
+        Object.assign(this.kernels.single, await compilePasses(this.device));
+        this.canSplit = true;
+      });
+      this.splitting.catch((error) =>
+        this.host.error(`The passes that split patches did not load: ${error}`),
+      );
+    }
+    return this.splitting;
+  }
+
+  run(all: Surface[]): void {
+    const surfaces = this.canSplit ? all : this.withoutWaiting(all);
+    this.stitchers.follow(surfaces);
     this.assignRunners(surfaces);
-    for (const runner of this.runners) if (runner instanceof BatchRunner) runner.beginFrame();
+    for (const runner of this.runners) if (isBatch(runner)) runner.beginFrame();
     const stale = new Set<Runner>();
     for (const surface of surfaces) {
-      const { runner } = this.placements.get(surface)!;
+      const runner = this.placements.get(surface)?.runner;
+      if (!runner) continue;
       runner.follow(surface);
       surface.change = 'none';
       if (runner.isStale) stale.add(runner);
     }
-    if (stale.size === 0) return;
-    this.submit((encoder) => stale.forEach((runner) => runner.encode(encoder)));
+    const stitchers = [...this.stitchers.all.values()];
+    if (stale.size === 0 && !stitchers.some(({ isStale }) => isStale)) return;
+    this.submit((encoder) => {
+      for (const runner of stale) runner.encode(encoder);
+      for (const stitcher of stitchers) this.stitch(encoder, stitcher, stale);
+    });
+    for (const stitcher of stitchers) void stitcher.followReports();
     for (const runner of stale) {
       if (this.keepsLinesCurrent && runner.hasLines) runner.currentLines(this.kernels.lines);
       void runner.followReports();
@@ -95,15 +145,21 @@ export class GpuScheduler implements Scheduler {
 
   /** A number that changes whenever the surface's draw arguments may have. */
   runOf(surface: Surface): number {
-    return this.placements.get(surface)!.runner.run;
+    return this.placements.get(surface)?.runner.run ?? 0;
   }
 
   linesOf(surface: Surface): Lines {
     return this.placements.get(surface)!.runner.currentLines(this.kernels.lines);
   }
 
-  createSorter(): InstanceSorter {
-    return new InstanceSorter(this.device, this.kernels.instances);
+  createTessellator(mesh: PreparedMesh, settings: ResolvedSettings): Tessellator {
+    return Tessellator.of(this.device, this.kernels.single, mesh, settings);
+  }
+
+  /** Gives nothing until its code is downloaded. */
+  createSorter(): InstanceSorter | undefined {
+    void this.loadCrowds();
+    return this.crowds?.createSorter();
   }
 
   createDrawArguments(): DrawArguments {
@@ -112,31 +168,41 @@ export class GpuScheduler implements Scheduler {
 
   isSettled(surface: Surface): boolean {
     const runner = this.placements.get(surface)?.runner;
-    return surface.change === 'none' && surface.output !== undefined && Boolean(runner?.isSettled);
+    const isMade = surface.change === 'none' && surface.output !== undefined;
+    const isInPlace = !this.isLoading && !this.unbatched.has(surface);
+    return isMade && isInPlace && Boolean(runner?.isSettled) && this.stitchers.isSettled(surface);
   }
 
   async read(surface: Surface): Promise<Result> {
     const placement = this.placements.get(surface);
-    if (!placement) throw new Error('Nothing has been tessellated yet. Render a frame first.');
-    return placement.runner.read(surface) ?? this.runOnce(surface.mesh, surface.settings, surface.view);
+    // A run of its own would not be stitched.
+    if (this.whenAble(surface.settings) && !(surface.joint && placement))
+      return this.runOnce(surface.mesh, surface.settings, surface.view);
+    if (!placement && !this.unbatched.has(surface))
+      throw new Error('Nothing has been tessellated yet. Render a frame first.');
+    return placement?.runner.read(surface) ?? this.runOnce(surface.mesh, surface.settings, surface.view);
   }
 
   async runOnce(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<Result> {
-    const tessellator = Tessellator.of(this.device, this.kernels.single, mesh, settings);
+    const own = plainView({ ...view, world: Array.from(view.world) });
+    await this.whenAble(settings);
+    const tessellator = this.createTessellator(mesh, settings);
     try {
-      await runToFullSize(this.device, tessellator, plainView({ ...view, world: Array.from(view.world) }));
+      await runToFullSize(this.device, tessellator, own);
       return await tessellator.read();
     } finally {
       tessellator.dispose();
     }
   }
 
-  countOnce(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<Stats> {
-    const tessellator = Tessellator.of(this.device, this.kernels.single, mesh, settings);
+  async countOnce(mesh: PreparedMesh, settings: ResolvedSettings, view: MeshView): Promise<Stats> {
+    await this.whenAble(settings);
+    const tessellator = this.createTessellator(mesh, settings);
     return runToFullSize(this.device, tessellator, plainView(view)).finally(() => tessellator.dispose());
   }
 
   release(surface: Surface): void {
+    this.unbatched.delete(surface);
     const runner = this.placements.get(surface)?.runner;
     if (!runner) return;
     this.placements.delete(surface);
@@ -151,19 +217,50 @@ export class GpuScheduler implements Scheduler {
 
   dispose(): void {
     for (const surface of [...this.placements.keys()]) this.release(surface);
+    this.stitchers.follow([]);
+  }
+
+  /** A surface that waits for its passes keeps its last triangles. So do those joined to it, or their borders would open. */
+  private withoutWaiting(all: Surface[]): Surface[] {
+    const waiting = new Set(all.filter(({ settings }) => this.whenAble(settings)));
+    const held = new Set([...waiting].flatMap(({ joint }) => joint?.borders ?? []));
+    const isHeld = ({ joint, output }: Surface): boolean =>
+      Boolean(joint && output && held.has(joint.borders));
+    return all.filter((surface) => !waiting.has(surface) && !isHeld(surface));
+  }
+
+  /** If the download fails, every surface runs alone, and the CPU sorts instances. */
+  private loadCrowds(): Promise<void> {
+    this.isLoading ||= !this.loading;
+    return (this.loading ??= import('./crowds.ts')
+      .then(async ({ compileCrowds }) => void (this.crowds = await compileCrowds(this.device, this.host)))
+      .catch((error) => this.host.error(`Batches did not load, so each mesh runs on its own: ${error}`))
+      .finally(() => (this.isLoading = false)));
+  }
+
+  /** Adds the runners whose output it changes to those that `ran`. */
+  private stitch(encoder: GPUCommandEncoder, stitcher: GpuStitcher, ran: Set<Runner>): void {
+    const runnerOf = (surface: Surface): SingleRunner => this.placements.get(surface)!.runner as SingleRunner;
+    const surfaces = [...ran].flatMap((runner) => (runner instanceof SingleRunner ? runner.surface : []));
+    for (const surface of stitcher.encode(encoder, surfaces, (each) => runnerOf(each).tessellator.pipeline)) {
+      runnerOf(surface).noteRun();
+      ran.add(runnerOf(surface));
+    }
   }
 
   /** Finds a runner for each surface that is new, or no longer suits the one that it has. */
   private assignRunners(surfaces: Surface[]): void {
     for (const runner of [...this.runners])
-      if (runner instanceof BatchRunner && runner.excess.length > 0) this.split(runner);
+      if (isBatch(runner) && runner.excess.length > 0) this.split(runner);
     const unassigned = new Map<string | undefined, Surface[]>();
     for (const surface of surfaces) {
       const placement = this.placements.get(surface);
       const isSameMesh = placement?.mesh === surface.mesh;
-      if (isSameMesh && placement.settings === surface.settings) continue;
-      const key = batchKey(surface.mesh, surface.settings);
-      if (isSameMesh && key === placement.runner.key) placement.settings = surface.settings;
+      const mustLeaveBatch = surface.joint && placement?.runner.key !== undefined;
+      const mayJoinBatch = !this.isLoading && this.unbatched.delete(surface);
+      if (isSameMesh && placement.settings === surface.settings && !mustLeaveBatch && !mayJoinBatch) continue;
+      const key = keyOf(surface);
+      if (isSameMesh && key === placement.runner.key && !mayJoinBatch) placement.settings = surface.settings;
       else if (unassigned.has(key)) unassigned.get(key)!.push(surface);
       else unassigned.set(key, [surface]);
     }
@@ -172,16 +269,24 @@ export class GpuScheduler implements Scheduler {
 
   private assignGroup(key: string | undefined, group: Surface[]): void {
     const alike = [...this.runners].filter((runner) => key !== undefined && runner.key === key);
-    const batch = alike.findLast((runner) => runner instanceof BatchRunner);
+    const batch = alike.findLast(isBatch);
     const singles = alike.flatMap((runner) =>
-      runner instanceof SingleRunner && batchKey(runner.surface.mesh, runner.surface.settings) === key
-        ? runner.surface
-        : [],
+      runner instanceof SingleRunner && keyOf(runner.surface) === key ? runner.surface : [],
     );
+    const all = [...new Set([...singles, ...group])];
+    const isCrowd = key !== undefined && all.length >= LEAST_BATCH;
+    if (isCrowd) void this.loadCrowds();
     if (key !== undefined && batch) this.addToBatches(key, group, batch);
-    else if (key !== undefined && singles.length + group.length >= LEAST_BATCH)
-      this.addToBatches(key, [...singles, ...group]);
+    else if (isCrowd && this.crowds) this.addToBatches(key, all);
+    else if (isCrowd && this.isLoading) this.addStandIns(key, all);
     else for (const surface of group) this.addSingle(key, surface);
+  }
+
+  private addStandIns(key: string, surfaces: Surface[]): void {
+    surfaces.forEach((surface, i) => {
+      if (i < MOST_STAND_INS || this.placements.has(surface)) this.addSingle(key, surface);
+      this.unbatched.add(surface);
+    });
   }
 
   private split(runner: BatchRunner): void {
@@ -203,7 +308,7 @@ export class GpuScheduler implements Scheduler {
         this.assign(surface, batch);
         continue;
       }
-      batch = new BatchRunner(this.device, this.host, key, this.kernels.batch, surface);
+      batch = this.crowds!.createBatch(key, surface);
       batch.add(surface);
       this.assign(surface, batch);
     }

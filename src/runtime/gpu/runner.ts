@@ -47,6 +47,11 @@ export abstract class Runner {
   encode(encoder: GPUCommandEncoder): void {
     this.encodePasses(encoder);
     this.isStale = false;
+    this.noteRun();
+  }
+
+  /** Its output has changed. */
+  noteRun(): void {
     this.run = ++lastRun;
   }
 

@@ -8,7 +8,7 @@ import { Runner, type GpuHost } from './runner.ts';
 /** A surface with buffers and dispatches of its own. */
 export class SingleRunner extends Runner {
   size = 1;
-  private readonly tessellator: Tessellator;
+  readonly tessellator: Tessellator;
   private view?: View;
 
   constructor(
@@ -29,7 +29,8 @@ export class SingleRunner extends Runner {
   follow(surface: Surface): void {
     if (surface.change === 'none') return;
     this.tessellator.resolved = surface.settings;
-    this.tessellator.allowance = surface.allowance;
+    this.tessellator.allowance = surface.ownTriangles;
+    this.tessellator.spare = surface.reserve.spare;
     this.view = plainView(surface.view);
     this.isStale = true;
   }

@@ -1,16 +1,9 @@
 /** Tessellates many meshes with one run of the passes. Each gets the triangles that it would get alone. */
 import { resolvePose } from '../../mesh/pose.ts';
 import type { PreparedMesh } from '../../mesh/prepare.ts';
-import { factorsByPatch } from '../../mesh/quads.ts';
 import { LEVEL_COUNT } from '../../pattern/factors.ts';
 import { patternTables } from '../../pattern/tables.ts';
-import {
-  indexStride,
-  pokeFactor,
-  splits,
-  TRACK_CELLS,
-  type ResolvedSettings,
-} from '../../settings/resolve.ts';
+import { pokeFactor, TRACK_CELLS, type ResolvedSettings } from '../../settings/resolve.ts';
 import {
   isShapedByWorld,
   moveView,
@@ -30,40 +23,17 @@ import { MapBindings } from '../map-bindings.ts';
 import { createOutputBuffers, readOutput, type OutputRange } from '../output.ts';
 import { Readback } from '../readback.ts';
 import type { Lease } from '../shared.ts';
+import { givenFactorsOf, modulesFor } from '../subdivision/slot.ts';
 import { Timer } from '../timer.ts';
 import { BatchInputs, type Starts } from './inputs.ts';
-import { batchPasses, withHooks } from './passes.ts';
+import { batchPasses } from './passes.ts';
 import { Records } from './records.ts';
 import { BatchReport, type BatchRun } from './report.ts';
 
-// One workgroup walks a member's patches. A larger mesh is faster with dispatches of its own.
-const MAX_PATCHES = 16_384;
 const MAX_MEMBERS = 16_384;
 const CHUNK_BYTES = 20;
 const FIRST_GUESS = 2 ** 17;
 const HEADROOM = 1.5;
-
-const ids = new WeakMap<object, number>();
-let lastId = 0;
-const idOf = (value?: object): number => (value ? (ids.get(value) ?? (ids.set(value, ++lastId), lastId)) : 0);
-
-/** Meshes with equal keys can share a batch: they need the same pipelines, textures and vertex layout. */
-export function batchKey(
-  { patchCount, extras }: PreparedMesh,
-  settings: ResolvedSettings,
-): string | undefined {
-  if (patchCount > MAX_PATCHES || splits(settings) || settings.groups || settings.displacement?.layers)
-    return undefined;
-  const { displacement, stamp, hooks } = settings;
-  const resources = [
-    displacement?.map,
-    displacement?.mask,
-    stamp?.map,
-    hooks?.program,
-    ...Object.values(hooks?.textures ?? {}),
-  ].map(idOf);
-  return [resources, displacement?.wrap, indexStride(settings), extras.keys, extras.custom.size].join();
-}
 
 export interface Member {
   readonly mesh: PreparedMesh;
@@ -196,7 +166,10 @@ export class Batch {
 
     encoder.clearBuffer(buffers.chunkSums);
     const pass = encoder.beginComputePass({ label: 'tessellation batch', timestampWrites: timer?.span(0) });
-    const kernels = withHooks(this.kernels, this.like.settings.hooks?.program);
+    const { mesh, settings } = this.like;
+    const kernels = this.kernels.map((kernel) =>
+      kernel.with(settings.hooks?.program.modules).with(modulesFor(mesh)),
+    );
     for (const index of plan.passes) {
       this.bindGroups[index] ??= kernels[index].bind({
         ...inputs.buffers,
@@ -277,11 +250,7 @@ export class Batch {
         density.mode === 'fixed' && settings.cull === 'none' && mesh.quadCount === 0 && !settings.isolines;
       member.expected = isKnown ? expectedSize(mesh, settings, member.budget) : member.least;
       if (density.mode === 'perPatch')
-        this.inputs.arenas.patch.write(
-          'givenFactors',
-          at.patch,
-          factorsByPatch(mesh.patches, density.factors),
-        );
+        this.inputs.arenas.patch.write('givenFactors', at.patch, givenFactorsOf(mesh, density.factors));
       if (this.maps.follow(settings)) this.bindGroups = [];
       this.plan = undefined;
     }

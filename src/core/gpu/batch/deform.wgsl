@@ -12,7 +12,7 @@
 fn main(invocation: Invocation) {
   let member = invocation.workgroup.x;
   frame = frames[member];
-  let count = select(0, frame.controlCount, frame.patchCount > 0 && frame.jointCount + frame.morphCount > 0);
+  let count = select(0, frame.cageCount, frame.patchCount > 0 && frame.jointCount + frame.morphCount > 0);
   for (var k = invocation.lane; k < count; k += WORKGROUP_SIZE) {
     deformControl(k);
   }

@@ -7,7 +7,16 @@ import type { PreparedMesh } from '../../mesh/prepare.ts';
 import { LINK } from '../../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../../mesh/sites.ts';
 import { LEVEL_COUNT } from '../../pattern/factors.ts';
-import { countGroups, frameLayout, PLAN_BYTES, poseSize, reportLayout, twice } from '../buffers.ts';
+import {
+  controlFloats,
+  controlsOf,
+  countGroups,
+  frameLayout,
+  PLAN_BYTES,
+  poseSize,
+  reportLayout,
+  twice,
+} from '../buffers.ts';
 import { BUFFER, DRAW_BYTES } from '../flags.ts';
 import { Arena } from './arena.ts';
 
@@ -17,7 +26,7 @@ const SITE_BYTES = 4 * SITES_PER_PATCH;
 const countsOf = (mesh: PreparedMesh): Record<Part, number> => ({
   member: 1,
   patch: mesh.patchCount,
-  control: ((mesh.deformation ? 2 : 1) * mesh.controls.length) / CONTROL.stride,
+  control: controlFloats(mesh) / CONTROL.stride,
   crease: mesh.creases.length / CREASE.stride,
   seam: mesh.seams.length,
   group: countGroups(mesh) + 1,
@@ -89,7 +98,7 @@ export class BatchInputs {
     patch.write('patches', at.patch, patches);
     patch.write('owners', at.patch, shifted(mesh.owners, site << LINK.flagBits));
     patch.write('sources', at.patch, shifted(mesh.sources, 2 * site));
-    control.write('controls', at.control, deformation ? twice(mesh.controls) : mesh.controls);
+    control.write('controls', at.control, controlsOf(mesh));
     control.write('controlExtras', at.control, deformation ? twice(extras.values) : extras.values);
     control.write('controlCustom', at.control, extras.custom.values);
     crease.write('creases', at.crease, shifted(mesh.creases, at.control));

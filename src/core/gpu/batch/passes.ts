@@ -1,7 +1,6 @@
 /** The compute passes of a batch, in order. Those over the output are the ones that a mesh alone runs. */
 import type { PreparedMesh } from '../../mesh/prepare.ts';
 import { inPieces, type ResolvedSettings } from '../../settings/resolve.ts';
-import type { HookProgram } from '../../types.ts';
 import { Kernel } from '../kernel.ts';
 import custom from '../passes/custom.wgsl';
 import extras from '../passes/extras.wgsl';
@@ -10,7 +9,6 @@ import { hasQuadsOrIsolines, needsAllFeatures, readsTracks } from '../passes/pas
 import poke from '../passes/poke.wgsl';
 import tracks from '../passes/tracks.wgsl';
 import vertices from '../passes/vertices.wgsl';
-import { link } from '../shaders/link.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
 import deform from './deform.wgsl';
@@ -20,6 +18,7 @@ import levels from './levels.wgsl';
 import lookup from './lookup.wgsl';
 import measure from './measure.wgsl';
 import member from './member.wgsl';
+import refine from './refine.wgsl';
 import scanOffsets from './scan-offsets.wgsl';
 import seams from './seams.wgsl';
 
@@ -34,7 +33,6 @@ export interface BatchPass {
   over?: 'vertices' | 'triangles' | 'trackCells';
   /** It runs if any member needs it, and then in place of an earlier pass of the same name. By default, always. */
   when?: Need;
-  hooked?: boolean;
 }
 
 const withQuads =
@@ -44,9 +42,10 @@ const withQuads =
 
 export const batchPasses: BatchPass[] = [
   { name: 'deform', source: deform, when: (_, mesh) => mesh.deformation !== undefined },
+  { name: 'refine', source: refine, when: (_, mesh) => Boolean(mesh.deformation && mesh.subdivision) },
   { name: 'tracks', source: tracks, over: 'trackCells', when: withQuads(readsTracks) },
-  { name: 'factors', source: factors, hooked: true, when: (settings) => !inPieces(settings) },
-  { name: 'measure', source: measure, hooked: true, when: inPieces },
+  { name: 'factors', source: factors, when: (settings) => !inPieces(settings) },
+  { name: 'measure', source: measure, when: inPieces },
   { name: 'count', source: count },
   { name: 'budget', source: budget },
   { name: 'scan-offsets', source: scanOffsets },
@@ -57,7 +56,6 @@ export const batchPasses: BatchPass[] = [
     source: vertices,
     over: 'vertices',
     enable: 'ALL_FEATURES',
-    hooked: true,
     when: withQuads(needsAllFeatures),
   },
   {
@@ -88,20 +86,3 @@ export const compileBatchPasses = (device: GPUDevice): Promise<Kernel[]> =>
       Kernel.compile(device, `batch ${name}`, source, { enable, lazy: true }, modules),
     ),
   );
-
-const hookedKernels = new WeakMap<HookProgram['kernels'], Kernel[]>();
-
-/** Few programs ever run in a batch, so their passes are compiled only once they do. */
-export function withHooks(kernels: Kernel[], program?: HookProgram): Kernel[] {
-  if (!program) return kernels;
-  if (!hookedKernels.has(program.kernels)) {
-    const replaced = { ...modules, hooks: program.module };
-    hookedKernels.set(
-      program.kernels,
-      batchPasses.map(({ name, source, enable, hooked }, index) =>
-        hooked ? new Kernel(program.device, `batch ${name}`, link(source, replaced), enable) : kernels[index],
-      ),
-    );
-  }
-  return hookedKernels.get(program.kernels)!;
-}

@@ -80,7 +80,15 @@ export class BatchReport {
       mapBytes: shareOf(run.mapBytes),
     };
     const { stats } = readStatistics(
-      { ...own, ...memory, patchCount: mesh.patchCount, splits: false, pieceBudget: 0, pieceLimit: 0 },
+      {
+        ...own,
+        ...memory,
+        patchCount: mesh.patchCount,
+        cage: mesh.subdivision?.stats,
+        splits: false,
+        pieceBudget: 0,
+        pieceLimit: 0,
+      },
       [
         words.slice(first, first + COUNTERS).buffer,
         words.slice(first + COUNTERS, first + COUNTERS + countersLayout.byteLength / 4).buffer,

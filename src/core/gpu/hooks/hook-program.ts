@@ -1,11 +1,11 @@
 import { refuse, warnOnce } from '../../checks.ts';
 import type { HookProgram } from '../../types.ts';
 import { Kernel } from '../kernel.ts';
-import { passes } from '../passes/passes.ts';
-import { link } from '../shaders/link.ts';
+import { addBisection } from '../passes/bisect/sources.ts';
+import { passes, sourceOf } from '../passes/passes.ts';
+import { HookError } from './hook-error.ts';
 import {
   declarationsOf,
-  HookError,
   readParameters,
   refuseAt,
   withBoundedLoops,
@@ -100,21 +100,29 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
     );
   }
 
+  const setsFactors = declarations.has('edgeFactor') || declarations.has('insideFactor');
   const missing = [...defaultHooks].flatMap(([name, line]) => (declarations.has(name) ? [] : line));
   const loads = parameters.map(({ name }, i) => `hook_${name} = frame.hookValues[${i >> 2}][${i & 3}];`);
   const hooks = [
     withBoundedLoops(withPrefixedNames([own, withoutComments(provided), ...missing].join('\n'))),
     `fn loadParameters() { ${loads.join(' ')} }`,
     `const HOOKS_EDGES = ${declarations.has('edgeFactor')};`,
-    `const HOOKS_FACTORS = ${declarations.has('edgeFactor') || declarations.has('insideFactor')};`,
+    `const HOOKS_FACTORS = ${setsFactors};`,
     calls,
   ].join('\n');
+  addBisection();
   // Only the vertex pass with ALL_FEATURES calls `displace`, so that one is never lazy: its errors must show now.
   device.pushErrorScope('validation');
   const building = Promise.all(
-    passes.map(({ name, source, enable, lazy, hooked }) =>
-      hooked
-        ? Kernel.build(device, name, link(source, { hooks }), { enable, lazy: lazy && !enable })
+    passes.map((pass) =>
+      pass.hooked
+        ? Kernel.build(
+            device,
+            pass.name,
+            sourceOf(pass)!,
+            { ...pass, lazy: pass.lazy && pass.name !== 'vertices' },
+            { hooks },
+          )
         : undefined,
     ),
   );
@@ -129,8 +137,9 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
     usesTime: uses('time'),
     usesCamera: uses('cameraPosition'),
     displaces,
+    setsFactors,
     device,
     kernels,
-    module: hooks,
+    modules: { hooks },
   };
 }

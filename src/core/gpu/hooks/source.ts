@@ -1,5 +1,6 @@
 /** Reads and rewrites the user's WGSL. The compiler does the real parsing; this only finds declarations and loops. */
 import type { HookParameter } from '../../types.ts';
+import { HookError } from './hook-error.ts';
 
 export const MAX_PARAMETERS = 16;
 const MAX_TEXTURES = 4;
@@ -103,23 +104,6 @@ export function withPrefixedNames(code: string): string {
 /** A loop without end would lose the device. */
 export const withBoundedLoops = (code: string): string =>
   code.replace(/\b(?:for|while|loop)\b[^{]*\{/g, '$& if (loopsLeft == 0) { break; } loopsLeft--;');
-
-export interface HookProblem {
-  /** Both count from 1, in the hooks' own source. */
-  line: number;
-  column: number;
-  message: string;
-}
-
-/** The hooks do not compile. */
-export class HookError extends Error {
-  constructor(readonly problems: HookProblem[]) {
-    super(
-      problems.map(({ line, column, message }) => `Line ${line}, column ${column}: ${message}`).join('\n'),
-    );
-    this.name = 'HookError';
-  }
-}
 
 export function refuseAt(source: string, offset: number, message: string): never {
   const lines = source.slice(0, offset).split('\n');

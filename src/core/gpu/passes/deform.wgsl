@@ -11,7 +11,7 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
-  if (threadIndex(invocation) < frame.controlCount) {
+  if (threadIndex(invocation) < frame.cageCount) {
     deformControl(threadIndex(invocation));
   }
 }

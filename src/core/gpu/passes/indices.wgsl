@@ -1,4 +1,5 @@
 // One thread for each triangle: looks it up in the tables of pattern/tables.ts.
+#include "bisection.wgsl"
 #include "patch-search.wgsl"
 #include "mesh.wgsl"
 
@@ -9,6 +10,7 @@ struct PatternTables {
 }
 
 override HAS_QUADS_OR_ISOLINES = false;
+override HAS_LATTICE = false;
 
 @group(0) @binding(0) var<storage> sources: array<u32>;
 @group(0) @binding(1) var<storage> starts: array<u32>;
@@ -98,11 +100,30 @@ fn quadTriangle(index: u32, plan: Plan, number: u32) -> vec3u {
   return stripTriangle(SITES_PER_PATCH * index, select(1u, 2u, alongU), edge, walk, onRing);
 }
 
+// core/bisection/lattice.ts has the order.
+fn latticeVertex(firstSite: u32, plan: Plan, point: vec2u) -> u32 {
+  let size = frame.lattice;
+  let row = point.x + point.y;
+  if (row < size && all(point > vec2u(0))) {
+    return plan.firstInside + (row - 1) * (row - 2) / 2 + point.y - 1;
+  }
+  let onEdge = select(select(vec2u(2, point.x), vec2u(1, size - point.y), point.x == 0), vec2u(0, point.y), row == size);
+  return edgeVertex(firstSite, onEdge.x, size, onEdge.y);
+}
+
+fn latticeTriangle(firstSite: u32, plan: Plan, number: u32) -> vec3u {
+  let t = descend(rootTriangle(0, i32(frame.lattice)), number, latticeDepth());
+  return vec3u(latticeVertex(firstSite, plan, vec2u(t.a)), latticeVertex(firstSite, plan, vec2u(t.b)), latticeVertex(firstSite, plan, vec2u(t.c)));
+}
+
 fn triangleAt(index: u32, plan: Plan, number: u32) -> vec3u {
   let firstSite = SITES_PER_PATCH * index;
   let segments = segmentsOf(plan.cuts);
   if (segments.w == 1) {
     return vec3u(cornerVertex(firstSite, 0), cornerVertex(firstSite, 1), cornerVertex(firstSite, 2));
+  }
+  if (HAS_LATTICE) {
+    return latticeTriangle(firstSite, plan, number);
   }
   if (HAS_QUADS_OR_ISOLINES && isHalf(kindOf(plan.firstInnerTriangle))) {
     return quadTriangle(index, plan, number);

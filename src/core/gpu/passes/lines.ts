@@ -6,7 +6,8 @@ import source from './lines.wgsl';
 
 const BYTES_PER_TRIANGLE = 24;
 
-export const compileLines = (device: GPUDevice): Promise<Kernel> => Kernel.compile(device, 'lines', source);
+export const compileLines = (device: GPUDevice): Promise<Kernel> =>
+  Kernel.compile(device, 'lines', source, { lazy: true });
 
 /** The edges of an output's triangles, as a line list. Past the device's buffer limit, the last are left out. */
 export class Lines {

@@ -1,6 +1,7 @@
 /** The compute passes of a frame, in order. Each one's WGSL says what it does. */
 import { SEAM_LANES } from '../../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../../mesh/sites.ts';
+import { ruleOf } from '../../settings/density-modes.ts';
 import {
   hasGeneralDisplacement,
   inPieces,
@@ -10,7 +11,9 @@ import {
   TRACK_CELLS,
   type ResolvedSettings,
 } from '../../settings/resolve.ts';
-import type { Variant } from '../kernel.ts';
+import { subdivides } from '../../subdivision/scheme.ts';
+import { modules } from '../shaders/modules.ts';
+import { bisectionPasses } from './bisect/passes.ts';
 import budget from './budget.wgsl';
 import count from './count.wgsl';
 import custom from './custom.wgsl';
@@ -21,7 +24,9 @@ import groups from './groups.wgsl';
 import indices from './indices.wgsl';
 import layer from './layer.wgsl';
 import scanOffsets from './scan-offsets.wgsl';
+import type { Pass, Workload } from './pass.ts';
 import poke from './poke.wgsl';
+import refine from './refine.wgsl';
 import seams from './seams.wgsl';
 import scanChildren from './split/scan-children.wgsl';
 import countChildren from './split/count-children.wgsl';
@@ -33,37 +38,6 @@ import markOwners from './split/mark-owners.wgsl';
 import tracks from './tracks.wgsl';
 import vertices from './vertices.wgsl';
 
-/** Passes over the output run for its whole capacity: spare threads cost less than an indirect dispatch. */
-export interface Workload {
-  /** 0 where the mesh has no skin or morphs. */
-  posedControls: number;
-  inputPatches: number;
-  /** The input patches or, when they are split, the most pieces that fit. */
-  patches: number;
-  hasQuads: boolean;
-  seams: number;
-  /** The material groups, or 0 where there is only one. */
-  groups: number;
-  hasExtras: boolean;
-  hasCustom: boolean;
-  vertices: number;
-  triangles: number;
-}
-
-export interface Pass extends Variant {
-  name: string;
-  source: string;
-  /** It calls hooks, so each hook program has its own compiled copy of it. */
-  hooked?: boolean;
-  /** It is one of those that run again for each level of splitting. */
-  eachLevel?: boolean;
-  /** Where the mesh has parts or layers, it runs for each of them: see part-bindings.ts. */
-  each?: 'part' | 'layer';
-  /** By default, it always runs. */
-  when?(settings: ResolvedSettings, workload: Workload): boolean;
-  threads(workload: Workload, settings: ResolvedSettings): number;
-}
-
 type Condition = (settings: ResolvedSettings, work: Pick<Workload, 'hasQuads'>) => boolean;
 
 const not =
@@ -72,34 +46,50 @@ const not =
     !condition(settings, work);
 export const hasQuadsOrIsolines: Condition = (settings, work) =>
   work.hasQuads || settings.isolines !== undefined;
-export const needsAllFeatures: Condition = (settings, work) =>
+const needsFullSurface: Condition = (settings, work) =>
   Boolean(
     settings.stamp ?? settings.groups ?? settings.displacement?.layers ?? settings.displacement?.prefilter,
   ) ||
   hasGeneralDisplacement(settings) ||
-  splits(settings) ||
-  hasQuadsOrIsolines(settings, work);
+  // A cage's plain passes know its quads.
+  hasQuadsOrIsolines(settings, { hasQuads: work.hasQuads && !subdivides(settings.smoothing) });
+export const needsAllFeatures: Condition = (settings, work) =>
+  splits(settings) || needsFullSurface(settings, work);
 export const measuresLayers = (settings: ResolvedSettings): boolean =>
   inPieces(settings) && settings.density.mode !== 'perPatch';
 export const readsTracks: Condition = (settings) =>
-  keepsTracks(settings) || (settings.density.mode === 'adaptive' && settings.stamp !== undefined);
+  keepsTracks(settings) || (ruleOf(settings.density) === 'adaptive' && settings.stamp !== undefined);
+
+const unlessBisected =
+  (condition: Condition): Pass['when'] =>
+  (settings, work) =>
+    work.lattice === 0 && condition(settings, work);
 
 const eachPatch: Pass['threads'] = (work) => work.patches;
 const seamLanes: Pass['threads'] = (work, settings) =>
   work.seams > 0 && inPieces(settings) ? SITES_PER_PATCH * work.patches : SEAM_LANES * work.seams;
 const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / pokeFactor(settings);
 
+export const sourceOf = ({ source, module }: Pass): string | undefined => source ?? modules[module!];
+
 export const passes: Pass[] = [
-  { name: 'deform', source: deform, threads: (work) => work.posedControls },
-  { name: 'tracks', source: tracks, when: readsTracks, threads: () => TRACK_CELLS ** 2 },
+  { name: 'deform', source: deform, lazy: true, threads: (work) => work.posedControls },
+  { name: 'refine', source: refine, lazy: true, threads: (work) => (work.refines ? work.posedControls : 0) },
+  { name: 'tracks', source: tracks, lazy: true, when: readsTracks, threads: () => TRACK_CELLS ** 2 },
   { name: 'factors', source: factors, hooked: true, when: not(inPieces), threads: eachPatch },
-  { name: 'seed', source: seed, lazy: true, when: inPieces, threads: (work) => work.inputPatches },
+  {
+    name: 'seed',
+    source: seed,
+    lazy: true,
+    when: unlessBisected(inPieces),
+    threads: (work) => work.inputPatches,
+  },
   {
     name: 'measure-layer',
     source: measureLayer,
     lazy: true,
     each: 'layer',
-    when: measuresLayers,
+    when: unlessBisected(measuresLayers),
     eachLevel: true,
     threads: eachPatch,
   },
@@ -109,7 +99,7 @@ export const passes: Pass[] = [
     source: measure,
     lazy: true,
     hooked: true,
-    when: inPieces,
+    when: unlessBisected(inPieces),
     eachLevel: true,
     threads: eachPatch,
   },
@@ -117,7 +107,7 @@ export const passes: Pass[] = [
     name: 'count-children',
     source: countChildren,
     lazy: true,
-    when: splits,
+    when: unlessBisected(splits),
     eachLevel: true,
     threads: eachPatch,
   },
@@ -125,7 +115,7 @@ export const passes: Pass[] = [
     name: 'scan-children',
     source: scanChildren,
     lazy: true,
-    when: splits,
+    when: unlessBisected(splits),
     eachLevel: true,
     threads: () => 1,
   },
@@ -133,11 +123,12 @@ export const passes: Pass[] = [
     name: 'divide',
     source: divide,
     lazy: true,
-    when: splits,
+    when: unlessBisected(splits),
     eachLevel: true,
     threads: (work) => 4 * work.patches,
   },
-  { name: 'mark-owners', source: markOwners, lazy: true, when: inPieces, threads: eachPatch },
+  { name: 'mark-owners', source: markOwners, lazy: true, when: unlessBisected(inPieces), threads: eachPatch },
+  ...bisectionPasses,
   { name: 'count', source: count, threads: eachPatch },
   { name: 'budget', source: budget, threads: eachPatch },
   { name: 'scan-offsets', source: scanOffsets, threads: eachPatch },
@@ -162,7 +153,23 @@ export const passes: Pass[] = [
     lazy: true,
     hooked: true,
     each: 'part',
-    when: needsAllFeatures,
+    when: unlessBisected(needsAllFeatures),
+    threads: (work) => work.vertices,
+  },
+  {
+    name: 'morph-vertices',
+    module: 'morph-vertices',
+    enable: 'ALL_FEATURES',
+    lazy: true,
+    hooked: true,
+    when: (settings, work) => work.lattice > 0 && needsFullSurface(settings, work),
+    threads: (work) => work.vertices,
+  },
+  {
+    name: 'morph-vertices',
+    module: 'morph-vertices',
+    lazy: true,
+    when: (settings, work) => work.lattice > 0 && !needsFullSurface(settings, work),
     threads: (work) => work.vertices,
   },
   {
@@ -175,17 +182,36 @@ export const passes: Pass[] = [
     threads: seamLanes,
   },
   { name: 'seams', source: seams, threads: seamLanes },
-  { name: 'extras', source: extras, threads: (work) => (work.hasExtras ? work.vertices : 0) },
+  { name: 'extras', source: extras, lazy: true, threads: (work) => (work.hasExtras ? work.vertices : 0) },
   { name: 'custom', source: custom, lazy: true, threads: (work) => (work.hasCustom ? work.vertices : 0) },
-  { name: 'groups', source: groups, threads: (work) => work.groups },
-  { name: 'indices', source: indices, when: not(hasQuadsOrIsolines), threads: patternTriangles },
+  { name: 'groups', source: groups, lazy: true, threads: (work) => work.groups },
+  {
+    name: 'indices',
+    source: indices,
+    when: unlessBisected(not(hasQuadsOrIsolines)),
+    threads: patternTriangles,
+  },
   {
     name: 'indices',
     source: indices,
     enable: 'HAS_QUADS_OR_ISOLINES',
     lazy: true,
-    when: hasQuadsOrIsolines,
+    when: unlessBisected(hasQuadsOrIsolines),
     threads: patternTriangles,
   },
-  { name: 'poke', source: poke, when: (settings) => settings.poke !== undefined, threads: patternTriangles },
+  {
+    name: 'indices',
+    source: indices,
+    enable: 'HAS_LATTICE',
+    lazy: true,
+    when: (_, work) => work.lattice > 0,
+    threads: patternTriangles,
+  },
+  {
+    name: 'poke',
+    source: poke,
+    lazy: true,
+    when: (settings) => settings.poke !== undefined,
+    threads: patternTriangles,
+  },
 ];

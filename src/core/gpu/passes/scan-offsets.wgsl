@@ -102,7 +102,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(num_workgroups) workgr
     let wanted = afterPoke(levelSizes[firstLevelWithin(frame.budget)]);
     totals = Totals(
       frame.indexStride * total.x, frame.instances, 0, 0, 0,
-      level, total, wanted, chunkShift, afterPoke(levelSizes[0]).x, frame.patchCount, frame.wantedPieces,
+      level + frame.bisectionLevel, total, wanted, chunkShift, afterPoke(levelSizes[0]).x, frame.patchCount, frame.wantedPieces,
     );
   }
 }

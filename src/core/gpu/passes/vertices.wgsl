@@ -1,9 +1,6 @@
 // One thread for each vertex: finds its patch and its barycentric weights, and evaluates the surface there.
-#include "quad.wgsl"
-#include "general-displacement.wgsl"
-#include "mip-level.wgsl"
+#include "full-surface.wgsl"
 #include "parts.wgsl"
-#include "stamp.wgsl"
 
 @group(0) @binding(0) var<storage> patches: array<vec4u>;
 @group(0) @binding(1) var<storage> controls: array<Control>;
@@ -25,21 +22,11 @@ fn growHair(point: ptr<function, SurfacePoint>, domain: DomainPoint) {
 }
 
 fn fullVertex(vertex: u32, domain: DomainPoint) -> Vertex {
-  let corners = cornersAt(domain.input, 0, domain.weights);
-  if (frame.prefilters != 0) {
-    mipLevel = mipLevelAt(corners, domain);
-  }
-  var surface: SurfacePoint;
   if (frame.layered != 0) {
     let left = bitcast<vec4f>(vertices[vertex].positionAndDetail);
     layeredHeights = array(left.x, left.y, left.z, left.w, bitcast<f32>(vertices[vertex].normalAndUv.x));
   }
-  if (frame.generalDisplacement != 0 || frame.layered != 0) {
-    surface = generalSurfaceAt(corners, domain.weights, domain.site, domain.factor / domain.span);
-  } else {
-    surface = surfaceAt(corners, domain.weights, domain.site);
-  }
-  pressStamp(&surface);
+  var surface = fullSurfaceAt(domain);
   if (frame.hairLength != 0) {
     growHair(&surface, domain);
   }
@@ -47,6 +34,11 @@ fn fullVertex(vertex: u32, domain: DomainPoint) -> Vertex {
 }
 
 fn plainVertex(vertex: u32) -> Vertex {
+  if (SUBDIVIDES) {
+    let domain = domainPointOf(vertex);
+    let surface = surfaceAt(cornersAt(domain.input, 0, domain.weights), domain.weights, domain.site);
+    return packVertex(surface, vec2f(domain.factor / f32(MAX_FACTOR), 0));
+  }
   let index = patchOf(VERTEX, vertex);
   let corners = loadCorners(patches[index]);
   let point = pointOf(plans[index], vertex);

@@ -89,9 +89,28 @@ fn factorOf(cut: u32) -> f32 {
   return f32(cut & FACTOR_MASK) / f32(ONE);
 }
 
+// Where a vertex lies in its leaf's lattice: see core/bisection/lattice.ts.
+fn latticePointOf(plan: Plan, vertex: u32) -> vec2i {
+  if (vertex < plan.firstInside) {
+    let point = borderPoint(plan.cuts, vertex - plan.first[VERTEX]);
+    let along = vec2i(i32(frame.lattice - point.step), i32(point.step));
+    return select(select(along, vec2i(0, along.x), point.side == 1), vec2i(along.y, 0), point.side == 2);
+  }
+  let number = i32(vertex - plan.firstInside);
+  let row = i32(sqrt(f32(2 * number + 1)) + 0.5);
+  let y = number - row * (row - 1) / 2 + 1;
+  return vec2i(row + 1 - y, y);
+}
+
 fn domainPointOf(vertex: u32) -> DomainPoint {
   let index = patchOf(VERTEX, vertex);
   let plan = plans[index];
+  if (frame.lattice != 0) {
+    let piece = weightsOfPiece(pieces[index]);
+    let within = vec2f(latticePointOf(plan, vertex)) / f32(frame.lattice);
+    let weights = piece * vec3f(1 - within.x - within.y, within);
+    return DomainPoint(pieces[index].w, weights, siteAt(weights), f32(frame.lattice), spansOf(piece).w, 0, 0);
+  }
   let kind = kindOf(plan.firstInnerTriangle);
   let number = vertex - plan.firstInside;
   if (kind == KIND_ISOLINES) {

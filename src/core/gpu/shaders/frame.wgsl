@@ -19,7 +19,7 @@ struct Frame {
   patchCount: u32,
   // The pieces of the level before, or 0 once a level has changed nothing.
   parentCount: u32,
-  // The pieces of a level of splitting that did not fit the buffers.
+  // The pieces of a level of splitting that did not fit the buffers. Under bisection, those that it would like.
   wantedPieces: u32,
   inputPatchCount: u32,
   pieceLimit: u32,
@@ -27,11 +27,27 @@ struct Frame {
   splits: u32,
   // An edge whose factor is above this is split.
   splitFactor: f32,
+  // Under bisection, the segments of each edge of a leaf. Otherwise 0.
+  lattice: u32,
+  bisectionDepth: u32,
+  morphRanks: u32,
+  firstRoot: u32,
+  nodeSlots: u32,
+  // The most nodes that a round of the search ranks in case they are needed, and the threads that share a leaf's sites.
+  lookAhead: u32,
+  siteLanes: u32,
+  // The budget's level, which the passes of bisection write.
+  bisectionLevel: u32,
 
   seamCount: u32,
   groupCount: u32,
   hasExtras: u32,
   controlCount: u32,
+  // The controls that a pose moves itself. On a cage, the others are refined points, and the words follow them all.
+  cageCount: u32,
+  firstWord: u32,
+  firstStencil: u32,
+  limitStrength: f32,
   jointCount: u32,
   morphCount: u32,
   // The first control vertex of the mesh that density is measured on: the posed one, or the one at rest.
@@ -52,6 +68,7 @@ struct Frame {
   near: f32,
   far: f32,
   edgeScale: f32,
+  evenness: f32,
   orthographic: u32,
 
   // Sizes are (triangles, vertices).

@@ -1,5 +1,15 @@
 /** Resolves `#include "name.wgsl"` lines, and declares the constants that WGSL shares with the host. */
 import {
+  FILTERED_ERROR,
+  FILTERED_SPACING,
+  HOOK_DETAIL,
+  MORPH_LEVELS,
+  POSITION_NOISE,
+  SAMPLE_SEGMENTS,
+} from '../../bisection/choice.ts';
+import { RANK_LEVELS, RANKS_PER_LEVEL, TIE_BREAK } from '../../bisection/ranks.ts';
+import { MAX_DEPTH } from '../../bisection/tree.ts';
+import {
   ERROR_SLACK,
   LONGEST_SEGMENT,
   PYRAMID_REACH,
@@ -13,6 +23,7 @@ import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../../pattern/factors.t
 import { OFFSET_BIAS } from '../../pattern/tables.ts';
 import { densityModeNames, isInPixels } from '../../settings/density-modes.ts';
 import { blendModes, TILE_SLACK, WHOLE_SPACING } from '../../settings/layers.ts';
+import { SHADOW_REACH } from '../../settings/padding.ts';
 import { cullModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
 import { wrapModes } from '../../settings/resolve-wrap.ts';
 import { MAX_FACTOR } from '../../settings/specs.ts';
@@ -35,6 +46,11 @@ const constants = [
     SPACING_COUNT,
     BETWEEN_CHILDREN,
     WHOLE_WEIGHT,
+    MAX_DEPTH,
+    MORPH_LEVELS,
+    RANK_LEVELS,
+    RANKS_PER_LEVEL,
+    SAMPLE_SEGMENTS,
     // One bit for each mode.
     DENSITIES_IN_PIXELS: densityModeNames.reduce((bits, mode, k) => bits | (+isInPixels({ mode }) << k), 0),
   }),
@@ -50,10 +66,16 @@ const constants = [
 ].map(([name, value]) => `const ${name.toUpperCase()} = ${value}u;`);
 const floats = Object.entries({
   ERROR_SLACK,
+  SHADOW_REACH,
   FILTER_WIDTH,
+  FILTERED_ERROR,
+  FILTERED_SPACING,
+  HOOK_DETAIL,
+  POSITION_NOISE,
   LONGEST_SEGMENT,
   MASKED_OUT,
   PYRAMID_REACH,
+  TIE_BREAK,
   TILE_SLACK,
   WHOLE_SPACING,
 }).map(([name, value]) => `const ${name} = ${value}f;`);

@@ -28,9 +28,10 @@ fn factorNear(corners: Corners, domain: DomainPoint) -> f32 {
   } else if (isInPixels()) {
     let lengths = lengthsOf(linearPart(frame.focusFromObject) * edgesOf(corners.positions));
     factor = dot(lengths, vec3f(1.0 / 3)) * segmentsPerUnit(length(fromFocus));
+    factor /= select(1, FILTERED_SPACING, frame.density == DENSITY_ADAPTIVE && frame.lattice == 1);
   }
-  let lowered = f32(16 - (budgetLevel() & 7)) / f32(16u << (budgetLevel() >> 3));
-  return max(min(factor, frame.maxFactor) * select(lowered, 0, budgetLevel() == INPUT_LEVEL), 1);
+  let lowered = ldexp(f32(16 - (budgetLevel() & 7)), -4 - i32(budgetLevel() >> 3));
+  return max(min(factor, frame.maxFactor) * select(lowered, 0, budgetLevel() == INPUT_LEVEL && frame.lattice == 0), 1);
 }
 
 fn mipLevelAt(corners: Corners, domain: DomainPoint) -> f32 {

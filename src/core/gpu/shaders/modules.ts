@@ -1,6 +1,10 @@
 /** The WGSL that passes can include, by name. */
 import marks from '../trail/marks.wgsl';
 import adaptive from './adaptive.wgsl';
+import bisection from './bisection.wgsl';
+import fullSurface from './full-surface.wgsl';
+import outside from './outside.wgsl';
+import patchFactors from './patch-factors.wgsl';
 import clear from './clear.wgsl';
 import closeSeam from './close-seam.wgsl';
 import cuts from './cuts.wgsl';
@@ -11,6 +15,9 @@ import frame from './frame.wgsl';
 import generalDisplacement from './general-displacement.wgsl';
 import height from './height.wgsl';
 import hooks from './hooks.wgsl';
+import hull from './hull.wgsl';
+import limit from './limit.wgsl';
+import refine from './refine.wgsl';
 import layers from './layers.wgsl';
 import lookup from './lookup.wgsl';
 import mask from './mask.wgsl';
@@ -40,6 +47,10 @@ import wrap from './wrap.wgsl';
 export const modules: Record<string, string> = {
   marks,
   adaptive,
+  bisection,
+  'full-surface': fullSurface,
+  outside,
+  'patch-factors': patchFactors,
   clear,
   'close-seam': closeSeam,
   cuts,
@@ -50,6 +61,9 @@ export const modules: Record<string, string> = {
   'general-displacement': generalDisplacement,
   height,
   hooks,
+  hull,
+  limit,
+  refine,
   layers,
   lookup,
   mask,

@@ -2,25 +2,7 @@
 // Needs the bindings of passes/factors.wgsl.
 #include "density.wgsl"
 #include "hooks.wgsl"
-
-fn positionOf(control: u32) -> vec4f {
-  return vec4f(controls[control].positionAndU.xyz, 1);
-}
-
-fn isOutside(index: u32) -> bool {
-  let record = patches[index];
-  let a = positionOf(record.x);
-  let b = positionOf(record.y);
-  let c = positionOf(record.z);
-  var longest = max(distance(a, b), max(distance(b, c), distance(c, a)));
-  var twist = 0.0;
-  if (isHalf(kindOf(record.w))) {
-    let far = positionOf(patches[partnerOf(index, kindOf(record.w))].x);
-    longest = max(longest, max(distance(far, b), distance(far, c)));
-    twist = length(a - b - c + far) / 4;
-  }
-  return any(max(a * frame.planes, max(b * frame.planes, c * frame.planes)) < vec4f(-frame.bendShare * longest - twist));
-}
+#include "outside.wgsl"
 
 fn requestPatch(index: u32) {
   let record = patches[index].xyz + frame.densityControls;
@@ -38,7 +20,7 @@ fn requestPatch(index: u32) {
 
   let kind = kindOf(patches[index].w);
   let hooked = hookFactors(controls[record.x], controls[record.y], controls[record.z], factors);
-  let request = requestOf(factors, hooked, kind, isOutside(index), isDiscarded(factors));
+  let request = requestOf(factors, hooked, kind, isOutside(index, mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1)), isDiscarded(factors));
   requests[index] = request;
   if ((request.w & CULLED) == 0 && frame.marksSites != 0) {
     let sites = sitesOf(index, kind);

@@ -107,6 +107,9 @@ fn patchSize(cuts: vec4u, kind: u32) -> vec2u {
     let inside = pointsInside(segments.w);
     return vec2u(2 * inside + dot(segments.xyz, vec3u(1)) - 2, border + inside);
   }
+  if (kind == KIND_LATTICE) {
+    return vec2u(segments.w * segments.w, border + (segments.w - 1) * (segments.w - 2) / 2);
+  }
   if (kind == KIND_ISOLINES) {
     return segments.w * vec2u(segments.x, segments.x + 1);
   }

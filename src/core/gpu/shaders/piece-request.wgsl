@@ -1,8 +1,8 @@
 // Culls a piece of the displaced surface, and works out the factors that it asks for.
 // Needs the bindings of passes/split/measure.wgsl, apart from `pieces` and `marks`.
-#include "adaptive.wgsl"
 #include "frame.wgsl"
 #include "hooks.wgsl"
+#include "patch-factors.wgsl"
 
 struct MeasuredPiece {
   request: vec4u,
@@ -14,24 +14,8 @@ struct MeasuredPiece {
 fn isOutside(shape: Shape) -> bool {
   let corners = shape.lifted;
   let farthest = max(vec4f(corners[0], 1) * frame.planes, max(vec4f(corners[1], 1) * frame.planes, vec4f(corners[2], 1) * frame.planes));
-  return any(farthest < vec4f(frame.shapePadding - shape.radius)) && any(frame.planes[0] != vec4f(0));
-}
-
-// What a piece asks for, as the factors of a whole patch that is all like it.
-fn patchFactors(shape: Shape, spans: vec4f) -> vec4f {
-  if (frame.density == DENSITY_ADAPTIVE) {
-    return adaptiveFactors(shape) / spans;
-  }
-  let corners = inFocus(shape.lifted);
-  var factors = requestFactors(corners[0], corners[1], corners[2]);
-  if (isInPixels()) {
-    factors /= spans;
-  } else if (frame.density == DENSITY_DISTANCE) {
-    factors.w = distanceShare(distanceToTriangle(corners)) * frame.factor;
-  } else if (frame.keepsTracks != 0) {
-    factors = select(factors, vec4f(frame.factor), tracksUnder(vec4f(shape.lifted[0], 1), vec4f(shape.lifted[1], 1), vec4f(shape.lifted[2], 1)));
-  }
-  return factors;
+  let reach = shape.radius * select(1.0, SHADOW_REACH, frame.density == DENSITY_ADAPTIVE && frame.cull == CULL_COARSEN);
+  return any(farthest < vec4f(frame.shapePadding - reach)) && any(frame.planes[0] != vec4f(0));
 }
 
 fn measurePiece(input: u32, weights: mat3x3f) -> MeasuredPiece {

@@ -26,6 +26,14 @@ fn spansOf(weights: mat3x3f) -> vec4f {
   return vec4f(spans, greatestOf(spans));
 }
 
+// The share of its patch that a leaf spans. In a thin patch it may reach right across, and then its length counts.
+fn leafSpanOf(weights: mat3x3f) -> f32 {
+  let least = 1 / f32(WHOLE_WEIGHT);
+  let span = max(spansOf(weights).w, least);
+  let area = determinant(mat2x2f((weights[1] - weights[0]).yz, (weights[2] - weights[0]).yz));
+  return max(min(span, 2 * area / span), least);
+}
+
 // A patch's site at these weights, which are exactly 0 on its border.
 fn siteAt(weights: vec3f) -> u32 {
   let zeros = vec3u(weights == vec3f(0));

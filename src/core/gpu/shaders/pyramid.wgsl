@@ -50,3 +50,14 @@ fn errorAt(spaced: mat4x4f, texels: f32) -> f32 {
   let share = saturate(texels / f32(1u << step) - 1);
   return mix(spaced[step / 4][step % 4], spaced[(step + 1) / 4][(step + 1) % 4], share);
 }
+
+// The same for one spacing, which needs only one or two of a cell's texels.
+fn errorOver(pyramid: texture_2d<f32>, corners: mat3x2f, wraps: vec2u, texels: f32) -> f32 {
+  let step = min(u32(log2(max(texels, 1))), SPACING_COUNT - 2);
+  var pair = vec2f(0);
+  for (var part = step / 4; part <= (step + 1) / 4; part++) {
+    let greatest = greatestOver(pyramid, corners, 0, wraps, i32(part));
+    pair = vec2f(select(pair.x, greatest[step % 4], part == step / 4), greatest[(step + 1) % 4]);
+  }
+  return min(texels, 1) * mix(pair.x, pair.y, saturate(texels / f32(1u << step) - 1));
+}

@@ -1,4 +1,5 @@
 // A quad's surface. cpu/quad.ts does the same on the CPU. Needs the binding `patches`.
+#include "limit.wgsl"
 #include "surface.wgsl"
 #include "pattern.wgsl"
 
@@ -29,7 +30,7 @@ fn twisted(own: mat3x3f, far: vec3f, shares: vec3f) -> mat3x3f {
 }
 
 // A patch's corners. For half a quad, those of the triangle that touches its surface at these weights.
-fn cornersAt(index: u32, firstControl: u32, weights: vec3f) -> Corners {
+fn inputCornersAt(index: u32, firstControl: u32, weights: vec3f) -> Corners {
   let shift = vec4u(vec3u(firstControl), 0);
   let own = loadCorners(patches[index] + shift);
   let kind = kindOf(patches[index].w);

@@ -17,7 +17,7 @@ fn agreeOnSide(index: u32, side: u32) -> u32 {
   let owner = siteOf(owners[edge]);
   let inUse = isInUse(edge);
   var factor = requests[owner / SITES_PER_PATCH][owner % 3];
-  if (frame.inPieces != 0) {
+  if (frame.inPieces != 0 && frame.lattice == 0) {
     factor = starts[owner] & FACTOR_MASK;
   }
   return select(ONE, factor, inUse) | select(0, EMITS_EDGE, emits(edge, inUse)) | select(0, EMITS_CORNER, emits(corner, isInUse(corner)));

@@ -65,7 +65,7 @@ fn flatShape(corners: Corners, weights: mat3x3f) -> Shape {
 fn shapeOf(input: u32, firstControl: u32, weights: mat3x3f) -> Shape {
   let own = loadCorners(patches[input] + vec4u(vec3u(firstControl), 0));
   let isLevel = all(own.normals[0] == own.normals[1]) && all(own.normals[0] == own.normals[2]);
-  if (isLevel && frame.smoothingStrength == 0 && kindOf(patches[input].w) == KIND_TRIANGLE) {
+  if (isLevel && !SUBDIVIDES && frame.smoothingStrength == 0 && kindOf(patches[input].w) == KIND_TRIANGLE) {
     return flatShape(own, weights);
   }
 

@@ -30,7 +30,7 @@ fn deformControl(index: u32) {
   for (var morph = 0u; morph < frame.morphCount; morph++) {
     let weight = pose[frame.firstPose + 4 * frame.jointCount + morph / 4][morph % 4];
     if (weight != 0) {
-      let offset = morphs[frame.firstMorph + morph * frame.controlCount + index];
+      let offset = morphs[frame.firstMorph + morph * frame.cageCount + index];
       position += weight * offset.positionAndU.xyz;
       normal += weight * offset.normalAndV.xyz;
     }

@@ -1,7 +1,6 @@
 /** The passes that work on textures. Each variant is compiled when it first runs. */
 import { DIAGONAL } from '../../heightfield/error-pyramid.ts';
 import { Kernel } from '../kernel.ts';
-import { link } from '../shaders/link.ts';
 import borders from './borders.wgsl';
 import copy from './copy.wgsl';
 import errors from './errors.wgsl';
@@ -37,7 +36,7 @@ export function kernelFor(
     const source = sources[name]
       .replace('texture_2d<f32>', `texture_2d<${scalar}>`)
       .replace('rgba32float', floatFormat(name === 'errors' ? 4 : channels));
-    cache.set(key, new Kernel(device, `texture ${name}`, [link(source), ...constants].join('\n')));
+    cache.set(key, new Kernel(device, `texture ${name}`, [source, ...constants].join('\n')));
     compiled.set(device, cache);
   }
   return cache.get(key)!;

@@ -3,9 +3,9 @@ import { plainLevels } from '../../../io/images/heights.ts';
 import { isDirectX, sortIntoSlots, type Slot } from '../../../io/images/slots.ts';
 import { heightRemarks } from '../../../io/images/summary.ts';
 import { FIRST_TILE, tilesOf } from '../../../io/images/tiles.ts';
-import { isAt, setsOf, slotsAt, withSlots } from '../../state/map-choices.ts';
-import type { MapChoices, Place, Slots, SlotSet } from '../../state/map-choices.ts';
-import type { DisplacementOptions } from '../../state/document.ts';
+import { isAt, setsOf, slotsAt, withSlots } from '../../../io/project/map-choices.ts';
+import type { MapChoices, Place, Slots, SlotSet } from '../../../io/project/map-choices.ts';
+import type { DisplacementOptions } from '../../../io/project/document.ts';
 import type { SceneContent } from '../content.ts';
 import type { MapFile, MapFiles } from './map-files.ts';
 

@@ -4,27 +4,19 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import type { HeightMap } from '../../../core/types.ts';
 import { plainLevels } from '../../../io/images/heights.ts';
 import type { Rgba } from '../../../io/images/pixels.ts';
-import { slotNames, type Slot } from '../../../io/images/slots.ts';
-import { cellSize, gridAround, tilesIn, type TileGrid } from '../../../io/images/tiles.ts';
+import type { SlotMaps } from '../../../io/project/layout.ts';
+import { ormSlots, slotImages } from '../../../io/project/slot-images.ts';
 import { createTexture } from '../../scripting/kit/material.ts';
-import { setsFilling, type MapChoices, type SlotSet } from '../../state/map-choices.ts';
-import type { MapFile, MapFiles } from './map-files.ts';
+import type { MapChoices } from '../../../io/project/map-choices.ts';
+import type { MapFiles } from './map-files.ts';
 import { withMapWorker } from './worker-client.ts';
-import type { ImageSource, MapJobs } from './worker.ts';
+import type { MapJobs } from './worker.ts';
 
 /** The images in the slots, as the tessellator and materials take them. */
-export interface LoadedMaps {
-  heights?: HeightMap;
-  mask?: HeightMap;
+export interface LoadedMaps extends SlotMaps<RawTexture> {
   maskTexture?: RawTexture;
-  color?: RawTexture;
-  /** Occlusion, roughness and metalness, in red, green and blue. */
-  orm?: RawTexture;
-  normals?: RawTexture;
   /** If `normals` is derived from the heights: the depth, in map widths, for which it is true. */
   derivedDepth?: number;
-  /** Where the images are UDIM tiles, all but the mask cover this grid. */
-  grid?: TileGrid;
 }
 
 type TextureJob = 'color' | 'normals' | 'derivedNormals' | 'grey' | 'orm';
@@ -46,14 +38,8 @@ export class MapLoader {
   /** The maps of a material, or without one those for all. `notes` takes what is lost. */
   async load(choices: MapChoices, material: string | undefined, notes: Set<string>): Promise<LoadedMaps> {
     const { channel, invert, normalise, normalFormat, vectors } = choices;
-    const tiles = slotNames.flatMap((slot) =>
-      slot === 'mask' ? [] : setsFilling(choices, slot, material).flatMap(({ tile }) => tile ?? []),
-    );
-    const grid = tiles.length > 0 ? gridAround(tiles) : undefined;
-    const source = (slot: Slot): ImageSource | undefined =>
-      this.sourceOf(slot, setsFilling(choices, slot, material), grid, notes);
+    const { grid, sourceOf: source } = slotImages(choices, material, (name) => this.files.get(name), notes);
     const [height, normal, color, mask] = (['height', 'normal', 'color', 'mask'] as const).map(source);
-    const ormSlots = ['occlusion', 'roughness', 'metalness', 'packed'] as const;
     const orm = Object.fromEntries(ormSlots.map((slot) => [slot, source(slot)]));
     const levels = { channel, invert, normalise };
 
@@ -86,30 +72,6 @@ export class MapLoader {
       texture?.dispose();
       this.made.delete(key);
     }
-  }
-
-  private sourceOf(
-    slot: Slot,
-    sets: SlotSet[],
-    grid: TileGrid | undefined,
-    notes: Set<string>,
-  ): ImageSource | undefined {
-    const fileAt = (tile?: number): MapFile | undefined => {
-      const set = sets.find((set) => set.tile === tile) ?? sets.find((set) => set.tile === undefined);
-      return set && this.files.get(set.slots[slot]!);
-    };
-    const plain = (image?: MapFile): ImageSource | undefined =>
-      image && { id: image.id, file: image.file, maxSide: image.maxSide };
-    if (slot === 'mask' && sets.some(({ tile }) => tile))
-      notes.add('A mask is one image, so those of tiles are not used.');
-    if (!grid || slot === 'mask' || sets.length === 0) return plain(fileAt());
-
-    const cells = tilesIn(grid).map(fileAt);
-    const images = cells.filter((cell) => cell !== undefined);
-    const { width, height } = cellSize(images, grid, images[0].maxSide);
-    if (images.some((image) => image.width > width || image.height > height))
-      notes.add(`The tiles are reduced to ${width} × ${height}, to fit one texture together.`);
-    return { ...plain(images[0])!, tiles: { grid, cells: cells.map(plain) } };
   }
 
   private async once(inputs: unknown[], make: () => Promise<Made>): Promise<Made> {

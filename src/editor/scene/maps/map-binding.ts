@@ -6,38 +6,54 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { heightRange } from '../../../core/heightfield/range.ts';
 import type { Bounds } from '../../../core/types.ts';
 import { listNames } from '../../../io/file-roles.ts';
-import { sideFor } from '../../sculpt/layer.ts';
+import { MaskedMeshes } from '../../mask/masked-meshes.ts';
 import { Sculpture } from '../../sculpt/sculpture.ts';
-import type { DisplacementOptions } from '../../state/document.ts';
+import type { DisplacementOptions } from '../../../io/project/document.ts';
 import type { Part, SceneContent } from '../content.ts';
-import { imagesIn, setsOf, type MapChoices, type Mapping } from '../../state/map-choices.ts';
-import { onGrid } from '../../state/mesh-settings.ts';
+import { fitOf, layoutOf, materialsWithSets, usableChoices } from '../../../io/project/layout.ts';
+import { atlasFor } from '../../../io/project/sculpt.ts';
+import { hasAxis, imagesIn, type MapChoices, type Mapping } from '../../../io/project/map-choices.ts';
+import { fitted, onGrid } from '../../../io/project/mesh-settings.ts';
 import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
 import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
-import { hasCopies, hasUvs, lengthPerUv, objectLevel, uprightTurn, worldBounds } from './measures.ts';
+import { hasCopies, hasUvs, lengthPerUv, objectLevel, untessellatedBounds, uprightTurn } from './measures.ts';
 import { materialsOf, override, overridesFor, transformTexture } from './material-overrides.ts';
 import { tileLength } from '../../../model/project-uvs.ts';
-import { hasTangents, remappedMesh } from './remapped-mesh.ts';
+import { hasTangents, remappedPart, trianglesInWorld } from './remapped-mesh.ts';
+import { withMapWorker } from './worker-client.ts';
+import type { Axis } from '../../../model/axis.ts';
 
 type MapsByMaterial = Map<string | undefined, LoadedMaps>;
 
 const mapsOf = (maps: MapsByMaterial, material?: Material | null): LoadedMaps =>
   maps.get(material?.name) ?? maps.get(undefined)!;
 
+/** A set's images all lie as this one does. */
+const pictureOf = ({ heights, color }: LoadedMaps): { width: number; height: number } | undefined =>
+  heights ?? color?.getSize();
+
 /** Keeps a scene's parts and materials true to the document's maps. The same choices always give the same result. */
 export class MapBinding {
   /** What the choices ask for that this scene cannot have. */
   notes: string[] = [];
   readonly sculpture: Sculpture;
+  /** Whether a part has come that the choices have not been applied to. */
+  isOutdated = false;
 
   private readonly own: Part[];
   private readonly bounds: Bounds;
-  private readonly materials: PBRMaterial[];
+  private materials: PBRMaterial[];
+  private isApplied = false;
+  private readonly axes = new Map<MapChoices['axis'], Axis | undefined>();
   private readonly loader: MapLoader;
+  private readonly masked: MaskedMeshes;
   private readonly ownCaption: string;
   /** The copy that stands in for each part's own mesh, and the mapping that made its UVs. */
-  private readonly copies = new Map<Mesh, { mesh: Mesh; uvs: Mapping | 'atlas'; isTurned: boolean }>();
+  private readonly copies = new Map<
+    Mesh,
+    Pick<Part, 'mesh' | 'cage' | 'creases'> & { uvs: Mapping | 'atlas'; isTurned: boolean; axis?: Axis }
+  >();
   /** By the name of each material that has sets of its own, and under none for all others. */
   private maps: MapsByMaterial = new Map([[undefined, {}]]);
   private following: BaseTexture[];
@@ -54,10 +70,11 @@ export class MapBinding {
     this.own = content.parts.map((part) => ({ ...part }));
     const meshes = this.own.map(({ mesh }) => mesh);
     this.ownCaption = content.caption;
-    this.bounds = worldBounds(meshes);
+    this.bounds = untessellatedBounds(meshes);
     this.materials = materialsOf(meshes);
     this.loader = new MapLoader(meshes[0].getScene(), files);
     this.sculpture = new Sculpture(files);
+    this.masked = new MaskedMeshes(content);
     this.following = this.findFollowing();
   }
 
@@ -70,22 +87,32 @@ export class MapBinding {
     return [...new Set(this.materials.map(({ name }) => name))];
   }
 
+  addPart(index: number): void {
+    const replaced = this.own[index]?.mesh;
+    this.copies.delete(replaced);
+    this.own[index] = { ...this.content.parts[index] };
+    this.materials = materialsOf(this.own.flatMap(({ mesh }) => (mesh.isDisposed() ? [] : mesh)));
+    this.following = this.findFollowing();
+    this.isOutdated = this.isApplied;
+  }
+
   /** `rebuild` is called if parts get other meshes. If this throws, apply the last choices again. */
   async apply(choices: MapChoices, rebuild: () => Promise<void>): Promise<void> {
-    const vectors =
-      imagesIn(choices, 'height').length > 0 &&
-      this.own.every(({ mesh }) => !this.isTriplanar(mesh, choices));
-    const usable = { ...choices, vectors: vectors ? choices.vectors : 'none' } as const;
+    [this.isApplied, this.isOutdated] = [true, false];
+    const usable = usableChoices(
+      choices,
+      this.own.map(({ mesh }) => hasUvs(mesh)),
+    );
     const notes = new Set<string>();
     const maps: MapsByMaterial = new Map();
-    for (const { material } of setsOf(choices)) {
-      if (material !== undefined && !this.materialNames.includes(material))
-        notes.add(`The maps of ${material} are not used, as no material has that name.`);
-      else if (!maps.has(material)) maps.set(material, await this.loader.load(usable, material, notes));
-    }
+    for (const material of materialsWithSets(choices, this.materialNames, notes))
+      maps.set(material, await this.loader.load(usable, material, notes));
     const meshesBefore = this.content.parts.map(({ mesh }) => mesh);
     const parts: Part[] = [];
-    for (const own of this.own) parts.push(await this.partFor(own, usable, maps, notes));
+    for (const own of this.own) {
+      const mapped = own.mesh.isDisposed() ? { ...own } : await this.partFor(own, usable, maps, notes);
+      parts.push(await this.masked.partFor(mapped, own.mesh, choices.maskMarks));
+    }
     await this.sculpture.follow(parts, choices.sculpt);
     this.content.parts = parts;
     this.maps = maps;
@@ -101,7 +128,7 @@ export class MapBinding {
       for (const mesh of meshes) if (!meshesBefore.includes(mesh)) mesh.isVisible = true;
       await rebuild();
       for (const mesh of replaced) {
-        if (this.own.some((own) => own.mesh === mesh)) mesh.isVisible = false;
+        if ([...this.own, ...this.copies.values()].some((kept) => kept.mesh === mesh)) mesh.isVisible = false;
         else mesh.dispose();
       }
     }
@@ -116,9 +143,18 @@ export class MapBinding {
   /** Moves textures with the displacement, and steepens normal maps with it, so that the baseline stays a fair one. */
   follow(displacement: DisplacementOptions): void {
     const { maps, following, content } = this;
+    const fits = new Map(
+      content.parts.flatMap(({ mesh, fit }) =>
+        fit ? materialsOf([mesh]).map((material) => [material, fit]) : [],
+      ),
+    );
     for (const material of this.materials) {
       const own = mapsOf(maps, material);
-      const placed = onGrid(displacement, own.grid);
+      const placed = fitted(
+        onGrid(displacement, own.grid),
+        { ...own, fit: fits.get(material) },
+        pictureOf(own),
+      );
       const textures = this.followingIn(material);
       for (const texture of textures) transformTexture(texture, placed);
       const [u, v] = own.grid && !own.derivedDepth ? [1, 1] : (placed.tiling ?? [1, 1]);
@@ -128,16 +164,18 @@ export class MapBinding {
         material.bumpTexture!.level = this.normalLevel(own, steepness);
     }
     const maskOf = (material: Material): BaseTexture | undefined => mapsOf(maps, material).maskTexture;
-    for (const { mesh, unit, triplanarTile, mask, groups, flatBelow } of content.parts) {
+    for (const { mesh, unit, triplanarTile, mask, groups, flatBelow, maskGroups, fit } of content.parts) {
+      const own = mapsOf(maps, fit && materialsOf([mesh])[0]);
       const base = flatBelow === undefined ? undefined : this.bounds.min[1];
       const isMasked = mask ?? groups?.some((group) => group.mask);
       shadingOf.set(mesh, {
-        displacement,
+        displacement: fitted(displacement, { ...own, fit }, pictureOf(own)),
         unit,
         triplanarTile,
         following,
         maskOf: isMasked ? maskOf : undefined,
         base,
+        maskGroups,
       });
     }
   }
@@ -163,6 +201,7 @@ export class MapBinding {
     for (const undo of this.undo.splice(0)) undo();
     this.loader.keepOnly([]);
     for (const { mesh } of this.copies.values()) mesh.dispose();
+    this.masked.dispose();
   }
 
   private normalLevel(maps: LoadedMaps, steepness: number): number {
@@ -174,8 +213,13 @@ export class MapBinding {
     return (share * lengths.own) / lengths.now;
   }
 
-  private isTriplanar(mesh: Mesh, { mapping }: MapChoices): boolean {
-    return mapping === 'triplanar' || (mapping === 'uv' && !hasUvs(mesh));
+  private async axisFor(choice: MapChoices['axis']): Promise<Axis | undefined> {
+    if (choice !== 'upright' && !this.axes.has(choice)) {
+      const meshes = this.own.flatMap(({ mesh }) => (mesh.isDisposed() ? [] : trianglesInWorld(mesh)));
+      const worldFromFile = this.content.fileFromWorld.clone().invert().m;
+      this.axes.set(choice, await withMapWorker((jobs) => jobs.axis(choice, meshes, worldFromFile)));
+    }
+    return this.axes.get(choice);
   }
 
   private async partFor(
@@ -184,60 +228,54 @@ export class MapBinding {
     all: MapsByMaterial,
     notes: Set<string>,
   ): Promise<Part> {
-    const isTriplanar = this.isTriplanar(own.mesh, choices);
     const { material, subMeshes } = own.mesh;
     const byGroup = (subMeshes ?? [{ materialIndex: 0 }]).map(({ materialIndex }) =>
       mapsOf(all, material instanceof MultiMaterial ? material.subMaterials[materialIndex] : material),
     );
-    const takesMask = !isTriplanar || hasUvs(own.mesh);
-    const groups = byGroup.map(({ heights, mask, grid }) => ({
-      map: heights ?? own.map,
-      mask: takesMask ? mask : undefined,
-      grid: heights && grid,
-      vectors: heights ? choices.vectors : ('none' as const),
-    }));
-    const first = groups.find(({ map }) => map) ?? groups[0];
-    const differ = groups.some(
-      (group) => group.map !== first.map || (group.map && group.mask !== first.mask),
-    );
-    // What any of the mesh's materials has.
-    const has = (key: keyof LoadedMaps): boolean => byGroup.some((maps) => maps[key]);
-    const { map } = first;
-    if (has('mask') && !takesMask)
-      notes.add('A mask needs UVs. Choose planar, cylindrical or spherical mapping.');
-    // A remapped mesh would lack its original's instances and clones.
     const isCopied = hasCopies(own.mesh);
+    const kind = { hasUvs: hasUvs(own.mesh), isCopied, map: own.map };
+    const layout = layoutOf(kind, byGroup, choices, notes);
+    const { inputs, uvs, isTriplanar, hasNormalMap } = layout;
+    const axis = uvs === choices.mapping && hasAxis(choices) ? await this.axisFor(choices.axis) : undefined;
+    const { map } = inputs;
     // The core keeps a base flat in object Y, but a model's node may lay it on its side.
     const turn = choices.flatBase && map && !isCopied ? uprightTurn(own.mesh) : undefined;
     const isTurned = turn !== undefined;
 
-    const keepsUvs =
-      (isTriplanar && takesMask && has('mask')) || !(map ?? (has('color') || has('orm') || has('normals')));
-    if (isCopied && !['uv', 'triplanar'].includes(choices.mapping))
-      notes.add('A mesh with instances or clones keeps its own UVs. Triplanar mapping needs none.');
-    const mapped = keepsUvs || isCopied ? 'uv' : isTriplanar ? 'triplanar' : choices.mapping;
-    // A brush needs UVs that do not overlap.
-    const uvs: Mapping | 'atlas' =
-      choices.sculpt && isTriplanar && !(takesMask && has('mask')) && !isCopied ? 'atlas' : mapped;
     const copy = this.copies.get(own.mesh);
-    if (uvs === 'uv' && !isTurned && !(has('normals') && hasTangents(own.mesh) && !isCopied))
+    if (uvs === 'uv' && !isTurned && !(hasNormalMap && hasTangents(own.mesh) && !isCopied))
       this.copies.delete(own.mesh);
-    else if (copy?.uvs !== uvs || copy.isTurned !== isTurned) {
+    else if (copy?.uvs !== uvs || copy.isTurned !== isTurned || copy.axis !== axis) {
       const projection =
-        uvs === 'uv' ? undefined : { mapping: uvs, bounds: this.bounds, side: sideFor(this.own.length) };
-      this.copies.set(own.mesh, { mesh: await remappedMesh(own.mesh, projection, turn), uvs, isTurned });
+        uvs === 'uv'
+          ? undefined
+          : { mapping: uvs, bounds: this.bounds, axis, ...atlasFor(choices.sculpt, this.own.length) };
+      this.copies.set(own.mesh, { ...(await remappedPart(own, projection, turn)), uvs, isTurned, axis });
     }
-    const mesh = this.copies.get(own.mesh)?.mesh ?? own.mesh;
+    const { mesh, cage, creases } = this.copies.get(own.mesh) ?? own;
     const flatBelow = choices.flatBase && map ? objectLevel(mesh, this.bounds.min[1]) : undefined;
     const triplanarTile = isTriplanar ? tileLength(this.bounds) : undefined;
-    return { ...own, ...first, mesh, groups: differ ? groups : undefined, flatBelow, triplanarTile };
+    return {
+      ...own,
+      ...inputs,
+      mesh,
+      cage,
+      creases,
+      flatBelow,
+      triplanarTile,
+      fit: fitOf(layout, choices, this.bounds),
+    };
   }
 
-  /** An opened model's own textures stay at its own UVs. An example's belong to its heights. */
+  /** An opened model's own textures stay at its own UVs. An example's and a terrain's belong to its heights. */
+  private get isPaintedForHeights(): boolean {
+    return this.content.example !== undefined || this.content.isTerrain === true;
+  }
+
   private followingIn(material: PBRMaterial): BaseTexture[] {
     const { color, orm, normals } = mapsOf(this.maps, material);
     const textures = [material.albedoTexture, material.metallicTexture, material.bumpTexture];
-    return (this.content.example ? textures : [color, orm, normals]).flatMap((texture) => texture ?? []);
+    return (this.isPaintedForHeights ? textures : [color, orm, normals]).flatMap((texture) => texture ?? []);
   }
 
   private findFollowing(): BaseTexture[] {
@@ -247,7 +285,7 @@ export class MapBinding {
   private paint(): void {
     for (const undo of this.undo.splice(0)) undo();
     for (const material of this.materials) {
-      const paint = overridesFor(mapsOf(this.maps, material), this.content.example !== undefined);
+      const paint = overridesFor(mapsOf(this.maps, material), this.isPaintedForHeights);
       this.undo.push(override(material, paint));
       if (material.getScene().getEngine().isWebGPU) MappingPlugin.addTo(material);
       material.markAsDirty(Material.AllDirtyFlag);

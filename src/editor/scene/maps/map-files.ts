@@ -3,7 +3,7 @@ import { isImage } from '../../../io/file-roles.ts';
 import type { ImageSummary } from '../../../io/images/summary.ts';
 import { keptCopy } from '../../../io/read/side-files.ts';
 import { withMapWorker } from './worker-client.ts';
-import type { ImageSource } from './worker.ts';
+import type { ImageSource } from '../../../io/project/slot-images.ts';
 
 export type MapFile = ImageSource & ImageSummary & { thumbnail: string };
 

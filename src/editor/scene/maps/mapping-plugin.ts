@@ -13,13 +13,13 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { enablePlugin } from '../../../babylon/compat/material-plugins.ts';
 import { sourceBehind } from '../../../babylon/compat/proxy-mesh.ts';
 import { mapFromUv } from '../../../core/settings/displacement-space.ts';
-import type { MeshInputs } from '../../state/mesh-settings.ts';
-import type { DisplacementOptions } from '../../state/document.ts';
+import type { MeshInputs } from '../../../io/project/mesh-settings.ts';
+import type { DisplacementOptions } from '../../../io/project/document.ts';
 import source from './mapping.fragment.wgsl';
 import { displacementFromObject } from './remapped-mesh.ts';
 
 /** What the shading of one mesh needs in order to agree with its displacement. */
-export interface Shading extends Pick<MeshInputs, 'unit' | 'triplanarTile'> {
+export interface Shading extends Pick<MeshInputs, 'unit' | 'triplanarTile' | 'maskGroups'> {
   displacement: DisplacementOptions;
   /** The textures that lie where the heights do. */
   following: BaseTexture[];
@@ -62,7 +62,7 @@ const definesFor = (material: PBRMaterial, shading?: Shading): Record<string, bo
   const projects = (texture: BaseTexture | null): boolean =>
     isTriplanar && shading.following.includes(texture!);
   return {
-    DISPLACEMENT_MAPPING: isTriplanar || (mask ?? shading?.base) !== undefined,
+    DISPLACEMENT_MAPPING: isTriplanar || (mask ?? shading?.base ?? shading?.maskGroups) !== undefined,
     DISPLACEMENT_MASK: mask !== undefined,
     TRIPLANAR: isTriplanar,
     TRIPLANAR_COLOR: projects(material.albedoTexture),
@@ -111,6 +111,7 @@ export class MappingPlugin extends MaterialPluginBase {
         { name: 'mapOffset', size: 2, type: 'vec2' },
         { name: 'displacementBase', size: 2, type: 'vec2' },
         { name: 'tileLength', size: 1, type: 'float' },
+        { name: 'groupShare', size: 1, type: 'float' },
       ],
     };
   }
@@ -142,6 +143,8 @@ export class MappingPlugin extends MaterialPluginBase {
       base === undefined ? 0 : Math.abs(displacement.scale),
     );
     uniforms.updateFloat('tileLength', triplanarTile);
+    const isMasked = shading.maskGroups?.[mesh.subMeshes.indexOf(subMesh)]?.isMasked;
+    uniforms.updateFloat('groupShare', isMasked ? 0 : 1);
     if (mask) uniforms.setTexture('displacementMask', mask);
   }
 

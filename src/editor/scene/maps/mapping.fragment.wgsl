@@ -9,7 +9,7 @@ fn displacementShare() -> f32 {
 #ifdef DISPLACEMENT_MASK
   share *= textureSample(displacementMask, displacementMaskSampler, fragmentInputs.vMainUV1).r;
 #endif
-  return share;
+  return share * uniforms.groupShare;
 }
 
 #ifdef TRIPLANAR

@@ -5,7 +5,7 @@ import type { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { addressModes } from '../../../babylon/address-modes.ts';
-import type { DisplacementOptions } from '../../state/document.ts';
+import type { DisplacementOptions } from '../../../io/project/document.ts';
 import type { LoadedMaps } from './loaded-maps.ts';
 import { PLAIN_ROUGHNESS } from '../../../io/images/textures.ts';
 

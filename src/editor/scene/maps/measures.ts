@@ -1,9 +1,13 @@
 /** What laying maps on a scene needs to know of its meshes. */
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
+import { extractMinAndMax } from '@babylonjs/core/Maths/math.functions.js';
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { Geometry } from '@babylonjs/core/Meshes/geometry.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { meshesOf, tessellationOf } from '../../../babylon/mesh/lookup.ts';
 import type { Bounds } from '../../../core/types.ts';
+import { boxAround, unionOf } from '../../../model/measure.ts';
+import { withoutNoise } from '../../../model/transform.ts';
 
 const SAMPLED_TRIANGLES = 20_000;
 const TOLERANCE = 1e-3;
@@ -20,6 +24,25 @@ export function worldBounds(meshes: Mesh[]): Bounds {
   for (const mesh of meshes) mesh.computeWorldMatrix(true);
   const { min, max } = Mesh.MinMax(meshes);
   return { min: min.asArray(), max: max.asArray() };
+}
+
+function ownExtent(mesh: Mesh, { extend }: Geometry): Geometry['extend'] {
+  const posed = (mesh.skeleton ?? mesh.morphTargetManager) && mesh.getPositionData(true, true);
+  return posed ? extractMinAndMax(posed, 0, posed.length / 3) : extend;
+}
+
+/** The box that maps are laid by. It lacks the room that tessellation adds to a mesh's box, which depends on the mode. */
+export function untessellatedBounds(meshes: Mesh[]): Bounds {
+  return unionOf(
+    meshes.map((mesh) => {
+      if (mesh.hasThinInstances || !mesh.geometry) return worldBounds([mesh]);
+      const { minimum, maximum } = ownExtent(mesh, mesh.geometry);
+      return boxAround(
+        { min: minimum.asArray(), max: maximum.asArray() },
+        withoutNoise(mesh.computeWorldMatrix(true).m),
+      );
+    }),
+  );
 }
 
 const axesOf = (mesh: Mesh): Vector3[] =>

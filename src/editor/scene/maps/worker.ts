@@ -7,32 +7,25 @@ import { plainLevels, toHeights, toVectors, type Levels } from '../../../io/imag
 import type { Pixels, Rgba } from '../../../io/images/pixels.ts';
 import { summarise, type ImageSummary } from '../../../io/images/summary.ts';
 import * as textures from '../../../io/images/textures.ts';
-import { joinTiles, type TileGrid } from '../../../io/images/tiles.ts';
 import { opening } from '../../../io/opening.ts';
+import type { Mark } from '../../../model/mask/marks.ts';
+import { maskMesh } from '../../../model/mask/mask-model.ts';
+import type { ModelMesh } from '../../../model/model.ts';
+import { readImage, type ImageSource } from '../../../io/project/slot-images.ts';
+import { axisOf } from '../../../io/project/layout.ts';
 import { project, type Projected, type Projection } from '../../../model/project-uvs.ts';
+import { terrainMaps, type TerrainMaps } from '../../terrain/maps.ts';
 
 const THUMBNAIL_SIDE = 64;
 
-export interface ImageSource {
-  /** A `File` loses its identity on the way to a worker. */
-  id: number;
-  file: File;
-  maxSide: number;
-  /** Makes it an image of these UDIM tiles, side by side. */
-  tiles?: { grid: TileGrid; cells: (ImageSource | undefined)[] };
-}
-
 let last: { id: number; pixels: Promise<Pixels> } | undefined;
 
-async function read({ id, file, maxSide, tiles }: ImageSource): Promise<Pixels> {
-  if (tiles) {
-    const cells: (Pixels | undefined)[] = [];
-    for (const cell of tiles.cells) cells.push(cell && (await read(cell)));
-    return joinTiles(cells, tiles.grid, maxSide);
-  }
+function decodeOnce({ id, file, maxSide }: ImageSource): Promise<Pixels> {
   if (last?.id !== id) last = { id, pixels: opening(file.name, () => decodeImage(file, maxSide)) };
   return last.pixels;
 }
+
+const read = (source: ImageSource): Promise<Pixels> => readImage(source, decodeOnce);
 
 /** Hands a result's arrays over without copying them. */
 function moved<Result extends object>(result: Result): Result {
@@ -54,6 +47,10 @@ const jobs = {
 
   async heights(source: ImageSource, levels: Levels): Promise<HeightMap> {
     return moved(toHeights(await read(source), levels));
+  },
+
+  async terrain(source: ImageSource & ImageSummary): Promise<TerrainMaps> {
+    return moved(terrainMaps(await read(source), source));
   },
 
   async vectors(source: ImageSource): Promise<HeightMap> {
@@ -83,8 +80,16 @@ const jobs = {
     return moved(textures.ormTexture(images));
   },
 
+  axis: async (...input: Parameters<typeof axisOf>) => axisOf(...input),
+
   async project(positions: Float32Array, indices: Uint32Array, projection: Projection): Promise<Projected> {
     return moved(project(positions, indices, projection));
+  },
+
+  /** It gives nothing if the marks mask none of the mesh. */
+  async mask(mesh: ModelMesh, marks: Mark[]): Promise<ModelMesh | undefined> {
+    const masked = maskMesh(mesh, marks);
+    return masked === mesh ? undefined : moved(masked);
   },
 };
 

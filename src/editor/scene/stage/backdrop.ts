@@ -5,7 +5,7 @@ import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { ToHalfFloat } from '@babylonjs/core/Misc/textureTools.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Look } from '../../state/example.ts';
-import type { Vec3 } from '../../state/document.ts';
+import type { Vec3 } from '../../../io/project/document.ts';
 import { type Corner, createGridMesh } from '../../scripting/kit/shapes/grid.ts';
 import { directionOf, skyRadiance } from './sky-radiance.ts';
 

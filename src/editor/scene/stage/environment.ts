@@ -6,7 +6,7 @@ import { CubeMapToSphericalPolynomialTools } from '@babylonjs/core/Misc/HighDyna
 import { ToHalfFloat } from '@babylonjs/core/Misc/textureTools.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Look } from '../../state/example.ts';
-import type { Vec3 } from '../../state/document.ts';
+import type { Vec3 } from '../../../io/project/document.ts';
 import { mix, smoothstep } from '../../scripting/kit/maps/math.ts';
 import { skyRadiance } from './sky-radiance.ts';
 

@@ -1,7 +1,7 @@
 import type { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Framing, Look } from '../../state/example.ts';
-import type { Vec3 } from '../../state/document.ts';
+import type { Vec3 } from '../../../io/project/document.ts';
 
 /** Moves the camera, and scales its limits, clip planes and controls to the scene. */
 export function applyFraming(camera: ArcRotateCamera, framing: Framing): void {

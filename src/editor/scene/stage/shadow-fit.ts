@@ -37,3 +37,12 @@ export function fitShadows(sun: DirectionalLight, shadows: ShadowGenerator, look
   shadows.bias = (3 * texel) / depth;
   shadows.normalBias = (4 * reach(up)) / shadows.mapSize;
 }
+
+/** Moves fitted shadows to `position`, by whole texels, so that their edges do not crawl. */
+export function moveShadows(sun: DirectionalLight, shadows: ShadowGenerator, position: Vector3): void {
+  const right = Vector3.Cross(Vector3.Up(), sun.direction).normalize();
+  const up = Vector3.Cross(sun.direction, right);
+  const excess = (axis: Vector3, reach: number): Vector3 =>
+    axis.scale(Vector3.Dot(position, axis) % ((2 * reach) / shadows.mapSize));
+  sun.position = position.subtract(excess(right, sun.orthoRight)).subtract(excess(up, sun.orthoTop));
+}

@@ -1,5 +1,5 @@
 import type { Look, Rgb, Sun } from '../../state/example.ts';
-import type { Vec3 } from '../../state/document.ts';
+import type { Vec3 } from '../../../io/project/document.ts';
 import { mix, smoothstep } from '../../scripting/kit/maps/math.ts';
 import { solidNoise } from '../../scripting/kit/maps/noise.ts';
 

@@ -1,6 +1,5 @@
 import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
 import { ShadowGenerator } from '@babylonjs/core/Lights/Shadows/shadowGenerator.js';
-import '@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js';
 import { ImageProcessingConfiguration } from '@babylonjs/core/Materials/imageProcessingConfiguration.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { Color3 } from '@babylonjs/core/Maths/math.color.js';
@@ -11,10 +10,10 @@ import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { Look, Quality } from '../../state/example.ts';
-import type { Vec3 } from '../../state/document.ts';
+import type { Vec3 } from '../../../io/project/document.ts';
 import { createBackdrop } from './backdrop.ts';
 import { createEnvironment } from './environment.ts';
-import { fitShadows } from './shadow-fit.ts';
+import { fitShadows, moveShadows } from './shadow-fit.ts';
 import { directionOf } from './sky-radiance.ts';
 
 /** What surrounds a model: sun, shadows, sky, haze, floor and tone mapping. One serves a scene. */
@@ -24,17 +23,17 @@ export class Stage {
   /** The backdrop and the floor. `setLook` replaces them. */
   scenery: Mesh[] = [];
   private look?: Look;
+  /** Where the sun is for the look's own box. */
+  private sunPosition = Vector3.Zero();
   private readonly casters = new WeakSet<AbstractMesh>();
 
   constructor(
     private readonly scene: Scene,
-    quality: Quality,
+    private readonly quality: Quality,
   ) {
     this.sun = new DirectionalLight('Sun', Vector3.Down(), scene);
-    this.shadows = new ShadowGenerator(quality === 'low' ? 2048 : 4096, this.sun);
+    this.shadows = new ShadowGenerator(2048, this.sun);
     this.shadows.usePercentageCloserFiltering = true;
-    this.shadows.filteringQuality =
-      quality === 'low' ? ShadowGenerator.QUALITY_MEDIUM : ShadowGenerator.QUALITY_HIGH;
 
     const processing = scene.imageProcessingConfiguration;
     processing.toneMappingEnabled = true;
@@ -48,7 +47,13 @@ export class Stage {
     sun.direction = Vector3.FromArray(directionOf(look.sun)).negate();
     sun.diffuse = Color3.FromArray(look.sun.color);
     sun.intensity = look.sun.intensity;
+    // Shadows that follow the camera are drawn again in every frame.
+    const isFine = this.quality !== 'low' && !look.shadowsFollowCamera;
+    const size = isFine ? 4096 : 2048;
+    if (this.shadows.mapSize !== size) this.shadows.mapSize = size;
+    this.shadows.filteringQuality = isFine ? ShadowGenerator.QUALITY_HIGH : ShadowGenerator.QUALITY_MEDIUM;
     fitShadows(sun, this.shadows, look);
+    this.sunPosition = sun.position;
 
     scene.imageProcessingConfiguration.exposure = look.exposure;
     scene.fogMode = Scene.FOGMODE_LINEAR;
@@ -61,6 +66,10 @@ export class Stage {
     scene.environmentIntensity = look.sky.intensity ?? 1;
     this.scenery = [createBackdrop(scene, look)];
     if (look.floor) this.scenery.push(createFloor(scene, look, look.floor));
+  }
+
+  followCamera(target: Vector3): void {
+    if (this.look?.shadowsFollowCamera) moveShadows(this.sun, this.shadows, this.sunPosition.add(target));
   }
 
   /** Lowers the floor and widens the shadows, for a displacement that reaches further than the look allowed for. */

@@ -6,7 +6,7 @@ import { TessellatedMesh } from '../../../babylon/index.ts';
 import { Heights } from '../../../core/cpu/height.ts';
 import { resolveDisplacement } from '../../../core/settings/resolve.ts';
 import type { Framing } from '../../state/example.ts';
-import type { Vec3 } from '../../state/document.ts';
+import type { Vec3 } from '../../../io/project/document.ts';
 
 export interface FlightPlan {
   from: Vec3;

@@ -4,7 +4,7 @@ import { ShaderLanguage } from '@babylonjs/core/Materials/shaderLanguage.js';
 import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
 import { refuse } from '../../../core/checks.ts';
 import type { Rgb } from '../../state/example.ts';
-import type { Vec3 } from '../../state/document.ts';
+import type { Vec3 } from '../../../io/project/document.ts';
 import source from './height-colors.wgsl';
 
 const NAME = 'HeightColors';

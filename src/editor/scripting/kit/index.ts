@@ -1,16 +1,20 @@
 /** The shapes, maps and actors that the examples are made of. Scripts find them in `kit`. */
 export { Flight } from './flight.ts';
 export { colorByHeight } from './height-colors.ts';
+export { Hiker } from './hiker.ts';
 export { boulderMaps, turfMaps } from './maps/boulder-maps.ts';
 export { cobblestoneMaps } from './maps/cobblestone-maps.ts';
 export { inlayMaps, TILE_SIDE, tileCorners } from './maps/inlay-maps.ts';
-export { sampleHeight } from './maps/math.ts';
+export { paintLandscape } from './maps/landscape.ts';
+export { sampleHeight, smoothstep } from './maps/math.ts';
 export { createRandom, solidNoise, tilingNoise } from './maps/noise.ts';
 export { paintMaps } from './maps/paint.ts';
 export { rockMaps } from './maps/rock-maps.ts';
 export { scaleMaps } from './maps/scale-maps.ts';
 export { snowMaps } from './maps/snow-maps.ts';
 export { terrainMaps } from './maps/terrain-maps.ts';
+export { createLandscapeMaterial, createPlainMaterial } from './material.ts';
+export { createFir, createStripes } from './props.ts';
 export { createBall } from './shapes/ball.ts';
 export { ATLAS_WIDTH, atlasDirection } from './shapes/cube-atlas.ts';
 export { createGround } from './shapes/ground.ts';

@@ -6,6 +6,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import type { HeightMap } from '../../../core/types.ts';
 import { deriveNormals } from '../../../io/images/normal-map.ts';
 import type { Rgb } from '../../state/example.ts';
+import type { LandscapeMaps } from './maps/landscape.ts';
 import type { SurfaceMaps } from './maps/paint.ts';
 
 export function createTexture(
@@ -56,4 +57,22 @@ export function createPlainMaterial(name: string, color: Rgb, roughness: number,
     metallic: 0,
     roughness,
   });
+}
+
+/** For the maps of `paintLandscape`, on a square mesh or on one with tangents. */
+export function createLandscapeMaterial(
+  name: string,
+  maps: LandscapeMaps,
+  size: { width: number; height: number },
+  scene: Scene,
+): PBRMaterial {
+  const material = createPlainMaterial(name, [1, 1, 1], 0.9, scene);
+  material.metallicF0Factor = 0.2;
+  material.albedoTexture = createTexture('Colour', maps.color, size, scene);
+  material.bumpTexture = createTexture('Normals', maps.normals, size, scene);
+  material.bumpTexture.gammaSpace = false;
+  material.invertNormalMapX = material.invertNormalMapY = !scene.useRightHandedSystem;
+  for (const texture of [material.albedoTexture, material.bumpTexture])
+    texture.wrapU = texture.wrapV = Texture.CLAMP_ADDRESSMODE;
+  return material;
 }

@@ -11,7 +11,7 @@ import { CopyRegular, PlayFilled } from '@fluentui/react-icons';
 import { useEffect, useRef, useState, type ReactElement } from 'react';
 import type { UrlChoices } from '../../project/url.ts';
 import { shownText, tabLabels, tabs, type Tab } from '../../state/code.ts';
-import type { EditorDocument } from '../../state/document.ts';
+import type { EditorDocument } from '../../../io/project/document.ts';
 import { actions, tooltipOf } from '../actions.ts';
 import { dragHandle, useEditorValue } from '../hooks.ts';
 import type { Page } from '../page.ts';

@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState, type RefObject } from 're
 import type { Editor } from '../../editor.ts';
 import { parseScript } from '../../scripting/compile.ts';
 import { CodeError, shownText, tabs, type Problem, type Tab } from '../../state/code.ts';
-import type { EditorDocument } from '../../state/document.ts';
+import type { EditorDocument } from '../../../io/project/document.ts';
 import { typeCode } from '../../state/operations.ts';
 import { useEditorValue } from '../hooks.ts';
 import { useTheme } from '../theme.tsx';

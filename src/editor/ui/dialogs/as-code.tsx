@@ -1,5 +1,6 @@
 import { Button, tokens } from '@fluentui/react-components';
 import { useCallback, useEffect, useState, type ReactElement } from 'react';
+import { withCreases } from '../../cage/creases.ts';
 import { asCode } from '../../scripting/as-code.ts';
 import { copyText } from '../browser.ts';
 import type { Page } from '../page.ts';
@@ -16,7 +17,9 @@ const codeStyle = {
 /** Shows the current settings as code, and copies it. */
 export default function AsCodeDialog({ page }: { page: Page }): ReactElement {
   const { store, sync } = page.editor;
-  const [code] = useState(() => asCode(store.document!, sync.content!.parts[0], sync.content!.hooks));
+  const [code] = useState(() =>
+    asCode(store.document!, withCreases(store.document!, sync.content!.parts, 0), sync.content!.hooks),
+  );
   const [outcome, setOutcome] = useState('');
   const copy = useCallback(async () => {
     setOutcome(

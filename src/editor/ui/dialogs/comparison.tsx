@@ -26,7 +26,7 @@ import {
   type Row,
 } from '../../comparison/results.ts';
 import { drawSheet } from '../../comparison/sheet.ts';
-import { modes } from '../../state/modes.ts';
+import { modes } from '../../../io/project/modes.ts';
 import { download } from '../browser.ts';
 import { useCanvas } from '../hooks.ts';
 import type { Page } from '../page.ts';
@@ -157,7 +157,7 @@ function ResultsView(props: ResultsProps): ReactElement {
       <p className={styles.note}>
         {describeView(results)} <strong>{results.timingNotice}</strong>
         <br />
-        Reference: {results.reference}
+        Reference: {results.reference} {results.adaptive}
       </p>
       <div className={styles.figures}>
         <ResultsTable {...props} />

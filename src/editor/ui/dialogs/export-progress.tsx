@@ -19,7 +19,11 @@ export default function ExportProgressDialog({ page }: { page: Page }): ReactEle
     const { signal } = closing;
     const onStep = (step: string, share?: number): void => setProgress({ step, share });
     const run = async (): Promise<void> => {
-      if (task === 'check') return set({ check: await checkSurface(editor, choices, onStep, signal) });
+      if (task === 'check') {
+        const check = await checkSurface(editor, choices, onStep, signal);
+        editor.status.warn(check.warnings);
+        return set({ check });
+      }
       const { name, file, warnings } = await exportSurface(editor, choices, onStep, signal);
       download(name, file);
       editor.status.warn(warnings);

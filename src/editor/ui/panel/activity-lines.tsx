@@ -2,7 +2,7 @@ import { ButtonLine } from '@babylonjs/inspector';
 import type { ReactElement } from 'react';
 import type { ChoiceSpec, NumberSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine, NumberLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
-import type { EditorDocument } from '../../state/document.ts';
+import type { EditorDocument } from '../../../io/project/document.ts';
 import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 

@@ -1,34 +1,41 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { Accordion, AccordionSection, MessageBar, TextPropertyLine } from '@babylonjs/inspector';
-import { Fragment, type ReactElement } from 'react';
+import { Fragment, lazy, Suspense, type ReactElement } from 'react';
 import { layersSpec } from '../../../babylon/parallax/settings.ts';
 import { numberSpecs, type ChoiceSpec } from '../../../core/settings/specs.ts';
+import { CageLines } from '../../../inspector/cage-lines.tsx';
 import { DensityLines, isDeformed } from '../../../inspector/density-lines.tsx';
-import {
-  BudgetLine,
-  DisplacementLines,
-  MaxFactorLine,
-  SmoothingLines,
-} from '../../../inspector/setting-lines.tsx';
+import { BudgetLine, MaxFactorLine, SmoothingLines } from '../../../inspector/setting-lines.tsx';
 import { ChoiceLine, NumberLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
-import { SceneStatistics } from '../../../inspector/statistics-lines.tsx';
+import { SceneStatistics, tessellatedMeshesOf } from '../../../inspector/statistics-lines.tsx';
 import { ViewLines } from '../../../inspector/view-lines.tsx';
-import { densityOf, displacementOptionsFor } from '../../state/mesh-settings.ts';
-import type { EditorDocument } from '../../state/document.ts';
+import {
+  densityOf,
+  maxFactorChange,
+  maxFactorFor,
+  smoothingChange,
+  smoothingFor,
+} from '../../../io/project/mesh-settings.ts';
+import type { EditorDocument } from '../../../io/project/document.ts';
 import { edit, openExample } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 import { examples } from '../../state/examples.ts';
-import { modeNames, modes, type ModeName } from '../../state/modes.ts';
+import { modeNames, modes, type ModeName } from '../../../io/project/modes.ts';
 import { NEEDS_WEBGPU, obstacleIn } from '../../state/needs-webgpu.ts';
 import { commonSettings, scriptedNames } from '../../state/scripted-settings.ts';
 import type { SceneContent } from '../../scene/content.ts';
 import { MappingLines, ParallaxNote } from './mapping-lines.tsx';
+import { MaskLines } from './mask-lines.tsx';
+import { ReliefLines } from './relief-lines.tsx';
+import { sliderScaleFor } from './slider-scale.ts';
 import { SculptLines } from './sculpt-lines.tsx';
 import { SlotLines } from './slot-lines.tsx';
 import { useEditorValue } from '../hooks.ts';
 import { ActivityLines } from './activity-lines.tsx';
 import { ParameterLines } from './parameter-lines.tsx';
 import { useCenterGizmo } from './use-center-gizmo.ts';
+
+const CreaseLines = lazy(() => import('./crease-lines.tsx'));
 
 const OPENED = 'opened';
 
@@ -81,11 +88,6 @@ function withWebGpuNotes<Value extends string>(
     editor.graphics.withoutWebGpu && obstacleIn({ [key]: value }) ? label + NEEDS_WEBGPU : label,
   ]);
   return { ...spec, options: Object.fromEntries(options) };
-}
-
-/** The power of ten by which a slider must stretch to hold `value` comfortably. */
-function sliderScaleFor(value: number, { slider }: { slider: { max: number } }): number {
-  return value > 0 ? 10 ** Math.ceil(Math.log10((1.5 * value) / slider.max)) : 1;
 }
 
 const followsNode = (content?: SceneContent): boolean =>
@@ -143,20 +145,31 @@ function ModeLines(props: { editor: Editor; document: EditorDocument; content: S
           followsNode={followsNode(content)}
           deforms={content.parts.some(({ mesh }) => isDeformed(mesh))}
           value={document.densities[density]}
-          maxFactor={document.maxFactor}
+          maxFactor={maxFactorFor(document, document.mode)}
           sliderScale={sliderScaleFor(content.defaults.distance.maxDistance, numberSpecs.maxDistance)}
           onChange={(value) => edit(editor, { densities: { ...document.densities, [density]: value } })}
         />
       )}
       {smoothing && (
         <SmoothingLines
-          value={{ method: smoothing, strength: document.smoothingStrength }}
-          onChange={({ strength }) => edit(editor, { smoothingStrength: strength })}
+          value={smoothingFor(document, smoothing)}
+          onChange={(value) => edit(editor, smoothingChange(value))}
         />
+      )}
+      {smoothing === 'catmull-clark' && (
+        <>
+          <CageLines meshes={() => tessellatedMeshesOf(editor.viewport.scene)} />
+          <Suspense>
+            <CreaseLines editor={editor} document={document} />
+          </Suspense>
+        </>
       )}
       {density !== 'none' && (
         <>
-          <MaxFactorLine value={document.maxFactor} onChange={(maxFactor) => edit(editor, { maxFactor })} />
+          <MaxFactorLine
+            value={maxFactorFor(document, document.mode)}
+            onChange={(factor) => edit(editor, maxFactorChange(document, factor))}
+          />
           <BudgetLine
             value={document.maxTriangles}
             onChange={(maxTriangles) => edit(editor, { maxTriangles })}
@@ -177,7 +190,6 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   const { content } = editor.sync;
   useCenterGizmo(editor, document?.mode === 'local' && !followsNode(content));
   if (!document || !content) return null;
-  const displacement = displacementOptionsFor(document, document.mode);
 
   return (
     <div data-editor-pane style={{ display: 'contents' }}>
@@ -198,6 +210,9 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
         <AccordionSection title="Sculpt">
           <SculptLines editor={editor} document={document} />
         </AccordionSection>
+        <AccordionSection title="Keep smooth">
+          <MaskLines editor={editor} document={document} />
+        </AccordionSection>
         <AccordionSection title="View">
           <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => edit(editor, { split })} />
           {document.split && (
@@ -215,16 +230,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
             {content.parts.some((part) => part.map) ? (
               <Fragment key={key}>
                 <ParallaxNote document={document} content={content} />
-                <DisplacementLines
-                  value={displacement}
-                  movesVertices={!modes[document.mode].parallax}
-                  sliderScale={sliderScaleFor(content.displacement.scale, numberSpecs.scale)}
-                  onChange={(next) => {
-                    // The adaptive mode turns the prefilter on by default, which must not be stored as the user's choice.
-                    const { prefilter } = next.prefilter === displacement.prefilter ? document.relief : next;
-                    edit(editor, { relief: { ...next, prefilter } });
-                  }}
-                />
+                <ReliefLines editor={editor} document={document} content={content} />
                 <MappingLines editor={editor} document={document} />
               </Fragment>
             ) : (

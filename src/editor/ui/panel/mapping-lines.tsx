@@ -3,14 +3,14 @@ import type { ReactElement } from 'react';
 import { choiceSpecs, type ChoiceSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
 import type { Channel } from '../../../io/images/pixels.ts';
-import { parallaxObstacle } from '../../state/mesh-settings.ts';
-import type { EditorDocument } from '../../state/document.ts';
+import { parallaxObstacle } from '../../state/parallax.ts';
+import type { EditorDocument } from '../../../io/project/document.ts';
 import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
-import { modes } from '../../state/modes.ts';
+import { modes } from '../../../io/project/modes.ts';
 import { commonSettings } from '../../state/scripted-settings.ts';
 import type { SceneContent } from '../../scene/content.ts';
-import { imagesIn, type MapChoices, type Mapping } from '../../state/map-choices.ts';
+import { hasAxis, imagesIn, type MapChoices, type Mapping } from '../../../io/project/map-choices.ts';
 
 const projections = {
   triplanar: 'Triplanar',
@@ -25,6 +25,13 @@ const mappingSpec = (hasUvs: boolean): ChoiceSpec => ({
   options: hasUvs ? { uv: 'UV', ...projections } : projections,
   default: 'uv',
 });
+
+const axisSpec: ChoiceSpec<MapChoices['axis']> = {
+  label: 'Axis',
+  help: "What the map is wrapped around. X, Y and Z are the model's own. Upright stands in the middle of its box.",
+  options: { auto: 'From the shape', x: 'X', y: 'Y', z: 'Z', upright: 'Upright' },
+  default: 'auto',
+};
 
 const channelSpec: ChoiceSpec<Channel> = {
   label: 'Channel',
@@ -42,6 +49,11 @@ const channelSpec: ChoiceSpec<Channel> = {
 };
 
 const switchSpecs = {
+  keepProportions: {
+    label: 'Keep proportions',
+    help: 'Lays a picture as wide and as high as it is. Otherwise it is stretched to a square.',
+    default: true,
+  },
   invert: { label: 'Invert', help: 'Makes black high and white low.', default: false },
   normalise: {
     label: 'Normalise',
@@ -96,6 +108,7 @@ export function MappingLines({
   // A control whose value the script overrides would show the wrong one.
   const { displacement: scripted = {} } = commonSettings(editor.sync.content!.parts);
   const isOpened = imagesIn(maps, 'height').length > 0;
+  const isProjected = maps.mapping !== 'uv' || editor.sync.content!.parts.some((part) => part.triplanarTile);
   const takesVectors = isOpened && maps.mapping !== 'triplanar';
   return (
     <>
@@ -112,6 +125,10 @@ export function MappingLines({
           }
         />
       )}
+      {!scripted.mapping && hasAxis(maps) && (
+        <ChoiceLine spec={axisSpec} value={maps.axis} onChange={(axis) => change({ axis })} />
+      )}
+      {isProjected && imagesIn(maps).length > 0 && toggle('keepProportions')}
       {takesVectors && !scripted.vectors && (
         <ChoiceLine
           spec={{ ...choiceSpecs.vectors, label: 'Vectors' }}

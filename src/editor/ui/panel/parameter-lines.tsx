@@ -4,11 +4,11 @@ import type { HookParameter, HookProgram } from '../../../babylon/index.ts';
 import { numberSpecs, type NumberSpec } from '../../../core/settings/specs.ts';
 import { NumberLine } from '../../../inspector/spec-lines.tsx';
 import { parameterChange } from '../../state/code.ts';
-import { parametersFor } from '../../state/mesh-settings.ts';
-import type { EditorDocument } from '../../state/document.ts';
+import { parametersFor } from '../../../io/project/mesh-settings.ts';
+import type { EditorDocument } from '../../../io/project/document.ts';
 import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
-import { modes } from '../../state/modes.ts';
+import { modes } from '../../../io/project/modes.ts';
 
 function specOf({ name, default: value, range }: HookParameter): NumberSpec {
   const ends = range && range[0] !== range[1] ? range : [0, 2 * value || 1];

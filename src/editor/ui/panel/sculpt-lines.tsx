@@ -1,39 +1,22 @@
 import { ButtonLine } from '@babylonjs/inspector';
-import { useCallback, useSyncExternalStore, type ReactElement } from 'react';
-import type { ChoiceSpec, NumberSpec } from '../../../core/settings/specs.ts';
-import { ChoiceLine, NumberLine } from '../../../inspector/spec-lines.tsx';
+import type { ReactElement } from 'react';
+import type { ChoiceSpec } from '../../../core/settings/specs.ts';
+import { ChoiceLine } from '../../../inspector/spec-lines.tsx';
 import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
+import type { Tool } from '../../sculpt/brush.ts';
 import { sculptedHeights } from '../../sculpt/commands.ts';
-import type { EditorDocument } from '../../state/document.ts';
+import type { EditorDocument } from '../../../io/project/document.ts';
 import { download } from '../browser.ts';
-import { brushInputOf, type Brush } from '../brush-input.ts';
+import { isMaskTool } from '../brush-input.ts';
+import { BrushNumberLine, useBrush } from './brush-lines.tsx';
 
-const toolSpec: ChoiceSpec<Brush['tool']> = {
+const toolSpec: ChoiceSpec<Tool | 'off'> = {
   label: 'Brush',
   help: 'Drag on the model to sculpt, and beside it to orbit. Shift smooths, and Ctrl turns Raise and Lower round.',
   options: { off: 'Off', raise: 'Raise', lower: 'Lower', smooth: 'Smooth' },
   default: 'off',
 };
-
-const numberSpecs = {
-  radius: {
-    label: 'Brush radius',
-    help: 'In pixels on screen.',
-    default: 40,
-    min: 2,
-    max: 400,
-    slider: { min: 4, max: 200, step: 1 },
-  },
-  strength: {
-    label: 'Brush strength',
-    help: 'How much one stroke does.',
-    default: 0.5,
-    min: 0,
-    max: 1,
-    slider: { min: 0, max: 1, step: 0.01 },
-  },
-} satisfies Record<string, NumberSpec>;
 
 function save(editor: Editor, format: 'png' | 'exr'): Promise<void> {
   return editor.status.run(async () => {
@@ -53,25 +36,17 @@ export function SculptLines({
   editor: Editor;
   document: EditorDocument;
 }): ReactElement {
-  const input = brushInputOf(editor);
-  const subscribe = useCallback(
-    (listener: () => void) => {
-      const observer = input.onChanged.add(listener);
-      return () => observer.remove();
-    },
-    [input],
-  );
-  const brush = useSyncExternalStore(subscribe, () => input.brush);
+  const [brush, setBrush] = useBrush(editor);
+  const tool = isMaskTool(brush.tool) ? 'off' : brush.tool;
   return (
     <>
-      <ChoiceLine spec={toolSpec} value={brush.tool} onChange={(tool) => input.set({ tool })} />
-      {brush.tool !== 'off' &&
-        (['radius', 'strength'] as const).map((key) => {
-          const spec = numberSpecs[key];
-          const change = (value: number): void =>
-            input.set({ [key]: Math.min(Math.max(value, spec.min), spec.max) });
-          return <NumberLine key={key} spec={spec} value={brush[key]} onChange={change} />;
-        })}
+      <ChoiceLine spec={toolSpec} value={tool} onChange={(tool) => setBrush({ tool })} />
+      {tool !== 'off' && (
+        <>
+          <BrushNumberLine editor={editor} name="radius" />
+          <BrushNumberLine editor={editor} name="strength" />
+        </>
+      )}
       {Object.keys(maps.sculpt?.files ?? {}).length > 0 && (
         <>
           <ButtonLine label="Save as 16-bit PNG" onClick={() => void save(editor, 'png')} />

@@ -1,11 +1,12 @@
-import { TextPropertyLine } from '@babylonjs/inspector';
+import { ButtonLine, TextPropertyLine } from '@babylonjs/inspector';
 import { useState, type ReactElement } from 'react';
 import type { ChoiceSpec } from '../../../core/settings/specs.ts';
 import { ChoiceLine } from '../../../inspector/spec-lines.tsx';
 import { isDirectX, slotNames, type Slot } from '../../../io/images/slots.ts';
-import type { EditorDocument } from '../../state/document.ts';
+import type { EditorDocument } from '../../../io/project/document.ts';
 import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
+import { openAsTerrain } from '../../project/open.ts';
 import {
   imagesIn,
   setsOf,
@@ -13,7 +14,7 @@ import {
   withSlots,
   type MapChoices,
   type Place,
-} from '../../state/map-choices.ts';
+} from '../../../io/project/map-choices.ts';
 
 /** No file has an empty name. */
 const NONE = '';
@@ -119,6 +120,12 @@ export function SlotLines({ editor, document }: { editor: Editor; document: Edit
           </div>
         );
       })}
+      {slots.height && (
+        <ButtonLine
+          label="Open the heights as a terrain"
+          onClick={() => void openAsTerrain(editor, files.get(slots.height!))}
+        />
+      )}
       {imagesIn(maps, 'normal').length > 0 && (
         <ChoiceLine
           spec={formatSpec}

@@ -4,7 +4,7 @@ import { UtilityLayerRenderer } from '@babylonjs/core/Rendering/utilityLayerRend
 import { useEffect } from 'react';
 import { edit } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
-import type { Vec3 } from '../../state/document.ts';
+import type { Vec3 } from '../../../io/project/document.ts';
 
 function showGizmo(editor: Editor): () => void {
   const layer = new UtilityLayerRenderer(editor.viewport.scene);

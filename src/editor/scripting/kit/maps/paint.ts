@@ -42,7 +42,7 @@ const LINEAR_LEVELS = 4095;
 const srgbBytes = Uint8ClampedArray.from({ length: LINEAR_LEVELS + 1 }, (_, level) => {
   return 255 * (level / LINEAR_LEVELS) ** (1 / 2.2);
 });
-const toSrgb = (linear: number): number => srgbBytes[(saturate(linear) * LINEAR_LEVELS) | 0];
+export const toSrgb = (linear: number): number => srgbBytes[(saturate(linear) * LINEAR_LEVELS) | 0];
 
 /** Lets the page draw and take input in the middle of long work. */
 export const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));

@@ -1,5 +1,5 @@
 import type { Rgb } from '../../../state/example.ts';
-import type { Vec3 } from '../../../state/document.ts';
+import type { Vec3 } from '../../../../io/project/document.ts';
 import { ATLAS_COLUMNS, ATLAS_ROWS, atlasDirection } from '../shapes/cube-atlas.ts';
 import { mix, saturate, smoothMin, smoothstep } from './math.ts';
 import { createRandom, solidNoise } from './noise.ts';

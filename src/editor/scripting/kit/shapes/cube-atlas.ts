@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../../state/document.ts';
+import type { Vec3 } from '../../../../io/project/document.ts';
 
 /** A sphere's six faces laid out three by two, with a margin round each so that filtering stays on it. */
 export const ATLAS_COLUMNS = 3;

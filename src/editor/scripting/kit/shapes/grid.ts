@@ -1,7 +1,7 @@
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { Vec3 } from '../../../state/document.ts';
+import type { Vec3 } from '../../../../io/project/document.ts';
 
 export interface Corner {
   position: Vec3;

@@ -14,14 +14,14 @@ const directions: Record<string, [right: number, ahead: number]> = {
   ArrowRight: [1, 0],
 };
 
-const ground = new Plane(0, 1, 0, 0);
-
-/** Where the user wants the ball: along the keys held, as the camera sees them, or at the last click. */
+/** Where the user wants to go: along the keys held, as the camera sees them, or at the last click. */
 export class Steering {
   /** Whether the user has taken over. */
   active = false;
   private readonly held = new Set<string>();
   private clicked?: Vector3;
+  /** The height at which a click meets the ground: that of what is steered. */
+  level = 0;
   private readonly listening = new AbortController();
 
   constructor(private readonly scene: Scene) {
@@ -59,7 +59,7 @@ export class Steering {
   private click(): void {
     const { scene } = this;
     const ray = scene.createPickingRay(scene.pointerX, scene.pointerY, null, null);
-    const distance = ray.intersectsPlane(ground);
+    const distance = ray.intersectsPlane(new Plane(0, 1, 0, -this.level));
     if (distance === null) return;
     this.clicked = ray.origin.add(ray.direction.scale(distance));
     this.active = true;

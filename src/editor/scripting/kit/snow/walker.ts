@@ -3,7 +3,7 @@ import { CreateSphere } from '@babylonjs/core/Meshes/Builders/sphereBuilder.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Trail } from '../../../../babylon/index.ts';
-import type { Vec3 } from '../../../state/document.ts';
+import type { Vec3 } from '../../../../io/project/document.ts';
 import { bootPrint } from '../maps/snow-maps.ts';
 import { createPlainMaterial } from '../material.ts';
 

@@ -1,0 +1,43 @@
+import type { ResolvedSettings } from '../../settings/resolve.ts';
+import type { Variant } from '../kernel.ts';
+
+/** Passes over the output run for its whole capacity: spare threads cost less than an indirect dispatch. */
+export interface Workload {
+  /** 0 where the mesh has no skin or morphs. */
+  posedControls: number;
+  /** Whether some of those are refined points of a cage. */
+  refines: boolean;
+  inputPatches: number;
+  /** The input patches or, when they are split, the most pieces that fit. */
+  patches: number;
+  /** Under bisection, the segments of each edge of a leaf. Otherwise 0. */
+  lattice: number;
+  /** The most threads that a pass of bisection is given, where it loops over its items. */
+  width: number;
+  hasQuads: boolean;
+  seams: number;
+  /** The material groups, or 0 where there is only one. */
+  groups: number;
+  hasExtras: boolean;
+  hasCustom: boolean;
+  vertices: number;
+  triangles: number;
+}
+
+export interface Pass extends Variant {
+  name: string;
+  /** Its WGSL, or the name of the module that will hold it once `loadBisection` has ended. */
+  source?: string;
+  module?: string;
+  /** It calls hooks, so each hook program has its own compiled copy of it. */
+  hooked?: boolean;
+  /** It is one of those that run again for each level of splitting. */
+  eachLevel?: boolean;
+  /** It runs in rounds, down the trees of bisection. */
+  eachDepth?: boolean;
+  /** Where the mesh has parts or layers, it runs for each of them: see part-bindings.ts. */
+  each?: 'part' | 'layer';
+  /** By default, it always runs. */
+  when?(settings: ResolvedSettings, workload: Workload): boolean;
+  threads(workload: Workload, settings: ResolvedSettings): number;
+}

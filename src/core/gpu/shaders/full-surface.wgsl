@@ -1,0 +1,20 @@
+// The surface at a domain point, with every feature.
+#include "general-displacement.wgsl"
+#include "mip-level.wgsl"
+#include "quad.wgsl"
+#include "stamp.wgsl"
+
+fn fullSurfaceAt(domain: DomainPoint) -> SurfacePoint {
+  let corners = cornersAt(domain.input, 0, domain.weights);
+  if (frame.prefilters != 0) {
+    mipLevel = mipLevelAt(corners, domain);
+  }
+  var surface: SurfacePoint;
+  if (frame.generalDisplacement != 0 || frame.layered != 0) {
+    surface = generalSurfaceAt(corners, domain.weights, domain.site, domain.factor / domain.span);
+  } else {
+    surface = surfaceAt(corners, domain.weights, domain.site);
+  }
+  pressStamp(&surface);
+  return surface;
+}

@@ -1,0 +1,6 @@
+// For a cage, subdivision/limit.wgsl takes the place of this.
+const SUBDIVIDES = false;
+
+fn cornersAt(index: u32, firstControl: u32, weights: vec3f) -> Corners {
+  return inputCornersAt(index, firstControl, weights);
+}

@@ -1,0 +1,118 @@
+/** Writes, for each face, the nets that its surface is evaluated from: see words.ts. */
+import type { Cage } from './cage.ts';
+import { gridOf, keyOf, netOf, type Grid, type Shape } from './net.ts';
+import { Refined, type Stencil } from './refined.ts';
+import { Trees } from './trees.ts';
+import { WHOLE, WORD, Words } from './words.ts';
+
+/** For each corner of a quad, the places in its grid of its point, and of the three beyond it in the face opposite. */
+const GRID_CORNERS = [
+  [5, 4, 0, 1],
+  [6, 2, 3, 7],
+  [10, 11, 15, 14],
+  [9, 13, 12, 8],
+];
+
+interface Kind {
+  shape: Shape;
+  grid?: Grid;
+  /** Those that wait for its tree. */
+  records: number[];
+}
+
+/** The points between four quads, with no sharp edge. */
+function regularPoints(cage: Cage): Uint8Array {
+  const counts = new Uint8Array(cage.pointCount);
+  for (let corner = 0; corner < cage.points.length; corner++) {
+    const point = cage.points[corner];
+    const isPlain = cage.sizeOf(cage.faces[corner]) === 4 && !cage.sharpness[corner] && !cage.pinned[point];
+    counts[point] = isPlain ? Math.min(counts[point] + 1, 5) : 5;
+  }
+  return counts.map((count) => Number(count === 4));
+}
+
+export class Records {
+  readonly words = new Words();
+  private readonly stencils = new Words();
+  private readonly stencilStarts = [0];
+  private readonly kinds = new Map<number | string, Kind>();
+
+  /** Refined points are numbered from `controlCount` on. */
+  constructor(
+    patchCount: number,
+    private readonly controlCount: number,
+  ) {
+    this.words.reserve(patchCount);
+  }
+
+  /** For a cage whose points are these controls: writes a face's records, one for each corner or `WHOLE`. */
+  writerFor(cage: Cage, controls: ArrayLike<number>): (face: number) => number[] {
+    const refined = new Refined(cage, (stencil) => this.addStencil(stencil, controls));
+    const isRegular = regularPoints(cage);
+    const grid = new Array<number>(16).fill(0);
+    return (face) => {
+      const [start, end] = [cage.starts[face], cage.starts[face + 1]];
+      let isWhole = true;
+      for (let corner = start; corner < end; corner++) isWhole &&= isRegular[cage.points[corner]] > 0;
+      if (!isWhole)
+        return new Array(end - start).fill(start).map((first, k) => this.addNet(refined, first + k));
+      for (let k = 0; k < 4; k++) {
+        let corner = cage.turn(cage.turn(start + k));
+        for (let step = 0; step < 4; step++, corner = cage.next(corner))
+          grid[GRID_CORNERS[k][step]] = controls[cage.points[corner]];
+      }
+      return [this.addRecord(grid, 0, 0), WHOLE, WHOLE, WHOLE];
+    };
+  }
+
+  /** Adds the trees and the stencils. */
+  finish(): { words: Float32Array<ArrayBuffer>; firstStencil: number; refinedCount: number } {
+    const { words, stencils, stencilStarts } = this;
+    const irregular = [...this.kinds.values()].filter(({ grid }) => !grid);
+    const trees = new Trees(
+      words,
+      irregular.map(({ shape }) => shape),
+    );
+    for (const { shape, records } of irregular) {
+      const root = trees.write(shape);
+      for (const record of records) words.values[WORD * record + 1] = root;
+    }
+    const refinedCount = stencilStarts.length - 1;
+    const firstStencil = words.reserve(refinedCount);
+    const first = words.add(stencils.values.subarray(0, WORD * stencils.count));
+    for (let point = 0; point < refinedCount; point++)
+      for (let k = 0; k < 2; k++)
+        words.values[WORD * (firstStencil + point) + k] = first + stencilStarts[point + k];
+    return { words: words.values.slice(0, WORD * words.count), firstStencil, refinedCount };
+  }
+
+  private addNet(refined: Refined, corner: number): number {
+    const { points, shape } = netOf(refined, corner);
+    const key = keyOf(shape);
+    if (!this.kinds.has(key)) this.kinds.set(key, { shape, grid: gridOf(shape), records: [] });
+    const { grid, records } = this.kinds.get(key)!;
+    if (grid)
+      return this.addRecord(
+        grid.order.map((place) => points[place]),
+        ...grid.sharpness,
+      );
+    return records[records.push(this.addRecord(points, 0, 0)) - 1];
+  }
+
+  private addRecord(controls: number[], alongT: number, alongS: number): number {
+    const record = this.words.add([controls.length, 0, alongT, alongS]);
+    this.words.add(controls);
+    return record;
+  }
+
+  private addStencil({ points, weights }: Stencil, controls: ArrayLike<number>): number {
+    const { stencils } = this;
+    const first = stencils.reserve(Math.ceil(points.length / 4));
+    for (let k = 0; k < points.length; k++) {
+      const at = WORD * (first + (k >> 2)) + (k & 3);
+      stencils.values[at] = controls[points[k]];
+      stencils.values[at + 4] = weights[k];
+    }
+    return this.controlCount + this.stencilStarts.push(stencils.count) - 2;
+  }
+}

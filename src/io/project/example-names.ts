@@ -1,0 +1,20 @@
+/** Saved projects and links know an example by its name, so never change one. */
+export const exampleNames = [
+  'cobblestones',
+  'rock',
+  'terrain',
+  'mountains',
+  'world',
+  'boulders',
+  'splat',
+  'low-poly',
+  'star',
+  'snow',
+  'tentacle',
+  'starfish',
+  'fur',
+  'ocean',
+  'planet',
+  'rain',
+  'sculpt',
+] as const;

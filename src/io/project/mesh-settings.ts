@@ -1,0 +1,169 @@
+/** Turns the document into the library's settings for one mesh in one mode. */
+import { MAX_FACTOR } from '../../core/settings/specs.ts';
+import type { Displacement, HookProgram, Settings, Smoothing } from '../../core/types.ts';
+import type { TileGrid } from '../../io/images/tiles.ts';
+import type { MaskGroup } from '../../model/mask/marks.ts';
+import { underMask } from '../../model/mask/mask-model.ts';
+import { withProportions, type PictureFit } from '../../model/proportions.ts';
+import type { DisplacementOptions, EditorDocument } from './document.ts';
+import { modes, type DensityName, type ModeName } from './modes.ts';
+import { withSculpted, type Sculpted } from './sculpt.ts';
+
+/** On a rough surface, edges of this many pixels look about as good as an error of one. */
+export const EDGE_PER_ERROR = 2;
+
+/** Any of the library's settings, and any of a displacement's fields. */
+export interface ScriptSettings extends Partial<Omit<Settings, 'displacement'>> {
+  displacement?: Partial<Displacement>;
+}
+
+/** What displaces one mesh. */
+export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'flatBelow'> {
+  map?: Displacement['map'];
+  /** The UDIM tiles that the map holds side by side. */
+  grid?: TileGrid;
+  /** Where its materials differ in their maps, those of each sub-mesh. */
+  groups?: Pick<MeshInputs, 'map' | 'mask' | 'grid' | 'vectors'>[];
+  /** Makes the mapping triplanar: the world length that the map covers at a tiling of 1. */
+  triplanarTile?: number;
+  /** Present where projected pictures keep their proportions. */
+  fit?: Omit<PictureFit, 'aspect'>;
+  /** The world length of one object unit. */
+  unit: number;
+  /** Its share of the document's triangle budget, by default all. */
+  share?: number;
+  /** What the script sets for it, in place of the panel. The object is the script's, and may change. */
+  scripted?: ScriptSettings;
+  sculpted?: Sculpted;
+  /** Where the mask has divided its sub-meshes. `groups` are then those that it had before. */
+  maskGroups?: MaskGroup[];
+}
+
+/** Which of the document's densities a mode uses. */
+export function densityOf({ poke }: EditorDocument, name: ModeName): DensityName {
+  return modes[name].pokes && poke.target === 'input' ? 'none' : modes[name].density;
+}
+
+/** Until the user chooses, adaptive density prefilters: it would cut a sharp cliff far finer than a pixel. */
+export const displacementOptionsFor = ({ relief }: EditorDocument, name: ModeName): DisplacementOptions =>
+  modes[name].density === 'adaptive' ? { ...relief, prefilter: relief.prefilter ?? true } : relief;
+
+/** Adaptive density bisects only above the hardware's limit, and needs several times the triangles otherwise. */
+const ADAPTIVE_MAX_FACTOR = 256;
+
+export function maxFactorFor({ maxFactor, adaptiveMaxFactor }: EditorDocument, name: ModeName): number {
+  const hasOwn = modes[name].density === 'adaptive' && maxFactor === MAX_FACTOR;
+  return hasOwn ? (adaptiveMaxFactor ?? ADAPTIVE_MAX_FACTOR) : maxFactor;
+}
+
+/** The change that gives the document's mode this greatest factor. */
+export function maxFactorChange(
+  { mode, maxFactor }: EditorDocument,
+  factor: number,
+): Partial<EditorDocument> {
+  if (modes[mode].density !== 'adaptive') return { maxFactor: factor };
+  return { adaptiveMaxFactor: factor, maxFactor: maxFactor === MAX_FACTOR ? maxFactor : factor };
+}
+
+export const smoothingFor = (document: EditorDocument, method: Smoothing['method']): Smoothing =>
+  method === 'catmull-clark'
+    ? { method, ...document.subdivision }
+    : { method, strength: document.smoothingStrength };
+
+/** The change after which `smoothingFor` gives this. */
+export function smoothingChange({ method, ...options }: Smoothing): Partial<EditorDocument> {
+  return method === 'catmull-clark' ? { subdivision: options } : { smoothingStrength: options.strength };
+}
+
+/** Tiles lie where their numbers say, whatever the panel's tiling. */
+export function onGrid(options: DisplacementOptions, grid: TileGrid | undefined): DisplacementOptions {
+  if (!grid) return options;
+  const { left, top, columns, rows } = grid;
+  return {
+    ...options,
+    tiling: [1 / columns, 1 / rows],
+    offset: [-left / columns, top / rows],
+    rotation: 0,
+    wrap: 'clamp',
+  };
+}
+
+/** The options with which a picture keeps its proportions, where `fit` asks for that. A grid of tiles is left alone. */
+export function fitted(
+  options: DisplacementOptions,
+  { fit, grid }: Pick<MeshInputs, 'fit' | 'grid'>,
+  picture?: MeshInputs['map'] | { width: number; height: number },
+): DisplacementOptions {
+  if (!fit || grid || !picture || !('width' in picture)) return options;
+  return withProportions(options, { ...fit, aspect: picture.width / picture.height });
+}
+
+export function displacementFor(given: DisplacementOptions, part: MeshInputs): Displacement | undefined {
+  const options = fitted(part.triplanarTile ? given : onGrid(given, part.grid), part, part.map);
+  const { map, mask, vectors = 'none', flatBelow, triplanarTile } = part;
+  if (!map) return undefined;
+  const unit = options.units === 'world' ? 1 : part.unit;
+  const [u, v] = options.tiling ?? [1, 1];
+  const tilesPerUnit = triplanarTile ? unit / triplanarTile : 1;
+  return {
+    ...options,
+    mask,
+    vectors,
+    flatBelow,
+    scale: options.scale / unit,
+    mapping: triplanarTile ? 'triplanar' : 'uv',
+    tiling: [u * tilesPerUnit, v * tilesPerUnit],
+    // No normal map can be derived from vectors.
+    normals: vectors === 'none' ? options.normals : 'displaced',
+    ...part.scripted?.displacement,
+    map,
+  };
+}
+
+/** Every key is present, so that `update()` also removes what the previous mode had. */
+export function settingsFor(
+  document: EditorDocument,
+  name: ModeName,
+  part: MeshInputs,
+  program?: HookProgram,
+): Settings {
+  const { smoothing, displaces, parallax, pokes } = modes[name];
+  const movesVertices = displaces && !parallax;
+  const relief = displacementOptionsFor(document, name);
+  // Isolines are kept in every mode.
+  const isolines = part.scripted?.isolines;
+  const { density, ...densityOptions } = document.densities[densityOf(document, name)];
+  // Adaptive density measures the surface's error, which says nothing of how many strands there should be.
+  const needsStrandDensity = density.mode === 'adaptive' && isolines?.length;
+  const settings: Settings = {
+    restDensity: undefined,
+    density: needsStrandDensity ? { mode: 'edge', pixels: EDGE_PER_ERROR * density.errorPixels } : density,
+    ...densityOptions,
+    smoothing: smoothing && smoothingFor(document, smoothing),
+    isolines,
+    maxFactor: maxFactorFor(document, name),
+    poke: pokes && !isolines ? { length: document.poke.length / part.unit } : undefined,
+    hooks: program && movesVertices ? { program, parameters: parametersFor(document, program) } : undefined,
+    maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
+    groups: movesVertices
+      ? part.groups?.map((group) => ({ displacement: displacementFor(relief, { ...part, ...group }) }))
+      : undefined,
+    // The script's settings hold only in the main mode, so that other modes can be compared with it.
+    ...(name === document.mode && part.scripted),
+    displacement: movesVertices ? displacementFor(relief, part) : undefined,
+  };
+  return underMask(
+    movesVertices ? withSculpted(settings, part.sculpted, part.unit) : settings,
+    part.maskGroups,
+  );
+}
+
+/** A value for each of the program's parameters, and for no other. */
+export function parametersFor({ parameters }: EditorDocument, program: HookProgram): Record<string, number> {
+  return Object.fromEntries(
+    program.parameters.map(({ name, default: value }) => [
+      name,
+      Object.hasOwn(parameters, name) ? parameters[name] : value,
+    ]),
+  );
+}
