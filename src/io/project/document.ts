@@ -38,6 +38,8 @@ export interface CameraPose {
 
 /** Everything the user has chosen, as plain JSON. The store replaces it, and nothing changes it in place. */
 export interface EditorDocument {
+  /** What the user calls the project. */
+  name?: string;
   /** What it started from: an example's name, or else a name in the editor's `assets`. */
   example?: string;
   model?: string;

@@ -89,6 +89,7 @@ const slotsSchema = each(slotNames, v.string());
 const densityNames: DensityName[] = [...(panelDensityModes as DensityName[]), 'poke'];
 
 const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
+  name: v.string(),
   example: v.picklist(exampleNames),
   model: v.string(),
   code: codeSchema,
