@@ -6,6 +6,7 @@ import type { ModelCheck } from '../../model/check.ts';
 import { spaceFromModel } from '../../model/units.ts';
 import type { Editor } from '../editor.ts';
 import { modes } from '../../io/project/modes.ts';
+import { fileStem } from '../project/name.ts';
 import { inExportWorker } from '../workers.ts';
 import { capture, transferred, type Capture } from './capture.ts';
 import type { ExportChoices } from './choices.ts';
@@ -61,8 +62,8 @@ export async function exportSurface(
 ): Promise<{ name: string; file: Blob; warnings: string[] }> {
   const { format, simplification, forApp } = choices;
   const captured = await captureShown(editor, choices, onStep, signal);
-  const { mode, example } = editor.store.document!;
-  const stem = example ?? captured.model.name.replace(/\.\w+$/, '');
+  const { mode } = editor.store.document!;
+  const stem = fileStem(editor);
   const {
     file,
     triangles,

@@ -14,6 +14,7 @@ import type { Viewport } from './viewport.ts';
 
 /** A change to these alone needs no frame. The document's camera follows the scene's, not the other way round. */
 const NOT_DRAWN: string[] = [
+  'name',
   'camera',
   'splitPosition',
   'edits',

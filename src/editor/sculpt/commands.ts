@@ -10,6 +10,7 @@ import { length, subtract } from '../../core/vector.ts';
 import { writeExr, writePng } from '../../io/images/write-heights.ts';
 import { edit } from '../commands.ts';
 import type { Editor } from '../editor.ts';
+import { projectName, safeStem } from '../project/name.ts';
 import type { Part } from '../scene/content.ts';
 import { hasCopies, hasUvs, worldBounds } from '../scene/maps/measures.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
@@ -153,8 +154,9 @@ export interface SavedHeights {
 }
 
 /** For each sculpted mesh, its own height map with the strokes on top. */
-export function sculptedHeights({ store, sync }: Editor, format: 'png' | 'exr'): SavedHeights[] {
-  const { parts, title } = sync.content!;
+export function sculptedHeights(editor: Editor, format: 'png' | 'exr'): SavedHeights[] {
+  const { store, sync } = editor;
+  const { parts } = sync.content!;
   const sculpted = parts.filter((part) => part.sculpted?.map);
   return sculpted.map((part, index) => {
     const { map, depth, tiling } = part.sculpted!;
@@ -169,7 +171,7 @@ export function sculptedHeights({ store, sync }: Editor, format: 'png' | 'exr'):
       return (baseAt(s, t) + depth * (bilinear(map!, CLAMPED, s, t) - UNSCULPTED)) / part.unit;
     });
     const heights = { width: side, height: side, data };
-    const name = `${title.replace(/\.\w+$/, '')}${sculpted.length > 1 ? `_${index + 1}_${part.mesh.name}` : ''}_height.${format}`;
+    const name = `${safeStem(projectName(editor))}${sculpted.length > 1 ? `_${index + 1}_${part.mesh.name}` : ''}_height.${format}`;
     if (format === 'exr') return { file: new File([writeExr(heights)], name), scale: 1, midLevel: 0 };
     const { min, max } = heightRange(heights);
     const scale = max - min || 1;

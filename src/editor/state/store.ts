@@ -77,12 +77,12 @@ export class Store {
       this.history.dropLast();
   }
 
-  /** Where an undo or a redo would lead. Within a project, the camera and the divider stay where they are. */
+  /** Where an undo or a redo would lead. Within a project, the name, the camera and the divider stay as they are. */
   peek(direction: Direction): Snapshot | undefined {
     const target = this.history.peek(direction);
     if (!target || target.project !== this.project) return target;
-    const { camera, splitPosition } = this.document!;
-    return { ...target, document: { ...target.document, camera, splitPosition } };
+    const { name, camera, splitPosition } = this.document!;
+    return { ...target, document: { ...target.document, name, camera, splitPosition } };
   }
 
   /** Pass what `peek` gave if time has passed since, so that the document is the one that the scene was built for. */

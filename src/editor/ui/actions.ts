@@ -1,6 +1,6 @@
-import { listNames } from '../../io/file-roles.ts';
 import { edit, runCode, travel } from '../commands.ts';
-import { filesNamedBy, writeLink } from '../project/link.ts';
+import { fileStem } from '../project/name.ts';
+import { shareProject } from '../project/share.ts';
 import { PROJECT_EXTENSION, writeProjectFile } from '../../io/project/project-file.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
 import { modeNames, modes } from '../../io/project/modes.ts';
@@ -35,19 +35,12 @@ const withProject =
       );
   };
 
-async function save({ editor: { assets, sync } }: Page, document: EditorDocument): Promise<void> {
-  const stem = document.example ?? sync.content!.title.replace(/\.\w+$/, '');
-  download(stem + PROJECT_EXTENSION, await writeProjectFile(assets.projectOf(document)));
+async function save({ editor }: Page, document: EditorDocument): Promise<void> {
+  download(fileStem(editor) + PROJECT_EXTENSION, await writeProjectFile(editor.assets.projectOf(document)));
 }
 
-async function share({ editor, set }: Page, shown: EditorDocument): Promise<void> {
-  const { document } = editor.assets.projectOf({ ...shown, camera: editor.viewport.pose });
-  history.replaceState(history.state, '', writeLink(document as EditorDocument));
-  const files = filesNamedBy(document);
-  if (files.length > 0)
-    editor.status.warn([
-      `A link cannot carry ${listNames(files)}. Use Save for a file that holds everything.`,
-    ]);
+async function share({ editor, set }: Page): Promise<void> {
+  history.replaceState(history.state, '', shareProject(editor));
   const where = (await copyText(location.href)) ? 'the clipboard and the address bar' : 'the address bar';
   set({ toast: { text: `The link is in ${where}.` } });
 }
