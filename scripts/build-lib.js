@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { dirname, extname, sep } from 'node:path';
 import { build, transformSync } from 'esbuild';
 import { inline } from './inline-script.cjs';
+import { licencesOf } from './licences.js';
 import { withShortPrivateNames } from './private-names.js';
 import { shaderModule } from './shader-module.js';
 import { shareWithWorker, specifier } from './shared-code.js';
@@ -46,14 +47,14 @@ function compact(path) {
     .replaceAll('\n\n', '\n');
 }
 
-/** The folders of the packages that workers hold copies of. */
-const copied = new Set();
+/** The files that workers hold copies of. */
+const copied = [];
 
 function compile(path) {
   if (/\.(wgsl|glsl)$/.test(path)) return shaderModule(`src/${path}`, read(path), compact(path));
   if (path.endsWith('.inline.ts')) {
     const { code, files } = inline(`src/${path}`);
-    for (const file of files) copied.add(/.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0]);
+    copied.push(...files);
     return code;
   }
   const options = { loader: extname(path).slice(1), format: 'esm', target: 'es2022', jsx: 'automatic' };
@@ -124,12 +125,7 @@ for (const [path, code] of modules) {
   mkdirSync(dirname(`${out}/${path}`), { recursive: true });
   writeFileSync(`${out}/${builtName(path)}`, code);
 }
-const licences = [...copied].filter(Boolean).map((folder) => {
-  const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-  const file = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
-  return `${name} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
-});
-writeFileSync(`${out}/WORKER-LICENSES.txt`, licences.join('\n\n'));
+writeFileSync(`${out}/WORKER-LICENSES.txt`, licencesOf(copied));
 if (!process.argv.includes('--no-types'))
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.lib.json'], {
     stdio: 'inherit',

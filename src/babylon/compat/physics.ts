@@ -2,7 +2,6 @@
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { _IsSideEffectImplemented } from '@babylonjs/core/Misc/devTools.js';
 import type {} from '@babylonjs/core/Physics/joinedPhysicsEngineComponent.js';
 import type {
   IPhysicsEnginePluginV2,
@@ -61,6 +60,9 @@ function withSurfaces(initShape: InitShape, surfaceOf: SurfaceOf): InitShape {
   };
 }
 
+/** What Babylon puts in place of a method whose module is not imported. The global `BABYLON` lacks its own test. */
+const isStub = (method?: object): boolean => !method || '__isSideEffectStub' in method;
+
 const wrapped = new WeakSet<object>();
 
 /** Physics may be enabled at any time, and every shape asks the scene for it first. Returns the undo. */
@@ -78,7 +80,7 @@ export function showSurfacesToPhysics(scene: Scene, surfaceOf: SurfaceOf): () =>
   // Babylon tells by the method itself whether physics has been imported.
   Object.defineProperty(scene, 'getPhysicsEngine', {
     configurable: true,
-    get: () => (_IsSideEffectImplemented(stock.getPhysicsEngine) ? getPhysicsEngine : stock.getPhysicsEngine),
+    get: () => (isStub(stock.getPhysicsEngine) ? stock.getPhysicsEngine : getPhysicsEngine),
   });
   return () => Reflect.deleteProperty(scene, 'getPhysicsEngine');
 }
