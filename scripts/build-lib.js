@@ -105,7 +105,8 @@ const LOADED_BEFORE = {
   'core/gpu/tessellate.ts': [
     'core/gpu/textures/texture-sources.ts',
     'core/gpu/hooks/hook-program.ts',
-    'core/gpu/passes/bisect/sources.ts',
+    'core/gpu/passes/piece-sources.ts',
+    'core/gpu/passes/split-sources.ts',
   ],
 };
 

@@ -121,7 +121,7 @@ async function downloadWith(scheduler) {
 }
 
 test.each([
-  ['gpu-scheduler', /runtime\/cpu\/|inline|\/io\//, 130_000],
+  ['gpu-scheduler', /runtime\/cpu\/|inline|\/io\/|\/(split|bisect)\/.*wgsl|(adaptive|layer)\.wgsl/, 130_000],
   ['cpu-scheduler', /\.wgsl|\/io\//, 108_000],
 ])(
   'with its %s, a page downloads no other engine’s code, and does not grow',
@@ -187,7 +187,7 @@ test('every built pass compiles', async () => {
     createComputePipelineAsync() {},
     createShaderModule: ({ code }) => codes.add(code),
   };
-  await (await built('passes/bisect/passes')).loadBisection();
+  await (await built('passes/downloads')).loadAllPasses();
   await (await built('pipeline')).compilePasses(device);
   await (await built('batch/passes')).compileBatchPasses(device);
   await (await built('instances/instance-sorter')).compileInstancePasses(device);

@@ -11,7 +11,7 @@ import { compileHooks, setParallax, TessellatedMesh, Trail } from '../../src/bab
 import swell from '../../src/bench/scenes/swell.fragment.wgsl';
 import { compileBatchPasses } from '../../src/core/gpu/batch/passes.ts';
 import { compileInstancePasses } from '../../src/core/gpu/instances/instance-sorter.ts';
-import { loadBisection } from '../../src/core/gpu/passes/bisect/passes.ts';
+import { loadAllPasses } from '../../src/core/gpu/passes/downloads.ts';
 import { compilePasses } from '../../src/core/gpu/pipeline.ts';
 import { cageSupport } from '../../src/core/gpu/subdivision/slot.ts';
 import { borderKernels } from '../../src/core/gpu/borders/pool-records.ts';
@@ -75,7 +75,7 @@ async function useEveryShader() {
     smoothing: { method: 'catmull-clark' },
   });
   cage.dispose();
-  await loadBisection();
+  await loadAllPasses();
   await compileInstancePasses(context.device);
   for (const kernel of [
     ...(await compilePasses(context.device)),

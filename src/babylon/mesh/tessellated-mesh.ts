@@ -226,8 +226,8 @@ export class TessellatedMesh extends ProxyMesh {
 
   /**
    * Top-level keys replace the current ones, and `undefined` removes one. If it throws or rejects, nothing changes.
-   * It takes effect at once, unless a URL, a texture, or the code for splitting or Catmull-Clark must be loaded first.
-   * Only then is there any need to await it.
+   * It takes effect at once, unless a URL, a texture, or the code for adaptive density, layers, splitting or Catmull-Clark
+   * must be loaded first. Only then is there any need to await it.
    */
   update(settings: Partial<MeshSettings>): Promise<void> {
     this.checkAlive();

@@ -22,6 +22,7 @@ import { MapBindings } from './map-bindings.ts';
 import { searchRounds, widthOf } from './node-table.ts';
 import { createOutputBuffers } from './output.ts';
 import { PartBindings } from './part-bindings.ts';
+import { downloadFor } from './passes/downloads.ts';
 import { measuresLayers, passes, sourceOf } from './passes/passes.ts';
 import type { Lease } from './shared.ts';
 import { givenFactorsOf, modulesFor } from './subdivision/slot.ts';
@@ -127,14 +128,16 @@ export class Pipeline {
 
   /** Takes the settings for the next steps, and uploads the maps and factors that are new. */
   upload(settings: ResolvedSettings): void {
-    const wasInPieces = this.settings && inPieces(this.settings);
+    // Passes that were not downloaded at the time have no bindings.
+    const before = this.settings ?? settings;
+    if (settings !== before && downloadFor(settings) !== downloadFor(before)) this.bindGroups = undefined;
     if (settings !== this.settings) this.relink(withParts(this.mesh, settings.groups));
     this.uploadLinks(this.roots ?? this.linked);
     // A program's textures are part of its passes' layouts.
     if (settings.hooks?.program !== this.settings?.hooks?.program) this.bindGroups = undefined;
     const { density } = (this.settings = settings);
     if (this.parts.follow(this.linked, settings)) this.bindGroups = undefined;
-    if (this.maps.follow(settings) || wasInPieces !== inPieces(settings)) this.bindGroups = undefined;
+    if (this.maps.follow(settings) || inPieces(before) !== inPieces(settings)) this.bindGroups = undefined;
     if (density.mode === 'perPatch' && density.factors !== this.givenFactors) {
       this.givenFactors = density.factors;
       this.replace('givenFactors', givenFactorsOf(this.mesh, density.factors));

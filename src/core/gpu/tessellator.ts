@@ -25,7 +25,7 @@ import { DRAW_BYTES } from './flags.ts';
 import { frameBytes } from './frame-values.ts';
 import type { Kernel } from './kernel.ts';
 import { readOutput } from './output.ts';
-import { loadBisection } from './passes/bisect/passes.ts';
+import { loadAllPasses } from './passes/downloads.ts';
 import { compilePasses, Pipeline } from './pipeline.ts';
 import { Readback } from './readback.ts';
 import { readStatistics, type Run } from './statistics.ts';
@@ -76,7 +76,7 @@ export class Tessellator {
     const given = settings && { ...settings };
     // `update` cannot wait for these. A page that tessellates only through Babylon asks for them when it needs them.
     await loadSubdivision();
-    await loadBisection();
+    await loadAllPasses();
     const textures = new (await import('./textures/texture-sources.ts')).TextureSources(device);
     try {
       const resolve = (): ResolvedSettings =>

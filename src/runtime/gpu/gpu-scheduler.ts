@@ -4,7 +4,7 @@ import { checkCapacity, resolveFor } from '../../core/gpu/device-limits.ts';
 import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
 import type { InstanceSorter } from '../../core/gpu/instances/instance-sorter.ts';
 import type { Kernel } from '../../core/gpu/kernel.ts';
-import { loadBisection } from '../../core/gpu/passes/bisect/passes.ts';
+import { downloadFor, loadAllPasses, type Download } from '../../core/gpu/passes/downloads.ts';
 import { compileLines, type Lines } from '../../core/gpu/passes/lines.ts';
 import { compilePasses } from '../../core/gpu/pipeline.ts';
 import { runToFullSize } from '../../core/gpu/tessellate.ts';
@@ -14,7 +14,7 @@ import { isGpuMap } from '../../core/heightfield/gpu-map.ts';
 import { prepareFor } from '../../core/mesh/prepare-for.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { countPatches } from '../../core/mesh/validate.ts';
-import { inPieces, splits, type ResolvedSettings } from '../../core/settings/resolve.ts';
+import { inPieces, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { plainView, type MeshView } from '../../core/settings/view.ts';
 import type { MeshData, Result, Settings, Stats } from '../../core/types.ts';
 import { inSlices } from '../slices.ts';
@@ -52,8 +52,8 @@ export class GpuScheduler implements Scheduler {
   isLoading = false;
   private crowds?: Crowds;
   private loading?: Promise<void>;
-  private splitting?: Promise<void>;
-  private canSplit = false;
+  private readonly downloads = new Map<Download, Promise<void>>();
+  private readonly downloaded = new Set<Download>();
   private preparedMeshes = 0;
   /** Surfaces that run alone, or not at all, until there are batches. */
   private readonly unbatched = new Set<Surface>();
@@ -67,7 +67,7 @@ export class GpuScheduler implements Scheduler {
     private readonly kernels: { single: Kernel[]; lines: Kernel },
   ) {}
 
-  /** Compiles the shaders for every mode but splitting, so that no later call waits. */
+  /** Compiles the shaders that need no download, so that no later call waits for them. */
   static async create(device: GPUDevice, host: GpuHost): Promise<GpuScheduler> {
     const [single, lines] = await Promise.all([compilePasses(device), compileLines(device)]);
     return new GpuScheduler(device, host, { single, lines });
@@ -97,21 +97,24 @@ export class GpuScheduler implements Scheduler {
 
   /** Waits for the passes that these settings need. */
   whenAble(settings: ResolvedSettings): Promise<void> | undefined {
-    if (this.canSplit || !splits(settings)) return undefined;
-    if (!this.splitting) {
-      this.splitting = loadBisection().then(async () => {
-        Object.assign(this.kernels.single, await compilePasses(this.device));
-        this.canSplit = true;
+    const download = downloadFor(settings);
+    if (!download || this.downloaded.has(download) || this.downloaded.has(loadAllPasses)) return undefined;
+    if (!this.downloads.has(download)) {
+      const compiled = download().then(async () => {
+        // Another download may have ended meanwhile.
+        (await compilePasses(this.device)).forEach((kernel, k) => (this.kernels.single[k] ??= kernel));
+        this.downloaded.add(download);
       });
-      this.splitting.catch((error) =>
-        this.host.error(`The passes that split patches did not load: ${error}`),
+      compiled.catch((error) =>
+        this.host.error(`The passes that split, measure or layer patches did not load: ${error}`),
       );
+      this.downloads.set(download, compiled);
     }
-    return this.splitting;
+    return this.downloads.get(download);
   }
 
   run(all: Surface[]): void {
-    const surfaces = this.canSplit ? all : this.withoutWaiting(all);
+    const surfaces = all.some(({ settings }) => this.whenAble(settings)) ? this.withoutWaiting(all) : all;
     this.stitchers.follow(surfaces);
     this.assignRunners(surfaces);
     for (const runner of this.runners) if (isBatch(runner)) runner.beginFrame();

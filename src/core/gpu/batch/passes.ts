@@ -6,6 +6,7 @@ import custom from '../passes/custom.wgsl';
 import extras from '../passes/extras.wgsl';
 import indices from '../passes/indices.wgsl';
 import { hasQuadsOrIsolines, needsAllFeatures, readsTracks } from '../passes/passes.ts';
+import { addPieces } from '../passes/piece-sources.ts';
 import poke from '../passes/poke.wgsl';
 import tracks from '../passes/tracks.wgsl';
 import vertices from '../passes/vertices.wgsl';
@@ -80,9 +81,11 @@ export const batchPasses: BatchPass[] = [
 
 const modules = { levels, lookup, member };
 
-export const compileBatchPasses = (device: GPUDevice): Promise<Kernel[]> =>
-  Promise.all(
+export function compileBatchPasses(device: GPUDevice): Promise<Kernel[]> {
+  addPieces();
+  return Promise.all(
     batchPasses.map(({ name, source, enable }) =>
       Kernel.compile(device, `batch ${name}`, source, { enable, lazy: true }, modules),
     ),
   );
+}

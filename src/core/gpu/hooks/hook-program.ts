@@ -1,8 +1,8 @@
 import { refuse, warnOnce } from '../../checks.ts';
 import type { HookProgram } from '../../types.ts';
 import { Kernel } from '../kernel.ts';
-import { addBisection } from '../passes/bisect/sources.ts';
 import { passes, sourceOf } from '../passes/passes.ts';
+import { addSplitting } from '../passes/split-sources.ts';
 import { HookError } from './hook-error.ts';
 import {
   declarationsOf,
@@ -110,7 +110,7 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
     `const HOOKS_FACTORS = ${setsFactors};`,
     calls,
   ].join('\n');
-  addBisection();
+  addSplitting();
   // Only the vertex pass with ALL_FEATURES calls `displace`, so that one is never lazy: its errors must show now.
   device.pushErrorScope('validation');
   const building = Promise.all(

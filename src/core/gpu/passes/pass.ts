@@ -26,7 +26,7 @@ export interface Workload {
 
 export interface Pass extends Variant {
   name: string;
-  /** Its WGSL, or the name of the module that will hold it once `loadBisection` has ended. */
+  /** Its WGSL. Without one, it is downloaded on demand as the `module`, which by default has the pass's name. */
   source?: string;
   module?: string;
   /** It calls hooks, so each hook program has its own compiled copy of it. */

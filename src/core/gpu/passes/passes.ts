@@ -22,19 +22,11 @@ import extras from './extras.wgsl';
 import factors from './factors.wgsl';
 import groups from './groups.wgsl';
 import indices from './indices.wgsl';
-import layer from './layer.wgsl';
 import scanOffsets from './scan-offsets.wgsl';
 import type { Pass, Workload } from './pass.ts';
 import poke from './poke.wgsl';
 import refine from './refine.wgsl';
 import seams from './seams.wgsl';
-import scanChildren from './split/scan-children.wgsl';
-import countChildren from './split/count-children.wgsl';
-import divide from './split/divide.wgsl';
-import measure from './split/measure.wgsl';
-import measureLayer from './split/measure-layer.wgsl';
-import seed from './split/seed.wgsl';
-import markOwners from './split/mark-owners.wgsl';
 import tracks from './tracks.wgsl';
 import vertices from './vertices.wgsl';
 
@@ -70,7 +62,8 @@ const seamLanes: Pass['threads'] = (work, settings) =>
   work.seams > 0 && inPieces(settings) ? SITES_PER_PATCH * work.patches : SEAM_LANES * work.seams;
 const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / pokeFactor(settings);
 
-export const sourceOf = ({ source, module }: Pass): string | undefined => source ?? modules[module!];
+export const sourceOf = ({ source, name, module = name }: Pass): string | undefined =>
+  source ?? modules[module];
 
 export const passes: Pass[] = [
   { name: 'deform', source: deform, lazy: true, threads: (work) => work.posedControls },
@@ -79,14 +72,14 @@ export const passes: Pass[] = [
   { name: 'factors', source: factors, hooked: true, when: not(inPieces), threads: eachPatch },
   {
     name: 'seed',
-    source: seed,
+
     lazy: true,
     when: unlessBisected(inPieces),
     threads: (work) => work.inputPatches,
   },
   {
     name: 'measure-layer',
-    source: measureLayer,
+
     lazy: true,
     each: 'layer',
     when: unlessBisected(measuresLayers),
@@ -96,7 +89,7 @@ export const passes: Pass[] = [
   {
     name: 'measure',
     each: 'part',
-    source: measure,
+
     lazy: true,
     hooked: true,
     when: unlessBisected(inPieces),
@@ -105,7 +98,7 @@ export const passes: Pass[] = [
   },
   {
     name: 'count-children',
-    source: countChildren,
+
     lazy: true,
     when: unlessBisected(splits),
     eachLevel: true,
@@ -113,7 +106,7 @@ export const passes: Pass[] = [
   },
   {
     name: 'scan-children',
-    source: scanChildren,
+
     lazy: true,
     when: unlessBisected(splits),
     eachLevel: true,
@@ -121,20 +114,20 @@ export const passes: Pass[] = [
   },
   {
     name: 'divide',
-    source: divide,
+
     lazy: true,
     when: unlessBisected(splits),
     eachLevel: true,
     threads: (work) => 4 * work.patches,
   },
-  { name: 'mark-owners', source: markOwners, lazy: true, when: unlessBisected(inPieces), threads: eachPatch },
+  { name: 'mark-owners', lazy: true, when: unlessBisected(inPieces), threads: eachPatch },
   ...bisectionPasses,
   { name: 'count', source: count, threads: eachPatch },
   { name: 'budget', source: budget, threads: eachPatch },
   { name: 'scan-offsets', source: scanOffsets, threads: eachPatch },
   {
     name: 'layer',
-    source: layer,
+
     enable: 'ALL_FEATURES',
     lazy: true,
     each: 'layer',
@@ -158,7 +151,6 @@ export const passes: Pass[] = [
   },
   {
     name: 'morph-vertices',
-    module: 'morph-vertices',
     enable: 'ALL_FEATURES',
     lazy: true,
     hooked: true,
@@ -167,7 +159,6 @@ export const passes: Pass[] = [
   },
   {
     name: 'morph-vertices',
-    module: 'morph-vertices',
     lazy: true,
     when: (settings, work) => work.lattice > 0 && !needsFullSurface(settings, work),
     threads: (work) => work.vertices,

@@ -1,10 +1,8 @@
-/** The WGSL that passes can include, by name. */
+/** The WGSL that passes can include, by name. More arrives on demand: see passes/downloads.ts. */
 import marks from '../trail/marks.wgsl';
-import adaptive from './adaptive.wgsl';
 import bisection from './bisection.wgsl';
 import fullSurface from './full-surface.wgsl';
 import outside from './outside.wgsl';
-import patchFactors from './patch-factors.wgsl';
 import clear from './clear.wgsl';
 import closeSeam from './close-seam.wgsl';
 import cuts from './cuts.wgsl';
@@ -18,7 +16,6 @@ import hooks from './hooks.wgsl';
 import hull from './hull.wgsl';
 import limit from './limit.wgsl';
 import refine from './refine.wgsl';
-import layers from './layers.wgsl';
 import lookup from './lookup.wgsl';
 import mask from './mask.wgsl';
 import mesh from './mesh.wgsl';
@@ -28,15 +25,11 @@ import parts from './parts.wgsl';
 import patchRequest from './patch-request.wgsl';
 import patchSearch from './patch-search.wgsl';
 import pattern from './pattern.wgsl';
-import pieceRequest from './piece-request.wgsl';
 import pieces from './pieces.wgsl';
 import plan from './plan.wgsl';
-import pyramid from './pyramid.wgsl';
 import quad from './quad.wgsl';
-import raiseOwners from './raise-owners.wgsl';
 import resolve from './resolve.wgsl';
 import scan from './scan.wgsl';
-import shape from './shape.wgsl';
 import sizes from './sizes.wgsl';
 import skin from './skin.wgsl';
 import stamp from './stamp.wgsl';
@@ -46,11 +39,9 @@ import wrap from './wrap.wgsl';
 
 export const modules: Record<string, string> = {
   marks,
-  adaptive,
   bisection,
   'full-surface': fullSurface,
   outside,
-  'patch-factors': patchFactors,
   clear,
   'close-seam': closeSeam,
   cuts,
@@ -64,7 +55,6 @@ export const modules: Record<string, string> = {
   hull,
   limit,
   refine,
-  layers,
   lookup,
   mask,
   mesh,
@@ -74,15 +64,11 @@ export const modules: Record<string, string> = {
   'patch-request': patchRequest,
   'patch-search': patchSearch,
   pattern,
-  'piece-request': pieceRequest,
   pieces,
   plan,
-  pyramid,
   quad,
-  'raise-owners': raiseOwners,
   resolve,
   scan,
-  shape,
   sizes,
   skin,
   stamp,

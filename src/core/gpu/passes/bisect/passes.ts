@@ -40,8 +40,5 @@ const rows: Pass[] = [
 export const bisectionPasses = rows.map((pass): Pass => ({
   when: (_, { lattice }) => lattice > 0,
   lazy: true,
-  module: pass.name,
   ...pass,
 }));
-
-export const loadBisection = async (): Promise<void> => (await import('./sources.ts')).addBisection();
