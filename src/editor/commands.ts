@@ -1,5 +1,6 @@
 /** What the user can ask for. A command does the work that can fail, and then changes the store. */
 import { lacksSubdivision, loadSubdivision } from '../core/load-subdivision.ts';
+import { inPanelWords } from '../inspector/refusals.ts';
 import type { Editor } from './editor.ts';
 import { completed, type StoredDocument } from '../io/project/format.ts';
 import type { SceneInput } from './scene/content.ts';
@@ -64,7 +65,7 @@ export function edit(editor: Editor, changes: Partial<EditorDocument>): void {
     // A message about an earlier change is out of date now. One that this change caused is not.
     if (store.document !== before && status.message === message) status.setMessage(undefined);
   } catch (error) {
-    status.fail(error);
+    status.fail(inPanelWords((error as Error).message));
   }
 }
 

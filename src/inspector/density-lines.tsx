@@ -12,13 +12,11 @@ import { choiceSpecs, numberSpecs, switchSpecs, type NumberSpec } from '../core/
 import type { Density, Settings } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
 
-type DensityOptions = Pick<Settings, 'density' | 'partitioning' | 'cull' | 'restDensity'>;
+type PatternOptions = Pick<Settings, 'density' | 'partitioning' | 'cull' | 'restDensity'>;
 
 interface DensityProps<Value> extends GroupProps<Value> {
   /** Local density's centre is tied to a node, and so cannot be set. */
   followsNode?: boolean;
-  /** A skin or morph targets move the mesh. */
-  deforms?: boolean;
   maxFactor?: number;
   /** Stretches the sliders of lengths in the mesh's own units. */
   objectScale?: number;
@@ -112,7 +110,8 @@ function FixedLines({ value, onChange, maxFactor }: DensityProps<DensityOf<'fixe
   );
 }
 
-function ModeLines(props: DensityProps<Density>): ReactElement {
+/** The numbers of a density. */
+export function DensityLines(props: DensityProps<Density>): ReactElement {
   const { value, onChange, followsNode, maxFactor } = props;
   if (value.mode === 'fixed') return <FixedLines {...props} value={value} />;
   const { fields, falloff, inUnits } = densityModes[value.mode];
@@ -134,6 +133,7 @@ function ModeLines(props: DensityProps<Density>): ReactElement {
           spec={shown}
           value={numbers[name] ?? spec.default}
           sliderScale={inUnits && props.objectScale}
+          symbol={[numberSpecs.pixels, numberSpecs.errorPixels].some((it) => it === spec) ? ' px' : undefined}
           onChange={set}
         />
       );
@@ -166,30 +166,18 @@ function ModeLines(props: DensityProps<Density>): ReactElement {
   );
 }
 
-export function DensityLines({
+/** How a density's factors become triangles. `deforms` says that a skin or morph targets move the mesh. */
+export function PatternLines({
   value,
   onChange,
-  sliderScale,
-  followsNode,
   deforms,
-  maxFactor,
-  objectScale,
-}: DensityProps<DensityOptions>): ReactElement | null {
+}: GroupProps<PatternOptions> & { deforms: boolean }): ReactElement | null {
   const { density, partitioning, cull, restDensity } = value;
   if (density.mode === 'none') return null;
-  const change = (changes: Partial<DensityOptions>): void =>
+  const change = (changes: Partial<PatternOptions>): void =>
     onChange({ density, partitioning, cull, ...(restDensity && { restDensity }), ...changes });
   return (
     <>
-      <ModeLines
-        key={density.mode}
-        value={density}
-        followsNode={followsNode}
-        maxFactor={maxFactor}
-        objectScale={objectScale}
-        sliderScale={sliderScale}
-        onChange={(density) => change({ density })}
-      />
       {deforms && density.mode !== 'fixed' && (
         <SwitchLine
           spec={switchSpecs.restDensity}

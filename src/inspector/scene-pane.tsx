@@ -13,7 +13,13 @@ import { densityModes, panelDensityModes } from '../core/settings/density-modes.
 import { choiceSpecs, numberSpecs, type ChoiceSpec } from '../core/settings/specs.ts';
 import type { Density, Settings } from '../core/types.ts';
 import { CageLines } from './cage-lines.tsx';
-import { DensityLines, isDeformed, objectScaleOf, startingDensityFor } from './density-lines.tsx';
+import {
+  DensityLines,
+  isDeformed,
+  objectScaleOf,
+  PatternLines,
+  startingDensityFor,
+} from './density-lines.tsx';
 import {
   BudgetLine,
   DisplacementLines,
@@ -21,7 +27,8 @@ import {
   MaxFactorLine,
   SmoothingLines,
 } from './setting-lines.tsx';
-import { ChoiceLine, NumberLine, SwitchLine } from './spec-lines.tsx';
+import { inPanelWords } from './refusals.ts';
+import { ChoiceLine, NumberLine, Refusals, SwitchLine } from './spec-lines.tsx';
 import { SceneStatistics, tessellatedMeshesOf } from './statistics-lines.tsx';
 import { usePolled } from './use-polled.ts';
 import { ViewLines } from './view-lines.tsx';
@@ -44,17 +51,19 @@ const pokeSpec = {
 
 function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
   const [, refresh] = useReducer((count: number) => count + 1, 0);
-  const [error, setError] = useState('');
+  const [{ error, count }, setRefused] = useState({ error: '', count: 0 });
+  const refuse = (message: string): void =>
+    setRefused((last) => ({ error: inPanelWords(message), count: last.count + 1 }));
   // The application may change the mesh too.
   usePolled(() => [mesh.settings, mesh.debugView, mesh.freezeCamera]);
 
   const update = (changes: Partial<Settings>): void => {
     try {
       // The first change to Catmull-Clark waits for its code.
-      mesh.update(changes).then(refresh, (reason: Error) => setError(reason.message));
-      setError('');
+      mesh.update(changes).then(refresh, (reason: Error) => refuse(reason.message));
+      setRefused({ error: '', count });
     } catch (reason) {
-      setError((reason as Error).message);
+      refuse((reason as Error).message);
     }
     refresh();
   };
@@ -63,7 +72,7 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
   const objectScale = objectScaleOf(mesh.sourceMesh);
   const smoothing = settings.smoothing ?? { method: 'phong', strength: 0 };
   return (
-    <>
+    <Refusals.Provider value={{ count, refuse }}>
       {error && <MessageBar intent="error" message={error} />}
       <ChoiceLine
         spec={densitySpec(settings.density)}
@@ -71,13 +80,14 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
         onChange={(mode) => update({ density: startingDensityFor(mode, objectScale) })}
       />
       <DensityLines
-        value={settings}
+        key={settings.density.mode}
+        value={settings.density}
         maxFactor={settings.maxFactor}
         objectScale={objectScale}
         followsNode={!!mesh.densityCenter}
-        deforms={isDeformed(mesh.sourceMesh)}
-        onChange={update}
+        onChange={(density) => update({ density })}
       />
+      <PatternLines value={settings} deforms={isDeformed(mesh.sourceMesh)} onChange={update} />
       <ChoiceLine
         spec={choiceSpecs.method}
         value={smoothing.method}
@@ -90,10 +100,17 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
       <SmoothingLines value={smoothing} onChange={(smoothing) => update({ smoothing })} />
       <CageLines meshes={() => [mesh]} />
       {settings.displacement && (
-        <DisplacementLines
-          value={settings.displacement}
-          onChange={(displacement) => update({ displacement })}
-        />
+        <>
+          <NumberLine
+            spec={numberSpecs.scale}
+            value={settings.displacement.scale}
+            onChange={(scale) => update({ displacement: { ...settings.displacement!, scale } })}
+          />
+          <DisplacementLines
+            value={settings.displacement}
+            onChange={(displacement) => update({ displacement })}
+          />
+        </>
       )}
       {settings.displacement && (settings.displacement.vectors ?? 'none') === 'none' && (
         <ChoiceLine
@@ -126,7 +143,7 @@ function MeshLines({ mesh }: { mesh: TessellatedMesh }): ReactElement {
           refresh();
         }}
       />
-    </>
+    </Refusals.Provider>
   );
 }
 

@@ -1,12 +1,12 @@
 /** Controls for each group of settings. They hold no state, so a mesh or a document can stand behind them. */
-import type { ReactElement, ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import { choiceSpecs, numberSpecs, switchSpecs } from '../core/settings/specs.ts';
 import type { Displacement, Isolines, Smoothing, Wrap } from '../core/types.ts';
+import { MILLION } from './refusals.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
 
 export type DisplacementOptions = Omit<Displacement, 'map'>;
 
-const MILLION = 1e6;
 const DEGREE = Math.PI / 180;
 
 /** Tiling along V follows that along U, for as long as the two are equal. */
@@ -83,9 +83,11 @@ export function SmoothingLines({ value, onChange }: GroupProps<Smoothing>): Reac
           <NumberLine
             spec={{
               ...angleSpec,
-              help: `${angleSpec.help} It is in degrees, and at 180 no edge does.`,
+              help: `${angleSpec.help} At 180° no edge does.`,
+              max: 180,
               slider: { min: 0, max: 180, step: 1 },
             }}
+            symbol="°"
             value={Number(((value.creaseAngle ?? angleSpec.default) / DEGREE).toPrecision(10))}
             onChange={(degrees) => onChange({ ...value, creaseAngle: degrees * DEGREE })}
           />
@@ -95,26 +97,15 @@ export function SmoothingLines({ value, onChange }: GroupProps<Smoothing>): Reac
   );
 }
 
-/** `unit` names that of the height, and `children` come after it. */
+/** All of a displacement's options but its height. */
 export function DisplacementLines<Value extends DisplacementOptions>({
   value,
   onChange,
-  sliderScale,
   movesVertices = true,
-  unit,
-  children,
-}: GroupProps<Value> & { movesVertices?: boolean; unit?: string; children?: ReactNode }): ReactElement {
+}: GroupProps<Value> & { movesVertices?: boolean }): ReactElement {
   const change = (changes: Partial<DisplacementOptions>): void => onChange({ ...value, ...changes });
   return (
     <>
-      <NumberLine
-        spec={numberSpecs.scale}
-        value={value.scale}
-        sliderScale={sliderScale}
-        unit={unit}
-        onChange={(scale) => change({ scale })}
-      />
-      {children}
       <NumberLine
         spec={numberSpecs.midLevel}
         value={value.midLevel}
@@ -138,7 +129,8 @@ export function DisplacementLines<Value extends DisplacementOptions>({
       <PairLines name="tiling" value={value.tiling} onChange={(tiling) => change({ tiling })} />
       <PairLines name="offset" value={value.offset} onChange={(offset) => change({ offset })} />
       <NumberLine
-        spec={{ ...numberSpecs.rotation, help: 'Turns the map, in degrees.' }}
+        spec={numberSpecs.rotation}
+        symbol="°"
         value={Number(((value.rotation ?? 0) / DEGREE).toPrecision(10))}
         sliderScale={1 / DEGREE}
         onChange={(degrees) => change({ rotation: degrees * DEGREE })}
@@ -194,7 +186,8 @@ export function BudgetLine(props: {
   const spec = numberSpecs.maxTriangles;
   return (
     <NumberLine
-      spec={{ ...spec, label: `${spec.label}, millions` }}
+      spec={{ ...spec, min: spec.min / MILLION }}
+      unit="millions"
       value={(props.value ?? spec.default) / MILLION}
       sliderScale={1 / MILLION}
       onChange={(millions) => props.onChange(Math.round(millions * MILLION))}

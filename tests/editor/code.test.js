@@ -110,7 +110,7 @@ test('code runs, fails at its own line, and is undone', async () => {
 }, 400_000);
 
 test('the page works by keyboard, in either theme, and its controls have names', async () => {
-  const editor = await open('?example=star', { width: 1024, height: 600 });
+  const editor = await open('?example=star&code=scene', { width: 1024, height: 600 });
   const { page } = editor;
   const pane = page.getByRole('region', { name: 'Code' });
   const focused = () => page.evaluate(() => document.activeElement.id);

@@ -41,7 +41,7 @@ test('without WebGPU, what needs it gives its reason and changes nothing', async
   await gl.page.keyboard.press('Escape');
   const triangles = await gl.triangles();
   await gl.choose('Example', 'Snow (needs WebGPU)');
-  await gl.choose('Mode', 'Parallax (needs WebGPU)');
+  await gl.choose('Mode', 'Parallax');
   expect([await gl.message(), await gl.triangles()]).toEqual([
     expect.stringContaining('Parallax needs WebGPU: '),
     triangles,
@@ -94,13 +94,13 @@ test('the header keeps all of its controls in one row, from a phone’s width up
   // This page has the most of them, with its badge. Letter spacing widens whatever font the machine has.
   const { page } = gl;
   await page.addStyleTag({ content: 'header * { letter-spacing: 0.15em }' });
-  await page.getByTestId('triangles').evaluate((output) => (output.textContent = '12,345,678'));
+  await page.getByLabel('Project name').fill('A long name, which gives way to the buttons beside it');
   for (const width of [390, 600, 900, 1024, 1200]) {
     await page.setViewportSize({ width, height: 200 });
     const boxes = await page
-      .locator('header :is(button:not([hidden]), output)')
+      .locator('header :is(button, input):not([hidden])')
       .evaluateAll((controls) => controls.map((control) => control.getBoundingClientRect().toJSON()));
-    expect(boxes).toHaveLength(9);
+    expect(boxes).toHaveLength(8);
     const misplaced = boxes.filter(
       (box, at) =>
         box.left < (boxes[at - 1]?.right ?? 0) - 0.1 ||

@@ -55,33 +55,44 @@ export class EditorPage {
     return this.page.getByTestId('message').textContent();
   }
 
-  /** The innermost element that holds both a label of the Inspector and something matching `control`. */
+  /** What matches `control` in the panel's line of this label, folded or not. */
   line(label, control) {
-    return this.page
-      .locator('[data-editor-pane] div')
-      .filter({ has: this.page.getByText(label, { exact: true }) })
-      .filter({ has: this.page.locator(control) })
-      .last()
-      .locator(control);
+    return this.page.locator(`[data-editor-pane] [data-line="${label}"]`).locator(control);
+  }
+
+  /** Opens the section that a control is in, if that is folded. */
+  async unfold(control) {
+    await control.evaluate((element) => element.closest('details:not([open])')?.firstElementChild.click());
+    return control;
   }
 
   async choose(label, option) {
-    await this.line(label, '[role=combobox]').click();
-    await this.page.getByRole('option', { name: option, exact: true }).click();
+    if (label === 'Mode') {
+      await this.page.getByRole('radiogroup', { name: label }).getByLabel(option, { exact: true }).click();
+    } else {
+      await (await this.unfold(this.line(label, '[role=combobox]'))).click();
+      await this.page.getByRole('option', { name: option, exact: true }).click();
+    }
     return this.settled();
   }
 
   async type(label, value) {
-    const input = this.line(label, 'input:not([type=range])');
+    const input = await this.unfold(this.line(label, 'input:not([type=range])'));
     await input.fill(String(value));
     await input.press('Enter');
     await input.blur();
     return this.settled();
   }
 
+  /** A switch of the panel, or Compare or Wireframe on the scene. */
   async toggle(label) {
-    await this.line(label, '[role=switch]').click();
+    if (['Compare', 'Wireframe'].includes(label)) return this.click(label);
+    await (await this.unfold(this.line(label, '[role=switch]'))).click();
     return this.settled();
+  }
+
+  async showCode() {
+    if (await this.page.locator('#code-pane').isHidden()) await this.click('Code');
   }
 
   async openFiles(files) {
@@ -95,6 +106,7 @@ export class EditorPage {
   }
 
   async click(name) {
+    if (name === 'Run') await this.showCode();
     await this.page.getByRole('button', { name, exact: true }).click();
     return this.settled();
   }
@@ -107,6 +119,7 @@ export class EditorPage {
 
   /** Pastes over the whole of a tab of the code pane, and leaves the focus there. */
   async write(tab, text) {
+    await this.showCode();
     await this.page.getByRole('tab', { name: tab }).click();
     await this.page.locator('.view-lines').click();
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
@@ -116,6 +129,7 @@ export class EditorPage {
 
   /** The whole text of a tab, of which the page holds only the visible lines. */
   async read(tab) {
+    await this.showCode();
     await this.page.getByRole('tab', { name: tab }).click();
     await this.page.locator('.view-lines').click();
     for (const keys of ['ControlOrMeta+A', 'ControlOrMeta+C', 'Escape']) await this.page.keyboard.press(keys);
@@ -135,9 +149,9 @@ export async function launchEditor(folder = 'dist/editor', args = WEBGPU_FLAGS) 
   const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
   return {
     /** In a fresh profile, or as another tab of `profile`. The function `before` runs ahead of the page's scripts. */
-    async open(query = '', viewport = { width: 900, height: 640 }, { profile, before } = {}) {
+    async open(query = '', viewport = { width: 900, height: 640 }, { profile, before, hasTouch } = {}) {
       const permissions = ['clipboard-read', 'clipboard-write'];
-      profile ??= await browser.newContext({ viewport, permissions, ...MACHINE });
+      profile ??= await browser.newContext({ viewport, permissions, hasTouch, ...MACHINE });
       const editor = new EditorPage(await profile.newPage(), origin);
       if (before) await editor.page.addInitScript(before);
       await editor.page.goto(origin + BASE + query);

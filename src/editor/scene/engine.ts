@@ -30,6 +30,8 @@ const displayOptions = (sharp: boolean): object => ({
   antialias: sharp,
   adaptToDeviceRatio: sharp,
   limitDeviceRatio: 2,
+  // Babylon's own 1 would put the scene ahead of the header in the order of the Tab key.
+  canvasTabIndex: 0,
 });
 
 /** The CPU tessellates, so densities start as coarse as a software adapter's. */

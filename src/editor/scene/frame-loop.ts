@@ -10,8 +10,14 @@ export interface FrameSource {
   isAnimating(): boolean;
 }
 
+/** A frame rate is counted over this long a time of drawing without a break. */
+const RATE_MILLISECONDS = 1000;
+
 /** Draws only until the picture is current, and never runs far ahead of the GPU. */
 export class FrameLoop {
+  /** Absent unless frames have followed each other for a while: a few after a change say nothing of speed. */
+  framesPerSecond?: number;
+  private counted?: { since: number; frames: number };
   private lost = false;
   private stale = false;
   private settled = true;
@@ -29,6 +35,13 @@ export class FrameLoop {
       this.invalidate();
     });
     engine.onContextRestoredObservable.add(() => (this.lost = false));
+    // Babylon would go on reporting the last frames, which may have waited for their shaders.
+    const getFps = engine.getFps.bind(engine);
+    engine.getFps = () => (this.running ? getFps() : 0);
+  }
+
+  get isIdle(): boolean {
+    return !this.running;
   }
 
   /** Asks for a frame. The store does so by itself; call it after a change that did not go through the store. */
@@ -43,7 +56,9 @@ export class FrameLoop {
 
   private readonly tick = (): void => {
     try {
-      if (this.status.isWorking || this.lost || this.step()) requestAnimationFrame(this.tick);
+      const isHeld = this.status.isWorking || this.lost;
+      if (isHeld) this.framesPerSecond = this.counted = undefined;
+      if (isHeld || this.step()) requestAnimationFrame(this.tick);
       else this.stop();
     } catch (error) {
       this.status.fail(error);
@@ -62,6 +77,7 @@ export class FrameLoop {
     this.engine.beginFrame();
     this.source.draw();
     this.engine.endFrame();
+    this.countFrame();
     // With WebGL, the browser itself holds frames back.
     if (!this.engine.isWebGPU) return true;
     this.framesInFlight++;
@@ -70,8 +86,19 @@ export class FrameLoop {
     return true;
   }
 
+  private countFrame(): void {
+    const now = performance.now();
+    if (this.counted) {
+      const [frames, elapsed] = [++this.counted.frames, now - this.counted.since];
+      if (elapsed < RATE_MILLISECONDS) return;
+      this.framesPerSecond = (1000 * frames) / elapsed;
+    }
+    this.counted = { since: now, frames: 0 };
+  }
+
   private stop(): void {
     this.running = false;
+    this.framesPerSecond = this.counted = undefined;
     // Otherwise the idle time would count as one long frame, in the frame rate and in the camera's inertia.
     this.engine.performanceMonitor.disable();
     this.setSettled(true);

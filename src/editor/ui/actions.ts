@@ -1,4 +1,5 @@
 import { edit, runCode, travel } from '../commands.ts';
+import type { Editor } from '../editor.ts';
 import { fileStem } from '../project/name.ts';
 import { shareProject } from '../project/share.ts';
 import { PROJECT_EXTENSION, writeProjectFile } from '../../io/project/project-file.ts';
@@ -18,9 +19,22 @@ export interface Action {
   whileTyping?: boolean;
   /** Outside programs find it by this `data-testid`. */
   testId?: string;
-  /** It times compute shaders, and so is disabled on WebGL 2. */
-  needsWebGpu?: boolean;
+  /** Why it cannot run now, if it cannot. */
+  obstacle?(editor: Editor): string | undefined;
   run(page: Page): void;
+}
+
+const needsSurface = ({ sync }: Editor): string | undefined =>
+  sync.content?.parts.length === 0 ? 'Nothing in this scene is tessellated.' : undefined;
+
+const needsWebGpu = ({ graphics }: Editor): string | undefined =>
+  graphics.withoutWebGpu && 'This needs WebGPU: it times compute shaders.';
+
+/** Runs an action, or says why it cannot run. */
+export function perform(action: Action, page: Page): void {
+  const obstacle = action.obstacle?.(page.editor);
+  if (obstacle) page.editor.status.warn([obstacle]);
+  else action.run(page);
 }
 
 const opens = (dialog: OpenDialog) => (page: Page) => page.set({ dialog });
@@ -49,6 +63,7 @@ const quickExport = (format: 'glb' | 'stl'): Action => ({
   label: `Export as ${format.toUpperCase()}`,
   help: 'Export the whole surface, finely enough for its map',
   testId: `export-${format}`,
+  obstacle: needsSurface,
   run: opens({ name: 'export-progress', task: 'export', choices: { format } }),
 });
 
@@ -106,7 +121,16 @@ export const actions = {
     label: 'Compare',
     help: 'Compare with another mode',
     keys: ['C'],
+    obstacle: (editor) => (editor.store.document?.split ? undefined : needsSurface(editor)),
     run: ({ editor }) => edit(editor, { split: !editor.store.document?.split }),
+  },
+  wireframe: {
+    label: 'Wireframe',
+    help: 'Show or hide the triangles',
+    keys: ['T'],
+    obstacle: needsSurface,
+    run: ({ editor }) =>
+      edit(editor, { debugView: editor.store.document?.debugView === 'wireframe' ? 'shaded' : 'wireframe' }),
   },
   play: {
     label: 'Play',
@@ -117,11 +141,13 @@ export const actions = {
   asCode: {
     label: 'Copy as code',
     help: 'Copy the lines that reproduce these settings in your own app',
+    obstacle: needsSurface,
     run: (page) => page.editor.store.document && page.set({ dialog: { name: 'as-code' } }),
   },
   export: {
     label: 'Export…',
     help: 'Choose the format and the detail, or check a print',
+    obstacle: needsSurface,
     run: (page) => page.editor.store.document && page.set({ dialog: { name: 'export' } }),
   },
   exportGlb: quickExport('glb'),
@@ -129,18 +155,19 @@ export const actions = {
   exportForApp: {
     label: 'Export for an app',
     help: 'Export the model undisplaced, as a GLB that holds its maps and settings for TessellatedMesh.restore',
+    obstacle: needsSurface,
     run: opens({ name: 'export-progress', task: 'export', choices: { format: 'glb', forApp: true } }),
   },
   compareAll: {
     label: 'Compare all…',
     help: 'Measure the cost and error of every technique from this camera',
-    needsWebGpu: true,
+    obstacle: (editor) => needsWebGpu(editor) ?? needsSurface(editor),
     run: opens({ name: 'comparison' }),
   },
   benchmark: {
     label: 'Benchmark',
     help: 'Time the passes on your GPU',
-    needsWebGpu: true,
+    obstacle: needsWebGpu,
     run: opens({ name: 'benchmark' }),
   },
   shortcuts: {
@@ -155,7 +182,17 @@ export const actions = {
 export const modeActions: Action[] = modeNames
   .flatMap((mode): Action[] => {
     const { key, label } = modes[mode];
-    return key ? [{ label, help: label, keys: [key], run: ({ editor }) => edit(editor, { mode }) }] : [];
+    return key
+      ? [
+          {
+            label,
+            help: label,
+            keys: [key],
+            obstacle: needsSurface,
+            run: ({ editor }) => edit(editor, { mode }),
+          },
+        ]
+      : [];
   })
   .sort((a, b) => a.keys![0].localeCompare(b.keys![0]));
 

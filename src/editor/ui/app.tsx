@@ -2,18 +2,19 @@ import { Component, lazy, Suspense, useCallback, useEffect, useState, type React
 import { createPortal, flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import type { UrlChoices } from '../project/url.ts';
-import { actionFor } from './actions.ts';
+import { actionFor, perform } from './actions.ts';
 import { CodePane } from './code/code-pane.tsx';
 import { GalleryDialog } from './dialogs/gallery.tsx';
 import { ShortcutsDialog } from './dialogs/shortcuts.tsx';
 import { StartFailure, WebGlDialog } from './dialogs/without-webgpu.tsx';
 import { Header } from './header.tsx';
+import { useFocusReturn, useSingleClicks } from './hooks.ts';
 import { Overlay } from './overlay.tsx';
 import type { OpenDialog, Page, PageState } from './page.ts';
 import { Themed } from './theme.tsx';
 
 /** Below this window width the code pane starts closed. */
-const NARROW_WINDOW = 1000;
+const NARROW_WINDOW = 1400;
 
 const dialogs = {
   gallery: GalleryDialog,
@@ -59,7 +60,7 @@ function useKeys(page: Page): void {
       event.preventDefault();
       // A focused dropdown would take the key as a search.
       event.stopPropagation();
-      action.run(page);
+      perform(action, page);
     };
     addEventListener('keydown', onKey, { capture: true });
     return () => removeEventListener('keydown', onKey, { capture: true });
@@ -74,6 +75,8 @@ function App({ editor, autosave, codeTab, overlay }: AppProps & { overlay: HTMLE
   const page: Page = { ...state, editor, autosave, set };
   const Dialog = state.dialog && dialogs[state.dialog.name];
   useKeys(page);
+  useSingleClicks();
+  useFocusReturn(!!state.dialog);
   return (
     <Themed>
       <Header page={page} />
@@ -107,7 +110,7 @@ export function showApp(props: AppProps): void {
 
 /** Replaces the editor with the reason that it cannot start. */
 export function showStartFailure(reason: string, lacksWebGpu: boolean): void {
-  document.getElementById('workspace')!.hidden = true;
+  document.querySelector('main')!.hidden = true;
   flushSync(() =>
     root.render(
       <Themed>

@@ -9,7 +9,6 @@ import {
   MenuTrigger,
   ToggleButton,
   tokens,
-  useRestoreFocusTarget,
   type ButtonProps,
 } from '@fluentui/react-components';
 import {
@@ -19,22 +18,23 @@ import {
   FolderRegular,
   GridRegular,
   MoreHorizontalRegular,
-  SplitVerticalRegular,
   WarningRegular,
 } from '@fluentui/react-icons';
 import { useState, type ReactElement } from 'react';
 import { EXTENSIONS } from '../../io/file-roles.ts';
+import type { Editor } from '../editor.ts';
+import { MAX_NAME_LENGTH, projectName, renameProject } from '../project/name.ts';
 import { openFiles } from '../project/open.ts';
-import { actions, keysText, tooltipOf, type Action } from './actions.ts';
+import { actions, keysText, perform, tooltipOf, type Action } from './actions.ts';
 import { useEditorValue } from './hooks.ts';
 import type { Page } from './page.ts';
+import { PHONE, TOUCH } from './screens.ts';
 import { toggleTheme, useTheme } from './theme.tsx';
 
 const FILE_TYPES = ['tessellation', ...EXTENSIONS].map((extension) => `.${extension}`).join();
 
 /** Below this width buttons are icons, whose size no font changes. */
 const NARROW = '@media (max-width: 899px)';
-const PHONE = '@media (max-width: 599px)';
 
 const useStyles = makeStyles({
   header: {
@@ -42,39 +42,51 @@ const useStyles = makeStyles({
     display: 'flex',
     alignItems: 'center',
     columnGap: '4px',
+    minWidth: 0,
     paddingInline: '12px 6px',
     borderBottom: `1px solid ${tokens.colorNeutralStroke2}`,
     backgroundColor: tokens.colorNeutralBackground1,
     whiteSpace: 'nowrap',
-    [PHONE]: { columnGap: 0, paddingInline: '4px' },
+    [PHONE]: { columnGap: 0, paddingInline: '4px 0' },
   },
-  logo: { marginRight: '4px', [PHONE]: { display: 'none' } },
+  logo: { [PHONE]: { display: 'none' } },
   title: {
-    margin: '0 12px 0 0',
-    overflow: 'hidden',
-    // It gives way first, in a wide font.
-    flexShrink: 1000,
-    fontSize: tokens.fontSizeBase400,
-    textOverflow: 'ellipsis',
-    '& span': { color: tokens.colorNeutralForeground3, fontWeight: 'normal' },
-    '@media (max-width: 1199px)': { '& span': { display: 'none' } },
+    margin: '0 0 0 4px',
+    color: tokens.colorNeutralForeground3,
+    fontSize: tokens.fontSizeBase300,
+    fontWeight: 'normal',
+    '::after': { content: '"/" / ""', marginLeft: '10px' },
     [NARROW]: { position: 'absolute', clipPath: 'inset(50%)' },
   },
+  name: {
+    // It gives way first.
+    flex: '0 1 320px',
+    boxSizing: 'border-box',
+    width: 0,
+    height: '30px',
+    marginRight: 'auto',
+    paddingInline: '6px',
+    border: '1px solid transparent',
+    borderRadius: tokens.borderRadiusMedium,
+    background: 'none',
+    color: 'inherit',
+    font: 'inherit',
+    fontWeight: tokens.fontWeightSemibold,
+    textOverflow: 'ellipsis',
+    ':hover': { border: `1px solid ${tokens.colorNeutralStroke1}` },
+    [TOUCH]: { height: '40px' },
+  },
   button: {
+    flex: 'none',
     minWidth: '32px',
     paddingInline: '8px',
-    '& .fui-Button__icon': { margin: 0, flex: 'none' },
+    '& .fui-Button__icon': { margin: 0 },
     [NARROW]: { paddingInline: '5px' },
+    [TOUCH]: { minWidth: '40px', height: '40px' },
   },
-  label: { marginLeft: '6px', overflow: 'hidden', textOverflow: 'ellipsis', [NARROW]: { display: 'none' } },
-  count: {
-    flex: '1 0 auto',
-    margin: '0 4px',
-    textAlign: 'right',
-    fontVariantNumeric: 'tabular-nums',
-    '& output': { fontWeight: tokens.fontWeightSemibold },
-    [PHONE]: { fontSize: tokens.fontSizeBase200, '& span': { display: 'none' } },
-  },
+  label: { marginLeft: '6px', [NARROW]: { display: 'none' } },
+  item: { [TOUCH]: { paddingBlock: '10px' } },
+  keys: { [TOUCH]: { display: 'none' } },
 });
 
 interface ButtonOptions {
@@ -87,7 +99,6 @@ interface ButtonOptions {
 function useButton({ label, icon, iconOnly }: ButtonOptions): ButtonProps & { as?: 'button' } {
   const styles = useStyles();
   return {
-    ...useRestoreFocusTarget(),
     appearance: 'subtle',
     className: styles.button,
     'aria-label': label,
@@ -104,45 +115,56 @@ function ActionButton(
     id?: string;
     checked?: boolean;
     disabled?: boolean;
+    opensDialog?: boolean;
   },
 ): ReactElement {
-  const { page, action, id, checked, disabled } = props;
+  const { page, action, id, checked, disabled, opensDialog } = props;
   const common = {
     ...useButton({ ...props, label: action.label }),
     id,
     title: tooltipOf(action),
+    'aria-haspopup': opensDialog ? ('dialog' as const) : undefined,
     // A button that is wholly disabled would drop the keyboard's focus.
     disabledFocusable: disabled,
-    onClick: () => action.run(page),
+    onClick: () => perform(action, page),
   };
   return checked === undefined ? <Button {...common} /> : <ToggleButton {...common} checked={checked} />;
+}
+
+function ActionItem({ page, action, isOpen }: { page: Page; action: Action; isOpen: boolean }): ReactElement {
+  const styles = useStyles();
+  const obstacle = useEditorValue(page.editor, () => action.obstacle?.(page.editor));
+  return (
+    <MenuItem
+      className={styles.item}
+      data-testid={isOpen ? action.testId : undefined}
+      disabled={!!obstacle}
+      title={obstacle ?? action.help}
+      subText={obstacle}
+      secondaryContent={action.keys && { className: styles.keys, children: keysText(action.keys) }}
+      onClick={() => perform(action, page)}
+    >
+      {action.label}
+    </MenuItem>
+  );
 }
 
 /** A divider parts the groups. */
 function ActionMenu(props: ButtonOptions & { page: Page; groups: Action[][] }): ReactElement {
   const { page, groups } = props;
   const [isOpen, setOpen] = useState(false);
-  const { withoutWebGpu } = page.editor.graphics;
-  const item = (action: Action): ReactElement => {
-    const isOff = !!(action.needsWebGpu && withoutWebGpu);
-    return (
-      <MenuItem
-        key={action.label}
-        data-testid={isOpen ? action.testId : undefined}
-        disabled={isOff}
-        title={isOff ? `This needs WebGPU: it times compute shaders. ${withoutWebGpu}` : action.help}
-        secondaryContent={action.keys && keysText(action.keys)}
-        onClick={() => action.run(page)}
-      >
-        {action.label}
-      </MenuItem>
-    );
-  };
+  const item = (action: Action): ReactElement => (
+    <ActionItem key={action.label} {...{ page, action, isOpen }} />
+  );
   // A closed menu has no items in the page, but outside programs may still send a click to a test id.
   const standIns = isOpen ? [] : groups.flat().filter(({ testId }) => testId);
   return (
     <>
-      <Menu open={isOpen} onOpenChange={(_, { open }) => setOpen(open)}>
+      <Menu
+        open={isOpen}
+        onOpenChange={(_, { open }) => setOpen(open)}
+        positioning={{ align: 'end', autoSize: 'height' }}
+      >
         <MenuTrigger disableButtonEnhancement>
           <Button {...useButton(props)} />
         </MenuTrigger>
@@ -153,21 +175,40 @@ function ActionMenu(props: ButtonOptions & { page: Page; groups: Action[][] }): 
         </MenuPopover>
       </Menu>
       {standIns.map((action) => (
-        <button key={action.testId} hidden data-testid={action.testId} onClick={() => action.run(page)} />
+        <button
+          key={action.testId}
+          hidden
+          data-testid={action.testId}
+          onClick={() => perform(action, page)}
+        />
       ))}
     </>
   );
 }
 
-function TriangleCount({ page: { editor } }: { page: Page }): ReactElement {
-  const triangles = useEditorValue(editor, () => editor.viewport.triangles.current);
-  const lines = useEditorValue(editor, () => editor.viewport.lines.current);
-  const [count, unit] = !triangles && lines ? [lines, 'segments'] : [triangles, 'triangles'];
+/** Enter or leaving the field renames the project, and Escape takes back what was typed. */
+function ProjectName({ editor }: { editor: Editor }): ReactElement {
+  const name = useEditorValue(editor, () => projectName(editor));
+  const [typed, setTyped] = useState<string>();
+  const commit = (): void => {
+    if (typed !== undefined) renameProject(editor, typed);
+    setTyped(undefined);
+  };
   return (
-    <p className={useStyles().count}>
-      <output data-testid="triangles">{count?.toLocaleString('en')}</output>
-      {count !== undefined && <span> {unit}</span>}
-    </p>
+    <input
+      className={useStyles().name}
+      aria-label="Project name"
+      title="Rename the project"
+      maxLength={MAX_NAME_LENGTH}
+      spellCheck={false}
+      value={typed ?? name}
+      onChange={({ target }) => setTyped(target.value)}
+      onBlur={commit}
+      onKeyDown={({ key }) => {
+        if (key === 'Enter') commit();
+        if (key === 'Escape') setTyped(undefined);
+      }}
+    />
   );
 }
 
@@ -182,7 +223,6 @@ export function Header({ page }: { page: Page }): ReactElement {
   const { editor } = page;
   const { store } = editor;
   const styles = useStyles();
-  const isSplit = useEditorValue(editor, () => store.document?.split ?? false);
   const canUndo = useEditorValue(editor, () => !!store.peek('undo'));
   const canRedo = useEditorValue(editor, () => !!store.peek('redo'));
   const theme: Action = {
@@ -193,27 +233,16 @@ export function Header({ page }: { page: Page }): ReactElement {
   return (
     <header className={styles.header}>
       <img className={styles.logo} src="icon.svg" alt="" width={22} height={22} />
-      <h1 className={styles.title}>
-        Tessellation <span>for Babylon.js</span>
-      </h1>
-      <ActionMenu
-        page={page}
-        label="File"
-        icon={<FolderRegular />}
-        groups={[
-          [actions.open, actions.save, actions.share, actions.asCode],
-          [actions.export, actions.exportGlb, actions.exportStl, actions.exportForApp],
-        ]}
-      />
-      <ActionButton page={page} action={actions.examples} icon={<GridRegular />} />
-      <ActionButton
-        page={page}
-        action={actions.code}
-        icon={<CodeRegular />}
-        id="code-toggle"
-        checked={page.isCodeOpen}
-      />
-      <ActionButton page={page} action={actions.compare} icon={<SplitVerticalRegular />} checked={isSplit} />
+      <h1 className={styles.title}>Babylon.js Tessellation</h1>
+      <ProjectName editor={editor} />
+      {editor.graphics.withoutWebGpu && (
+        <ActionButton
+          page={page}
+          action={webGlNotice}
+          icon={<WarningRegular color={tokens.colorStatusWarningForeground1} />}
+          opensDialog
+        />
+      )}
       <ActionButton
         page={page}
         action={actions.undo}
@@ -228,14 +257,23 @@ export function Header({ page }: { page: Page }): ReactElement {
         iconOnly
         disabled={!canRedo}
       />
-      <TriangleCount page={page} />
-      {editor.graphics.withoutWebGpu && (
-        <ActionButton
-          page={page}
-          action={webGlNotice}
-          icon={<WarningRegular color={tokens.colorStatusWarningForeground1} />}
-        />
-      )}
+      <ActionButton page={page} action={actions.examples} icon={<GridRegular />} opensDialog />
+      <ActionButton
+        page={page}
+        action={actions.code}
+        icon={<CodeRegular />}
+        id="code-toggle"
+        checked={page.isCodeOpen}
+      />
+      <ActionMenu
+        page={page}
+        label="File"
+        icon={<FolderRegular />}
+        groups={[
+          [actions.open, actions.save, actions.share, actions.asCode],
+          [actions.export, actions.exportGlb, actions.exportStl, actions.exportForApp],
+        ]}
+      />
       <ActionMenu
         page={page}
         label="More"

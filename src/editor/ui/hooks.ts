@@ -1,4 +1,11 @@
-import { useCallback, useSyncExternalStore, type HTMLAttributes, type RefCallback } from 'react';
+import {
+  useCallback,
+  useEffect,
+  useRef,
+  useSyncExternalStore,
+  type HTMLAttributes,
+  type RefCallback,
+} from 'react';
 import type { Editor } from '../editor.ts';
 
 /** Renders again when `read` gives another value. It must return a primitive, or an object that the editor keeps. */
@@ -35,3 +42,41 @@ export function dragHandle(
 /** A ref that makes a canvas, which was drawn outside React, the element's only child. */
 export const useCanvas = (canvas: HTMLCanvasElement): RefCallback<HTMLElement> =>
   useCallback((element) => element?.replaceChildren(canvas), [canvas]);
+
+/** What starts something, as against what toggles or steps and may well be pressed twice in a row. */
+const STARTERS =
+  '[role=menuitem], [aria-haspopup=dialog], :is([role=dialog], [data-editor-pane], #code-pane, #labels) :is(a, button):not([aria-pressed], [aria-expanded])';
+
+/** Drops the rest of a double click whose first half started something. It would start that again, or hit what has taken its place. */
+export function useSingleClicks(): void {
+  useEffect(() => {
+    const listening = new AbortController();
+    let hasStarted = false;
+    const onMouse = (event: MouseEvent): void => {
+      if (event.detail === 1)
+        hasStarted = event.type === 'click' && !!(event.target as Element).closest(STARTERS);
+      if (event.detail < 2 || !hasStarted) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    for (const type of ['mousedown', 'click'] as const)
+      addEventListener(type, onMouse, { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+}
+
+/** When a dialog has closed, gives the focus back to whatever had it before, unless something else has taken it. */
+export function useFocusReturn(isDialogOpen: boolean): void {
+  const opener = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isDialogOpen) return;
+    if (document.activeElement === document.body) opener.current?.focus();
+    // A menu's items are gone by then, so its button is the one that is remembered.
+    const remember = ({ target }: FocusEvent): void => {
+      if (!(target as Element).closest('[role=dialog], [role=menu], [data-tabster-dummy]'))
+        opener.current = target as HTMLElement;
+    };
+    addEventListener('focusin', remember);
+    return () => removeEventListener('focusin', remember);
+  }, [isDialogOpen]);
+}

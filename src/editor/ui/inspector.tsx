@@ -11,6 +11,7 @@ import { onPick } from '../../babylon/compat/gpu-picker.ts';
 import { createSidePaneService, tessellationSectionsService } from '../../inspector/services.tsx';
 import type { Editor } from '../editor.ts';
 import { EditorPane } from './panel/editor-pane.tsx';
+import { shellService } from './shell.tsx';
 import { currentTheme, onThemeChanged } from './theme.tsx';
 
 const themeService: ServiceDefinition<[], [IThemeService]> = {
@@ -47,14 +48,21 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
     });
     ShowInspector(editor.viewport.scene, {
       containerElement: container,
-      layoutMode: 'inline',
+      // `shell.tsx` lays its panes out around the scene, which so stays where it is in the page.
+      layoutMode: 'overlay',
       themeMode: currentTheme(),
       showThemeSelector: false,
       autoResizeEngine: false,
       disableTeachingMoments: true,
       // The code is on the left.
       leftPaneDefaultCollapsed: true,
-      serviceDefinitions: [paneService, tessellationSectionsService, redrawService, themeService],
+      serviceDefinitions: [
+        paneService,
+        tessellationSectionsService,
+        redrawService,
+        themeService,
+        shellService(editor),
+      ],
     });
   });
 }

@@ -1,53 +1,82 @@
-/** What lies over the scene: the split, labels and messages. */
+/** What lies over the scene: the split, labels, messages, and the buttons that change the view. */
 import {
   Button,
+  FluentProvider,
   makeStyles,
   mergeClasses,
   MessageBar,
   MessageBarActions,
   MessageBarBody,
   ProgressBar,
+  ToggleButton,
   tokens,
+  webDarkTheme,
 } from '@fluentui/react-components';
-import { DismissRegular } from '@fluentui/react-icons';
+import { DismissRegular, SplitVerticalRegular, TriangleRegular } from '@fluentui/react-icons';
 import { useEffect, useState, type ReactElement } from 'react';
 import { factorColors } from '../../babylon/debug/views.ts';
 import type { Editor } from '../editor.ts';
 import { hasCode } from '../state/code.ts';
 import { modes } from '../../io/project/modes.ts';
 import { moveDivider } from '../state/operations.ts';
+import { actions, perform, tooltipOf, type Action } from './actions.ts';
 import { CheckReport } from './check-report.tsx';
 import { counted } from './counted.ts';
 import { gallery } from './gallery-entries.ts';
 import { dragHandle, useCanvas, useEditorValue } from './hooks.ts';
 import { acceptDrops } from './inputs.ts';
 import type { Page } from './page.ts';
+import { TOUCH } from './screens.ts';
 
 const DIVIDER_STEP = 0.02;
 const TOAST_MILLISECONDS = 4000;
 
+const GLASS = 'rgb(20 20 24 / 78%)';
+
 const useStyles = makeStyles({
   layer: { position: 'absolute', inset: 0, pointerEvents: 'none' },
-  // The Inspector's toolbars take the top corners.
-  labels: { display: 'flex', flexDirection: 'column', rowGap: '8px', padding: '44px 12px 12px' },
-  sides: { display: 'flex', justifyContent: 'space-between', alignItems: 'start', whiteSpace: 'pre-line' },
+  labels: { display: 'flex', flexDirection: 'column', rowGap: '8px', padding: '12px' },
+  sides: { display: 'flex', marginInline: '-12px' },
+  // As wide as its picture, so that a label never lies on the other one.
+  side: { flex: 'none', containerType: 'inline-size' },
   chip: {
+    boxSizing: 'border-box',
     width: 'fit-content',
     margin: 0,
-    padding: '4px 10px',
-    borderRadius: tokens.borderRadiusMedium,
-    backgroundColor: 'rgb(20 20 24 / 72%)',
+    padding: '6px 10px',
+    borderRadius: tokens.borderRadiusXLarge,
+    backgroundColor: GLASS,
     color: '#f2f2f2',
     fontSize: '13px',
-    ':empty': { visibility: 'hidden' },
+    lineHeight: '18px',
   },
-  side: { fontSize: tokens.fontSizeBase200, '::first-line': { fontSize: '14px', fontWeight: 'bold' } },
+  label: {
+    maxWidth: 'calc(100% - 16px)',
+    overflow: 'hidden',
+    fontSize: tokens.fontSizeBase200,
+    fontVariantNumeric: 'tabular-nums',
+    whiteSpace: 'pre-line',
+    '& strong': { fontSize: '14px' },
+    '@container (max-width: 110px)': { visibility: 'hidden', whiteSpace: 'pre' },
+  },
+  foot: { display: 'flex', flexWrap: 'wrap', alignItems: 'end', gap: '8px', marginTop: 'auto' },
   caption: {
-    maxWidth: '620px',
-    '@container (max-width: 340px) or (max-height: 320px) or ((max-width: 480px) and (max-height: 600px))': {
-      display: 'none',
+    display: 'flex',
+    flex: '1 1 300px',
+    alignItems: 'start',
+    maxWidth: 'min(560px, 100%)',
+    paddingRight: '4px',
+    '& p': { flex: 1, margin: '3px 0' },
+    '& strong': { display: 'block' },
+    '& button': { pointerEvents: 'auto' },
+    // A small scene has room only for what to try, and a tiny one not even for that.
+    '@container (max-width: 480px) or (max-height: 400px)': {
+      '&:not(:has(strong)), & p > span': { display: 'none' },
     },
+    '@container (max-width: 340px) or (max-height: 280px)': { display: 'none' },
   },
+  tools: { display: 'flex', columnGap: '2px', marginLeft: 'auto', padding: '3px', pointerEvents: 'auto' },
+  tool: { minWidth: 0, paddingInline: '10px', [TOUCH]: { height: '40px' } },
   legend: {
     display: 'flex',
     flexWrap: 'wrap',
@@ -82,7 +111,8 @@ const useStyles = makeStyles({
     position: 'absolute',
     insetBlock: 0,
     width: '24px',
-    marginLeft: '-12px',
+    translate: '-50%',
+    [TOUCH]: { width: '44px' },
     outlineStyle: 'none',
     background: 'linear-gradient(#fff 0 0) center / 2px 100% no-repeat',
     cursor: 'ew-resize',
@@ -91,7 +121,7 @@ const useStyles = makeStyles({
       content: '"‹ ›"',
       position: 'absolute',
       top: 'calc(50% - 16px)',
-      left: '-4px',
+      left: 'calc(50% - 16px)',
       width: '32px',
       borderRadius: '50%',
       backgroundColor: '#fff',
@@ -100,24 +130,11 @@ const useStyles = makeStyles({
       font: 'bold 16px/32px sans-serif',
       textAlign: 'center',
     },
-    ':focus-visible::after': { outline: `3px solid ${tokens.colorBrandStroke1}` },
+    ':focus-visible::after': { outline: `3px solid ${tokens.colorBrandStroke1}`, outlineOffset: '2px' },
   },
 });
 
 const isSplit = ({ store, viewport }: Editor): boolean => !!store.document?.split && viewport.hasComparedSide;
-
-function sideLabel({ store: { document }, viewport }: Editor, side: 'current' | 'compared'): string {
-  if (!document) return '';
-  const [triangles, lines] = [viewport.triangles[side], viewport.lines[side]];
-  return [
-    modes[side === 'current' ? document.mode : document.comparedMode].label,
-    (lines ? triangles : triangles !== undefined) && counted(triangles!, 'triangle'),
-    lines && counted(lines, 'line segment'),
-    side === 'current' && document.freezeCamera && 'Camera frozen',
-  ]
-    .filter(Boolean)
-    .join('\n');
-}
 
 /** What to look at, for as long as the code is the built-in one. */
 function captionOf({ store: { document }, sync: { content } }: Editor): string {
@@ -159,17 +176,112 @@ function Split({ editor }: { editor: Editor }): ReactElement {
   );
 }
 
+/** A side's mode, and what it draws. */
+function SideLabel({ editor, side }: { editor: Editor; side: 'current' | 'compared' }): ReactElement {
+  const { store, sync, viewport } = editor;
+  const styles = useStyles();
+  const isCurrent = side === 'current';
+  const mode = useEditorValue(editor, () => store.document?.[isCurrent ? 'mode' : 'comparedMode']);
+  const triangles = useEditorValue(editor, () => viewport.triangles[side]);
+  const lines = useEditorValue(editor, () => viewport.lines[side]);
+  const isFrozen = useEditorValue(editor, () => isCurrent && store.document?.freezeCamera);
+  const isShown = useEditorValue(editor, () => (isCurrent ? !!sync.content?.parts.length : isSplit(editor)));
+  const [count, noun] = !triangles && lines ? [lines, 'line segment'] : [triangles, 'triangle'];
+  return (
+    <p
+      id={isCurrent ? 'right-label' : 'left-label'}
+      className={mergeClasses(styles.chip, styles.label)}
+      style={isCurrent ? { margin: '0 12px 0 auto', textAlign: 'right' } : { marginLeft: 12 }}
+      hidden={!isShown}
+    >
+      <strong>{isShown && mode && modes[mode].label}</strong>
+      {'\n'}
+      <span data-testid={isCurrent ? 'triangles' : undefined}>{count?.toLocaleString('en')}</span>
+      {count !== undefined && ` ${noun}${count === 1 ? '' : 's'}`}
+      {!!triangles && !!lines && `\n${counted(lines, 'line segment')}`}
+      {isFrozen && '\nCamera frozen'}
+    </p>
+  );
+}
+
 function SideLabels({ editor }: { editor: Editor }): ReactElement {
   const styles = useStyles();
-  const className = mergeClasses(styles.chip, styles.side);
+  const position = useEditorValue(editor, () => (isSplit(editor) ? editor.store.document!.splitPosition : 0));
   return (
     <div className={styles.sides}>
-      <p id="left-label" className={className}>
-        {useEditorValue(editor, () => (isSplit(editor) ? sideLabel(editor, 'compared') : ''))}
+      <div className={styles.side} style={{ width: `${100 * position}%` }}>
+        <SideLabel editor={editor} side="compared" />
+      </div>
+      <div className={styles.side} style={{ width: `${100 * (1 - position)}%` }}>
+        <SideLabel editor={editor} side="current" />
+      </div>
+    </div>
+  );
+}
+
+/** What to look at, under what to try until the user has switched the mode or compared two. */
+function Caption({ editor }: { editor: Editor }): ReactElement | null {
+  const { store, sync } = editor;
+  const styles = useStyles();
+  const caption = useEditorValue(editor, () => captionOf(editor));
+  const project = useEditorValue(editor, () => store.project);
+  const hasModes = useEditorValue(editor, () => !!sync.content?.parts.length);
+  const [dismissed, setDismissed] = useState<symbol>();
+  const [hasTried, setTried] = useState(false);
+  useEffect(() => {
+    let before = store.document;
+    const observer = store.onChanged.add(({ isNewProject }) => {
+      const { mode, split } = store.document!;
+      if (!isNewProject && (mode !== before?.mode || split !== before.split)) setTried(true);
+      before = store.document;
+    });
+    return () => observer.remove();
+  }, [store]);
+  const hints = hasModes && !hasTried;
+  if (dismissed === project || !(hints || caption)) return null;
+  return (
+    <div id="caption" className={mergeClasses(styles.chip, styles.caption)}>
+      <p>
+        {hints && <strong>Try another mode, then Compare.</strong>}
+        <span>{caption}</span>
       </p>
-      <p id="right-label" className={className} style={{ textAlign: 'right' }}>
-        {useEditorValue(editor, () => sideLabel(editor, 'current'))}
-      </p>
+      <Button
+        appearance="transparent"
+        size="small"
+        icon={<DismissRegular fontSize={14} />}
+        aria-label="Dismiss the caption"
+        onClick={() => {
+          setDismissed(project);
+          setTried(true);
+        }}
+      />
+    </div>
+  );
+}
+
+/** The two ways to see what a mode changes. */
+function ViewTools({ page }: { page: Page }): ReactElement | null {
+  const { editor } = page;
+  const styles = useStyles();
+  const isWireframe = useEditorValue(editor, () => editor.store.document?.debugView === 'wireframe');
+  const isComparing = useEditorValue(editor, () => !!editor.store.document?.split);
+  const hasModes = useEditorValue(editor, () => !!editor.sync.content?.parts.length);
+  const tool = (action: Action, icon: ReactElement, checked: boolean): ReactElement => (
+    <ToggleButton
+      className={styles.tool}
+      appearance={checked ? 'primary' : 'subtle'}
+      {...{ icon, checked }}
+      title={tooltipOf(action)}
+      onClick={() => perform(action, page)}
+    >
+      {action.label}
+    </ToggleButton>
+  );
+  if (!hasModes && !isComparing) return null;
+  return (
+    <div className={mergeClasses(styles.chip, styles.tools)}>
+      {tool(actions.wireframe, <TriangleRegular />, isWireframe)}
+      {tool(actions.compare, <SplitVerticalRegular />, isComparing)}
     </div>
   );
 }
@@ -231,7 +343,6 @@ export function Overlay({ page }: { page: Page }): ReactElement {
   const showsSplit = useEditorValue(editor, () => isSplit(editor));
   const showsFactors = useEditorValue(editor, () => editor.store.document?.debugView === 'factors');
   const isLoading = useEditorValue(editor, () => editor.status.state === 'loading');
-  const caption = useEditorValue(editor, () => captionOf(editor));
   const [isDropping, setDropping] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
@@ -247,20 +358,23 @@ export function Overlay({ page }: { page: Page }): ReactElement {
         <Notice editor={editor} />
         <Toast page={page} />
         {page.check && <CheckReport page={page} check={page.check} className={styles.chip} />}
-        <div style={{ flex: 1 }} />
-        <p id="caption" className={mergeClasses(styles.chip, styles.caption)}>
-          {caption}
-        </p>
-        {showsFactors && (
-          <div className={mergeClasses(styles.chip, styles.legend)}>
-            Factor
-            {factorColors.map((color, bin) => (
-              <span key={bin} style={{ borderColor: color }}>
-                {bin === 0 ? '1' : `≤${2 ** bin}`}
-              </span>
-            ))}
-          </div>
-        )}
+        {/* What lies on the scene is dark in either theme. */}
+        <FluentProvider theme={webDarkTheme} className={styles.foot} style={{ background: 'none' }}>
+          {showsFactors && (
+            <div style={{ width: '100%' }}>
+              <div className={mergeClasses(styles.chip, styles.legend)}>
+                Factor
+                {factorColors.map((color, bin) => (
+                  <span key={bin} style={{ borderColor: color }}>
+                    {bin === 0 ? '1' : `≤${2 ** bin}`}
+                  </span>
+                ))}
+              </div>
+            </div>
+          )}
+          <Caption editor={editor} />
+          <ViewTools page={page} />
+        </FluentProvider>
         {isLoading && (
           // A full bar, since a moving one would have the page repainted while the GPU is at its busiest.
           <ProgressBar className={styles.progress} value={1} shape="square" aria-label="Working" />

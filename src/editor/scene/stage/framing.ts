@@ -18,6 +18,7 @@ export function applyFraming(camera: ArcRotateCamera, framing: Framing): void {
   camera.minZ = framing.radius / 100;
   camera.maxZ = framing.radius * 100;
   camera.wheelDeltaPercentage = 0.01;
+  camera.useNaturalPinchZoom = true;
   camera.panningSensibility = 5000 / framing.radius;
 }
 

@@ -12,9 +12,10 @@ import { useEffect, useRef, useState, type ReactElement } from 'react';
 import type { UrlChoices } from '../../project/url.ts';
 import { shownText, tabLabels, tabs, type Tab } from '../../state/code.ts';
 import type { EditorDocument } from '../../../io/project/document.ts';
-import { actions, tooltipOf } from '../actions.ts';
+import { actions, perform, tooltipOf } from '../actions.ts';
 import { dragHandle, useEditorValue } from '../hooks.ts';
 import type { Page } from '../page.ts';
+import { PHONE, TOUCH } from '../screens.ts';
 import { useTextEditor } from './use-text-editor.ts';
 
 const LEAST_WIDTH = 300;
@@ -37,11 +38,11 @@ const useStyles = makeStyles({
     display: 'flex',
     flexDirection: 'column',
     boxSizing: 'border-box',
-    width: 'clamp(320px, 33vw, 600px)',
+    width: 'clamp(min(380px, 45vw), 30vw, 600px)',
     borderRight: `1px solid ${tokens.colorNeutralStroke2}`,
     backgroundColor: tokens.colorNeutralBackground2,
-    // In a small window the code makes room for the scene. The Inspector's labels need all of its width.
-    '@media (max-width: 1200px)': { width: `${LEAST_WIDTH}px` },
+    // It then lies under the scene, in the panel's place.
+    [PHONE]: { width: 'auto !important', height: '50dvh', borderRightStyle: 'none' },
     '&[hidden]': { display: 'none' },
   },
   bar: {
@@ -86,6 +87,8 @@ const useStyles = makeStyles({
     outlineStyle: 'none',
     cursor: 'ew-resize',
     touchAction: 'none',
+    [TOUCH]: { right: '-16px', width: '24px' },
+    [PHONE]: { display: 'none' },
     ':is(:hover, :focus-visible)': {
       background: `linear-gradient(${tokens.colorBrandStroke1} 0 0) center / 3px 100% no-repeat`,
     },
@@ -182,7 +185,7 @@ export function CodePane({ page, startTab }: { page: Page; startTab: UrlChoices[
           icon={<CopyRegular />}
           aria-label={actions.asCode.label}
           title={tooltipOf(actions.asCode)}
-          onClick={() => actions.asCode.run(page)}
+          onClick={() => perform(actions.asCode, page)}
         />
         <Button
           size="small"

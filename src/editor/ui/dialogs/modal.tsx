@@ -18,9 +18,11 @@ import {
 import { DismissRegular } from '@fluentui/react-icons';
 import type { ReactElement, ReactNode } from 'react';
 import type { Page } from '../page.ts';
+import { PHONE } from '../screens.ts';
 
 const useStyles = makeStyles({
-  body: { maxHeight: 'calc(94vh - 48px)' },
+  surface: { [PHONE]: { padding: '16px' } },
+  body: { maxHeight: 'calc(94dvh - 48px)' },
   footer: {
     paddingTop: '8px',
     alignItems: 'center',
@@ -64,6 +66,7 @@ export function Modal({ page, title, width = 560, isOpaque, footer, children }: 
     // A click beside it must not cancel a long task.
     <Dialog open surfaceMotion={null} onOpenChange={(_, { type }) => type !== 'backdropClick' && close()}>
       <DialogSurface
+        className={styles.surface}
         style={{ maxWidth: `min(${width}px, 96vw)` }}
         backdropMotion={null}
         backdrop={{ style: { background: isOpaque ? tokens.colorNeutralBackground4 : undefined } }}
@@ -76,7 +79,10 @@ export function Modal({ page, title, width = 560, isOpaque, footer, children }: 
           >
             {title}
           </DialogTitle>
-          <DialogContent style={{ overflowX: 'auto' }}>{children}</DialogContent>
+          {/* The keyboard can scroll it only if it takes the focus. */}
+          <DialogContent tabIndex={0} style={{ overflowX: 'auto' }}>
+            {children}
+          </DialogContent>
           {footer && (
             <DialogActions fluid className={styles.footer}>
               {footer}

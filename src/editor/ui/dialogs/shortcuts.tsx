@@ -6,6 +6,9 @@ import { Modal, TextTable } from './modal.tsx';
 /** Keys that Babylon's camera and Monaco handle themselves. */
 const builtIn = [
   ['In the scene: orbit', 'Arrow keys'],
+  ['In the scene: zoom', 'Alt+↑ or Alt+↓'],
+  ['In the scene: pan', 'Ctrl+Arrow keys'],
+  ['On the divider: move it', '← or →'],
   ['In the code: complete', 'Ctrl+Space'],
   ['In the code: find', 'Ctrl+F'],
   ['In the code: leave it', 'Escape'],

@@ -56,7 +56,8 @@ export function ActivityLines({
           <NumberLine
             spec={refillSpec}
             value={document.refillSeconds}
-            onChange={(seconds) => edit(editor, { refillSeconds: Math.max(seconds, 0) })}
+            symbol=" s"
+            onChange={(refillSeconds) => edit(editor, { refillSeconds })}
           />
           <ButtonLine label="Clear tracks" onClick={clear} />
         </>

@@ -32,6 +32,8 @@ const numberSpecs = {
   },
 } satisfies Record<string, NumberSpec>;
 
+const symbols = { radius: ' px', strength: undefined, angle: '°' } as const;
+
 export function useBrush(editor: Editor): [Brush, (changes: Partial<Brush>) => void] {
   const input = brushInputOf(editor);
   const subscribe = useCallback(
@@ -51,7 +53,13 @@ export function BrushNumberLine({
   editor: Editor;
   name: keyof typeof numberSpecs;
 }): ReactElement {
-  const [[brush, setBrush], spec] = [useBrush(editor), numberSpecs[name]];
-  const change = (value: number): void => setBrush({ [name]: Math.min(Math.max(value, spec.min), spec.max) });
-  return <NumberLine spec={spec} value={brush[name]} onChange={change} />;
+  const [brush, setBrush] = useBrush(editor);
+  return (
+    <NumberLine
+      spec={numberSpecs[name]}
+      symbol={symbols[name]}
+      value={brush[name]}
+      onChange={(value) => setBrush({ [name]: value })}
+    />
+  );
 }

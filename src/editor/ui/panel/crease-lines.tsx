@@ -56,7 +56,7 @@ export default function CreaseLines({
         <NumberLine
           spec={sharpnessSpec}
           value={Number(picked.reduce((a, b) => Math.max(a, b)).toPrecision(6))}
-          onChange={(value) => overlay!.sharpenPicked(Math.min(Math.max(value, 0), SHARP))}
+          onChange={(value) => overlay!.sharpenPicked(value)}
         />
       )}
       {overlay?.warnings.map((warning) => (

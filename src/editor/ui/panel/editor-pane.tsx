@@ -1,81 +1,41 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import { Accordion, AccordionSection, MessageBar, TextPropertyLine } from '@babylonjs/inspector';
-import { Fragment, lazy, Suspense, type ReactElement } from 'react';
-import { layersSpec } from '../../../babylon/parallax/settings.ts';
-import { numberSpecs, type ChoiceSpec } from '../../../core/settings/specs.ts';
-import { CageLines } from '../../../inspector/cage-lines.tsx';
-import { DensityLines, isDeformed } from '../../../inspector/density-lines.tsx';
-import { BudgetLine, MaxFactorLine, SmoothingLines } from '../../../inspector/setting-lines.tsx';
-import { ChoiceLine, NumberLine, SwitchLine } from '../../../inspector/spec-lines.tsx';
-import { SceneStatistics, tessellatedMeshesOf } from '../../../inspector/statistics-lines.tsx';
+import { MessageBar, TextPropertyLine } from '@babylonjs/inspector';
+import { Caption1, tokens } from '@fluentui/react-components';
+import type { ReactElement } from 'react';
+import type { ChoiceSpec } from '../../../core/settings/specs.ts';
+import { ChoiceLine, Refusals } from '../../../inspector/spec-lines.tsx';
+import { SceneStatistics } from '../../../inspector/statistics-lines.tsx';
 import { ViewLines } from '../../../inspector/view-lines.tsx';
-import {
-  densityOf,
-  maxFactorChange,
-  maxFactorFor,
-  smoothingChange,
-  smoothingFor,
-} from '../../../io/project/mesh-settings.ts';
-import type { EditorDocument } from '../../../io/project/document.ts';
+import { densityOf } from '../../../io/project/mesh-settings.ts';
+import { modeNames, modes, type ModeName } from '../../../io/project/modes.ts';
 import { edit, openExample } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 import { examples } from '../../state/examples.ts';
-import { modeNames, modes, type ModeName } from '../../../io/project/modes.ts';
 import { NEEDS_WEBGPU, obstacleIn } from '../../state/needs-webgpu.ts';
-import { commonSettings, scriptedNames } from '../../state/scripted-settings.ts';
-import type { SceneContent } from '../../scene/content.ts';
-import { MappingLines, ParallaxNote } from './mapping-lines.tsx';
-import { MaskLines } from './mask-lines.tsx';
-import { ReliefLines } from './relief-lines.tsx';
-import { sliderScaleFor } from './slider-scale.ts';
-import { SculptLines } from './sculpt-lines.tsx';
-import { SlotLines } from './slot-lines.tsx';
+import { scriptedNames } from '../../state/scripted-settings.ts';
 import { useEditorValue } from '../hooks.ts';
 import { ActivityLines } from './activity-lines.tsx';
+import { FRAME_RATE_HELP, useFrameRate } from './frame-rate.ts';
+import { MappingLines, ParallaxNote } from './mapping-lines.tsx';
+import { MaskLines } from './mask-lines.tsx';
+import { followsNode, LimitLines, ModeLines, type PaneProps } from './mode-lines.tsx';
+import { ModePicker, modeSummaries } from './mode-picker.tsx';
+import { PaneFrame } from './pane-frame.tsx';
 import { ParameterLines } from './parameter-lines.tsx';
+import { HeightLine, ReliefLines } from './relief-lines.tsx';
+import { SculptLines } from './sculpt-lines.tsx';
+import { Section } from './section.tsx';
+import { SlotLines } from './slot-lines.tsx';
 import { useCenterGizmo } from './use-center-gizmo.ts';
-
-const CreaseLines = lazy(() => import('./crease-lines.tsx'));
 
 const OPENED = 'opened';
 
-const modeKeys = Object.values(modes).flatMap(({ key, label }) => (key ? `${key} ${label}` : []));
-
-const modeSpec: ChoiceSpec<ModeName> = {
-  label: 'Mode',
-  help: `How the surface gets its detail. Keys: ${modeKeys.sort().join(', ')}.`,
+const comparedSpec: ChoiceSpec<ModeName> = {
+  label: 'Left side',
+  help: 'The mode left of the divider. It keeps the settings that it last had as the main mode.',
   options: Object.fromEntries(modeNames.map((name) => [name, modes[name].label])) as Record<ModeName, string>,
   default: modeNames[0],
 };
-
-const comparedSpec: ChoiceSpec<ModeName> = {
-  ...modeSpec,
-  label: 'Left side',
-  help: 'The mode left of the divider. It keeps the settings that it last had as the main mode.',
-};
-
-const pokeTargetSpec: ChoiceSpec<EditorDocument['poke']['target']> = {
-  label: 'Pokes',
-  help: 'Pokes the input triangles, or those that a fixed factor cuts them into.',
-  options: { input: 'Input triangles', tessellated: 'Tessellation' },
-  default: 'input',
-};
-
-const splitSpec = {
-  label: 'Compare',
-  help: 'Splits the view, with another mode on the left. Drag the divider. Key: C.',
-  default: false,
-};
-
-function exampleSpec(content: SceneContent): ChoiceSpec {
-  const options = Object.fromEntries(examples.map(({ name, title }) => [name, title]));
-  return {
-    label: 'Example',
-    help: 'Loads an example with its own settings. You can also drop a model or a height image on the page.',
-    options: content.example ? options : { ...options, [OPENED]: content.title },
-    default: OPENED,
-  };
-}
 
 /** Marks the options that WebGL 2 cannot show. Choosing one gives the reason. */
 function withWebGpuNotes<Value extends string>(
@@ -90,161 +50,134 @@ function withWebGpuNotes<Value extends string>(
   return { ...spec, options: Object.fromEntries(options) };
 }
 
-const followsNode = (content?: SceneContent): boolean =>
-  content?.parts.every((part) => part.densityCenter) ?? false;
+function ExampleLine({ editor, document, content }: PaneProps): ReactElement {
+  const options = Object.fromEntries(examples.map(({ name, title }) => [name, title]));
+  const spec = {
+    label: 'Example',
+    help: 'Loads an example with its own settings. You can also drop a model or a height image on the page.',
+    options: content.example ? options : { ...options, [OPENED]: content.title },
+    default: OPENED,
+  };
+  return (
+    <ChoiceLine
+      spec={withWebGpuNotes(editor, 'example', spec)}
+      value={document.example}
+      onChange={(name) => {
+        const example = examples.find((candidate) => candidate.name === name);
+        if (example) void openExample(editor, example);
+      }}
+    />
+  );
+}
 
-function ModeLines(props: { editor: Editor; document: EditorDocument; content: SceneContent }): ReactElement {
+function FrameRateLine({ editor }: { editor: Editor }): ReactElement {
+  return <TextPropertyLine label="Frame rate" description={FRAME_RATE_HELP} value={useFrameRate(editor)} />;
+}
+
+const showsHeights = ({ document, content }: PaneProps): boolean =>
+  modes[document.mode].displaces && content.parts.some((part) => part.map);
+
+/** The modes, and under them what the current one is mostly tuned by. No note is ever folded away. */
+function CurrentMode(props: PaneProps): ReactElement {
   const { editor, document, content } = props;
-  const { smoothing, parallax, pokes } = modes[document.mode];
-  const density = densityOf(document, document.mode);
   const scripted = scriptedNames(content.parts);
-  const scriptedDensity = commonSettings(content.parts).density?.mode;
   return (
     <>
-      {scripted.length > 0 && (
-        <MessageBar intent="info" message={`The script sets ${scripted.join(', ')}.`} />
-      )}
-      <ChoiceLine
-        spec={withWebGpuNotes(editor, 'example', exampleSpec(content))}
-        value={document.example}
-        onChange={(name) => {
-          const example = examples.find((candidate) => candidate.name === name);
-          if (example) void openExample(editor, example);
-        }}
-      />
-      <ChoiceLine
-        spec={withWebGpuNotes(editor, 'mode', modeSpec)}
-        value={document.mode}
-        onChange={(mode) => edit(editor, { mode })}
-      />
-      {parallax && parallax !== 'simple' && (
-        <NumberLine
-          spec={layersSpec}
-          value={document.parallaxLayers}
-          onChange={(parallaxLayers) => edit(editor, { parallaxLayers })}
-        />
-      )}
-      {pokes && (
-        <>
-          <NumberLine
-            spec={numberSpecs.length}
-            value={document.poke.length}
-            sliderScale={Math.ceil((1.5 * content.defaults.poke.length) / numberSpecs.length.slider.max)}
-            onChange={(length) => edit(editor, { poke: { ...document.poke, length } })}
-          />
+      <ModePicker editor={editor} mode={document.mode} />
+      <div style={{ paddingBottom: 12 }}>
+        <Caption1 as="p" block style={{ margin: '10px 0 4px', color: tokens.colorNeutralForeground3 }}>
+          {modeSummaries[document.mode]}
+        </Caption1>
+        {scripted.length > 0 && (
+          <MessageBar intent="info" message={`The script sets ${scripted.join(', ')}.`} />
+        )}
+        <ParallaxNote document={document} content={content} />
+        {showsHeights(props) &&
+          editor.sync.maps?.notes.map((note) => <MessageBar key={note} intent="warning" message={note} />)}
+        <ModeLines {...props} />
+        {showsHeights(props) && <HeightLine {...props} />}
+        {document.split && (
           <ChoiceLine
-            spec={pokeTargetSpec}
-            value={document.poke.target}
-            onChange={(target) => edit(editor, { poke: { ...document.poke, target } })}
+            spec={withWebGpuNotes(editor, 'comparedMode', comparedSpec)}
+            value={document.comparedMode}
+            onChange={(comparedMode) => edit(editor, { comparedMode })}
           />
-        </>
+        )}
+      </div>
+    </>
+  );
+}
+
+/** What acts on the tessellated meshes in any mode. */
+function SurfaceSections(props: PaneProps): ReactElement {
+  const { editor, document, content } = props;
+  return (
+    <>
+      {content.hooks && (
+        <Section title="Shader" inUse>
+          <ParameterLines editor={editor} document={document} program={content.hooks} />
+        </Section>
       )}
-      {(!scriptedDensity || scriptedDensity === document.densities[density].density.mode) && (
-        <DensityLines
-          key={density}
-          followsNode={followsNode(content)}
-          deforms={content.parts.some(({ mesh }) => isDeformed(mesh))}
-          value={document.densities[density]}
-          maxFactor={maxFactorFor(document, document.mode)}
-          sliderScale={sliderScaleFor(content.defaults.distance.maxDistance, numberSpecs.maxDistance)}
-          onChange={(value) => edit(editor, { densities: { ...document.densities, [density]: value } })}
-        />
+      {densityOf(document, document.mode) !== 'none' && (
+        <Section title="Pattern and budget">
+          <LimitLines {...props} />
+        </Section>
       )}
-      {smoothing && (
-        <SmoothingLines
-          value={smoothingFor(document, smoothing)}
-          onChange={(value) => edit(editor, smoothingChange(value))}
-        />
+      {modes[document.mode].displaces && (
+        <Section title="Displacement">
+          {showsHeights(props) ? (
+            <>
+              <ReliefLines {...props} />
+              <MappingLines editor={editor} document={document} />
+            </>
+          ) : (
+            <TextPropertyLine label="Height map" value="Open or drop an image" />
+          )}
+        </Section>
       )}
-      {smoothing === 'catmull-clark' && (
-        <>
-          <CageLines meshes={() => tessellatedMeshesOf(editor.viewport.scene)} />
-          <Suspense>
-            <CreaseLines editor={editor} document={document} />
-          </Suspense>
-        </>
-      )}
-      {density !== 'none' && (
-        <>
-          <MaxFactorLine
-            value={maxFactorFor(document, document.mode)}
-            onChange={(factor) => edit(editor, maxFactorChange(document, factor))}
-          />
-          <BudgetLine
-            value={document.maxTriangles}
-            onChange={(maxTriangles) => edit(editor, { maxTriangles })}
-          />
-        </>
-      )}
+      <Section title="Model and maps" inUse={editor.assets.images.names.length > 0}>
+        <ExampleLine {...props} />
+        <SlotLines editor={editor} document={document} />
+      </Section>
+      <Section title="Sculpt and mask" inUse={document.example === 'sculpt'}>
+        <SculptLines editor={editor} document={document} />
+        <MaskLines editor={editor} document={document} />
+      </Section>
+      <Section title="View">
+        <ViewLines value={document} onChange={(changes) => edit(editor, changes)} />
+      </Section>
     </>
   );
 }
 
 /** The content of the editor's Tessellation side pane. */
 export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }): ReactElement | null {
+  const { status, sync, viewport } = editor;
   const document = useEditorValue(editor, () => editor.store.document);
-  // The controls keep what was typed into them, so a refused value is cleared by mounting them again.
-  const key = useEditorValue(editor, () => editor.status.failures);
+  const count = useEditorValue(editor, () => status.failures);
   // Applying maps changes the scene's parts, some time after the document.
-  useEditorValue(editor, () => editor.sync.maps?.notes);
-  const { content } = editor.sync;
+  useEditorValue(editor, () => sync.maps?.notes);
+  const content = useEditorValue(editor, () => sync.content);
+  const hasParts = useEditorValue(editor, () => !!sync.content?.parts.length);
   useCenterGizmo(editor, document?.mode === 'local' && !followsNode(content));
   if (!document || !content) return null;
 
+  const props = { editor, document, content };
   return (
-    <div data-editor-pane style={{ display: 'contents' }}>
-      <Accordion>
-        <AccordionSection title="Surface">
-          <ModeLines key={key} editor={editor} document={document} content={content} />
-        </AccordionSection>
-        {content.hooks && (
-          <AccordionSection title="Shader">
-            <ParameterLines key={key} editor={editor} document={document} program={content.hooks} />
-          </AccordionSection>
-        )}
-        {(editor.viewport.canPlay || !!content.animations?.length) && (
-          <AccordionSection title="Motion">
+    <Refusals value={{ count, refuse: (message) => status.fail(message) }}>
+      <PaneFrame>
+        {hasParts && <CurrentMode {...props} />}
+        {(viewport.canPlay || !!content.animations?.length) && (
+          <Section title="Motion" inUse>
             <ActivityLines editor={editor} document={document} />
-          </AccordionSection>
+          </Section>
         )}
-        <AccordionSection title="Sculpt">
-          <SculptLines editor={editor} document={document} />
-        </AccordionSection>
-        <AccordionSection title="Keep smooth">
-          <MaskLines editor={editor} document={document} />
-        </AccordionSection>
-        <AccordionSection title="View">
-          <SwitchLine spec={splitSpec} value={document.split} onChange={(split) => edit(editor, { split })} />
-          {document.split && (
-            <ChoiceLine
-              key={key}
-              spec={withWebGpuNotes(editor, 'comparedMode', comparedSpec)}
-              value={document.comparedMode}
-              onChange={(comparedMode) => edit(editor, { comparedMode })}
-            />
-          )}
-          <ViewLines value={document} onChange={(changes) => edit(editor, changes)} />
-        </AccordionSection>
-        {modes[document.mode].displaces && (
-          <AccordionSection title="Displacement">
-            {content.parts.some((part) => part.map) ? (
-              <Fragment key={key}>
-                <ParallaxNote document={document} content={content} />
-                <ReliefLines editor={editor} document={document} content={content} />
-                <MappingLines editor={editor} document={document} />
-              </Fragment>
-            ) : (
-              <TextPropertyLine label="Height map" value="Open or drop an image" />
-            )}
-          </AccordionSection>
-        )}
-        <AccordionSection title="Maps">
-          <SlotLines key={key} editor={editor} document={document} />
-        </AccordionSection>
-        <AccordionSection title="Statistics">
+        {hasParts && <SurfaceSections {...props} />}
+        <Section title="Statistics">
+          <FrameRateLine editor={editor} />
           <SceneStatistics scene={scene} />
-        </AccordionSection>
-      </Accordion>
-    </div>
+        </Section>
+      </PaneFrame>
+    </Refusals>
   );
 }

@@ -144,9 +144,6 @@ export function MappingLines({
         </>
       )}
       {scripted.flatBelow === undefined && toggle('flatBase')}
-      {editor.sync.maps!.notes.map((note) => (
-        <MessageBar key={note} intent="warning" message={note} />
-      ))}
     </>
   );
 }

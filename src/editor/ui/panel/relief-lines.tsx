@@ -3,13 +3,12 @@ import { numberSpecs, type NumberSpec } from '../../../core/settings/specs.ts';
 import { DisplacementLines } from '../../../inspector/setting-lines.tsx';
 import { NumberLine } from '../../../inspector/spec-lines.tsx';
 import { edit } from '../../commands.ts';
-import type { Editor } from '../../editor.ts';
 import type { SceneContent } from '../../scene/content.ts';
 import { unitNameOf, unitsPerWorld } from '../../scene/file-space.ts';
-import type { EditorDocument } from '../../../io/project/document.ts';
 import { displacementOptionsFor } from '../../../io/project/mesh-settings.ts';
 import { modes } from '../../../io/project/modes.ts';
 import { pictureWidth } from '../../scene/maps/picture-width.ts';
+import type { PaneProps } from './mode-lines.tsx';
 import { sliderScaleFor } from './slider-scale.ts';
 
 const tileSizeSpec: NumberSpec = {
@@ -21,21 +20,30 @@ const tileSizeSpec: NumberSpec = {
   slider: { min: 0.01, max: 1, step: 0.001 },
 };
 
-/** The editor's world has 32 bits, whose rounding would show in a length that was typed. */
-const rounded = (length: number): number => Number(length.toPrecision(6));
-
-/** The displacement's options. The document has lengths in the editor's world, and these show them in the model's unit. */
-export function ReliefLines(props: {
-  editor: Editor;
-  document: EditorDocument;
-  content: SceneContent;
-}): ReactElement {
-  const { editor, document, content } = props;
-  const { relief, mode } = document;
+/** The document has lengths in the editor's world, and the panel shows them in the model's unit. */
+function unitOf(content: SceneContent): { unit?: string; perWorld: number } {
   const unit = unitNameOf(content);
-  const perWorld = unit ? unitsPerWorld(content) : 1;
-  const options = displacementOptionsFor(document, mode);
-  const shown = { ...options, scale: unit ? rounded(options.scale * perWorld) : options.scale };
+  return { unit, perWorld: unit ? unitsPerWorld(content) : 1 };
+}
+
+export function HeightLine({ editor, document, content }: PaneProps): ReactElement {
+  const { unit, perWorld } = unitOf(content);
+  return (
+    <NumberLine
+      spec={numberSpecs.scale}
+      value={perWorld * displacementOptionsFor(document, document.mode).scale}
+      unit={unit}
+      sliderScale={sliderScaleFor(content.displacement.scale * perWorld, numberSpecs.scale)}
+      onChange={(scale) => edit(editor, { relief: { ...document.relief, scale: scale / perWorld } })}
+    />
+  );
+}
+
+/** The displacement's other options. */
+export function ReliefLines({ editor, document, content }: PaneProps): ReactElement {
+  const { relief, mode } = document;
+  const { unit, perWorld } = unitOf(content);
+  const shown = displacementOptionsFor(document, mode);
   const [u, v] = relief.tiling ?? [1, 1];
   const { mapping } = document.maps;
   const projected = content.parts.find(
@@ -52,27 +60,25 @@ export function ReliefLines(props: {
     edit(editor, { relief: { ...relief, tiling: [factor * u, factor * v] } });
   };
   return (
-    <DisplacementLines
-      value={shown}
-      unit={unit}
-      movesVertices={!modes[mode].parallax}
-      sliderScale={sliderScaleFor(content.displacement.scale * perWorld, numberSpecs.scale)}
-      onChange={(next) => {
-        // The adaptive mode turns the prefilter on by default, which must not be stored as the user's choice.
-        const { prefilter } = next.prefilter === shown.prefilter ? relief : next;
-        const scale = next.scale === shown.scale ? relief.scale : next.scale / perWorld;
-        edit(editor, { relief: { ...next, scale, prefilter } });
-      }}
-    >
+    <>
       {Number.isFinite(width) && (
         <NumberLine
           spec={tileSizeSpec}
-          value={rounded(width)}
+          value={width}
           unit={unit}
           sliderScale={sliderScaleFor(width * Math.abs(u), tileSizeSpec)}
           onChange={resize}
         />
       )}
-    </DisplacementLines>
+      <DisplacementLines
+        value={shown}
+        movesVertices={!modes[mode].parallax}
+        onChange={(next) => {
+          // The adaptive mode turns the prefilter on by default, which must not be stored as the user's choice.
+          const { prefilter } = next.prefilter === shown.prefilter ? relief : next;
+          edit(editor, { relief: { ...next, scale: relief.scale, prefilter } });
+        }}
+      />
+    </>
   );
 }

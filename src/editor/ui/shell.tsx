@@ -1,0 +1,40 @@
+/** Fits the Inspector's shell into the page, and gives it a frame rate that knows of idling. */
+import { ShellServiceIdentity, type IShellService, type ServiceDefinition } from '@babylonjs/inspector';
+import { Caption1 } from '@fluentui/react-components';
+import type { ReactElement } from 'react';
+import type { Editor } from '../editor.ts';
+import { FRAME_RATE_HELP, useFrameRate } from './panel/frame-rate.ts';
+
+/** Marks the shell's centre and what holds it, so that `page.css` can place the panes on either side in its own grid. */
+function markCentre(marker: HTMLElement | null): void {
+  const centre = marker?.parentElement;
+  if (!centre) return;
+  centre.dataset.shell = 'centre';
+  for (let holder = centre.parentElement; holder && holder.id !== 'workspace'; holder = holder.parentElement)
+    holder.dataset.shell = 'holder';
+}
+
+export const shellService = (editor: Editor): ServiceDefinition<[], [IShellService]> => ({
+  friendlyName: 'Fit into the page',
+  consumes: [ShellServiceIdentity],
+  factory: (shell) => {
+    const registrations = [
+      shell.addCentralContent({ key: 'Marker', component: () => <span ref={markCentre} hidden /> }),
+      shell.addToolbarItem({
+        key: 'Frame rate',
+        verticalLocation: 'bottom',
+        horizontalLocation: 'right',
+        order: 300,
+        teachingMoment: false,
+        component: function FrameRate(): ReactElement {
+          return (
+            <Caption1 data-frame-rate title={FRAME_RATE_HELP}>
+              {useFrameRate(editor)}
+            </Caption1>
+          );
+        },
+      }),
+    ];
+    return { dispose: () => registrations.forEach((registration) => registration.dispose()) };
+  },
+});
