@@ -33,24 +33,10 @@ export function rootTriangle(apex: number, size = WHOLE_WEIGHT): Triangle {
   return [corner(apex), corner(apex + 1), corner(apex + 2)];
 }
 
-export const middleOf = (start: Point, end: Point): Point => [
-  (start[0] + end[0]) / 2,
-  (start[1] + end[1]) / 2,
-];
-export const isSame = (first: Point, second: Point): boolean =>
-  first[0] === second[0] && first[1] === second[1];
+const middleOf = (start: Point, end: Point): Point => [(start[0] + end[0]) / 2, (start[1] + end[1]) / 2];
 
 export const childOf = ([a, b, c]: Triangle, side: number): Triangle =>
   side ? [middleOf(b, c), c, a] : [middleOf(b, c), a, b];
-
-export function parentOf([m, first, second]: Triangle, side: number): Triangle {
-  const opposite = ([x, y]: Point): Point => [2 * m[0] - x, 2 * m[1] - y];
-  return side ? [second, opposite(first), first] : [first, second, opposite(second)];
-}
-
-/** The child that holds a point, and child 0 where both do. */
-export const sideOf = ([a, b, c]: Triangle, [x, y]: Point): number =>
-  Number((b[0] + c[0] - 2 * a[0]) * (y - a[1]) > (b[1] + c[1] - 2 * a[1]) * (x - a[0]));
 
 export const weightsAt = ([x, y]: Point, size = WHOLE_WEIGHT): Vec3 => [
   1 - (x + y) / size,

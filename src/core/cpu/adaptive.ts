@@ -15,14 +15,24 @@ type ErrorSource = (segment: number) => number;
 
 /** The world length of an offset of 1. */
 export function displacementStretch({ settings, view }: Job, normals: Vec3[]): number {
-  const toWorld = multiply(view.focusFromObject, view.space.objectFromDisplacement);
-  if ((settings.displacement?.vectors ?? 'none') !== 'none')
+  const {
+    focusFromObject,
+    space: { objectFromDisplacement },
+  } = view;
+  const { vectors = 'none', units } = settings.displacement ?? {};
+  if (vectors !== 'none') {
+    const toWorld = multiply(focusFromObject, objectFromDisplacement);
     return Math.hypot(...[0, 4, 8].flatMap((column) => vec3At(toWorld, column)));
-  return Math.max(
-    ...normals.map((normal) =>
-      length(transformDirection(toWorld, transformNormal(view.space.objectFromDisplacement, normal))),
-    ),
-  );
+  }
+  let longest = 0;
+  for (const normal of normals) {
+    const offset =
+      units === 'world'
+        ? transformDirection(objectFromDisplacement, transformNormal(objectFromDisplacement, normal))
+        : normal;
+    longest = Math.max(longest, length(transformDirection(focusFromObject, offset)));
+  }
+  return longest;
 }
 
 /** The error that a triangle counts as having. Evenness moves it towards a quarter of its size, and never lowers it. */

@@ -1,16 +1,15 @@
 import { CLAMPED } from '../heightfield/wrap.ts';
 import { isSeam, LINK, MASKED_OUT, siteOf } from '../mesh/seams.ts';
 import { SITES_PER_PATCH } from '../mesh/sites.ts';
-import { insideCount, levelScale } from '../pattern/factors.ts';
+import { insideCount } from '../pattern/factors.ts';
 import { partsOf } from '../settings/groups.ts';
-import { morphed } from './bisect/morph.ts';
-import { domainPointsOf } from './domain-points.ts';
+import { morpher } from './bisect/morph.ts';
+import { DomainPoints } from './domain-points.ts';
 import { squareTangents } from './extras.ts';
 import { growHair } from './hair.ts';
 import { bilinear } from './height.ts';
 import type { Job } from './job.ts';
 import { partJob } from './parts.ts';
-import { leafSpanOf } from './pieces.ts';
 import type { Plan } from './planned.ts';
 import { inputOf, type Patches } from './requests.ts';
 import { createVertices, VertexWriter, type Vertices } from './vertex-writer.ts';
@@ -96,25 +95,16 @@ export function evaluateVertices(
 ): Vertices {
   const [{ isolines }, { bisected }] = [job.settings, plan];
   const vertices = createVertices(job, firstVertexOf(layout, to) - firstVertexOf(layout, from));
-  const writer = new VertexWriter(job, vertices, levelScale(plan.level, bisected !== undefined), details);
-  const evaluate = writer.evaluate.bind(writer);
+  const writer = new VertexWriter(job, vertices, plan.level, bisected !== undefined, details);
+  if (bisected && bisected.morphRanks > 1) writer.vertexAt = morpher(bisected, writer);
+  if (isolines?.length)
+    writer.vertexAt = (domain, patch) =>
+      growHair(writer.evaluate(domain), isolines, inputOf(plan.patches, patch), domain.line, domain.along);
+  const points = new DomainPoints(job, plan, layout.counts, writer);
   for (let index = from; index < to; index++) {
     if (firstVertexOf(layout, index) === firstVertexOf(layout, index + 1)) continue;
-    const patch = inputOf(plan.patches, index);
-    writer.moveTo(patch);
-    if (bisected?.morphRanks === 1) {
-      const { pieces } = bisected.leaves;
-      for (let k = 0; k < 3; k++)
-        if (layout.counts[SITES_PER_PATCH * index + k])
-          writer.writeCorner(pieces[4 * index + k], leafSpanOf(pieces, index));
-      continue;
-    }
-    for (const domain of domainPointsOf(job, plan, index, layout.counts)) {
-      const { weights, factor, line = 0, along = 0 } = domain;
-      let point = bisected ? morphed(bisected, index, domain, evaluate) : writer.evaluate(domain);
-      if (isolines?.length) point = growHair(point, isolines, patch, line, along);
-      writer.write(point, weights, factor / (bisected ? domain.span : 1), along);
-    }
+    writer.moveTo(inputOf(plan.patches, index));
+    points.walk(index);
   }
   return vertices;
 }

@@ -24,6 +24,12 @@ export interface Job {
   givenFactors?: Float32Array;
 }
 
+/**
+ * V8 discards compiled code with the last instance of a class that it was compiled for, and the next run starts slowly.
+ * So each class in a hot loop keeps a `blank` instance, made from this. Its fractional fields must start as fractions.
+ */
+export const BLANK_JOB = { settings: { maxFactor: 1 }, mesh: {} } as Job;
+
 function givenFactorsOf({ patches, subdivision }: PreparedMesh, given: Float32Array): Float32Array {
   const kindAt = (patch: number): number => kindOf(patches, patch);
   return subdivision ? limit.cageFactors(subdivision, kindAt, given) : factorsByPatch(kindAt, given);

@@ -32,9 +32,29 @@ export function leafSpanOf(pieces: Uint32Array, index: number): number {
   return Math.max(Math.min(span, (2 * (x * t - y * s)) / span), 1) / WHOLE_WEIGHT;
 }
 
+/** Sets a point's weights in the patch from those in its piece. */
+export function weighInPiece(
+  pieces: Uint32Array,
+  index: number,
+  { inPiece, weights }: { inPiece: Vec3; weights: Vec3 },
+): void {
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  for (let k = 0; k < 3; k++) {
+    const x = pieces[4 * index + k] & 0xffff;
+    const y = pieces[4 * index + k] >>> 16;
+    first += inPiece[k] * (WHOLE_WEIGHT - x - y);
+    second += inPiece[k] * x;
+    third += inPiece[k] * y;
+  }
+  weights[0] = first / WHOLE_WEIGHT;
+  weights[1] = second / WHOLE_WEIGHT;
+  weights[2] = third / WHOLE_WEIGHT;
+}
+
 /** A patch's site at these weights, which are exactly 0 on its border. */
-export function siteAt(weights: Vec3): number {
-  const first = weights.indexOf(0);
-  if (first < 0) return INSIDE;
-  return first === weights.lastIndexOf(0) ? 3 + first : weights.findIndex(Boolean);
+export function siteAt({ 0: first, 1: second, 2: third }: Vec3): number {
+  if (first === 0) return second === 0 ? 2 : third === 0 ? 1 : 3;
+  return second === 0 ? (third === 0 ? 0 : 4) : third === 0 ? 5 : INSIDE;
 }

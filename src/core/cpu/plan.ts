@@ -44,21 +44,28 @@ function resolveFactors({ settings }: Job, patches: Patches, requests: Request[]
     culled: 0,
   };
   const { isolines } = settings;
+  const { factors } = resolved;
   const takesGreatest = inPieces(settings);
   requests.forEach((own, patch) => {
     const partner = isHalf(own.kind) ? requests[partnerOf(patch, own.kind)] : own;
-    const factors = own.factors.map((factor, k) => {
-      if (k === 3 || (k === 0 && partner !== own)) return Math.max(factor, partner.factors[k]);
-      const owner = siteOf(owners[SITES_PER_PATCH * patch + 3 + k]);
-      if (inUse[owner] === 0) return ONE;
-      return takesGreatest ? inUse[owner] : requests[Math.floor(owner / SITES_PER_PATCH)].factors[owner % 3];
-    });
+    for (let k = 0; k < 4; k++) {
+      let factor = Math.max(own.factors[k], partner.factors[k]);
+      if (k < 3 && (k > 0 || partner === own)) {
+        const owner = siteOf(owners[SITES_PER_PATCH * patch + 3 + k]);
+        if (inUse[owner] === 0) factor = ONE;
+        else
+          factor = takesGreatest
+            ? inUse[owner]
+            : requests[Math.floor(owner / SITES_PER_PATCH)].factors[owner % 3];
+      }
+      factors[4 * patch + k] = factor;
+    }
     if (partner !== own) resolved.emits[SITES_PER_PATCH * patch + 3] = 0;
     const hasNoLines = isolines && (own.kind === KIND.other_half || isolines.detail === 0);
-    resolved.factors.set(
-      isolines ? factors.fill(factors[3]).with(0, toFixedPoint(isolines.detail, MAX_FACTOR)) : factors,
-      4 * patch,
-    );
+    if (isolines) {
+      factors.fill(factors[4 * patch + 3], 4 * patch, 4 * patch + 3);
+      factors[4 * patch] = toFixedPoint(isolines.detail, MAX_FACTOR);
+    }
     resolved.kinds[patch] = isolines ? KIND.isolines : own.kind;
     resolved.dropped[patch] = Number(hasNoLines || (own.dropped && partner.dropped));
     resolved.culled += Number(own.culled && partner.culled);
@@ -110,8 +117,7 @@ export function planPatches(job: Job, excerpt?: Excerpt): Plan {
         requests: Array.from({ length: input.count }, (_, index) => requestOfWhole(inputOf(input, index))),
         exhausted: false,
       };
-  const resolved = resolveFactors(job, patches, requests);
-  const { factors, kinds, dropped } = resolved;
+  const { factors, kinds, dropped, emits, culled } = resolveFactors(job, patches, requests);
   for (let index = 0; excerpt && index < patches.count; index++) {
     if (!excerpt.drawn.includes(inputOf(patches, index))) dropped[index] = 1;
   }
@@ -125,7 +131,7 @@ export function planPatches(job: Job, excerpt?: Excerpt): Plan {
     }
     demand ||= triangles * pokeFactor(settings);
     if (triangles <= limit || level === INPUT_LEVEL)
-      return { ...resolved, patches, cuts, triangles, level, demand, exhausted };
+      return { patches, factors, kinds, dropped, emits, culled, cuts, triangles, level, demand, exhausted };
   }
 }
 

@@ -14,7 +14,8 @@ function isWithin(
   turn: number,
   reach: number,
 ): boolean {
-  const [dx, dy] = [end[0] - start[0], end[1] - start[1]];
+  const dx = end[0] - start[0];
+  const dy = end[1] - start[1];
   return (
     turn * (dx * (y - side * start[1]) - dy * (x - side * start[0])) >= -reach * (Math.abs(dx) + Math.abs(dy))
   );
@@ -24,24 +25,29 @@ function isWithin(
 export function greatestOver(
   map: HeightMap,
   wrap: Wraps,
-  [a, b, c]: Vec3[],
+  { 0: a, 1: b, 2: c }: Vec3[],
   margin = 0,
-  [firstEntry, entries] = [0, CELL_SIZE],
+  firstEntry = 0,
+  entries = CELL_SIZE,
 ): number[] {
   const { min, max, floor } = Math;
   const pyramid = errorPyramidOf(map, wrap);
-  const [left, right] = [min(a[0], b[0], c[0]) - margin, max(a[0], b[0], c[0]) + margin];
-  const [bottom, top] = [min(a[1], b[1], c[1]) - margin, max(a[1], b[1], c[1]) + margin];
+  const left = min(a[0], b[0], c[0]) - margin;
+  const right = max(a[0], b[0], c[0]) + margin;
+  const bottom = min(a[1], b[1], c[1]) - margin;
+  const top = max(a[1], b[1], c[1]) + margin;
   const cells = max(right - left, top - bottom) * pyramid.height;
   const level = min(Math.ceil(Math.log2(max(cells / PYRAMID_REACH, 1))), pyramid.coarser.length);
   const { height: side, data } = level > 0 ? pyramid.coarser[level - 1] : pyramid;
-  const [firstColumn, firstRow] = [floor(left * side), floor(bottom * side)];
+  const firstColumn = floor(left * side);
+  const firstRow = floor(bottom * side);
   const lastColumn = min(floor(right * side), firstColumn + PYRAMID_REACH);
   const lastRow = min(floor(top * side), firstRow + PYRAMID_REACH);
   const turn = Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
   const reach = 0.51 + margin * side;
 
-  const greatest = new Array<number>(entries).fill(-Infinity);
+  const greatest = [-Infinity];
+  while (greatest.length < entries) greatest.push(-Infinity);
   for (let row = firstRow, y = row + 0.5; row <= lastRow; row++, y++) {
     for (let column = firstColumn, x = column + 0.5; column <= lastColumn; column++, x++) {
       const overlaps =
@@ -63,7 +69,7 @@ const stepOf = (texels: number): number => 31 - Math.clz32(Math.min(texels, 1 <<
 /** `errorAt` for one spacing, which needs only two entries of each cell. */
 export function errorOver(map: HeightMap, wrap: Wraps, corners: Vec3[], texels: number): number {
   const step = stepOf(Math.max(texels, 1));
-  return errorAt(greatestOver(map, wrap, corners, 0, [step, 2]), Math.min(texels / (1 << step), 1.999999));
+  return errorAt(greatestOver(map, wrap, corners, 0, step, 2), Math.min(texels / (1 << step), 1.999999));
 }
 
 export function errorAt(errors: number[], texels: number): number {

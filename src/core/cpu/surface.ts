@@ -56,7 +56,7 @@ export class PatchSurface {
   readonly us: Vec3;
   readonly vs: Vec3;
   /** For each edge, what lifts its far end onto the tangent plane of its start, and of its end. */
-  private readonly bends: [Vec3, Vec3][];
+  readonly bends: [Vec3, Vec3][];
 
   constructor(
     private readonly mesh: PreparedMesh,

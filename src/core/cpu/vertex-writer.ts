@@ -1,21 +1,21 @@
 /** Evaluates the surface at domain points, and writes the vertices one after another. */
-import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
+import { levelScale } from '../pattern/factors.ts';
 import { hasGeneralDisplacement } from '../settings/resolve.ts';
 import { MAX_FACTOR } from '../settings/specs.ts';
 import type { Result } from '../types.ts';
 import { blend, type Vec3 } from '../vector.ts';
-import type { DomainPoint } from './domain-points.ts';
+import { DomainPoint } from './domain-points.ts';
 import { blendExtras, createExtras } from './extras.ts';
-import { FlatVertices } from './flat-vertices.ts';
 import { GeneralDisplacement } from './general-displacement.ts';
 import { Heights } from './height.ts';
-import type { Job } from './job.ts';
+import { BLANK_JOB, type Job } from './job.ts';
 import { Layers } from './layers.ts';
 import { chooseMipLevel } from './mip-level.ts';
 import { partJob } from './parts.ts';
-import { siteAt } from './pieces.ts';
+import { leafSpanOf, siteAt, weighInPiece } from './pieces.ts';
+import { PlainVertices } from './plain-vertices.ts';
 import { surfaceOf } from './quad.ts';
-import { INSIDE, type PatchSurface, type SurfacePoint } from './surface.ts';
+import type { PatchSurface, SurfacePoint } from './surface.ts';
 
 export type Vertices = Omit<Result, 'indices'>;
 
@@ -51,71 +51,91 @@ function evaluatorFor(job: Job, factorScale: number): Evaluate {
 }
 
 export class VertexWriter {
+  static readonly blank = new VertexWriter(BLANK_JOB, {} as Vertices, 0, false);
   /** How many it has written. */
   count = 0;
-  private readonly flat: FlatVertices;
+  /** Takes the place of `evaluate` for the points of a plan's patch. */
+  vertexAt?: (domain: DomainPoint, index: number) => SurfacePoint;
+  // One of each for each part.
+  private readonly plains: PlainVertices[] = [];
   private readonly evaluators: Evaluate[] = [];
+  private part = 0;
+  private readonly corner = new DomainPoint();
   private readonly hasExtras: boolean;
+  private readonly positions: Float32Array;
+  private readonly normals: Float32Array;
+  private readonly uvs: Float32Array;
+  private readonly patchParts?: Uint16Array;
   private patch = -1;
   private surfaceAt?: (weights: Vec3) => PatchSurface;
 
-  /**
-   * `factorScale` is how far the budget has lowered the factors. `details` takes two numbers a vertex, as the GPU's
-   * vertices have them.
-   */
+  /** `level` is the budget's. `details` takes two numbers a vertex, as the GPU's vertices have them. */
   constructor(
     private readonly job: Job,
     readonly vertices: Vertices,
-    private readonly factorScale: number,
+    private readonly level: number,
+    private readonly isBisected: boolean,
     private readonly details?: Float32Array,
   ) {
-    this.flat = new FlatVertices(job);
-    this.hasExtras = job.mesh.extras.keys.length + job.mesh.extras.custom.size > 0;
+    ({ positions: this.positions, normals: this.normals, uvs: this.uvs } = vertices);
+    this.patchParts = job.mesh.patchParts;
+    this.hasExtras = Object.keys(vertices).length > 3;
   }
 
   moveTo(patch: number): void {
     if (patch === this.patch) return;
     this.patch = patch;
     this.surfaceAt = undefined;
-    this.flat.moveTo(patch);
+    this.part = this.patchParts?.[patch] ?? 0;
+    (this.plains[this.part] ??= new PlainVertices(partJob(this.job, patch))).moveTo(patch);
   }
 
   /** It may hold only until the next call. */
   evaluate(domain: DomainPoint): SurfacePoint {
-    const { weights, site, factor, span } = domain;
-    if (this.flat.covers(site)) return this.flat.at(weights[1], weights[2], factor / span);
+    const plain = this.plains[this.part];
+    return plain.covers(domain.site) ? plain.at(domain) : this.evaluateAny(domain);
+  }
+
+  private evaluateAny(domain: DomainPoint): SurfacePoint {
     const { job, patch } = this;
-    const evaluate = (this.evaluators[job.mesh.patchParts?.[patch] ?? 0] ??= evaluatorFor(
+    const evaluate = (this.evaluators[this.part] ??= evaluatorFor(
       partJob(job, patch),
-      this.factorScale,
+      levelScale(this.level, this.isBisected),
     ));
     this.surfaceAt ??= surfaceOf(job.mesh, patch, job.settings);
-    const point = evaluate(patch, this.surfaceAt(weights), domain);
+    const point = evaluate(patch, this.surfaceAt(domain.weights), domain);
     return job.stamp?.press(point) ?? point;
   }
 
-  write({ position, normal, u, v }: SurfacePoint, weights: Vec3, factor: number, along = 0): void {
-    const { vertices, details } = this;
-    const { positions, normals, uvs } = vertices;
-    const vertex = this.count++;
-    for (let axis = 0; axis < 3; axis++) {
-      positions[3 * vertex + axis] = position[axis];
-      normals[3 * vertex + axis] = normal[axis];
-    }
-    uvs[2 * vertex] = u;
-    uvs[2 * vertex + 1] = v;
-    if (this.hasExtras) blendExtras(this.job.mesh, this.patch, weights, vertices, vertex);
-    if (!details) return;
-    details[2 * vertex] = Math.min(factor / MAX_FACTOR, 1);
-    details[2 * vertex + 1] = along;
+  visit(domain: DomainPoint, index: number): void {
+    this.write(this.vertexAt ? this.vertexAt(domain, index) : this.evaluate(domain), domain);
   }
 
-  /** Writes a corner, given as packed weights, of a leaf that is one triangle and spans this share of its patch. */
-  writeCorner(packed: number, span: number): void {
-    const x = (packed & 0xffff) / WHOLE_WEIGHT;
-    const y = (packed >>> 16) / WHOLE_WEIGHT;
-    const weights: Vec3 = [1 - x - y, x, y];
-    const site = x > 0 && y > 0 && x + y < 1 ? INSIDE : siteAt(weights);
-    this.write(this.evaluate({ weights, site, factor: 1, span }), weights, 1 / span);
+  private write({ position, normal, u, v }: SurfacePoint, domain: DomainPoint): void {
+    const { positions, normals, uvs, details } = this;
+    const vertex = this.count++;
+    positions[3 * vertex] = position[0];
+    positions[3 * vertex + 1] = position[1];
+    positions[3 * vertex + 2] = position[2];
+    normals[3 * vertex] = normal[0];
+    normals[3 * vertex + 1] = normal[1];
+    normals[3 * vertex + 2] = normal[2];
+    uvs[2 * vertex] = u;
+    uvs[2 * vertex + 1] = v;
+    if (this.hasExtras) blendExtras(this.job.mesh, this.patch, domain.weights, this.vertices, vertex);
+    if (!details) return;
+    details[2 * vertex] = Math.min(domain.factor / (this.isBisected ? domain.span : 1) / MAX_FACTOR, 1);
+    details[2 * vertex + 1] = domain.along;
+  }
+
+  /** Writes a corner of a leaf that is one triangle. */
+  writeCorner(pieces: Uint32Array, leaf: number, k: number): void {
+    const { corner } = this;
+    for (let other = 0; other < 3; other++) corner.inPiece[other] = other === k ? 1 : 0;
+    weighInPiece(pieces, leaf, corner);
+    corner.site = siteAt(corner.weights);
+    corner.factor = 1;
+    corner.span = leafSpanOf(pieces, leaf);
+    this.write(this.evaluate(corner), corner);
   }
 }

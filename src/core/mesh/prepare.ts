@@ -94,8 +94,9 @@ export function prepareMesh(mesh: MeshData, sharp?: Uint8Array, welded?: Int32Ar
   }
 
   return {
-    ...counts,
+    // An object that starts with a spread gets a new shape each time, for which V8 compiles its readers again.
     controls: creases.controls,
+    ...counts,
     patches,
     creases: creases.records,
     ...links,

@@ -2,7 +2,6 @@
  * Where a pattern's points lie. Side k of a ring faces corner k, and runs from corner k + 1 to corner k + 2.
  * Ring 0 is the patch's border. Inside points are numbered ring by ring from the centre outwards.
  */
-import type { Vec3 } from '../vector.ts';
 import { ONE, pointsInside, type Cut } from './factors.ts';
 
 /** The position, from 0 to 1, of a line's point. A fractional factor slides between two whole ones. */
@@ -19,29 +18,6 @@ export function linePoint({ factor, segments }: Cut, index: number): number {
   return before + (index / segments - before) * growth;
 }
 
-/** The barycentric weights of the point `step` segments along a side of a ring. */
-export function ringPoint(cut: Cut, ring: number, side: number, step: number): Vec3 {
-  const inset = linePoint(cut, ring) / 3;
-  const along = linePoint(cut, ring + step) - inset;
-  const weights: Vec3 = [0, 0, 0];
-  weights[side] = 2 * inset;
-  weights[(side + 1) % 3] = 1 - 2 * inset - along;
-  weights[(side + 2) % 3] = along;
-  return weights;
-}
-
 /** The number of an inside point, on the ring whose sides have `segments` segments. */
 export const ringIndex = (segments: number, side: number, step: number): number =>
   segments === 0 ? 0 : pointsInside(segments) + ((side * segments + step) % (3 * segments));
-
-export function insidePoints(cut: Cut): Vec3[] {
-  const points: Vec3[] = [];
-  for (let ring = cut.segments >> 1; ring >= 1; ring--) {
-    const segments = cut.segments - 2 * ring;
-    if (segments === 0) points.push(ringPoint(cut, ring, 0, 0));
-    for (let side = 0; side < 3; side++) {
-      for (let step = 0; step < segments; step++) points.push(ringPoint(cut, ring, side, step));
-    }
-  }
-  return points;
-}

@@ -6,21 +6,6 @@
  *   \ \ \ \ \
  *   / / / \ \
  */
-import type { Vec3 } from '../vector.ts';
-import type { Cut } from './factors.ts';
-import { linePoint } from './points.ts';
-
-/** As weights of the first half's corners, which go below 0 beyond the diagonal. */
-export const quadWeights = (u: number, v: number): Vec3 => [1 - u - v, u, v];
-
-export function gridPoints(alongU: Cut, alongV: Cut): Vec3[] {
-  const points: Vec3[] = [];
-  for (let row = 1; row < alongV.segments; row++) {
-    for (let column = 1; column < alongU.segments; column++)
-      points.push(quadWeights(linePoint(alongU, column), linePoint(alongV, row)));
-  }
-  return points;
-}
 
 /** The triangles of a grid with this many cells each way, as numbers of its points. */
 export function gridTriangles(columns: number, rows: number): number[] {

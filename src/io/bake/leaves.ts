@@ -2,11 +2,9 @@
 import type { Roots } from '../../core/bisection/roots.ts';
 import { inPatch } from '../../core/bisection/tree.ts';
 import type { Job } from '../../core/cpu/job.ts';
-import { leafSpanOf } from '../../core/cpu/pieces.ts';
 import { createVertices, VertexWriter, type Vertices } from '../../core/cpu/vertex-writer.ts';
 import { SITES_PER_PATCH } from '../../core/mesh/sites.ts';
 import { WHOLE_WEIGHT } from '../../core/pattern/divisions.ts';
-import { levelScale } from '../../core/pattern/factors.ts';
 import type { SplitTable } from './split-table.ts';
 import { alongSide, apexOf, cornersFrom, emits, pointAt, sideOf, siteOfSide } from './splits.ts';
 
@@ -44,7 +42,7 @@ export function countLeaves(roots: Roots, range: number[], splits: SplitTable, l
 
 export function emitLeaves(job: Job, roots: Roots, splits: SplitTable, share: LeafShare): Leaves {
   const { level } = share;
-  const writer = new VertexWriter(job, createVertices(job, share.vertices), levelScale(level, true));
+  const writer = new VertexWriter(job, createVertices(job, share.vertices), level, true);
   const indices = new Int32Array(3 * share.triangles);
   const [borrowed, onBorders]: number[][] = [[], []];
   // For each slot of the splits, and then for the root's corners: its index, once a leaf has used it.
@@ -68,7 +66,7 @@ export function emitLeaves(job: Job, roots: Roots, splits: SplitTable, share: Le
         return ~(borrowed.push(source >>> 1, source & 1 ? WHOLE_WEIGHT - along : along) - 2);
       onBorders.push(site, along, writer.count);
     }
-    writer.writeCorner(leaf[k], leafSpanOf(leaf, 0));
+    writer.writeCorner(leaf, 0, k);
     return writer.count - 1;
   };
 

@@ -1,14 +1,14 @@
 /** Points of the true surface over a node, and how far they lie from its triangle. */
 import { POSITION_NOISE, SAMPLE_SEGMENTS } from '../../bisection/choice.ts';
-import { weightsAt, type Triangle } from '../../bisection/tree.ts';
+import type { Triangle } from '../../bisection/tree.ts';
 import type { PreparedMesh } from '../../mesh/prepare.ts';
 import { WHOLE_WEIGHT } from '../../pattern/divisions.ts';
 import { hasGeneralDisplacement } from '../../settings/resolve.ts';
 import type { Vec3 } from '../../vector.ts';
-import { FlatPatch } from '../flat-patch.ts';
 import { GeneralDisplacement } from '../general-displacement.ts';
 import { Heights } from '../height.ts';
 import type { Job } from '../job.ts';
+import { PlainPatch, someVector } from '../plain-patch.ts';
 import { surfaceOf } from '../quad.ts';
 import { INSIDE, type Corners, type PatchSurface } from '../surface.ts';
 
@@ -59,10 +59,10 @@ const threePoints = (): Vec3[] => [0, 1, 2].map(() => [0.5, 0.5, 0]);
 class Corner {
   patch = -1;
   packed = 0;
-  readonly position: Vec3 = [0.5, 0.5, 0.5];
-  readonly normal: Vec3 = [0.5, 0.5, 0.5];
+  readonly position = someVector();
+  readonly normal = someVector();
   readonly uv: Vec3 = [0.5, 0.5, 0];
-  readonly displaced: Vec3 = [0.5, 0.5, 0.5];
+  readonly displaced = someVector();
 }
 
 /** A node shares most corners with those measured just before it, so a table of this many bits keeps the latest. */
@@ -76,13 +76,14 @@ export class Sampler implements Sampled {
   readonly displaced = threePoints();
   reach = 0;
   error = 0;
-  private readonly flat: FlatPatch;
+  private readonly plain: PlainPatch;
   private readonly heights?: Heights;
   private readonly general?: GeneralDisplacement;
-  private readonly point: Vec3 = [0.5, 0.5, 0.5];
+  private readonly point = someVector();
+  private readonly weights = someVector();
   private readonly kept = new Array<Corner | undefined>(2 ** KEPT_BITS + 3).fill(undefined);
   private patch = -1;
-  /** Absent where the patch is flat. */
+  /** Absent where the patch is plain. */
   private surfaceAt?: (weights: Vec3) => PatchSurface;
 
   constructor(
@@ -90,21 +91,21 @@ export class Sampler implements Sampled {
     private readonly mesh: PreparedMesh,
   ) {
     const { settings, view } = job;
-    this.flat = new FlatPatch(job, mesh);
+    this.plain = new PlainPatch(job, mesh);
     this.heights = settings.displacement && new Heights({ ...settings.displacement, normals: 'base' });
     if (hasGeneralDisplacement(settings))
       this.general = new GeneralDisplacement(this.heights!, view, mesh.winding);
   }
 
   get isFlat(): boolean {
-    return !this.surfaceAt;
+    return !this.surfaceAt && !this.job.settings.smoothing;
   }
 
   /** Finds a node's corners. */
   moveTo(patch: number, triangle: Triangle): void {
     if (patch !== this.patch) {
       this.patch = patch;
-      this.surfaceAt = this.flat.moveTo(patch) ? undefined : surfaceOf(this.mesh, patch, this.job.settings);
+      this.surfaceAt = this.plain.moveTo(patch) ? undefined : surfaceOf(this.mesh, patch, this.job.settings);
     }
     for (let k = 0, first = -1, second = -1; k < 3; k++) {
       const packed = triangle[k][0] | (triangle[k][1] << 16);
@@ -122,15 +123,13 @@ export class Sampler implements Sampled {
   }
 
   private place(corner: Corner, packed: number): void {
-    const x = packed & 0xffff;
-    const y = packed >> 16;
+    const { weights } = this;
     corner.patch = this.patch;
     corner.packed = packed;
-    this.locate(x / WHOLE_WEIGHT, y / WHOLE_WEIGHT, corner.displaced);
-    const weights = this.surfaceAt && weightsAt([x, y]);
-    const { position, normal, u, v } = weights
-      ? this.surfaceAt!(weights).at(weights, INSIDE)
-      : this.flat.point;
+    weights[1] = (packed & 0xffff) / WHOLE_WEIGHT;
+    weights[2] = (packed >> 16) / WHOLE_WEIGHT;
+    this.locate(corner.displaced);
+    const { position, normal, u, v } = this.surfaceAt?.(weights).at(weights, INSIDE) ?? this.plain.point;
     for (let axis = 0; axis < 3; axis++) {
       corner.position[axis] = position[axis];
       corner.normal[axis] = normal[axis];
@@ -141,21 +140,19 @@ export class Sampler implements Sampled {
 
   /** Sets `reach` and `error` for the node that it has moved to. It stops once the error is above `enough`. */
   compare({ 0: a, 1: b, 2: c }: Triangle, enough: number): void {
-    const { point } = this;
+    const { point, weights } = this;
     const { 0: p, 1: q, 2: r } = this.displaced;
     const toWorld = this.job.view.focusFromObject;
-    const most = this.surfaceAt || this.heights ? enough * Math.abs(enough) : -1;
+    const most = !this.isFlat || this.heights ? enough * Math.abs(enough) : -1;
     let reach = 0;
     let error = 0;
     for (let at = 0; at < SAMPLES.length && error <= most; at += 2) {
       const s = SAMPLES[at];
       const t = SAMPLES[at + 1];
       const w = 1 - s - t;
-      this.locate(
-        (w * a[0] + s * b[0] + t * c[0]) / WHOLE_WEIGHT,
-        (w * a[1] + s * b[1] + t * c[1]) / WHOLE_WEIGHT,
-        point,
-      );
+      weights[1] = (w * a[0] + s * b[0] + t * c[0]) / WHOLE_WEIGHT;
+      weights[2] = (w * a[1] + s * b[1] + t * c[1]) / WHOLE_WEIGHT;
+      this.locate(point);
       const x = gap(point[0], w * p[0] + s * q[0] + t * r[0]);
       const y = gap(point[1], w * p[1] + s * q[1] + t * r[1]);
       const z = gap(point[2], w * p[2] + s * q[2] + t * r[2]);
@@ -171,10 +168,14 @@ export class Sampler implements Sampled {
     this.error = Math.sqrt(error);
   }
 
-  /** Writes the displaced point at these weights for the patch's corners 1 and 2. */
-  private locate(x: number, y: number, into: Vec3): void {
-    if (this.surfaceAt) this.locateOn(this.surfaceAt, [1 - x - y, x, y], into);
-    else this.flat.locate(x, y, into);
+  /** Writes the displaced point at the weights that are set for the patch's corners 1 and 2. */
+  private locate(into: Vec3): void {
+    const { weights, plain } = this;
+    weights[0] = 1 - weights[1] - weights[2];
+    if (this.surfaceAt) return this.locateOn(this.surfaceAt, weights, into);
+    plain.place(weights);
+    plain.sample();
+    plain.displace(into);
   }
 
   private locateOn(surfaceAt: (weights: Vec3) => PatchSurface, weights: Vec3, into: Vec3): void {
