@@ -24,6 +24,7 @@ import {
   passTable,
   pipelineTable,
   rate,
+  rerunTable,
   toMarkdown,
   type Table,
 } from './report.ts';
@@ -145,6 +146,7 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
     pipelineTable(rows),
     passTable(rows),
     drawTable(rows),
+    rerunTable(rows),
     fewestTable(fewest),
     ...(images ? [imageTable(images)] : []),
     jumpTable(jumps),

@@ -41,6 +41,16 @@ export function passTable(rows: Measurement[]): Table {
   ];
 }
 
+export const rerunTable = (rows: Measurement[]): Table => [
+  ['After new heights or a new pose', 'Time', 'Share of a whole run', 'Passes'],
+  ...rows.map(({ name, milliseconds: whole, rerun }) => [
+    name,
+    milliseconds(rerun.milliseconds),
+    times(rerun.milliseconds / whole),
+    rerun.passes.includes('count') ? 'all' : rerun.passes.join(', '),
+  ]),
+];
+
 export const drawTable = (rows: Measurement[]): Table => [
   ['Drawing', 'Tessellated', 'Optimized static copy', 'Ratio'],
   ...rows.flatMap(({ name, draw }) =>

@@ -1,3 +1,4 @@
+import { writesVertices } from '../core/gpu/passes/pass.ts';
 import type { FrameCost } from './frame-cost.ts';
 import type { Measurement } from './measure.ts';
 import type { CagePreparation, Preparation } from './preparation.ts';
@@ -37,6 +38,13 @@ export function targetsOf(rows: Measurement[], [small, large]: Preparation[], fr
             }
           : { name: `${name}: milliseconds`, value: milliseconds, limit: target.milliseconds },
     ),
+    {
+      name: 'New heights or pose, without splitting: passes that count or write indices',
+      value: rows
+        .flatMap(({ stats, rerun }) => (stats.split ? [] : rerun.passes))
+        .filter((name) => !writesVertices(name)).length,
+      limit: 0,
+    },
     { name: 'Drawing, at worst: times the static copy', value: Math.max(...drawRatios), limit: 1.15 },
     { name: 'Bytes a vertex', value: vertexBytes, limit: 32 },
     {

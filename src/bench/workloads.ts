@@ -79,11 +79,11 @@ const cage = (scale: number): Input => ({
 export const PHONG_ROW = 'Edge, fractional odd, Phong';
 
 export const workloads: Workload[] = [
-  { name: 'Fixed, factor 16', drawn: true, target: { timesFloor: 4 }, input: fixed(16, 25_000) },
-  { name: 'Fixed, factor 64', drawn: true, target: { timesFloor: 4 }, input: fixed(64, 1600) },
-  { name: 'Fixed, factor 4', drawn: true, target: { timesFloor: 6 }, input: fixed(4, 400_000) },
-  { name: PHONG_ROW, drawn: true, target: { timesFloor: 6 }, input: mixed },
+  { name: 'Fixed, factor 16', drawn: true, target: { timesFloor: 2.4 }, input: fixed(16, 25_000) },
+  { name: 'Fixed, factor 64', drawn: true, target: { timesFloor: 2.4 }, input: fixed(64, 1600) },
+  { name: 'Fixed, factor 4', drawn: true, target: { timesFloor: 3.5 }, input: fixed(4, 400_000) },
+  { name: PHONG_ROW, drawn: true, target: { timesFloor: 2.8 }, input: mixed },
   { name: 'Catmull-Clark, skinned', target: { timesPhong: 2 }, input: cage },
-  { name: 'Two-triangle ground, split', outline: 1, target: { timesFloor: 10 }, input: twoTriangles },
+  { name: 'Two-triangle ground, split', outline: 1, target: { timesFloor: 5 }, input: twoTriangles },
   { name: 'Small', target: { milliseconds: 0.06 }, input: () => fixed(9, 1000)(1) },
 ];

@@ -3,6 +3,7 @@ import type { CpuRun } from '../core/cpu/report.ts';
 import type { Pipeline } from '../core/gpu/pipeline.ts';
 import type { PreparedMesh } from '../core/mesh/prepare.ts';
 import type { ResolvedSettings } from '../core/settings/resolve.ts';
+import { sameNumbers } from '../core/settings/same-settings.ts';
 import type { MeshView } from '../core/settings/view.ts';
 import type { MeshData, Output, Pose, Result, Settings, Stats } from '../core/types.ts';
 import { identity } from '../core/vector.ts';
@@ -25,11 +26,6 @@ export const reportOf = (statistics: Stats, settings: ResolvedSettings): Report 
   growing: statistics.budget.growing,
   indexCount: (group) => (statistics.lines === undefined ? 3 : 2) * (statistics.groupSizes[group] ?? 0),
 });
-
-export function sameNumbers(a: ArrayLike<number> = [], b: ArrayLike<number> = []): boolean {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return a.length === b.length;
-}
 
 export const samePose = (a?: Pose, b?: Pose): boolean =>
   a === b || (sameNumbers(a?.joints, b?.joints) && sameNumbers(a?.morphWeights, b?.morphWeights));

@@ -1,3 +1,4 @@
+import { globals } from 'webgpu';
 import { tessellate, tessellateOnCpu } from '../../src/core/index.ts';
 
 const { requestAdapter, sharedDevice } = globalThis;
@@ -38,4 +39,21 @@ export function textureOf(device, { width, height, data }, format) {
   const texture = device.createTexture({ size: [width, height], format, usage: 7 });
   device.queue.writeTexture({ texture }, data, { bytesPerRow: data.byteLength / height }, [width, height]);
   return texture;
+}
+
+/** The labels of the compute pipelines that are dispatched while `action` runs, without their `batch` in front. */
+export async function passesDuring(action) {
+  const { prototype } = globals.GPUComputePassEncoder;
+  const { setPipeline } = prototype;
+  const names = [];
+  prototype.setPipeline = function (pipeline) {
+    names.push(pipeline.label.replace('batch ', ''));
+    return setPipeline.call(this, pipeline);
+  };
+  try {
+    await action();
+  } finally {
+    prototype.setPipeline = setPipeline;
+  }
+  return names;
 }

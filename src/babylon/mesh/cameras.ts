@@ -1,7 +1,7 @@
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { resolveCamera, type ResolvedCamera } from '../../core/settings/view.ts';
-import { sameNumbers } from '../../runtime/surface.ts';
+import { sameNumbers } from '../../core/settings/same-settings.ts';
 
 export interface CameraView extends ResolvedCamera {
   camera: Camera;

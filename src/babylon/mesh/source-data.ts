@@ -7,7 +7,7 @@ import type { Node } from '@babylonjs/core/node.js';
 import { checkKeys, checkObject, refuse } from '../../core/checks.ts';
 import type { Deformation } from '../../core/mesh/deformation.ts';
 import type { Creases, MeshData, Pose } from '../../core/types.ts';
-import { sameNumbers } from '../../runtime/surface.ts';
+import { sameNumbers } from '../../core/settings/same-settings.ts';
 import { ProxyMesh } from '../compat/proxy-mesh.ts';
 import { joinQuads, type Triangles } from '../../core/mesh/join-quads.ts';
 

@@ -6,13 +6,16 @@ import type { PreparedMesh } from '../mesh/prepare.ts';
 import type { Links } from '../mesh/seams.ts';
 import { splitLevels } from '../pattern/divisions.ts';
 import { patternTables } from '../pattern/tables.ts';
-import { inPieces, splits, type ResolvedSettings } from '../settings/resolve.ts';
+import { indexStride, inPieces, splits, type ResolvedSettings } from '../settings/resolve.ts';
+import { sameNumbers } from '../settings/same-settings.ts';
 import type { Output } from '../types.ts';
 import {
   countGroups,
   createMeshBuffers,
   createStorage,
+  frameLayout,
   leaseTables,
+  totalsLayout,
   workBytes,
   writeBuffer,
 } from './buffers.ts';
@@ -23,7 +26,9 @@ import { searchRounds, widthOf } from './node-table.ts';
 import { createOutputBuffers } from './output.ts';
 import { PartBindings } from './part-bindings.ts';
 import { downloadFor } from './passes/downloads.ts';
+import { writesIndices, writesVertices } from './passes/pass.ts';
 import { measuresLayers, passes, sourceOf } from './passes/passes.ts';
+import { planAlike } from './plan-inputs.ts';
 import type { Lease } from './shared.ts';
 import { givenFactorsOf, modulesFor } from './subdivision/slot.ts';
 
@@ -37,6 +42,19 @@ export interface Step {
   name: string;
   dispatch: (pass: GPUComputePassEncoder) => void;
 }
+
+/** The plan that the buffers hold, or will once its run is submitted. */
+interface KeptPlan {
+  id: number;
+  settings: ResolvedSettings;
+  numbers: number[];
+  /** Known once the GPU has reported on this plan. Until then, its run may never be submitted. */
+  indexCount?: number;
+}
+
+const FIRST_HOST_BYTE = 4 * frameLayout.offsetOf('focusFromObject');
+
+let lastPlanId = 0;
 
 /** One mesh's resources on the GPU, bound to the passes. */
 export class Pipeline {
@@ -56,10 +74,13 @@ export class Pipeline {
   /** What the passes were last bound to. */
   resources!: Resources;
   readonly parts: PartBindings;
+  /** Whether shared borders have changed the indices and the draw arguments since they were written. */
+  isStitched = false;
 
   private readonly maps: MapBindings;
   private readonly tables: Lease<GPUBuffer>;
   private settings!: ResolvedSettings;
+  private plan?: KeptPlan;
   private givenFactors?: Float32Array;
   /** The mesh, linked for the parts of the settings. */
   private linked: PreparedMesh;
@@ -144,7 +165,31 @@ export class Pipeline {
     }
   }
 
-  /** The dispatches of a frame, in order. */
+  /** Uploads the frame, and gives the steps that it needs. `numbers` are all inputs of its plan but the settings. */
+  beginRun(frame: ArrayBuffer, numbers: number[]): Step[] {
+    const { device, buffers, settings, isStitched } = this;
+    let { plan } = this;
+    if (!plan || !sameNumbers(plan.numbers, numbers) || !planAlike(plan.settings, settings))
+      plan = this.plan = { id: ++lastPlanId, settings, numbers };
+    plan.settings = settings;
+    this.isStitched = false;
+    if (plan.indexCount === undefined) {
+      device.queue.writeBuffer(buffers.frame, 0, frameLayout.write({ planId: plan.id }, frame));
+      return this.steps;
+    }
+    device.queue.writeBuffer(buffers.frame, FIRST_HOST_BYTE, frame, FIRST_HOST_BYTE);
+    if (isStitched) writeBuffer(device, buffers.totals, Uint32Array.of(plan.indexCount));
+    return this.steps.filter(({ name }) => writesVertices(name) || (isStitched && writesIndices(name)));
+  }
+
+  /** Takes the totals of a run, as they were read back. */
+  confirmPlan(totals: ArrayBuffer): void {
+    const { plan } = this;
+    if (plan?.id === totalsLayout.read(totals, 'planId')[0])
+      plan.indexCount = indexStride(plan.settings) * totalsLayout.read(totals, 'size')[0];
+  }
+
+  /** The dispatches of a whole run, in order. */
   get steps(): Step[] {
     const { settings, mesh } = this;
     const bisection = bisectionOf(settings, this.inputCount);
@@ -218,7 +263,7 @@ export class Pipeline {
 
   private replace(name: string, contents: number | ArrayBufferView, usage?: number): GPUBuffer {
     this.buffers[name]?.destroy();
-    this.bindGroups = undefined;
+    this.bindGroups = this.plan = undefined;
     return (this.buffers[name] = createStorage(this.device, name, contents, usage));
   }
 

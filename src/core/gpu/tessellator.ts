@@ -27,6 +27,7 @@ import type { Kernel } from './kernel.ts';
 import { readOutput } from './output.ts';
 import { loadAllPasses } from './passes/downloads.ts';
 import { compilePasses, Pipeline } from './pipeline.ts';
+import { planNumbers } from './plan-inputs.ts';
 import { Readback } from './readback.ts';
 import { readStatistics, type Run } from './statistics.ts';
 import type { TextureSources } from './textures/texture-sources.ts';
@@ -133,7 +134,10 @@ export class Tessellator {
     this.given = given;
   }
 
-  /** Records every pass. Call it at most once for each submit. It never waits. */
+  /**
+   * Records the passes: where no factor can have changed, only those that write vertices. Call it at most once for each
+   * submit. It never waits.
+   */
   encode(encoder: GPUCommandEncoder, view?: View): void {
     this.checkAlive();
     const { device, mesh, resolved, timer } = this;
@@ -151,12 +155,13 @@ export class Tessellator {
       run,
       pipeline.width,
     );
-    device.queue.writeBuffer(pipeline.buffers.frame, 0, frame);
+    const sizes = [run.budget, run.limit].flatMap(({ triangles, vertices }) => [triangles, vertices]);
+    const steps = pipeline.beginRun(frame, planNumbers(resolved, resolvedView).concat(sizes, run.pieceLimit));
     pipeline.parts.writeFrames(frame, resolvedView);
     if (resolvedView.pose) writeBuffer(device, pipeline.buffers.pose, resolvedView.pose);
     this.textures?.encode(encoder);
     const pass = encoder.beginComputePass({ label: 'tessellation', timestampWrites: timer?.span(0) });
-    for (const step of pipeline.steps) step.dispatch(pass);
+    for (const step of steps) step.dispatch(pass);
     pass.end();
     timer?.resolve(encoder);
     this.lastRun = run;
@@ -180,6 +185,7 @@ export class Tessellator {
         this.textures?.measure(),
       ]);
       if (mayWrapOtherwise && !this.disposed) this.update({});
+      this.pipeline.confirmPlan(bytes[0]);
       const { stats, wanted, wantedPieces } = readStatistics(run, bytes);
       [this.wanted, this.wantedPieces] = [wanted, run.lattice === this.pipeline.lattice ? wantedPieces : 0];
       const [, uploadError] = await Promise.all([this.allocating, this.pipeline.uploadError()]);

@@ -10,3 +10,8 @@ export function sameSettings(a: unknown, b: unknown, holdsMaps = false): boolean
 
 const isGroup = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
+
+export function sameNumbers(a: ArrayLike<number> = [], b: ArrayLike<number> = []): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
+}

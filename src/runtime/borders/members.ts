@@ -2,7 +2,8 @@ import { capacityOf, nodesInside, roomWithin, type TileState } from '../../core/
 import { Tile } from '../../core/borders/tile.ts';
 import { Tiling, type Border, type Side, type TilingChanges } from '../../core/borders/tiling.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
-import { NO_RESERVE, sameNumbers, type Reserve, type Surface } from '../surface.ts';
+import { sameNumbers } from '../../core/settings/same-settings.ts';
+import { NO_RESERVE, type Reserve, type Surface } from '../surface.ts';
 
 // A list of samples grows once it is this full, so that it rarely overflows.
 const CROWDED = 0.75;

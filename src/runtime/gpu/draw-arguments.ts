@@ -1,6 +1,6 @@
 import { createStorage, writeBuffer } from '../../core/gpu/buffers.ts';
 import { BUCKET_COUNT, BUFFER, DRAW_BYTES } from '../../core/gpu/flags.ts';
-import { sameNumbers } from '../surface.ts';
+import { sameNumbers } from '../../core/settings/same-settings.ts';
 
 export interface BufferLocation {
   buffer: GPUBuffer;

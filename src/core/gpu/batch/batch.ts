@@ -12,7 +12,7 @@ import {
   type MeshView,
   type ResolvedView,
 } from '../../settings/view.ts';
-import type { Output, Result } from '../../types.ts';
+import type { Output, Pose, Result } from '../../types.ts';
 import { createStorage, frameLayout, leaseTables, totalsLayout, writeBuffer } from '../buffers.ts';
 import { budgetOf, expectedSize, fits, larger, leastSize, smaller, type Size } from '../capacity.ts';
 import { errorIn, GpuFailure } from '../errors.ts';
@@ -21,6 +21,8 @@ import { frameBytes } from '../frame-values.ts';
 import { WORKGROUP_SIZE, type Kernel } from '../kernel.ts';
 import { MapBindings } from '../map-bindings.ts';
 import { createOutputBuffers, readOutput, type OutputRange } from '../output.ts';
+import { writesVertices } from '../passes/pass.ts';
+import { dependenciesOf, planAlike, type Dependencies } from '../plan-inputs.ts';
 import { Readback } from '../readback.ts';
 import type { Lease } from '../shared.ts';
 import { givenFactorsOf, modulesFor } from '../subdivision/slot.ts';
@@ -41,6 +43,8 @@ export interface Member {
   active: boolean;
   settings?: ResolvedSettings;
   view?: ResolvedView;
+  dependencies?: Dependencies;
+  pose?: Pose;
   /** The matrix that `view` was resolved for. */
   world?: number[];
   /** What its own settings and the device allow, and what it needs if no patch is cut. */
@@ -70,16 +74,29 @@ export class Batch {
   private wanted = nothing;
   private allocating?: Promise<void>;
   /** What follows from the set of active members and their settings. */
-  private plan?: { passes: number[]; least: Size; expected: Size; members: number };
+  private schedule?: {
+    passes: number[];
+    readsHeights: boolean;
+    least: Size;
+    expected: Size;
+    members: number;
+  };
   private bindGroups: (GPUBindGroup | undefined)[] = [];
   private lastRun?: BatchRun;
+  /** It rises with each change of an input of the members' plans. Where the GPU has reported this one, they are kept. */
+  private planId = 1;
+  private reportedPlanId = 0;
+  private readonly kernels: Kernel[];
 
   /** Every member must have the `batchKey` of this mesh and these settings. */
   constructor(
     private readonly device: GPUDevice,
-    private readonly kernels: Kernel[],
+    kernels: Kernel[],
     private readonly like: { mesh: PreparedMesh; settings: ResolvedSettings },
   ) {
+    this.kernels = kernels.map((kernel) =>
+      kernel.with(like.settings.hooks?.program.modules).with(modulesFor(like.mesh)),
+    );
     this.inputs = new BatchInputs(device, like.mesh);
     this.maps = new MapBindings(device);
     this.tables = leaseTables(device, patternTables());
@@ -87,7 +104,7 @@ export class Batch {
     if (device.features.has('timestamp-query')) this.timer = new Timer(device, 1);
     this.limit = budgetOf(device, like.mesh, Infinity);
     this.replace('totals', totalsLayout.byteLength, BUFFER.uniform);
-    this.replace('capacity', 8, BUFFER.uniform);
+    this.replace('capacity', 12, BUFFER.uniform);
     this.replace('chunkSums', 8 * (LEVEL_COUNT + 1));
     this.replace('tracks', 4 * TRACK_CELLS ** 2, BUFFER.uniform);
     // Shared passes bind these two, and read neither in a batch.
@@ -114,49 +131,72 @@ export class Batch {
       expected: nothing,
     };
     this.members.add(member);
-    this.plan = undefined;
+    this.planId++;
+    this.schedule = undefined;
     this.bindGroups = [];
     return member;
   }
 
   remove(member: Member): void {
     this.members.delete(member);
+    this.planId++;
     this.inputs.remove(member.mesh, member.at);
     this.records.clear(member.at);
-    this.plan = undefined;
+    this.schedule = undefined;
   }
 
   /** An inactive member keeps its input on the GPU, and has no output. */
   setActive(member: Member, active: boolean): void {
     if (active === member.active) return;
     member.active = active;
+    this.planId++;
     this.records.setPatchCount(member.at, active ? member.mesh.patchCount : 0);
-    this.plan = undefined;
+    this.schedule = undefined;
   }
 
-  /** With the same settings object as before, this is cheap enough for every member in every frame. */
+  /** With the same settings object as before, this is cheap enough for every member in every frame. A pose must not change in place. */
   update(member: Member, settings: ResolvedSettings, view: MeshView, allowance: number): void {
     const { mesh, at } = member;
     this.setActive(member, true);
     const isReshaped = isShapedByWorld(settings) && member.world?.some((value, i) => value !== view.world[i]);
-    if (settings !== member.settings || isReshaped) this.configure(member, settings, view);
+    const isNew = settings !== member.settings || isReshaped;
+    if (isNew) this.configure(member, settings, view);
     moveView(member.view!, settings, view);
     member.view!.time = view.time ?? 0;
-    this.records.move(at, member.view!, this.budgetOf(member, allowance).triangles);
+    const [{ focus, pose }, budget] = [member.dependencies!, this.budgetOf(member, allowance).triangles];
+    if ((pose && view.pose !== member.pose) || !this.records.plansAlike(at, member.view!, budget, focus))
+      this.planId++;
+    member.pose = view.pose;
+    if (isNew)
+      this.records.set(
+        at,
+        frameBytes(mesh, settings, member.view!, {
+          budget: member.budget,
+          limit: member.budget,
+          pieceLimit: 0,
+        }),
+      );
+    this.records.move(at, member.view!, budget);
     if (mesh.deformation)
       this.inputs.arenas.pose.write('pose', at.pose, resolvePose(mesh.deformation, view.pose));
   }
 
-  /** Records every pass. Call it at most once for each submit. It never waits. */
+  /** Records the passes. Call it at most once for each submit. It never waits. */
   encode(encoder: GPUCommandEncoder): void {
-    const { device, timer, inputs, buffers } = this;
-    const plan = (this.plan ??= this.makePlan());
-    this.allocate(plan);
+    const { device, timer, inputs, buffers, kernels } = this;
+    const schedule = (this.schedule ??= this.makeSchedule());
+    this.allocate(schedule);
     this.maps.uploadChanges();
     this.records.upload(inputs.arenas.member);
     const { vertices } = this.capacity;
     const triangles = this.capacity.triangles / pokeFactor(this.like.settings);
-    writeBuffer(device, buffers.capacity, Uint32Array.of(triangles / CHUNK_SIZE, vertices / CHUNK_SIZE));
+    if (schedule.readsHeights) this.planId++;
+    const keepsPlans = this.planId === this.reportedPlanId;
+    writeBuffer(
+      device,
+      buffers.capacity,
+      Uint32Array.of(triangles / CHUNK_SIZE, vertices / CHUNK_SIZE, this.planId),
+    );
     const threads = {
       members: WORKGROUP_SIZE * inputs.arenas.member.end,
       vertices,
@@ -166,11 +206,8 @@ export class Batch {
 
     encoder.clearBuffer(buffers.chunkSums);
     const pass = encoder.beginComputePass({ label: 'tessellation batch', timestampWrites: timer?.span(0) });
-    const { mesh, settings } = this.like;
-    const kernels = this.kernels.map((kernel) =>
-      kernel.with(settings.hooks?.program.modules).with(modulesFor(mesh)),
-    );
-    for (const index of plan.passes) {
+    for (const index of schedule.passes) {
+      if (keepsPlans && !writesVertices(batchPasses[index].name)) continue;
       this.bindGroups[index] ??= kernels[index].bind({
         ...inputs.buffers,
         ...buffers,
@@ -180,12 +217,18 @@ export class Batch {
       kernels[index].dispatch(pass, this.bindGroups[index], threads[batchPasses[index].over ?? 'members']);
     }
     pass.end();
+    encoder.copyBufferToBuffer(buffers.capacity, 8, buffers.totals, 4 * totalsLayout.offsetOf('planId'), 4);
     timer?.resolve(encoder);
     const bufferBytes = Object.values({ ...inputs.buffers, ...buffers }).reduce(
       (sum, { size }) => sum + size,
       this.tables.resource.size,
     );
-    this.lastRun = { members: plan.members, capacity: this.capacity, bufferBytes, mapBytes: this.maps.bytes };
+    this.lastRun = {
+      members: schedule.members,
+      capacity: this.capacity,
+      bufferBytes,
+      mapBytes: this.maps.bytes,
+    };
   }
 
   /** What the last submitted `encode` made. The buffers grow from this. */
@@ -198,10 +241,9 @@ export class Batch {
       group.buffers.groupDraws,
       this.timer?.buffer ?? [],
     ].flat();
-    const report = new BatchReport(
-      run,
-      await this.readback.readSmall(whole.map((buffer) => ({ buffer, bytes: buffer.size }))),
-    );
+    const bytes = await this.readback.readSmall(whole.map((buffer) => ({ buffer, bytes: buffer.size })));
+    const report = new BatchReport(run, bytes);
+    [this.reportedPlanId] = totalsLayout.read(bytes[0], 'planId');
     const [, uploadError] = await Promise.all([this.allocating, this.maps.uploadError]);
     if (uploadError) throw new GpuFailure('take the maps', uploadError);
     this.wanted = { ...report.wanted, triangles: report.wanted.triangles * pokeFactor(this.like.settings) };
@@ -244,6 +286,8 @@ export class Batch {
     const { mesh, at } = member;
     const { density } = settings;
     if (settings !== member.settings) {
+      if (!member.settings || !planAlike(member.settings, settings)) this.planId++;
+      member.dependencies = dependenciesOf(settings);
       member.budget = budgetOf(this.device, mesh, settings.maxTriangles);
       member.least = leastSize(mesh, settings);
       const isKnown =
@@ -252,16 +296,14 @@ export class Batch {
       if (density.mode === 'perPatch')
         this.inputs.arenas.patch.write('givenFactors', at.patch, givenFactorsOf(mesh, density.factors));
       if (this.maps.follow(settings)) this.bindGroups = [];
-      this.plan = undefined;
+      this.schedule = undefined;
     }
     member.settings = settings;
     member.world = Array.from(view.world);
     member.view = resolveView(plainView(view), settings, mesh);
-    const { budget } = member;
-    this.records.set(at, frameBytes(mesh, settings, member.view, { budget, limit: budget, pieceLimit: 0 }));
   }
 
-  private makePlan(): NonNullable<Batch['plan']> {
+  private makeSchedule(): NonNullable<Batch['schedule']> {
     const active = [...this.members].filter(({ active }) => active);
     const needed = batchPasses.flatMap(({ when }, index) =>
       !when || active.some(({ settings, mesh }) => when(settings!, mesh)) ? index : [],
@@ -273,13 +315,14 @@ export class Batch {
     });
     return {
       passes: needed.filter((index, i) => batchPasses[index].name !== batchPasses[needed[i + 1]]?.name),
+      readsHeights: active.some(({ dependencies }) => dependencies!.heights),
       least: sum('least'),
       expected: sum('expected'),
       members: active.length,
     };
   }
 
-  private allocate({ least, expected }: NonNullable<Batch['plan']>): void {
+  private allocate({ least, expected }: NonNullable<Batch['schedule']>): void {
     const { capacity: old, wanted } = this;
     const next = (key: keyof Size): number => {
       const needed = Math.max(wanted[key], expected[key]);
@@ -318,6 +361,7 @@ export class Batch {
   private replace(name: string, bytes: number, usage?: number): GPUBuffer {
     this.buffers[name]?.destroy();
     this.bindGroups = [];
+    this.planId++;
     return (this.buffers[name] = createStorage(this.device, name, bytes, usage));
   }
 }

@@ -51,6 +51,22 @@ export class Records {
     this.integers[first + PATCH_COUNT] = count;
   }
 
+  /** Whether `move` would leave what a plan depends on. */
+  plansAlike({ member }: Starts, view: ResolvedView, budget: number, followsFocus: boolean): boolean {
+    const { floats, integers } = this;
+    const first = WORDS * member;
+    if (integers[first + BUDGET] !== Math.floor(budget)) return false;
+    for (let k = 0; k < 16; k++) {
+      if (floats[first + PLANES + k] !== Math.fround(view.planes[k])) return false;
+      if (followsFocus && floats[first + FOCUS + k] !== Math.fround(view.focusFromObject[k])) return false;
+    }
+    return (
+      !followsFocus ||
+      (floats[first + EDGE_SCALE] === Math.fround(view.edgeScale) &&
+        integers[first + ORTHOGRAPHIC] === Number(view.orthographic))
+    );
+  }
+
   /** The fields that may change in every frame. */
   move(at: Starts, view: ResolvedView, budget: number): void {
     const first = this.change(at);

@@ -37,7 +37,7 @@ fn report(member: u32, level: u32, first: vec2u) {
   reports[member].first = first;
   reports[member].totals = Totals(
     frame.indexStride * size.x, 1, frame.indexStride * first.x, 0, 0,
-    level, size, afterPoke(sizes.atLevel[sizes.level]), vec2u(0), afterPoke(sizes.atLevel[0]).x, frame.patchCount, 0,
+    level, size, afterPoke(sizes.atLevel[sizes.level]), vec2u(0), afterPoke(sizes.atLevel[0]).x, frame.patchCount, 0, 0,
   );
   let counters = &reports[member].counters;
   atomicStore(&counters.culled, atomicLoad(&blockCounters.culled));

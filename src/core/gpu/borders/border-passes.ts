@@ -3,6 +3,7 @@ import type { Border, Side } from '../../borders/tiling.ts';
 import { createStorage, writeBuffer } from '../buffers.ts';
 import { BUFFER } from '../flags.ts';
 import { WORKGROUP_SIZE, type Resources } from '../kernel.ts';
+import { writesIndices } from '../passes/pass.ts';
 import type { Pipeline } from '../pipeline.ts';
 import { Readback } from '../readback.ts';
 import { BorderPool } from './border-pool.ts';
@@ -64,7 +65,8 @@ export class BorderPasses {
     for (const each of fanned) {
       // A tile whose neighbour alone has changed keeps its vertices, and only takes back its last fans.
       for (const step of fresh.has(each.tile) ? [] : each.pipeline.steps)
-        if (step.name === 'groups' || step.name === 'indices') step.dispatch(pass);
+        if (writesIndices(step.name)) step.dispatch(pass);
+      each.pipeline.isStitched = true;
       this.dispatchTile(pass, 'fan', each);
       this.dispatchTile(pass, 'finish', each);
     }

@@ -24,6 +24,14 @@ export interface Workload {
   triangles: number;
 }
 
+const VERTEX_PASSES = /^(deform|refine|layer|extras|custom|poke|.*vertices|.*seams)$/;
+
+/** Whether a pass of this name runs even where the plan is kept: see ../plan-inputs.ts. */
+export const writesVertices = (name: string): boolean => VERTEX_PASSES.test(name);
+
+/** Whether it writes what shared borders then change. */
+export const writesIndices = (name: string): boolean => name === 'groups' || name === 'indices';
+
 export interface Pass extends Variant {
   name: string;
   /** Its WGSL. Without one, it is downloaded on demand as the `module`, which by default has the pass's name. */

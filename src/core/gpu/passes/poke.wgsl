@@ -26,7 +26,10 @@ fn main(invocation: Invocation) {
   if (!findItem(TRIANGLE, triangle)) {
     return;
   }
-  let corners = vec3u(indices[triangle][0], indices[triangle][1], indices[triangle][2]);
+  let apex = apexOf(triangle);
+  // A run that keeps its plan finds the triangle poked already.
+  let third = indices[triangle][select(2, 4, indices[triangle][2] == apex)];
+  let corners = vec3u(indices[triangle][0], indices[triangle][1], third);
   let a = unpackVertex(vertices[corners.x]);
   let b = unpackVertex(vertices[corners.y]);
   let c = unpackVertex(vertices[corners.z]);
@@ -34,7 +37,6 @@ fn main(invocation: Invocation) {
   let position = (a.position + b.position + c.position) / 3 + normal * frame.pokeLength;
   let factor = unpack2x16unorm(vertices[corners.x].positionAndDetail.w).x;
 
-  let apex = apexOf(triangle);
   vertices[apex] = packVertex(SurfacePoint(position, normal, (a.uv + b.uv + c.uv) / 3), vec2f(factor, 1));
   if (frame.hasExtras != 0) {
     extras[apex] = meanExtras(corners, normal);

@@ -103,6 +103,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(num_workgroups) workgr
     totals = Totals(
       frame.indexStride * total.x, frame.instances, 0, 0, 0,
       level + frame.bisectionLevel, total, wanted, chunkShift, afterPoke(levelSizes[0]).x, frame.patchCount, frame.wantedPieces,
+      frame.planId,
     );
   }
 }

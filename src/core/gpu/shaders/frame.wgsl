@@ -1,6 +1,15 @@
 // What the host tells the passes, and what the passes tell each other and the host.
 
 struct Frame {
+  // The passes that split change these four, so a run that keeps its plan leaves them. From then on, pieces are the patches.
+  patchCount: u32,
+  // The pieces of the level before, or 0 once a level has changed nothing.
+  parentCount: u32,
+  // The pieces of a level of splitting that did not fit the buffers. Under bisection, those that it would like.
+  wantedPieces: u32,
+  // The budget's level under bisection.
+  bisectionLevel: u32,
+
   focusFromObject: mat4x4f,
   planes: mat4x4f,
   displacementFromObject: mat4x4f,
@@ -15,12 +24,8 @@ struct Frame {
   // A hair's lean, and in W how much hairs vary.
   lean: vec4f,
 
-  // The split passes change these three. From then on, pieces are the patches.
-  patchCount: u32,
-  // The pieces of the level before, or 0 once a level has changed nothing.
-  parentCount: u32,
-  // The pieces of a level of splitting that did not fit the buffers. Under bisection, those that it would like.
-  wantedPieces: u32,
+  // Names the plan that this run makes. It comes back in the totals.
+  planId: u32,
   inputPatchCount: u32,
   pieceLimit: u32,
   inPieces: u32,
@@ -36,8 +41,6 @@ struct Frame {
   // The most nodes that a round of the search ranks in case they are needed, and the threads that share a leaf's sites.
   lookAhead: u32,
   siteLanes: u32,
-  // The budget's level, which the passes of bisection write.
-  bisectionLevel: u32,
 
   seamCount: u32,
   groupCount: u32,
@@ -166,6 +169,7 @@ struct Totals {
   demand: u32,
   patchCount: u32,
   wantedPieces: u32,
+  planId: u32,
 }
 
 struct Draw {
