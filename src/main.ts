@@ -1,6 +1,6 @@
 import { createEditor } from './editor/editor.ts';
+import { Address } from './editor/project/address.ts';
 import { Autosave } from './editor/project/autosave.ts';
-import { followAddress, openFirstProject } from './editor/project/first-project.ts';
 import { readUrl } from './editor/project/url.ts';
 import { createGraphics, NoWebGpuError } from './editor/scene/engine.ts';
 import { serveAssetsLocally } from './editor/scene/local-assets.ts';
@@ -17,12 +17,11 @@ async function start(): Promise<void> {
   const graphics = await createGraphics(document.querySelector('#scene')!, url.quality);
   const editor = createEditor(graphics, document.createElement('canvas'));
   const autosave = new Autosave(editor);
-  followAddress(editor);
   redrawOnInput(editor);
   showApp({ editor, autosave, codeTab: url.code });
 
   const inspector = import('./editor/ui/inspector.tsx');
-  void openFirstProject(editor, autosave, url);
+  void new Address(editor, autosave).open();
   await editor.status.run(async () =>
     (await inspector).openInspector(editor, document.querySelector('#workspace')!),
   );

@@ -1,10 +1,20 @@
+// Loading a page costs more than all that is done with it, so five loads serve every check. tests/playground/kept.test.js
+// has those that need no browser.
 import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import axe from 'axe-core';
 import { encode } from 'fast-png';
 import { strToU8, zipSync } from 'fflate';
 import { changedShare, useEditor } from '../support/use-editor.js';
 
-const open = useEditor();
-const size = { width: 1024, height: 440 };
+const openPage = useEditor();
+
+/** No word is completed here, so the compiler is spared Babylon's declarations. */
+async function open(address, options) {
+  const editor = await openPage(address, { width: 1024, height: 440 }, options);
+  await editor.page.route('**/declarations.json', (route) => route.fulfill({ json: {} }));
+  return editor;
+}
 
 const SCRIPT = `import { MeshBuilder } from '@babylonjs/core';
 import { TessellatedMesh } from 'babylon-tessellation';
@@ -23,15 +33,26 @@ const file = (name, contents) => ({
 const flagOf = ({ page }) => page.evaluate(() => globalThis.flag);
 const bannerOf = ({ page }) => page.locator('#code-banner').textContent();
 
-/** The text of each draft that the profile keeps, by its id. */
-const draftsOf = ({ page }) =>
-  page.evaluate(async () => {
+const recordsIn = ({ page }, ...names) =>
+  page.evaluate(async ([name, store]) => {
     const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open('babylon-tessellation'));
-    const records = await result(database.transaction('drafts').objectStore('drafts').getAll());
+    const database = await result(indexedDB.open(name));
+    const records = await result(database.transaction(store).objectStore(store).getAll());
     database.close();
-    return Object.fromEntries(records.flatMap(({ id, json }) => (id ? [[id, json]] : [])));
-  });
+    return records;
+  }, names);
+
+/** The text of each draft that the profile keeps, by its id. */
+async function draftsOf(editor) {
+  const records = await recordsIn(editor, 'babylon-tessellation', 'drafts');
+  return Object.fromEntries(records.flatMap(({ id, json }) => (id ? [[id, json]] : [])));
+}
+
+/** Until then, an end of the page would be blamed on code that has just started. */
+async function untilUnmarked(editor) {
+  while ((await recordsIn(editor, 'babylon-tessellation hangs', 'marks')).length > 0)
+    await editor.page.waitForTimeout(50);
+}
 
 async function share(editor) {
   // The test id works while its menu is closed.
@@ -44,142 +65,196 @@ async function share(editor) {
   return new URL(link);
 }
 
-/** Presses keys that hang the page, and closes it. */
-async function hangBy({ page }, keys) {
+/** Presses keys that hang the page, and closes it after a while. */
+async function hangBy({ page }, keys, milliseconds = 0) {
   const hanging = page.waitForEvent('console', (message) => message.text() === 'hanging');
   page.keyboard.press(keys).catch(() => {});
   await hanging;
+  await setTimeout(milliseconds);
   await page.close();
 }
 
-/** As if it were pasted over the address. */
-async function follow(editor, fragment) {
+/** Goes to another entry of the tab's history, or to a fragment as if it were pasted over the address. */
+async function go(editor, where) {
   await editor.page.evaluate(
-    (hash) =>
-      new Promise((onhashchange) => Object.assign(globalThis, { onhashchange, location: hash })).then(
-        () => {},
-      ),
-    fragment,
+    (where) =>
+      new Promise((resolve) => {
+        addEventListener('popstate', () => resolve(), { once: true });
+        if (typeof where === 'number') history.go(where);
+        else location.assign(where);
+      }),
+    where,
   );
   return editor.settled();
 }
 
-test('a project survives a reload, a link and a file, and code from outside waits for Run', async () => {
-  const author = await open('?example=star&mode=edge', size);
+const [BACK, FORWARD] = [-1, 1];
+const NAME = 'Ribs: <b>é';
+const ribs = file(
+  'ribs.png',
+  encode({ width: 8, height: 8, data: new Uint8Array(8 * 8).map((_, i) => 255 * (i % 2)), channels: 1 }),
+);
+const lookOf = async (editor) => ({ triangles: await editor.triangles(), picture: await editor.picture() });
+
+async function expectLook(editor, { triangles, picture }) {
+  expect([await editor.triangles(), changedShare(picture, await editor.picture())]).toEqual([triangles, 0]);
+}
+
+async function expectWithheld(editor, reason) {
+  expect([await flagOf(editor), await bannerOf(editor)]).toEqual([
+    undefined,
+    expect.stringContaining(reason),
+  ]);
+}
+
+async function zoom(editor) {
+  await editor.page.locator('#scene').hover();
+  await editor.page.mouse.wheel(0, -200);
+  await editor.page.waitForSelector('[data-state=loading]');
+  await editor.settled();
+}
+
+function blockStorage() {
+  for (const name of ['localStorage', 'indexedDB']) {
+    Object.defineProperty(globalThis, name, {
+      get() {
+        throw new DOMException('Access is denied for this document.', 'SecurityError');
+      },
+    });
+  }
+}
+
+/** Returns three links and a file, with what each should show. */
+async function authorWithoutStorage() {
+  const author = await open('?example=star&code=scene', { before: blockStorage });
+  // The Inspector's list of extensions does not catch it.
+  expect(author.faults.splice(0)).toHaveLength(1);
+  expect(await author.choose('Mode', 'Vertices only')).toBe('ready');
+  expect(await author.triangles()).toBe(20);
+  expect(await author.message()).toMatch(/will not survive a reload.* blocks this page’s storage/);
+
+  const shared = async () => ({ ...(await lookOf(author)), link: await share(author) });
+  await author.choose('Mode', 'Edge length');
   await author.type('Edge length', 15);
-  await author.page.locator('#scene').hover();
-  await author.page.mouse.wheel(0, -200);
-  await author.page.waitForSelector('[data-state=loading]');
-  await author.settled();
-  const [starLink, starTriangles, star] = [
-    await share(author),
-    await author.triangles(),
-    await author.picture(),
-  ];
+  await zoom(author);
+  const star = await shared();
 
   await author.write('Shader', HOOKS);
   await author.write('Scene', SCRIPT);
   expect(await author.press('ControlOrMeta+Enter')).toBe('ready');
-  const [link, triangles, picture] = [await share(author), await author.triangles(), await author.picture()];
-  expect(triangles).not.toBe(starTriangles);
+  const box = await shared();
+  expect(box.triangles).not.toBe(star.triangles);
 
-  // A reload runs the user's own code again, and keeps what has not run.
-  await author.write('Shader', `${HOOKS}\n// To do`);
-  await author.page.reload();
-  expect([await author.settled(), await author.triangles()]).toEqual(['ready', triangles]);
-  expect(changedShare(picture, await author.picture())).toBe(0);
-  expect(await author.read('Shader')).toBe(`${HOOKS}\n// To do`);
+  await author.openFiles(ribs);
+  await author.toggle('Invert');
+  await author.page.getByLabel('Project name').fill(NAME);
+  await author.press('Enter');
+  const ribbed = await shared();
+  expect(changedShare(box.picture, ribbed.picture)).toBeGreaterThan(0.01);
+  expect(await author.message()).toContain('A link cannot carry ribs.png');
+  const [download] = await Promise.all([author.page.waitForEvent('download'), author.pick('File', 'Save')]);
+  const saved = file(download.suggestedFilename(), readFileSync(await download.path()));
+  expect([saved.name, await author.page.title()]).toEqual([
+    'Ribs- -b-é.tessellation',
+    expect.stringContaining(NAME),
+  ]);
+  await author.page.close();
+  return { star, box, ribbed, saved };
+}
 
-  // In a fresh profile the link's code is shown, and neither a setting nor an undo runs it.
-  const reader = await open(link.search + link.hash, size);
-  expect(await bannerOf(reader)).toContain('Scene and Shader came from a link, and has not run');
-  expect(await reader.read('Scene')).toBe(SCRIPT);
+async function fullStorageIsReported(reader) {
+  // Before any write, since the browser then goes by the quota that it last saw.
+  const { page } = reader;
+  const [session, { origin }] = [await page.context().newCDPSession(page), new URL(page.url())];
+  await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
   await reader.type('Edge length', 30);
-  await reader.click('Undo');
-  await reader.page.reload();
-  await reader.settled();
-  expect([await flagOf(reader), await bannerOf(reader)]).toEqual([
-    undefined,
-    expect.stringContaining('link'),
-  ]);
-  expect(await reader.click('Run')).toBe('ready');
-  expect([await flagOf(reader), await bannerOf(reader), await reader.triangles()]).toEqual([
-    'é ✓',
-    '',
-    triangles,
-  ]);
-  expect(changedShare(picture, await reader.picture())).toBe(0);
+  await page.getByText('The browser’s storage is full').waitFor();
+  await session.send('Storage.overrideQuotaForOrigin', { origin });
+}
 
-  // Neither what is refused nor another link touches the draft.
+async function otherProjectsLeaveTheDraft(reader, { star, box }) {
   const drafts = await draftsOf(reader);
   expect(Object.values(drafts).join()).toContain('globalThis.flag');
-  expect(await follow(reader, link.hash.slice(0, -40))).toBe('error');
+  expect(await go(reader, box.link.hash.slice(0, -40))).toBe('error');
   expect(await reader.message()).toContain('Cannot open the link: it is damaged or cut short');
   const newer = zipSync({ 'project.json': strToU8('{ "format": "babylon-tessellation", "version": 99 }') });
   expect(await reader.openFiles(file('newer.tessellation', newer))).toBe('error');
   expect(await reader.message()).toContain('newer.tessellation: it is from a newer editor');
-  expect(await reader.triangles()).toBe(triangles);
+  expect(await reader.triangles()).toBe(box.triangles);
 
   // Settings and the camera are data, and need no Run.
-  expect(await follow(reader, starLink.hash)).toBe('ready');
-  expect([await bannerOf(reader), await reader.triangles()]).toEqual(['', starTriangles]);
-  expect(changedShare(star, await reader.picture())).toBe(0);
+  expect([await go(reader, star.link.hash), await bannerOf(reader)]).toEqual(['ready', '']);
+  await expectLook(reader, star);
   await reader.type('Edge length', 30);
   expect(await draftsOf(reader)).toMatchObject(drafts);
 
-  // Nor does an undo into another project of the same example.
+  // Nor does an undo into another project of the same example write over a draft, or add one.
   const both = await draftsOf(reader);
   await reader.click('Undo');
   const undone = await draftsOf(reader);
   expect(undone).not.toEqual(both);
   await reader.click('Undo');
-  expect(await reader.triangles()).toBe(triangles);
-  expect(await draftsOf(reader)).toMatchObject(undone);
+  expect(await reader.triangles()).toBe(box.triangles);
+  const own = await reader.page.evaluate(() => history.state.draft);
+  expect(await draftsOf(reader)).toEqual({ ...undone, [own]: expect.stringContaining('globalThis.flag') });
+}
 
-  // A link says what it cannot carry, and a file carries it.
-  const data = new Uint8Array(8 * 8).map((_, i) => 255 * (i % 2));
-  await author.click('Run');
-  await author.openFiles(file('ribs.png', encode({ width: 8, height: 8, data, channels: 1 })));
-  const ribbed = await author.picture();
-  expect(changedShare(picture, ribbed)).toBeGreaterThan(0.01);
-  await share(author);
-  expect(await author.message()).toContain('A link cannot carry ribs.png');
-  const [download] = await Promise.all([author.page.waitForEvent('download'), author.pick('File', 'Save')]);
-
+async function backAndForwardRunNoLink(reader, { box, ribbed }) {
+  await go(reader, ribbed.link.hash);
+  expect(await go(reader, BACK)).toBe('ready');
+  await expectLook(reader, box);
   await reader.page.evaluate(() => delete globalThis.flag);
-  const saved = file(download.suggestedFilename(), readFileSync(await download.path()));
-  expect(await reader.openFiles(saved)).toBe('ready');
-  expect([await flagOf(reader), await bannerOf(reader)]).toEqual([
-    undefined,
-    expect.stringContaining('file'),
-  ]);
+  await go(reader, FORWARD);
+  await expectWithheld(reader, 'link');
+  expect(await reader.page.title()).toContain(NAME);
+
+  expect(await reader.message()).toContain('This link was made with ribs.png');
+  await reader.openFiles(ribs);
   await reader.click('Run');
-  expect(changedShare(ribbed, await reader.picture())).toBe(0);
-}, 400_000);
+  await expectLook(reader, ribbed);
+}
 
-test('a draft keeps its files, and outlasts full storage, a second tab and a hang', async () => {
-  const first = await open('?example=star', size);
-  const profile = first.page.context();
-  // Before any write, since the browser then goes by the quota that it last saw.
-  const [session, { origin }] = [await profile.newCDPSession(first.page), new URL(first.page.url())];
-  await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
-  await first.type('Poke length', 0.5);
-  await first.page.getByText('The browser’s storage is full').waitFor();
-  await session.send('Storage.overrideQuotaForOrigin', { origin });
+async function aFileCarriesEverything(reader, { saved, ribbed }) {
+  await reader.page.evaluate(() => delete globalThis.flag);
+  expect(await reader.openFiles(saved)).toBe('ready');
+  await expectWithheld(reader, 'file');
+  await reader.click('Run');
+  await expectLook(reader, ribbed);
+}
 
+async function draftsAreRenamedAndDeletedByKeys({ page }) {
+  const draft = (name) => page.getByRole('button', { name: new RegExp(`^${name}, `) });
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await page.getByRole('button', { name: 'Examples' }).press('Enter');
+  expect(await page.locator('#gallery :is(button, a)').first().textContent()).toBe(`${NAME} (2) Open now`);
+  await draft(NAME).focus();
+  await press('Tab', 'Enter', 'x', 'Escape', 'Tab', 'Enter', 'B', 'Enter');
+  await draft('B').and(page.locator(':focus')).waitFor();
+  await press('Tab', 'Tab', 'Enter');
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run('[role=dialog]'));
+  expect(violations.map(({ id }) => id)).toEqual([]);
+  await press('Shift+Tab', 'Enter');
+  await page.locator('#gallery li:first-child :focus').waitFor();
+  expect(Object.values(await draftsOf({ page })).filter((json) => json.includes('ribs.png'))).toHaveLength(1);
+  await press('Escape');
+}
+
+/** It hangs both tabs, and returns the script that the second ran. */
+async function hangsAreHeldBack(first, second) {
   expect(await first.openFiles('tests/fixtures/format-1.tessellation')).toBe('ready');
   expect(await first.click('Run')).toBe('ready');
-  const [triangles, picture, drafts] = [
-    await first.triangles(),
-    await first.picture(),
-    await draftsOf(first),
-  ];
+  const [look, drafts] = [await lookOf(first), await draftsOf(first)];
   // The file's tetrahedron has a factor of 3, which its hook raises to 4.
-  expect(triangles).toBe(4 * 24);
+  expect(look.triangles).toBe(4 * 24);
 
-  // A second tab starts from the same draft, and saves its own.
-  const second = await open('', size, { profile });
-  expect(changedShare(picture, await second.picture())).toBe(0);
+  // A second tab shows the same draft, with its files, and saves its own.
+  await second.click('Examples');
+  await second.page.getByRole('button', { name: /^tetrahedron, / }).click();
+  await second.settled();
+  await expectLook(second, look);
   await second.type('Factor', 1);
   expect(await second.triangles()).toBe(4 * 6);
   expect(await draftsOf(second)).toMatchObject(drafts);
@@ -189,39 +264,62 @@ test('a draft keeps its files, and outlasts full storage, a second tab and a han
   await first.write('Scene', HANG);
   await hangBy(first, 'ControlOrMeta+Enter');
   await second.click('Examples');
-  await second.page.getByRole('button', { name: /^tetrahedron.obj, / }).click();
+  await second.page.getByRole('button', { name: /^tetrahedron, / }).click();
   await second.settled();
-  expect([await second.read('Scene'), await bannerOf(second)]).toEqual([
-    HANG,
-    expect.stringContaining('hung'),
-  ]);
+  await expectWithheld(second, 'hung');
+  expect(await second.read('Scene')).toBe(HANG);
 
   // This script runs well, and hangs the page later.
   const script = `${working}globalThis.flag = true;\naddEventListener('keyup', ({ key }) => { if (key === 'F2') { ${HANG} } });`;
   await second.write('Scene', script);
   expect(await second.press('ControlOrMeta+Enter')).toBe('ready');
-  await draftsOf(second);
-  await hangBy(second, 'F2');
+  await untilUnmarked(second);
+  await hangBy(second, 'F2', 1000);
+  return script;
+}
 
-  const third = await open('', size, { profile });
-  expect([await flagOf(third), await bannerOf(third)]).toEqual([undefined, expect.stringContaining('hung')]);
+async function anIdleEndIsNoHang(editor) {
+  await editor.click('Run');
+  await zoom(editor);
+  await editor.write('Shader', `${HOOKS}\n// To do`);
+  const look = await lookOf(editor);
+  await untilUnmarked(editor);
+  // A browser that the system ends tells the page nothing.
+  await editor.page.evaluate(() => (globalThis.endsUnannounced = true));
+  await editor.page.reload();
+  expect([await editor.settled(), await flagOf(editor), await bannerOf(editor)]).toEqual(['ready', true, '']);
+  await expectLook(editor, look);
+  expect(await editor.read('Shader')).toBe(`${HOOKS}\n// To do`);
+}
+
+test('projects outlast links, files, other tabs, failing storage and hangs, and code from outside waits for Run', async () => {
+  const sent = await authorWithoutStorage();
+
+  // In a fresh profile the link's code is shown, and neither a setting, an undo nor a new load runs it.
+  const reader = await open(sent.box.link.search + sent.box.link.hash);
+  const profile = reader.page.context();
+  await expectWithheld(reader, 'Scene and Shader came from a link, and has not run');
+  expect(await reader.read('Scene')).toBe(SCRIPT);
+  await fullStorageIsReported(reader);
+  await reader.click('Undo');
+  await expectWithheld(reader, 'link');
+  await draftsOf(reader);
+  const second = await open('?code=scene', { profile });
+  await expectWithheld(second, 'link');
+
+  expect(await reader.click('Run')).toBe('ready');
+  expect([await flagOf(reader), await bannerOf(reader)]).toEqual(['é ✓', '']);
+  await expectLook(reader, sent.box);
+  await otherProjectsLeaveTheDraft(reader, sent);
+  await backAndForwardRunNoLink(reader, sent);
+  await aFileCarriesEverything(reader, sent);
+  await draftsAreRenamedAndDeletedByKeys(reader);
+
+  const script = await hangsAreHeldBack(reader, second);
+  const before = () =>
+    addEventListener('pagehide', (event) => globalThis.endsUnannounced && event.stopImmediatePropagation());
+  const third = await open('?code=scene', { profile, before });
+  await expectWithheld(third, 'hung');
   expect(await third.read('Scene')).toBe(script);
-}, 400_000);
-
-test('blocked storage is reported, and the editor works without it', async () => {
-  const before = () => {
-    for (const name of ['localStorage', 'indexedDB']) {
-      Object.defineProperty(globalThis, name, {
-        get() {
-          throw new DOMException('Access is denied for this document.', 'SecurityError');
-        },
-      });
-    }
-  };
-  const editor = await open('?example=star', { width: 720, height: 360 }, { before });
-  // The Inspector's list of extensions does not catch it.
-  expect(editor.faults.splice(0)).toHaveLength(1);
-  expect(await editor.choose('Mode', 'Vertices only')).toBe('ready');
-  expect(await editor.triangles()).toBe(20);
-  expect(await editor.message()).toMatch(/will not survive a reload.* blocks this page’s storage/);
-});
+  await anIdleEndIsNoHang(third);
+}, 900_000);

@@ -6,7 +6,7 @@ import { openDocument, travel } from '../../src/editor/commands.ts';
 import { createEditor } from '../../src/editor/editor.ts';
 import { writeDocument } from '../../src/io/project/format.ts';
 import { readLink, writeLink } from '../../src/editor/project/link.ts';
-import { openProject } from '../../src/editor/project/open.ts';
+import { openProject } from '../../src/editor/project/open-project.ts';
 import { entriesOf, projectFrom } from '../../src/io/project/project-file.ts';
 import { asCode } from '../../src/editor/scripting/as-code.ts';
 import { prepareSculpting, sculptedHeights, Stroke } from '../../src/editor/sculpt/commands.ts';
@@ -80,7 +80,7 @@ test('strokes cross meshes, are undone, kept in a project, and saved', async () 
 
   const { document } = editor.store;
   expect(asCode(document, editor.sync.content.parts[1]).length).toBeLessThan(2000);
-  expect((await readLink(writeLink(document))).missing).toHaveLength(2);
+  expect((await readLink(writeLink(document))).lacksStrokes).toBe(true);
   const saved = editor.assets.projectOf(document);
   const [json, entries] = [writeDocument(saved.document), entriesOf(saved)];
   expect(() => projectFrom(json, entries.slice(1))).toThrow(/sculpt-\w+\.png is missing/);

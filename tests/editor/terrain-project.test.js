@@ -27,7 +27,7 @@ test('a terrain gives way to the other reading, and comes back from undo, a draf
   expect([await editor.settled(), await editor.triangles()]).toEqual(['ready', 128]);
   await page.getByTestId('share').dispatchEvent('click');
   await page.waitForFunction(() => location.hash);
-  await page.evaluate(() => dispatchEvent(new HashChangeEvent('hashchange')));
+  await page.evaluate(() => location.assign(`${location.hash}.`));
   await page.getByText('This link was made with hill.png').waitFor();
   await editor.openFiles(hill);
   expect(await editor.triangles()).toBe(128);

@@ -1,8 +1,8 @@
 // A set for each material, and UDIM tiles.
 import { tessellateOnCpu } from '../../src/core/index.ts';
 import { packFloats, unpackFloats } from '../../src/core/heightfield/packed.ts';
-import { readDocument, writeDocument } from '../../src/io/project/format.ts';
-import { filesNamedBy, readLink, writeLink } from '../../src/editor/project/link.ts';
+import { imagesNamedBy, readDocument, writeDocument } from '../../src/io/project/format.ts';
+import { readLink, writeLink } from '../../src/editor/project/link.ts';
 import { entriesOf, projectFrom } from '../../src/io/project/project-file.ts';
 import { placeImages } from '../../src/editor/scene/maps/dropped-set.ts';
 import { MapFiles } from '../../src/editor/scene/maps/map-files.ts';
@@ -138,13 +138,13 @@ test('each tile displaces its own square of UV, whatever its size and depth, and
 test('a project keeps its sets, names a missing image, and a link says which it cannot carry', async () => {
   const { maps } = drop(['Body_Height.png', 'Head_Height.1001.png', 'Head_Height.1002.png'], parts);
   const document = documentOf('rock', { maps });
-  const names = filesNamedBy(document).map(({ name }) => name);
+  const names = imagesNamedBy(document);
   expect(names).toHaveLength(3);
   const entries = entriesOf({ model: [], images: new Map(names.map((name) => [name, new File([], name)])) });
   expect(projectFrom(writeDocument(document), entries).document.maps).toEqual(maps);
   expect(() => projectFrom(writeDocument(document), entries.slice(1))).toThrow('Body_Height.png is missing');
-  const { project, missing } = await readLink(writeLink(document));
-  expect([project.document.maps.sets, missing.length]).toEqual([undefined, 3]);
+  const { project } = await readLink(writeLink(document));
+  expect([project.document.maps.sets, project.document.awaited.length]).toEqual([undefined, 3]);
   expect(() => readDocument(writeDocument(document).replace('"tile":1002', '"tile":7'))).toThrow(
     'maps.sets.2.tile',
   );

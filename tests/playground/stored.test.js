@@ -9,6 +9,7 @@ import { builtInCode, shownText, withCodeWithheld } from '../../src/editor/state
 import { examples } from '../../src/editor/state/examples.ts';
 import { completed, FORMAT_VERSION, readDocument, writeDocument } from '../../src/io/project/format.ts';
 import { readLink, writeLink } from '../../src/editor/project/link.ts';
+import { distinctName, safeStem, tidyName } from '../../src/editor/project/name.ts';
 import { readProjectFile, writeProjectFile } from '../../src/io/project/project-file.ts';
 import { keptCopy, pathOf, withPath } from '../../src/io/read/side-files.ts';
 import { tasks } from '../../src/editor/import/tasks.ts';
@@ -38,9 +39,12 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, i) => i + 1))(
     expect([...images.keys()]).toEqual(['ribs.png']);
 
     const link = readFileSync(`tests/fixtures/format-${version}.link`, 'utf8').trim();
-    const { project, missing } = await readLink(link);
+    const { project } = await readLink(link);
     expect(project.document).toMatchObject({ code: document.code, densities: document.densities });
-    expect(missing).toEqual([{ name: 'tetrahedron.obj' }, { name: 'ribs.png' }]);
+    expect(project.document.awaited).toEqual([
+      { name: 'tetrahedron.obj' },
+      { name: 'ribs.png', slot: 'height' },
+    ]);
   },
 );
 
@@ -141,5 +145,22 @@ describe('code from outside', () => {
     const document = withCodeWithheld(documentOf('ocean', changes), 'link');
     expect([document.edits, document.withheld]).toEqual([{}, undefined]);
     expect(shownText(document, 'hooks')).toContain('override speed = 1.5; // 0 to 2');
+  });
+});
+
+describe('a name', () => {
+  test.each([
+    ['Bowl (2)', 'Bowl (2)'],
+    ['../a/b:c?.', 'a-b-c'],
+    ['.hidden\u202Egpj', 'hidden gpj'],
+    ['NUL.txt', 'NUL_.txt'],
+    ['***', 'project'],
+    ['😀'.repeat(80), '😀'.repeat(50)],
+  ])('%j is %j on a disk', (name, stem) => expect(safeStem(name)).toBe(stem));
+
+  test('that is taken gets a number, however long it is', () => {
+    expect(distinctName('Rock (2)', ['Rock', 'Rock (2)', 'Rock (3)'])).toBe('Rock (4)');
+    const long = tidyName('x'.repeat(500));
+    expect(tidyName(distinctName(long, [long]))).toMatch(/^x+ \(2\)$/);
   });
 });

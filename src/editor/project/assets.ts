@@ -14,8 +14,8 @@ import { imagesNamedBy, type Project, type StoredDocument } from '../../io/proje
 /** The files that documents name. None is forgotten, since an undo may bring its document back. */
 export class Assets {
   readonly images = new MapFiles();
-  /** A link's document, which waits for the user to open the model that it names. */
-  awaited?: StoredDocument;
+  /** A link's document, which waits for the user to open its model, and the files that have come so far. */
+  awaited?: { document: StoredDocument; files: File[] };
   private readonly models = new Map<string, File[]>();
 
   constructor(

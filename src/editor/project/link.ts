@@ -4,21 +4,20 @@ import { withEditsRun } from '../state/code.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
 import {
   checkDocumentLength,
-  imagesNamedBy,
   MAX_DOCUMENT_LENGTH,
   readDocument,
   writeDocument,
   type Project,
   type StoredDocument,
 } from '../../io/project/format.ts';
+import { withFilesAwaited } from './awaited.ts';
 
 const PREFIX = '#project=';
 
 export const isLink = (fragment: string): boolean => fragment.startsWith(PREFIX);
 
-/** The files that a document needs, none of which a link can carry. */
-export const filesNamedBy = (document: StoredDocument): { name: string }[] =>
-  [...new Set([document.model ?? [], imagesNamedBy(document)].flat())].map((name) => ({ name }));
+export const hasStrokes = ({ maps }: StoredDocument): boolean =>
+  Object.keys(maps?.sculpt?.files ?? {}).length > 0;
 
 /** It has the code as the tabs show it. */
 export function writeLink(document: EditorDocument): string {
@@ -47,10 +46,14 @@ async function unpack(encoded: string): Promise<string> {
   return text;
 }
 
-export async function readLink(fragment: string): Promise<{ project: Project; missing: { name: string }[] }> {
+export async function readLink(fragment: string): Promise<{ project: Project; lacksStrokes: boolean }> {
   checkDocumentLength(fragment.length / 4);
   // Messages often end a link with the punctuation after it.
   const stored = readDocument(await unpack(fragment.slice(PREFIX.length).replace(/[.,;:!?)>\]]{1,3}$/, '')));
-  const document = { ...stored, maps: { ...stored.maps, slots: {}, sets: undefined, sculpt: undefined } };
-  return { project: { document, model: [], images: new Map() }, missing: filesNamedBy(stored) };
+  const noFiles = { model: [], images: new Map() };
+  const { maps, ...document } = withFilesAwaited({ document: stored, ...noFiles });
+  return {
+    project: { document: { ...document, maps: { ...maps, sculpt: undefined } }, ...noFiles },
+    lacksStrokes: hasStrokes(stored),
+  };
 }

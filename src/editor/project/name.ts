@@ -11,11 +11,14 @@ export function tidyName(name = ''): string {
   return [...line].slice(0, MAX_NAME_LENGTH).join('').trimEnd();
 }
 
-/** The user's name for it, or else that of its example or model. It is empty until a project has opened. */
-export function projectName({ store: { document }, sync: { content } }: Editor): string {
-  const title = content?.title ?? '';
-  return tidyName(document?.name) || tidyName(document?.example ? title : title.replace(/(?<=.)\.\w+$/, ''));
+/** That of the project's example or model. It is empty until a project has opened. */
+export function defaultName({ store, sync }: Editor): string {
+  const title = sync.content?.title ?? '';
+  return tidyName(store.document?.example ? title : title.replace(/(?<=.)\.\w+$/, ''));
 }
+
+export const projectName = (editor: Editor): string =>
+  tidyName(editor.store.document?.name) || defaultName(editor);
 
 /** An empty name brings the default back. Like the camera, the name is not undone. */
 export function renameProject(editor: Editor, name: string): void {
@@ -26,9 +29,11 @@ export function renameProject(editor: Editor, name: string): void {
   });
 }
 
+export const withoutNumber = (name: string): string => name.replace(/ \(\d+\)$/, '');
+
 /** The name, numbered if it is taken. */
 export function distinctName(name: string, taken: string[]): string {
-  const stem = [...name.replace(/ \(\d+\)$/, '')].slice(0, MAX_NAME_LENGTH - ' (1000)'.length).join('');
+  const stem = [...withoutNumber(name)].slice(0, MAX_NAME_LENGTH - ' (1000)'.length).join('');
   for (let copy = 2; taken.includes(name); copy++) name = `${stem} (${copy})`;
   return name;
 }

@@ -5,51 +5,25 @@ import { rangeRemarks } from '../../io/images/summary.ts';
 import type { MapFile } from '../scene/maps/map-files.ts';
 import { opensAsTerrain, possibleTerrain } from '../terrain/choose.ts';
 import { loadTerrain } from '../terrain/model.ts';
-import { CodeError, hasCode } from '../state/code.ts';
-import { assignImages, openDocument, step, type OpenOptions } from '../commands.ts';
+import { hasCode } from '../state/code.ts';
+import { assignImages, openDocument, step } from '../commands.ts';
 import type { Editor } from '../editor.ts';
 import { completeOpening } from '../state/operations.ts';
-import { examples } from '../state/examples.ts';
+import { unpackZips } from '../../io/read/files.ts';
 import type { Entries } from '../../io/read/unzip.ts';
 import { inImportWorker } from '../workers.ts';
+import { openAwaited } from './open-awaited.ts';
 import { readFiles } from './open-files.ts';
+import { openProject } from './open-project.ts';
 import type { Model } from '../scene/content.ts';
-import type { Project } from '../../io/project/format.ts';
 import { isProjectFile, readProjectFile } from '../../io/project/project-file.ts';
 
-/** Call it within a task. Code from a link or a file, and code that hung the page, is only shown. */
-export async function openProject(
-  editor: Editor,
-  project: Project,
-  { withheld, kind }: OpenOptions = {},
-): Promise<void> {
-  if (project.document.model !== undefined && project.model.length === 0) {
-    if (!editor.store.document) await openDocument(editor, { example: examples[0].name });
-    editor.assets.awaited = { ...project.document, withheld };
-    return;
-  }
-  const stored = await editor.assets.add(project);
-  try {
-    await openDocument(editor, stored, { withheld, kind });
-  } catch (error) {
-    if (!(error instanceof CodeError)) throw error;
-    // The user needs to see the code to fix it.
-    await openDocument(editor, stored, { withheld: 'failure', kind });
-    editor.status.fail(error);
-  }
-}
-
 async function openModel(editor: Editor, model: Model): Promise<void> {
-  const awaited = editor.assets.awaited?.model === model.title ? editor.assets.awaited : undefined;
   const kept = await Promise.all(model.files!.map(keptCopy)).catch((error: unknown) => {
     model.dispose();
     throw error;
   });
-  await openDocument(
-    editor,
-    { ...awaited, model: editor.assets.addModel(kept) },
-    { withheld: awaited?.withheld, input: model, kind: 'edit' },
-  );
+  await openDocument(editor, { model: editor.assets.addModel(kept) }, { input: model, kind: 'edit' });
 }
 
 /** Lays images on what is shown. If `heights` could be the ground's, the message offers that. */
@@ -107,15 +81,16 @@ export function openAsTerrain(editor: Editor, heights: MapFile, images = [height
 }
 
 async function openImages(editor: Editor, images: MapFile[], notes: string[]): Promise<void> {
-  const { assets, status, store, sync } = editor;
-  const awaited = images.find(({ file }) => file.name === assets.awaited?.model);
-  const heights = awaited ?? possibleTerrain(images);
+  const { status, store, sync } = editor;
+  const heights = possibleTerrain(images);
   if (!heights) return status.warn([...notes, ...(await assignImages(editor, images, false))]);
   const { model, code = {}, edits = {} } = store.document ?? {};
   const isUsers = (model !== undefined && !sync.content!.isTerrain) || hasCode(code) || hasCode(edits);
-  const open = awaited || opensAsTerrain(heights, isUsers) ? openTerrain : openAsMaps;
+  const open = opensAsTerrain(heights, isUsers) ? openTerrain : openAsMaps;
   await open(editor, heights, images, notes);
 }
+
+const unzip = (zip: Blob): Promise<Entries> => inImportWorker((tasks) => tasks.unzip(zip));
 
 export function openFiles(editor: Editor, files: File[] | Promise<File[]>): Promise<void> {
   return editor.status.run(async () => {
@@ -124,7 +99,6 @@ export function openFiles(editor: Editor, files: File[] | Promise<File[]>): Prom
     editor.status.setMessage(undefined);
     const saved = list.find(isProjectFile);
     if (saved) {
-      const unzip = (zip: File): Promise<Entries> => inImportWorker((tasks) => tasks.unzip(zip));
       await opening(saved.name, async () =>
         openProject(editor, await readProjectFile(saved, unzip), { withheld: 'file', kind: 'edit' }),
       );
@@ -132,6 +106,7 @@ export function openFiles(editor: Editor, files: File[] | Promise<File[]>): Prom
         editor.status.warn([`A project opens by itself: ${saved.name}, and no other file.`]);
       return;
     }
+    if (await openAwaited(editor, () => unpackZips(list, unzip))) return;
     const { model, images, warnings } = await readFiles(editor.viewport.scene, list, editor.graphics.quality);
     if (!model) return openImages(editor, images, warnings);
     await opening(model.title, () => openModel(editor, model));

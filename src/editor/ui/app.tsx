@@ -52,7 +52,8 @@ function useKeys(page: Page): void {
     const onKey = (event: KeyboardEvent): void => {
       if (page.dialog) {
         // A dialog hears Escape only while it has the focus, which it loses when a focused button goes away.
-        if (event.key === 'Escape') page.set({ dialog: undefined });
+        const isTaken = event.target instanceof Element && event.target.closest('[data-takes-escape]');
+        if (event.key === 'Escape' && !isTaken) page.set({ dialog: undefined });
         return;
       }
       const action = actionFor(event);

@@ -79,3 +79,11 @@ export const gallery: Record<string, GalleryEntry[]> = {
   'Without new triangles': byTechnique.filter(isBaseline),
   More: others.filter(({ example }) => !example.hooks),
 };
+
+/** The picture of an example in that mode, or else in any. */
+export function thumbnailOf(name?: string, mode?: ModeName): string | undefined {
+  const entries = [...byTechnique, ...others].filter(({ example }) => example.name === name);
+  return (
+    entries.find((entry) => entry.mode === mode) ?? entries.find((entry) => entry.mode === entry.example.mode)
+  )?.thumbnail;
+}

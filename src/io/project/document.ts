@@ -1,7 +1,8 @@
 import type { DebugView } from '../../core/settings/debug-views.ts';
 import { resolveDisplacement } from '../../core/settings/resolve.ts';
 import type { Displacement, Settings, Smoothing } from '../../core/types.ts';
-import type { MapChoices } from './map-choices.ts';
+import type { Slot } from '../images/slots.ts';
+import type { MapChoices, Place } from './map-choices.ts';
 import type { DensityName, ModeName } from './modes.ts';
 
 export type Vec3 = [x: number, y: number, z: number];
@@ -34,6 +35,13 @@ export interface CameraPose {
   alpha: number;
   beta: number;
   radius: number;
+}
+
+/** A file that a link names. It is a map for a slot, or else one of the model's, of which the model itself is first. */
+export interface AwaitedFile extends Place {
+  name: string;
+  size?: number;
+  slot?: Slot;
 }
 
 /** Everything the user has chosen, as plain JSON. The store replaces it, and nothing changes it in place. */
@@ -75,6 +83,8 @@ export interface EditorDocument {
   /** The displacement's options. Stored projects fix this name. */
   relief: DisplacementOptions;
   maps: MapChoices;
+  /** The files of the link that it came from, until the user has opened them. */
+  awaited?: AwaitedFile[];
   /** For the whole scene. */
   maxTriangles: number;
   maxFactor: number;

@@ -86,9 +86,13 @@ const markSchema = v.union([
 
 const codeSchema = each(['script', 'hooks'] satisfies (keyof Code)[], v.string());
 const slotsSchema = each(slotNames, v.string());
+const place = {
+  material: v.optional(v.string()),
+  tile: v.optional(v.pipe(v.number(), v.integer(), v.minValue(FIRST_TILE), v.maxValue(LAST_TILE))),
+};
 const densityNames: DensityName[] = [...(panelDensityModes as DensityName[]), 'poke'];
 
-const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
+export const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
   name: v.string(),
   example: v.picklist(exampleNames),
   model: v.string(),
@@ -125,13 +129,7 @@ const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
   relief: checkedBy(checkDisplacement),
   maps: fields({
     slots: slotsSchema,
-    sets: v.array(
-      v.object({
-        material: v.optional(v.string()),
-        tile: v.optional(v.pipe(v.number(), v.integer(), v.minValue(FIRST_TILE), v.maxValue(LAST_TILE))),
-        slots: slotsSchema,
-      }),
-    ),
+    sets: v.array(v.object({ ...place, slots: slotsSchema })),
     channel: keyOf<MapChoices['channel']>({
       red: 1,
       green: 1,
@@ -156,6 +154,14 @@ const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
     }),
     maskMarks: v.array(markSchema),
   } satisfies Record<keyof MapChoices, v.GenericSchema>),
+  awaited: v.array(
+    v.object({
+      name: v.string(),
+      size: v.optional(v.number()),
+      slot: v.optional(v.picklist(slotNames)),
+      ...place,
+    }),
+  ),
   maxTriangles: within(numberSpecs.maxTriangles),
   maxFactor: within(numberSpecs.maxFactor),
   adaptiveMaxFactor: within(numberSpecs.maxFactor),

@@ -1,14 +1,17 @@
-import { Button, Caption1, makeStyles, Subtitle2, Text, tokens } from '@fluentui/react-components';
-import { DeleteRegular } from '@fluentui/react-icons';
-import { useEffect, useState, type ReactElement } from 'react';
+import { Caption1, makeStyles, Subtitle2, Text, tokens } from '@fluentui/react-components';
+import { useCallback, useEffect, useRef, useState, type ReactElement } from 'react';
 import { openExample } from '../../commands.ts';
-import { deleteDraft, listDrafts, type Draft } from '../../project/draft-store.ts';
+import type { Draft } from '../../project/draft-store.ts';
 import { NEEDS_WEBGPU, obstacleIn } from '../../state/needs-webgpu.ts';
 import { gallery, type GalleryEntry } from '../gallery-entries.ts';
+import { useEditorValue } from '../hooks.ts';
 import type { Page } from '../page.ts';
+import { Drafts } from './drafts.tsx';
 import { Modal } from './modal.tsx';
 
 const useStyles = makeStyles({
+  // Leaves room for the outline of the focus.
+  content: { padding: '0 2px 2px' },
   heading: { display: 'block', margin: '12px 0 8px' },
   cards: { display: 'grid', gridTemplateColumns: 'repeat(auto-fill, minmax(212px, 1fr))', gap: '12px' },
   card: {
@@ -25,7 +28,6 @@ const useStyles = makeStyles({
     '& img': { width: '100%', aspectRatio: '16 / 9', marginBottom: '4px', objectFit: 'cover' },
     '& > span': { paddingInline: '10px' },
   },
-  drafts: { display: 'flex', flexWrap: 'wrap', gap: '8px 16px', '& div': { display: 'flex' } },
 });
 
 function ExampleCard({ page, entry }: { page: Page; entry: GalleryEntry }): ReactElement {
@@ -52,60 +54,29 @@ function ExampleCard({ page, entry }: { page: Page; entry: GalleryEntry }): Reac
   );
 }
 
-function Drafts({ page: { editor, autosave, set } }: { page: Page }): ReactElement | null {
+/** The drafts that this browser keeps, and under them the examples. */
+export function GalleryDialog({ page }: { page: Page }): ReactElement | null {
+  const { editor, autosave } = page;
   const styles = useStyles();
-  const [drafts, setDrafts] = useState<Draft[]>([]);
+  const content = useRef<HTMLDivElement>(null);
+  const [drafts, setDrafts] = useState<Draft[]>();
   // Blocked storage has been reported already.
-  useEffect(() => void listDrafts().then(setDrafts, () => {}), []);
+  const list = useCallback(() => autosave.list().then(setDrafts, () => setDrafts([])), [autosave]);
+  // Back and Forward work while it is open.
+  const id = useEditorValue(editor, () => autosave.id);
+  useEffect(() => void list(), [list, id]);
 
-  const row = (draft: Draft): ReactElement => {
-    const time = new Date(draft.savedAt).toLocaleString(undefined, {
-      dateStyle: 'medium',
-      timeStyle: 'short',
-    });
-    const label = `${draft.title}, ${time}`;
-    const open = (): void => {
-      set({ dialog: undefined });
-      void editor.status.run(() => autosave.restore(draft));
-    };
-    const remove = (): void => {
-      if (!confirm(`Delete the draft “${label}”? This cannot be undone.`)) return;
-      deleteDraft(draft.id).then(
-        () => setDrafts((all) => all.filter((other) => other !== draft)),
-        (error: unknown) => editor.status.fail(error),
-      );
-    };
-    return (
-      <div key={draft.id}>
-        <Button onClick={open}>{label}</Button>
-        <Button
-          appearance="subtle"
-          icon={<DeleteRegular />}
-          aria-label={`Delete ${label}`}
-          title="Delete"
-          onClick={remove}
-        />
-      </div>
-    );
+  const onChanged = async (isDeleted: boolean): Promise<void> => {
+    await list();
+    // The focus has gone with the draft's row.
+    if (isDeleted) setTimeout(() => content.current?.querySelector<HTMLElement>('button, a')!.focus());
   };
-  const others = drafts.filter(({ id }) => id !== autosave.id);
-  if (others.length === 0) return null;
+  // Shown any sooner, the examples would move away under the pointer.
+  if (!drafts) return null;
   return (
-    <section>
-      <Subtitle2 as="h3" className={styles.heading}>
-        Your other drafts
-      </Subtitle2>
-      <div className={styles.drafts}>{others.map(row)}</div>
-    </section>
-  );
-}
-
-/** The examples, and under them the drafts that this browser keeps. */
-export function GalleryDialog({ page }: { page: Page }): ReactElement {
-  const styles = useStyles();
-  return (
-    <Modal page={page} title="Examples" width={1100}>
-      <div id="gallery">
+    <Modal page={page} title="Examples and drafts" width={1100}>
+      <div id="gallery" ref={content} className={styles.content}>
+        {drafts.length > 0 && <Drafts {...{ page, drafts, onChanged }} headingClass={styles.heading} />}
         {Object.entries(gallery).map(([heading, entries]) => (
           <section key={heading}>
             <Subtitle2 as="h3" className={styles.heading}>
@@ -118,7 +89,6 @@ export function GalleryDialog({ page }: { page: Page }): ReactElement {
             </div>
           </section>
         ))}
-        <Drafts page={page} />
       </div>
     </Modal>
   );
