@@ -30,12 +30,11 @@ export function validateDeformation({ skin, morphs = [], positions }: MeshData):
   if (skin) {
     const count = (skin.joints?.length === 8 * vertexCount ? 8 : 4) * vertexCount;
     for (const key of ['joints', 'weights'] as const) checkFiniteArray(`mesh.skin.${key}`, skin[key], count);
-    const bad = Array.prototype.findIndex.call(
-      skin.joints,
-      (joint: number) => joint >>> 0 !== joint || joint >= MAX_JOINTS,
-    );
-    if (bad >= 0)
-      refuse(`mesh.skin.joints[${bad}]`, `is ${skin.joints[bad]}`, `Use a whole number below ${MAX_JOINTS}`);
+    for (let k = 0; k < count; k++) {
+      const joint = skin.joints[k];
+      if (joint >>> 0 !== joint || joint >= MAX_JOINTS)
+        refuse(`mesh.skin.joints[${k}]`, `is ${joint}`, `Use a whole number below ${MAX_JOINTS}`);
+    }
   }
   morphs.forEach((target, i) => {
     checkFiniteArray(`mesh.morphs[${i}].positions`, target.positions, 3 * vertexCount);

@@ -1,13 +1,21 @@
 import type { Subdivision } from '../subdivision/scheme.ts';
 import type { Bounds, MeshData } from '../types.ts';
 import { bend, CONTROL, distance, findControls, normalBoundsOf } from './controls.ts';
-import { findCreases } from './creases.ts';
+import { findCreases, type Creases } from './creases.ts';
 import { gatherDeformation, validateDeformation, type Deformation } from './deformation.ts';
 import { gatherExtras, type Extras } from './extras.ts';
 import { hasArea, measureFaces } from './faces.ts';
 import { halveQuads, KIND } from './quads.ts';
 import { linkSites, listSeams, type Links } from './seams.ts';
-import { edgeEnd, edgeStart, shareCorners, shareEdges, slotsByPreference, type Topology } from './sites.ts';
+import {
+  edgeEnd,
+  edgeStart,
+  shareCorners,
+  shareEdges,
+  slotsByPreference,
+  type Sharing,
+  type Topology,
+} from './sites.ts';
 import { countPatches, validateMesh, type PatchCounts } from './validate.ts';
 import { boundsOf, weld } from './weld.ts';
 
@@ -48,6 +56,46 @@ function runningSums(sizes: number[]): Uint32Array<ArrayBuffer> {
   return Uint32Array.from([0, ...sizes], (size) => (sum += size));
 }
 
+// Each long loop is a function of its own, or V8 would compile all of `prepareMesh` once for each.
+function lookUp(table: Int32Array, indices: ArrayLike<number>): Int32Array {
+  const values = new Int32Array(indices.length);
+  for (let slot = 0; slot < values.length; slot++) values[slot] = table[indices[slot]];
+  return values;
+}
+
+function widenAngles(angles: Float32Array): void {
+  for (let slot = 0; slot < angles.length; slot++) angles[slot] ||= 1e-3;
+}
+
+/** The patches' words, and what is summed over them. `agreement` is positive where faces and normals agree. */
+function listPatches(
+  { controls, faces, kinds }: Topology,
+  creases: Creases,
+  { sources }: Sharing,
+): Pick<PreparedMesh, 'patches' | 'edgeSourceCount' | 'maxBend' | 'longestEdge'> & { agreement: number } {
+  const { values, ofPatches } = controls;
+  const patches = new Uint32Array(4 * creases.ofPatches.length);
+  const sums = { patches, edgeSourceCount: 0, maxBend: 0, longestEdge: 0, agreement: 0 };
+  for (let slot = 0; slot < ofPatches.length; slot++) {
+    const patch = (slot / 3) | 0;
+    patches[slot + patch] = ofPatches[slot];
+    patches[4 * patch + 3] = creases.ofPatches[patch] | ((kinds?.[patch] ?? KIND.triangle) << KIND.shift);
+
+    const normal = CONTROL.stride * ofPatches[slot] + CONTROL.normal;
+    for (let axis = 0; axis < 3; axis++)
+      sums.agreement += faces.normals[3 * patch + axis] * values[normal + axis];
+
+    // An edge has the same controls as its source.
+    if (sources[slot] !== slot) continue;
+    const start = ofPatches[edgeStart(slot)];
+    const end = ofPatches[edgeEnd(slot)];
+    sums.edgeSourceCount++;
+    sums.longestEdge = Math.max(sums.longestEdge, distance(values, start, end));
+    sums.maxBend = Math.max(sums.maxBend, bend(values, start, end), bend(values, end, start));
+  }
+  return sums;
+}
+
 /** A cage gives the slots whose edges are `sharp` whatever their normals say, and how its vertices are `welded`. */
 export function prepareMesh(mesh: MeshData, sharp?: Uint8Array, welded?: Int32Array): PreparedMesh {
   const counts = countPatches(mesh);
@@ -56,13 +104,12 @@ export function prepareMesh(mesh: MeshData, sharp?: Uint8Array, welded?: Int32Ar
   validateDeformation(mesh);
   const bounds = boundsOf(mesh.positions, indices);
   welded ??= weld(mesh.positions, indices, bounds);
-  const corners = new Int32Array(indices.length);
-  for (let slot = 0; slot < corners.length; slot++) corners[slot] = welded[indices[slot]];
+  const corners = lookUp(welded, indices);
 
   const faces = measureFaces(mesh.positions, corners);
   if (mesh.frontFace === 'cw') faces.normals = faces.normals.map((value) => -value);
   // On a cage, three corners in a line still span some of the surface.
-  if (sharp) faces.angles = faces.angles.map((angle) => angle || 1e-3);
+  if (sharp) widenAngles(faces.angles);
   const controls = findControls(mesh, indices, corners, faces);
   const topology: Topology = { corners, vertexCount: welded.length, controls, faces, kinds, sharp };
   const order = slotsByPreference(topology);
@@ -71,27 +118,11 @@ export function prepareMesh(mesh: MeshData, sharp?: Uint8Array, welded?: Int32Ar
   const creases = findCreases(topology, cornerSharing, edgeSharing);
 
   const links = linkSites(topology, cornerSharing, edgeSharing);
-  const patches = new Uint32Array(4 * patchCount);
-  let edgeSourceCount = 0;
-  let maxBend = 0;
-  let longestEdge = 0;
-  let agreement = 0;
-  for (let slot = 0; slot < corners.length; slot++) {
-    const patch = Math.floor(slot / 3);
-    patches[slot + patch] = controls.ofPatches[slot];
-    patches[4 * patch + 3] = creases.ofPatches[patch] | ((kinds?.[patch] ?? KIND.triangle) << KIND.shift);
-
-    if (edgeSharing.sources[slot] === slot) edgeSourceCount++;
-
-    const normal = CONTROL.stride * controls.ofPatches[slot] + CONTROL.normal;
-    for (let axis = 0; axis < 3; axis++)
-      agreement += faces.normals[3 * patch + axis] * controls.values[normal + axis];
-
-    const start = controls.ofPatches[edgeStart(slot)];
-    const end = controls.ofPatches[edgeEnd(slot)];
-    longestEdge = Math.max(longestEdge, distance(controls.values, start, end));
-    maxBend = Math.max(maxBend, bend(controls.values, start, end), bend(controls.values, end, start));
-  }
+  const { patches, edgeSourceCount, maxBend, longestEdge, agreement } = listPatches(
+    topology,
+    creases,
+    edgeSharing,
+  );
 
   return {
     // An object that starts with a spread gets a new shape each time, for which V8 compiles its readers again.

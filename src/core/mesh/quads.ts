@@ -8,7 +8,7 @@
  *   0-------1
  */
 import type { MeshData } from '../types.ts';
-import { vec3At, type Vec3 } from '../vector.ts';
+import { vec3At } from '../vector.ts';
 import { clipEars } from './clip-ears.ts';
 
 /** The most corners of a face, and on a cage the most faces at a point. */
@@ -31,6 +31,18 @@ export interface Halved {
   groupSizes?: number[];
 }
 
+const [WHOLE, HALVES] = [
+  [0, 1, 2],
+  [0, 1, 3, 2, 3, 1],
+];
+
+const earsOf = (
+  positions: Float32Array,
+  corners: ArrayLike<number>,
+  first: number,
+  length: number,
+): number[] => clipEars(Array.from({ length }, (_, k) => vec3At(positions, 3 * corners[first + k])));
+
 /** A face with more corners becomes triangles. */
 export function halveQuads(
   { positions, faceSizes, groupSizes }: MeshData,
@@ -45,15 +57,14 @@ export function halveQuads(
     const first = patch;
     for (const end = face + faces; face < end && patch < patchCount; face++) {
       const size = typeof faceSizes === 'object' ? faceSizes[face] : 4;
-      const pointAt = (_: unknown, k: number): Vec3 => vec3At(positions, 3 * corners[at + k]);
-      (size > 4
-        ? clipEars(Array.from({ length: size }, pointAt))
-        : size === 4
-          ? [0, 1, 3, 2, 3, 1]
-          : [0, 1, 2]
-      ).forEach((corner, k) => (indices[3 * patch + k] = corners[at + corner]));
-      if (size === 4) kinds.set([KIND.quad, KIND.other_half], patch);
-      [at, patch] = [at + size, patch + size - 2];
+      const order = size > 4 ? earsOf(positions, corners, at, size) : size === 4 ? HALVES : WHOLE;
+      for (let k = 0; k < order.length; k++) indices[3 * patch + k] = corners[at + order[k]];
+      if (size === 4) {
+        kinds[patch] = KIND.quad;
+        kinds[patch + 1] = KIND.other_half;
+      }
+      at += size;
+      patch += size - 2;
     }
     return patch - first;
   });

@@ -24,16 +24,29 @@ export class Cage {
   readonly pinned: Uint8Array;
   /** Those with more than two faces, or with two that disagree on which side is out. */
   readonly nonManifoldEdges: number[] = [];
+  private readonly nexts: Int32Array;
+  private readonly previouses: Int32Array;
 
   /** `points` has each corner's point, and `starts` each face's first corner and then their number. */
   constructor(
-    readonly points: ArrayLike<number>,
+    readonly points: Uint32Array | Int32Array,
     readonly starts: ArrayLike<number>,
     readonly pointCount: number,
   ) {
     this.faces = new Uint32Array(points.length);
-    for (let face = 0; face < this.faceCount; face++)
-      for (let corner = starts[face]; corner < starts[face + 1]; corner++) this.faces[corner] = face;
+    this.nexts = new Int32Array(points.length);
+    this.previouses = new Int32Array(points.length);
+    for (let face = 0; face < this.faceCount; face++) {
+      for (
+        let corner = starts[face], before = starts[face + 1] - 1;
+        corner < starts[face + 1];
+        before = corner++
+      ) {
+        this.faces[corner] = face;
+        this.nexts[before] = corner;
+        this.previouses[corner] = before;
+      }
+    }
     this.edges = new Int32Array(points.length);
     this.twins = new Int32Array(points.length).fill(-1);
     this.pinned = new Uint8Array(pointCount);
@@ -52,13 +65,11 @@ export class Cage {
   }
 
   next(corner: number): number {
-    const face = this.faces[corner];
-    return corner + 1 === this.starts[face + 1] ? this.starts[face] : corner + 1;
+    return this.nexts[corner];
   }
 
   previous(corner: number): number {
-    const face = this.faces[corner];
-    return (corner === this.starts[face] ? this.starts[face + 1] : corner) - 1;
+    return this.previouses[corner];
   }
 
   /** The next corner of its fan, or -1. */
@@ -67,13 +78,12 @@ export class Cage {
   }
 
   /** A closed fan begins at `corner`. With `sharpness`, it also ends at edges as sharp as that. */
-  fanOf(corner: number, sharpness = Infinity): Fan {
+  fanOf(corner: number, sharpness = SHARP + 1): Fan {
     const corners = [corner];
-    const crosses = (edge: number): boolean => this.twins[edge] >= 0 && this.sharpness[edge] < sharpness;
-    for (let at = corner; crosses(this.previous(at)); corners.push(at))
+    for (let at = corner; this.crosses(this.previous(at), sharpness); corners.push(at))
       if ((at = this.turn(at)) === corner) return { corners, isOpen: false };
     const before: number[] = [];
-    for (let at = corner; crosses(at); before.push(at)) at = this.next(this.twins[at]);
+    for (let at = corner; this.crosses(at, sharpness); before.push(at)) at = this.next(this.twins[at]);
     return { corners: before.reverse().concat(corners), isOpen: true };
   }
 
@@ -90,6 +100,10 @@ export class Cage {
       const given = Math.min(sharpnessOf(points[corner], points[this.next(corner)], corner), SHARP);
       sharpness[corner] = sharpness[twins[corner]] = Math.max(sharpness[corner], given);
     }
+  }
+
+  private crosses(edge: number, sharpness: number): boolean {
+    return this.twins[edge] >= 0 && this.sharpness[edge] < sharpness;
   }
 
   /** Goes through the edges by their lower point, which is linear even where a point has many. */

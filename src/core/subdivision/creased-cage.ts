@@ -17,16 +17,22 @@ export interface CreasedCage extends Polygons {
 /** Edges that fold by more than `creaseAngle` are sharp. */
 export function creasedCageOf(input: Input, creaseAngle: number): CreasedCage {
   const polygons = polygonsOf(input);
-  const vertices = new Uint32Array(polygons.slots).map((slot) => input.indices[edgeStart(slot)]);
-  const points = vertices.map((vertex) => input.points[vertex]);
+  const vertices = new Uint32Array(polygons.slots.length);
+  const points = new Uint32Array(vertices.length);
+  for (let corner = 0; corner < points.length; corner++) {
+    vertices[corner] = input.indices[edgeStart(polygons.slots[corner])];
+    points[corner] = input.points[vertices[corner]];
+  }
   const cage = new Cage(points, polygons.starts, input.points.length);
   const unused = new Set(input.creases.keys());
   const isEnd = new Uint8Array(cage.pointCount);
   for (const key of unused) isEnd[key % 2 ** 26] = 1;
   const keyAt = (start: number, end: number): number =>
     isEnd[Math.max(start, end)] ? edgeKey(start, end) : -1;
-  for (let corner = 0; unused.size > 0 && corner < points.length; corner++)
-    unused.delete(keyAt(points[corner], points[cage.next(corner)]));
+  for (let corner = 0; corner < points.length; corner++) {
+    const key = keyAt(points[corner], points[cage.next(corner)]);
+    if (key >= 0) unused.delete(key);
+  }
   if (input.creases.size > 0) cage.sharpen((start, end) => input.creases.get(keyAt(start, end)) ?? 0);
 
   const faceNormals = faceNormalsOf(cage, input.mesh.positions);

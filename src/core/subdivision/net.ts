@@ -28,10 +28,13 @@ export interface Net {
   shape: Shape;
 }
 
-export const keyOf = ({ faceSize, sharpness, isOpen, isPinned, own }: Shape): number | string =>
-  isPinned || sharpness.some(Boolean)
-    ? [faceSize, isOpen, isPinned, own, sharpness].join()
-    : faceSize * 2 ** 15 + sharpness.length;
+export function keyOf({ faceSize, sharpness, isOpen, isPinned, own }: Shape): number | string {
+  let isSmooth = !isPinned;
+  for (let k = 0; k < sharpness.length; k++) isSmooth &&= sharpness[k] === 0;
+  return isSmooth
+    ? faceSize * 2 ** 15 + sharpness.length
+    : `${faceSize} ${isOpen} ${isPinned} ${own} ${sharpness}`;
+}
 
 /** A wing beyond an open edge has no weight, and V stands in for it. */
 export function netOf(refined: Refined, corner: number): Net {
@@ -47,7 +50,8 @@ export function netOf(refined: Refined, corner: number): Net {
     points.push(refined.vertexPoint(at));
     if (cage.next(at) !== corner) points.push(refined.edgePoint(at));
   }
-  const [below, beside] = [cage.twins[corner], cage.turn(corner)];
+  const below = cage.twins[corner];
+  const beside = cage.turn(corner);
   points.push(below < 0 ? points[0] : refined.edgePoint(cage.previous(below)));
   points.push(beside < 0 ? points[0] : refined.edgePoint(cage.next(beside)));
   const shape = {
@@ -86,7 +90,7 @@ export function cageOf(shape: Shape): Cage {
   if (!isOpen || own < faces - 1) quads.push(round(last), size - 1, f(1), e(1));
 
   const starts = Array.from({ length: quads.length / 4 + 1 }, (_, face) => 4 * face);
-  const cage = new Cage(quads, starts, size);
+  const cage = new Cage(Uint32Array.from(quads), starts, size);
   cage.pinned[0] = Number(shape.isPinned);
   cage.sharpen((start, end) => {
     const [low, high] = [Math.min(start, end), Math.max(start, end)];

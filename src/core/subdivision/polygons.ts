@@ -21,7 +21,7 @@ export interface Input {
 
 export interface Polygons {
   /** For each corner, the slot of the input whose edge leaves it. */
-  slots: number[];
+  slots: Uint32Array;
   starts: number[];
   groupSizes: number[];
   /** Whether they were found among triangles. */
@@ -99,13 +99,17 @@ export function polygonsOf(input: Input): Polygons {
   if (mesh.polygonSizes) checkSizes(Array.from(mesh.polygonSizes), indices.length / 3);
   const partners =
     sizes === undefined ? findQuads(input, (a, b) => input.creases.get(edgeKey(a, b))! > 0) : undefined;
-  const [slots, starts] = [[] as number[], [0]];
+  const slots = new Uint32Array(indices.length);
+  const starts = [0];
+  let corners = 0;
   const add = (outline: number[]): void => {
-    // A corner that lies on the next is no corner, as at the pole of a sphere.
-    for (const slot of outline)
-      if (points[indices[edgeStart(slot)]] !== points[indices[edgeEnd(slot)]]) slots.push(slot);
-    if (slots.length - starts.at(-1)! >= 3) starts.push(slots.length);
-    else slots.length = starts.at(-1)!;
+    let end = corners;
+    for (let k = 0; k < outline.length; k++) {
+      // A corner that lies on the next is no corner, as at the pole of a sphere.
+      if (points[indices[edgeStart(outline[k])]] !== points[indices[edgeEnd(outline[k])]])
+        slots[end++] = outline[k];
+    }
+    if (end - corners >= 3) starts.push((corners = end));
   };
   const triangle = (patch: number): number[] => [3 * patch + 2, 3 * patch, 3 * patch + 1];
   const broken: number[] = [];
@@ -138,11 +142,10 @@ export function polygonsOf(input: Input): Polygons {
     }
     return starts.length - before;
   });
-  if (slots.length === 0)
-    refuse('mesh', 'has no face with three different corners', 'Pass a cage with some area');
+  if (corners === 0) refuse('mesh', 'has no face with three different corners', 'Pass a cage with some area');
   if (broken.length > 0)
     warnOnce(
       `Faces that have a hole or fall into pieces are subdivided as triangles. The cage has ${broken.length}, from triangle ${broken[0]} on.`,
     );
-  return { slots, starts, groupSizes, isRecovered: partners !== undefined };
+  return { slots: slots.subarray(0, corners), starts, groupSizes, isRecovered: partners !== undefined };
 }

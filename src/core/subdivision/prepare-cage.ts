@@ -26,7 +26,8 @@ function pinPoints(cage: Cage, boundary: CageRules['boundary']): number {
   }
   let pinches = 0;
   for (let corner = 0; corner < points.length; corner++) {
-    const [point, valence] = [points[corner], valences[points[corner]]];
+    const point = points[corner];
+    const valence = valences[point];
     valences[point] = 0;
     if (valence === 0 || pinned[point]) continue;
     const isPinched = cage.fanOf(corner).corners.length < valence;
@@ -46,14 +47,18 @@ function uvCageOf(
   const [heads, chains] = [new Int32Array(cage.pointCount).fill(-1), new Int32Array(count)];
   const differ = (a: number, b: number, at: number): boolean =>
     controls[CONTROL.stride * a + at] !== controls[CONTROL.stride * b + at];
-  const points = controlAt.map((control, corner) => {
+  const points = new Uint32Array(controlAt.length);
+  for (let corner = 0; corner < points.length; corner++) {
+    const control = controlAt[corner];
     let other = heads[cage.points[corner]];
     while (other >= 0 && (differ(other, control, CONTROL.u) || differ(other, control, CONTROL.v)))
       other = chains[other];
-    if (other >= 0) return other;
-    chains[control] = heads[cage.points[corner]];
-    return (heads[cage.points[corner]] = control);
-  });
+    if (other < 0) {
+      chains[control] = heads[cage.points[corner]];
+      other = heads[cage.points[corner]] = control;
+    }
+    points[corner] = other;
+  }
   const uvCage = new Cage(points, cage.starts, count);
   uvCage.sharpen((_, __, corner) => cage.sharpness[corner]);
   const isApart = cage.pinned.slice();
@@ -103,9 +108,28 @@ function writeRecords(cage: Cage, patched: PreparedMesh, hasUvs: boolean): Retur
   return records.finish();
 }
 
+/** For each slot of the patches, whether its edge is sharp, and the input's slot on it. */
+function describeSlots(
+  cage: Cage,
+  edges: Int32Array,
+  slots: Uint32Array,
+): { sharp: Uint8Array; inputSlots: Int32Array } {
+  const sharp = new Uint8Array(edges.length);
+  const inputSlots = new Int32Array(edges.length).fill(-1);
+  for (let slot = 0; slot < edges.length; slot++) {
+    if (edges[slot] < 0) continue;
+    sharp[slot] = cage.sharpness[edges[slot]] >= SHARP ? 1 : 0;
+    inputSlots[slot] = slots[edges[slot]];
+  }
+  return { sharp, inputSlots };
+}
+
 function statsOf(cage: Cage, isRecovered: boolean, pinches: number): CageStats {
-  const sizes = Array.from({ length: cage.faceCount }, (_, face) => cage.sizeOf(face));
-  const [triangles, quads] = [3, 4].map((wanted) => sizes.filter((size) => size === wanted).length);
+  let [triangles, quads] = [0, 0];
+  for (let face = 0; face < cage.faceCount; face++) {
+    if (cage.sizeOf(face) === 3) triangles++;
+    else if (cage.sizeOf(face) === 4) quads++;
+  }
   const nonManifold = { edges: cage.nonManifoldEdges.length, points: pinches };
   if (nonManifold.edges + pinches > 0)
     warnOnce(
@@ -118,7 +142,7 @@ function statsOf(cage: Cage, isRecovered: boolean, pinches: number): CageStats {
         : `The cage shows no quads, so its ${triangles} triangles are subdivided as they are`;
     warnOnce(`${found}. Pass faceSizes to give the faces yourself.`);
   }
-  return { triangles, quads, polygons: sizes.length - triangles - quads, isRecovered, nonManifold };
+  return { triangles, quads, polygons: cage.faceCount - triangles - quads, isRecovered, nonManifold };
 }
 
 export function prepareCage(given: MeshData, rules: CageRules): PreparedMesh {
@@ -136,17 +160,14 @@ export function prepareCage(given: MeshData, rules: CageRules): PreparedMesh {
     warnOnce(`${strayCreases} of the creases are ignored, since they are no edges of the cage.`);
 
   const { mesh: patchMesh, edges, welded } = patchMeshOf(mesh, cage, vertices, groupSizes, faceNormals);
-  const patched = prepareMesh(
-    patchMesh,
-    new Uint8Array(edges.map((corner) => Number(corner >= 0 && cage.sharpness[corner] >= SHARP))),
-    welded,
-  );
+  const { sharp, inputSlots } = describeSlots(cage, edges, slots);
+  const patched = prepareMesh(patchMesh, sharp, welded);
   const { refinedCount, ...words } = writeRecords(cage, patched, mesh.uvs !== undefined);
   const subdivision = {
     ...words,
     rules,
     cageCount: patched.controls.length / CONTROL.stride,
-    inputSlots: edges.map((corner) => (corner < 0 ? -1 : slots[corner])),
+    inputSlots,
     inputKinds: input.kinds,
     stats: statsOf(cage, isRecovered, pinches),
   };

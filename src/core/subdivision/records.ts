@@ -20,15 +20,15 @@ interface Kind {
   records: number[];
 }
 
-/** The points between four quads, with no sharp edge. */
-function regularPoints(cage: Cage): Uint8Array {
+/** It is 4 for the points between four quads, with no sharp edge. */
+function plainValences(cage: Cage): Uint8Array {
   const counts = new Uint8Array(cage.pointCount);
   for (let corner = 0; corner < cage.points.length; corner++) {
     const point = cage.points[corner];
     const isPlain = cage.sizeOf(cage.faces[corner]) === 4 && !cage.sharpness[corner] && !cage.pinned[point];
     counts[point] = isPlain ? Math.min(counts[point] + 1, 5) : 5;
   }
-  return counts.map((count) => Number(count === 4));
+  return counts;
 }
 
 export class Records {
@@ -48,20 +48,24 @@ export class Records {
   /** For a cage whose points are these controls: writes a face's records, one for each corner or `WHOLE`. */
   writerFor(cage: Cage, controls: ArrayLike<number>): (face: number) => number[] {
     const refined = new Refined(cage, (stencil) => this.addStencil(stencil, controls));
-    const isRegular = regularPoints(cage);
+    const valences = plainValences(cage);
     const grid = new Array<number>(16).fill(0);
     return (face) => {
-      const [start, end] = [cage.starts[face], cage.starts[face + 1]];
+      const start = cage.starts[face];
+      const end = cage.starts[face + 1];
       let isWhole = true;
-      for (let corner = start; corner < end; corner++) isWhole &&= isRegular[cage.points[corner]] > 0;
-      if (!isWhole)
-        return new Array(end - start).fill(start).map((first, k) => this.addNet(refined, first + k));
+      for (let corner = start; corner < end; corner++) isWhole &&= valences[cage.points[corner]] === 4;
+      if (!isWhole) {
+        const records: number[] = [];
+        for (let corner = start; corner < end; corner++) records.push(this.addNet(refined, corner));
+        return records;
+      }
       for (let k = 0; k < 4; k++) {
         let corner = cage.turn(cage.turn(start + k));
         for (let step = 0; step < 4; step++, corner = cage.next(corner))
           grid[GRID_CORNERS[k][step]] = controls[cage.points[corner]];
       }
-      return [this.addRecord(grid, 0, 0), WHOLE, WHOLE, WHOLE];
+      return [this.addRecord(grid), WHOLE, WHOLE, WHOLE];
     };
   }
 
@@ -78,30 +82,33 @@ export class Records {
       for (const record of records) words.values[WORD * record + 1] = root;
     }
     const refinedCount = stencilStarts.length - 1;
-    const firstStencil = words.reserve(refinedCount);
-    const first = words.add(stencils.values.subarray(0, WORD * stencils.count));
+    const firstStencil = words.count;
+    const first = firstStencil + refinedCount;
+    const all = new Float32Array(WORD * (first + stencils.count));
+    all.set(words.values.subarray(0, WORD * firstStencil));
+    all.set(stencils.values.subarray(0, WORD * stencils.count), WORD * first);
     for (let point = 0; point < refinedCount; point++)
-      for (let k = 0; k < 2; k++)
-        words.values[WORD * (firstStencil + point) + k] = first + stencilStarts[point + k];
-    return { words: words.values.slice(0, WORD * words.count), firstStencil, refinedCount };
+      for (let k = 0; k < 2; k++) all[WORD * (firstStencil + point) + k] = first + stencilStarts[point + k];
+    return { words: all, firstStencil, refinedCount };
   }
 
   private addNet(refined: Refined, corner: number): number {
     const { points, shape } = netOf(refined, corner);
     const key = keyOf(shape);
-    if (!this.kinds.has(key)) this.kinds.set(key, { shape, grid: gridOf(shape), records: [] });
-    const { grid, records } = this.kinds.get(key)!;
-    if (grid)
-      return this.addRecord(
-        grid.order.map((place) => points[place]),
-        ...grid.sharpness,
-      );
-    return records[records.push(this.addRecord(points, 0, 0)) - 1];
+    let kind = this.kinds.get(key);
+    if (!kind) this.kinds.set(key, (kind = { shape, grid: gridOf(shape), records: [] }));
+    const record = this.addRecord(points, kind.grid);
+    if (!kind.grid) kind.records.push(record);
+    return record;
   }
 
-  private addRecord(controls: number[], alongT: number, alongS: number): number {
-    const record = this.words.add([controls.length, 0, alongT, alongS]);
-    this.words.add(controls);
+  private addRecord(controls: number[], grid?: Grid): number {
+    const size = (grid?.order ?? controls).length;
+    const record = this.words.reserve(1 + Math.ceil(size / WORD));
+    const { values } = this.words;
+    values[WORD * record] = size;
+    for (let k = 0; grid && k < 2; k++) values[WORD * record + 2 + k] = grid.sharpness[k];
+    for (let k = 0; k < size; k++) values[WORD * (record + 1) + k] = controls[grid ? grid.order[k] : k];
     return record;
   }
 

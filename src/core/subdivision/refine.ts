@@ -11,11 +11,17 @@ export function refine({ words, firstStencil, cageCount }: Subdivision, controls
     stride * point < controls.length;
     point++, range += WORD
   ) {
-    sum.fill(0);
-    for (let word = words[range]; word < words[range + 1]; word++) {
-      for (let at = WORD * word; at < WORD * word + 4; at++)
-        for (let k = 0; k < stride; k++) sum[k] += words[at + 4] * controls[stride * words[at] + k];
+    for (let word = words[range] | 0, end = words[range + 1] | 0; word < end; word++) {
+      for (let at = WORD * word; at < WORD * word + 4; at++) {
+        const weight = words[at + 4];
+        if (weight === 0) continue;
+        const from = stride * (words[at] | 0);
+        for (let k = 0; k < stride; k++) sum[k] += weight * controls[from + k];
+      }
     }
-    for (let k = 0; k < stride; k++) controls[stride * point + k] = sum[k];
+    for (let k = 0; k < stride; k++) {
+      controls[stride * point + k] = sum[k];
+      sum[k] = 0;
+    }
   }
 }

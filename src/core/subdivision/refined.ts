@@ -17,9 +17,9 @@ export class Refined {
   private readonly ofEdges: Uint32Array;
   private readonly ofFaces: Uint32Array;
   private readonly sums: Float64Array;
-  private used: number[] = [];
+  private readonly stencil: Stencil = { points: [], weights: [] };
 
-  /** `take` gets each new point, and gives it its number. */
+  /** `take` gets each new point, and gives it its number. The stencil holds only during the call. */
   constructor(
     readonly cage: Cage,
     private readonly take: (stencil: Stencil) => number,
@@ -47,7 +47,10 @@ export class Refined {
       const smooth = Math.max(1 - cage.sharpness[edge], 0);
       this.add(edge, (2 - smooth) / 4);
       this.add(cage.next(edge), (2 - smooth) / 4);
-      if (smooth > 0) for (const side of [edge, cage.twins[edge]]) this.addFace(side, smooth / 4);
+      if (smooth > 0) {
+        this.addFace(edge, smooth / 4);
+        this.addFace(cage.twins[edge], smooth / 4);
+      }
       this.ofEdges[edge] = this.finish();
     }
     return this.ofEdges[edge] - 1;
@@ -89,21 +92,26 @@ export class Refined {
 
   private addFace(corner: number, weight: number): void {
     const { faces, starts } = this.cage;
-    const [start, end] = [starts[faces[corner]], starts[faces[corner] + 1]];
+    const start = starts[faces[corner]];
+    const end = starts[faces[corner] + 1];
     for (let at = start; at < end; at++) this.add(at, weight / (end - start));
   }
 
   private add(corner: number, weight: number): void {
     const point = this.cage.points[corner];
-    if (weight > 0 && this.sums[point] === 0) this.used.push(point);
+    if (weight > 0 && this.sums[point] === 0) this.stencil.points.push(point);
     this.sums[point] += weight;
   }
 
   private finish(): number {
-    const { used: points, sums } = this;
-    const weights = points.map((point) => sums[point]);
-    for (const point of points) sums[point] = 0;
-    this.used = [];
-    return this.take({ points, weights }) + 1;
+    const { stencil, sums } = this;
+    const { points, weights } = stencil;
+    for (let k = 0; k < points.length; k++) {
+      weights[k] = sums[points[k]];
+      sums[points[k]] = 0;
+    }
+    const number = this.take(stencil) + 1;
+    while (points.length > 0) points.pop();
+    return number;
   }
 }

@@ -134,7 +134,10 @@ export class Trees {
     const key = keyOf(shape);
     if (!this.quarters.has(key)) {
       const stencils: Stencil[] = [];
-      const refined = new Refined(cageOf(shape), (stencil) => stencils.push(stencil) - 1);
+      const refined = new Refined(
+        cageOf(shape),
+        ({ points, weights }) => stencils.push({ points: [...points], weights: [...weights] }) - 1,
+      );
       const nets = [0, 1, 2, 3].map((corner) => netOf(refined, corner));
       this.quarters.set(
         key,
