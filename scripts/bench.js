@@ -27,6 +27,7 @@ await build({
 await build({
   entryPoints: {
     scenes: 'src/bench/scenes/page.ts',
+    stall: 'src/bench/scenes/stall-page.ts',
     world: 'src/editor/world-walk.ts',
     images: 'src/editor/equal-images.ts',
   },
@@ -34,9 +35,9 @@ await build({
   bundle: true,
   format: 'esm',
   loader: { '.scene.js': 'text' },
-  // These pages need neither WebGL's worker nor the readers of files.
-  external: ['*/cpu-scheduler.ts', '*/load-gltf.ts', '*/load-mesh-file.ts', '*.inline.ts'],
-  plugins: [esbuildShaders],
+  // These pages need no readers of models.
+  external: ['*/load-gltf.ts', '*/load-mesh-file.ts'],
+  plugins: [esbuildShaders, workers],
 });
 const havok = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
 copyFileSync(havok, '.cache/HavokPhysics.wasm');

@@ -99,8 +99,13 @@ const LOADED_BEFORE = {
     'babylon/textures/gpu-reader.ts',
     'runtime/cpu/cpu-scheduler.ts',
     'runtime/gpu/gpu-scheduler.ts',
+    'runtime/large/prepare-in-worker.ts',
   ],
-  'runtime/gpu/gpu-scheduler.ts': ['runtime/gpu/crowds.ts', 'babylon/textures/gpu-reader.ts'],
+  'runtime/gpu/gpu-scheduler.ts': [
+    'runtime/gpu/upload-in-slices.ts',
+    'runtime/gpu/crowds.ts',
+    'babylon/textures/gpu-reader.ts',
+  ],
   'core/gpu/flags.ts': ['babylon/textures/webgl-reader.ts', 'io/heightfield/load-height-field.ts'],
   'core/gpu/tessellate.ts': [
     'core/gpu/textures/texture-sources.ts',

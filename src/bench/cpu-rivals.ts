@@ -6,7 +6,7 @@ import { Scene } from '@babylonjs/core/scene.js';
 import { PlaneGeometry } from 'three';
 import { TessellateModifier } from 'three/addons/modifiers/TessellateModifier.js';
 import { tessellateOnCpu } from '../core/index.ts';
-import { plane, randomMap } from './shapes.ts';
+import { plane, randomMap, torus } from './shapes.ts';
 import { timeOnCpu } from './stopwatch.ts';
 
 export interface Rival {
@@ -39,6 +39,17 @@ export function measureRivals(): Rival[] {
       tessellateOnCpu(plane(GRID), {
         density: { mode: 'fixed', factor: 13 },
         displacement: { map, scale: 0.01 },
+      }).indices.length / 3,
+    'The same on a torus, with PN smoothing': () =>
+      tessellateOnCpu(torus(GRID, GRID), {
+        density: { mode: 'fixed', factor: 13 },
+        smoothing: { method: 'pn', strength: 1 },
+        displacement: { map, scale: 0.01 },
+      }).indices.length / 3,
+    'The same on a torus, with a triplanar map': () =>
+      tessellateOnCpu(torus(GRID, GRID), {
+        density: { mode: 'fixed', factor: 13 },
+        displacement: { map, scale: 0.01, mapping: 'triplanar' },
       }).indices.length / 3,
   };
   const results = Object.entries(rivals).map(([name, run]) => ({

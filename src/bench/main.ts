@@ -12,24 +12,28 @@ import { adapterName, requestBenchDevice, SOFTWARE_NOTICE } from './adapter.ts';
 import { bakeTable, bakeTargets, measureBakes } from './bake.ts';
 import { checkPatterns } from './checks.ts';
 import { measureRivals } from './cpu-rivals.ts';
+import { cpuTargets, preparationTable, rivalTable, stallTable } from './cpu.ts';
 import { editTable, editTargets, measureEditCost } from './edit-cost.ts';
 import { measureFrameCost } from './frame-cost.ts';
 import { measure, type Measurement } from './measure.ts';
 import { measureCagePreparation, measurePreparation, measurePreparationHere } from './preparation.ts';
 import {
-  count,
   drawTable,
   FLOOR_NOTE,
   milliseconds,
   passTable,
   pipelineTable,
-  rate,
   rerunTable,
   toMarkdown,
   type Table,
 } from './report.ts';
 import { measureQueries, queryTable, queryTargets } from './queries.ts';
-import { compareExamplesInBrowser, measureScenesInBrowser, walkWorldInBrowser } from './scenes/browser.ts';
+import {
+  compareExamplesInBrowser,
+  measureScenesInBrowser,
+  measureStallsInBrowser,
+  walkWorldInBrowser,
+} from './scenes/browser.ts';
 import {
   imageTable,
   imageTarget,
@@ -45,12 +49,12 @@ import { fewestTable, fewestTargets, measureFewest } from './terrain/fewest.ts';
 import { generatedTerrains, middleOf } from './terrain/maps.ts';
 import { workloads } from './workloads.ts';
 
-const USAGE = `Usage: npm run bench -- [--scale=SHARE] [--terrain=FILE]... [--part=FILE] [--only=bake] [--json=FILE]
+const USAGE = `Usage: npm run bench -- [--scale=SHARE] [--terrain=FILE]... [--part=FILE] [--only=bake|cpu] [--json=FILE]
 
   --scale    The share of the full size, from 0.01 to 1. By default 1, and 0.02 on a software adapter.
   --terrain  A height map, whose middle is measured beside the generated terrains.
   --part     A model to bake, in place of the generated part.
-  --only     With bake, measures only baking, which needs no GPU.
+  --only     Measures only baking, or only the CPU's tessellating, preparing and stalls. Neither needs a GPU.
   --json     Writes the JSON to a file, instead of printing it after the tables.`;
 
 interface Options {
@@ -80,6 +84,20 @@ function runBakes({ scale = 1, part, json }: Options): void {
   for (const table of [bakeTable(bakes), targetTable(targets, scale === 1)])
     console.log(`\n${toMarkdown(table)}`);
   printJson({ scale, bakes, targets }, json);
+}
+
+async function runCpu({ json }: Options): Promise<void> {
+  const preparation = [100_000, 1_000_000].map(measurePreparation);
+  const cages = [100_000, 400_000].map(measureCagePreparation);
+  const rivals = measureRivals();
+  for (const table of [rivalTable(rivals), preparationTable(preparation, cages)])
+    console.log(`\n${toMarkdown(table)}`);
+  gpu = create([]);
+  const software = isSoftware((await gpu.requestAdapter())!.info);
+  const stalls = await measureStallsInBrowser(new URL('stall.js', import.meta.url), software);
+  const targets = [...cpuTargets(rivals, stalls), ...cageTargets(cages)];
+  for (const table of [stallTable(stalls), targetTable(targets, true)]) console.log(`\n${toMarkdown(table)}`);
+  printJson({ software, rivals, preparation, cages, stalls, targets }, json);
 }
 
 async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json }: Options): Promise<void> {
@@ -122,6 +140,9 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
   const queries = await measureQueries();
   console.log('Drawing whole scenes in Chromium…');
   const scenes = await measureScenesInBrowser(new URL('scenes.js', import.meta.url), software, scale);
+  // At any scale it takes a million triangles, which a software adapter is slow to draw.
+  const stalls =
+    scale < 1 ? [] : await measureStallsInBrowser(new URL('stall.js', import.meta.url), software);
   console.log('Walking round the tiled world…');
   const world = await walkWorldInBrowser(new URL('world.js', import.meta.url), software, scale);
   // A software adapter would take many minutes over the references.
@@ -131,6 +152,7 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
     : await compareExamplesInBrowser(new URL('images.js', import.meta.url), scale);
   const targets = [
     ...targetsOf(rows, preparation, frame),
+    ...cpuTargets(rivals, stalls),
     ...cageTargets(cages),
     ...bakeTargets(bakes),
     ...fewestTargets(fewest),
@@ -154,29 +176,12 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
     worldTable(world),
     editTable(edits),
     queryTable(queries),
+    rivalTable(rivals),
     [
-      ['On one CPU core', 'Triangles', 'Time', 'Triangles a second'],
-      ...rivals.map(({ name, triangles, milliseconds: time }) => [
-        name,
-        count(triangles),
-        milliseconds(time),
-        rate(triangles, time),
-      ]),
-    ],
-    [
-      ['CPU side', 'Time', 'Peak memory'],
-      ...preparation.map((row) => [
-        `Preparing ${count(row.triangles)} triangles`,
-        milliseconds(row.milliseconds),
-        `${count(row.peakBytes / 1e6)} MB`,
-      ]),
-      ...cages.map((row) => [
-        `Preparing a cage of ${count(row.faces)} faces`,
-        milliseconds(row.milliseconds),
-        '',
-      ]),
+      ...preparationTable(preparation, cages),
       ['Encoding a frame', milliseconds(frame.encodeMilliseconds), ''],
     ],
+    ...(stalls.length > 0 ? [stallTable(stalls)] : []),
     bakeTable(bakes),
     targetTable(targets, judged),
   ];
@@ -195,6 +200,7 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
     rivals,
     preparation,
     cages,
+    stalls,
     frame,
     edits,
     queries,
@@ -222,10 +228,11 @@ try {
   const scale = values.scale === undefined ? undefined : Number(values.scale);
   if (scale !== undefined && !(scale >= 0.01 && scale <= 1))
     throw new Error(`--scale is ${values.scale}. Use 0.01 to 1.`);
-  if (values.only !== undefined && values.only !== 'bake')
-    throw new Error(`--only is ${values.only}. Use bake.`);
+  if (values.only !== undefined && !['bake', 'cpu'].includes(values.only))
+    throw new Error(`--only is ${values.only}. Use bake or cpu.`);
   if (values.help) console.log(USAGE);
   else if (values.prepare) console.log(JSON.stringify(measurePreparationHere(Number(values.prepare))));
+  else if (values.only === 'cpu') await runCpu({ json: values.json });
   else if (values.only) runBakes({ ...values, scale });
   else await run({ ...values, scale });
 } catch (error) {

@@ -158,7 +158,13 @@ export interface Scheduler {
   /** Whether a surface is ready in the frame that asks for it. */
   readonly isImmediate: boolean;
   /** Validates, and throws an error that names the field. A mesh past a limit is refused before any work. */
-  prepare(data: MeshData, settings: Settings): { mesh: PreparedMesh; resolved: ResolvedSettings };
+  prepare(
+    data: MeshData,
+    settings: Settings,
+    prepared?: PreparedMesh,
+  ): { mesh: PreparedMesh; resolved: ResolvedSettings };
+  /** The checks that `prepare` starts with. */
+  check(data: MeshData, settings: Settings): ResolvedSettings;
   resolve(mesh: PreparedMesh, settings: Settings): ResolvedSettings;
   /** Settles once surfaces of the mesh have something to draw from their first `run` on. */
   warmUp(mesh: PreparedMesh, settings: ResolvedSettings, hasInstances: boolean): Promise<void>;

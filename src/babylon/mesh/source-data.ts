@@ -31,7 +31,9 @@ function attribute(source: Mesh, kind: string, width: number): Float32Array | un
   if (!values) return undefined;
   // A quantized attribute may be padded, and a colour may lack its alpha.
   const stride = source.geometry!.getVertexBuffer(kind)!.getSize();
-  return new Float32Array(width * source.getTotalVertices()).map((_, i) =>
+  const length = width * source.getTotalVertices();
+  if (stride === width && values.length === length) return new Float32Array(values);
+  return new Float32Array(length).map((_, i) =>
     i % width < stride ? values[Math.floor(i / width) * stride + (i % width)] : 1,
   );
 }
@@ -45,7 +47,10 @@ function groupsOf(source: Mesh): Triangles {
   const indices = new Uint32Array(ranges.reduce((sum, { count }) => sum + count, 0));
   let next = 0;
   for (const { start, count } of ranges) {
-    for (let slot = start; slot < start + count; slot++) indices[next++] = given?.length ? given[slot] : slot;
+    if (ArrayBuffer.isView(given) && given.length > 0)
+      indices.set(given.subarray(start, start + count), next);
+    else for (let k = 0; k < count; k++) indices[next + k] = given?.length ? given[start + k] : start + k;
+    next += count;
   }
   return { indices, groupSizes: ranges.map(({ count }) => count / 3) };
 }
@@ -68,7 +73,7 @@ function targetsOf({ morphTargetManager: manager }: Mesh): MorphTarget[] {
 
 /** Babylon stores where a target takes each value, not how far. */
 function morphsOf(source: Mesh, positions: Float32Array): MeshData['morphs'] {
-  const normals = attribute(source, VertexBuffer.NormalKind, 3);
+  const normals = source.morphTargetManager && attribute(source, VertexBuffer.NormalKind, 3);
   return targetsOf(source).map((target) => {
     const [toPositions, toNormals] = [target.getPositions() ?? positions, target.getNormals()];
     return {

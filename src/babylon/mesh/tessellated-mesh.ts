@@ -9,9 +9,11 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import type { FloatArray, IndicesArray } from '@babylonjs/core/types.js';
 import { checkChoice, checkNumber, refuse } from '../../core/checks.ts';
 import { lacksSubdivision, loadSubdivision } from '../../core/load-subdivision.ts';
+import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { numberSpecs } from '../../core/settings/specs.ts';
 import type { Creases, Density, Result, Settings, Stats } from '../../core/types.ts';
 import type { SharedBorders } from '../../runtime/borders/shared-borders.ts';
+import { isLarge, nextTask } from '../../runtime/slices.ts';
 import type { TriangleBudget } from '../../runtime/triangle-budget.ts';
 import { checkBabylon } from '../compat/check.ts';
 import { ProxyMesh } from '../compat/proxy-mesh.ts';
@@ -101,8 +103,17 @@ export class TessellatedMesh extends ProxyMesh {
       const { context } = loop;
       if (!context.hasTexturesOf(given)) await context.loadTextures(given);
       if (lacksSubdivision(given)) await loadSubdivision();
+      const { data } = geometry;
+      const withMaps = (): Settings => context.textures?.exchange(given) ?? given;
+      let prepared: PreparedMesh | undefined;
+      if (isLarge(data.indices!.length / 3)) {
+        await nextTask();
+        const checked = (await context.whenReady()).check(data, withMaps());
+        const { prepareInWorker } = await import('../../runtime/large/prepare-in-worker.ts');
+        prepared = await prepareInWorker(data, checked, Boolean(context.gpu));
+      }
       const scheduler = await context.whenReady();
-      const { mesh, resolved } = scheduler.prepare(geometry.data, context.textures?.exchange(given) ?? given);
+      const { mesh, resolved } = scheduler.prepare(data, withMaps(), prepared);
       const hasInstances = source.hasInstances || source.hasThinInstances;
       if (hasInstances) await context.loadSorting();
       await scheduler.warmUp(mesh, resolved, hasInstances);

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium, type Page } from 'playwright-core';
-import type { EqualImages, SceneResults, WorldWalk } from './measurement.ts';
+import type { EqualImages, SceneResults, Stall, WorldWalk } from './measurement.ts';
 
 const SOFTWARE_FLAGS =
   '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader';
@@ -61,6 +61,14 @@ export const measureScenesInBrowser = (
   software: boolean,
   scale: number,
 ): Promise<SceneResults> => inBrowser(script, software, `measureScenes(${scale})`);
+
+/** `script` is the bundle of stall-page.ts. Each engine gets a new browser, so that no code is compiled yet. */
+export async function measureStallsInBrowser(script: URL, software: boolean): Promise<Stall[]> {
+  const stalls: Stall[] = [];
+  for (const backend of ['WebGPU', 'WebGL 2'])
+    stalls.push(await inBrowser(script, software, `measureStall('${backend}', 1_000_000)`));
+  return stalls;
+}
 
 /** `script` is the bundle of the editor's world-walk.ts, with Havok's module beside it. */
 export const walkWorldInBrowser = (script: URL, software: boolean, scale: number): Promise<WorldWalk> =>

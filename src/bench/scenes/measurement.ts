@@ -59,3 +59,15 @@ export interface EqualImages extends Record<'edge' | 'adaptive', { triangles: nu
   /** What adaptive density was set to, for as many triangles. */
   errorPixels: number;
 }
+
+/** Creating a large mesh, and drawing it until it is settled. */
+export interface Stall {
+  backend: 'WebGPU' | 'WebGL 2';
+  /** The input's, and the result's. */
+  triangles: number;
+  drawn: number;
+  createMilliseconds: number;
+  /** The longest that the main thread could take no other task, in milliseconds. */
+  creating: number;
+  firstFrames: number;
+}

@@ -74,7 +74,12 @@ function cutRoots(mesh: PreparedMesh, settings: ResolvedSettings, room: number):
   return pieces && linkRoots(pieces, linkPieces(mesh, pieces), () => 0);
 }
 
-const known = new WeakMap<PreparedMesh, { whole?: Roots; cuts: { inputs: unknown[]; roots?: Roots }[] }>();
+export interface KeptRoots {
+  whole?: Roots;
+  cuts: { inputs: unknown[]; roots?: Roots }[];
+}
+
+export const keptRoots = new WeakMap<PreparedMesh, KeptRoots>();
 
 /** Nothing without bisection. The roots are within `budget` triangles if the patches are. They are kept with the mesh. */
 export function rootsOf(
@@ -84,7 +89,7 @@ export function rootsOf(
 ): Roots | undefined {
   const bisection = bisectionOf(settings, mesh.patchCount);
   if (!bisection) return undefined;
-  const kept = known.get(mesh) ?? known.set(mesh, { cuts: [] }).get(mesh)!;
+  const kept = keptRoots.get(mesh) ?? keptRoots.set(mesh, { cuts: [] }).get(mesh)!;
   if (bisection.lattice > 1) return (kept.whole ??= wholeRoots(mesh));
 
   // A power of two, so that a budget that changes in every frame seldom cuts anew. Some is left for bisection.

@@ -120,8 +120,21 @@ export function workBytes(patchCount: number, pieces: number, isBisected: boolea
   };
 }
 
+/** Buffers that are filled already. The mesh's next pipeline takes them. */
+export const uploadedAhead = new WeakMap<
+  PreparedMesh,
+  { device: GPUDevice; buffers: Record<string, GPUBuffer> }
+>();
+
 /** The buffers whose size depends on the mesh alone, by their names in WGSL. */
-export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record<string, GPUBuffer> {
+export function createMeshBuffers(
+  device: GPUDevice,
+  mesh: PreparedMesh,
+  create = createStorage,
+): Record<string, GPUBuffer> {
+  const ahead = uploadedAhead.get(mesh);
+  uploadedAhead.delete(mesh);
+  if (ahead?.device === device) return ahead.buffers;
   const { patches, creases, sources, owners, seams, deformation } = mesh;
   const none = new Float32Array(0);
   checkMeshFits(device, mesh);
@@ -145,7 +158,7 @@ export function createMeshBuffers(device: GPUDevice, mesh: PreparedMesh): Record
   };
   return {
     ...Object.fromEntries(
-      Object.entries(contents).map(([name, value]) => [name, createStorage(device, name, value)]),
+      Object.entries(contents).map(([name, value]) => [name, create(device, name, value)]),
     ),
     groupDraws: createStorage(device, 'group draws', DRAW_BYTES * countGroups(mesh), BUFFER.indirect),
     tracks: createStorage(device, 'tracks', 4 * TRACK_CELLS ** 2, BUFFER.uniform),

@@ -7,7 +7,7 @@ import { prepareMesh, type PreparedMesh } from './prepare.ts';
 /** It is empty until core/catmull-clark.ts fills it. */
 export const cages: { prepare?: (mesh: MeshData, rules: CageRules) => PreparedMesh } = {};
 
-function rulesOf({ smoothing }: Settings): CageRules | undefined {
+export function rulesOf({ smoothing }: Settings): CageRules | undefined {
   if (!subdivides(smoothing)) return undefined;
   const { boundary, creaseAngle } = resolveSmoothing(smoothing) as CageRules;
   return { boundary, creaseAngle };

@@ -2,7 +2,7 @@ import type { CpuRun } from '../../core/cpu/report.ts';
 import { prepareFor } from '../../core/mesh/prepare-for.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { countPatches } from '../../core/mesh/validate.ts';
-import { resolveForCpu, type ResolvedSettings } from '../../core/settings/resolve.ts';
+import { checkBudget, resolveForCpu, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { plainView, type MeshView } from '../../core/settings/view.ts';
 import type { MeshData, Result, Settings, Stats } from '../../core/types.ts';
 import { identity } from '../../core/vector.ts';
@@ -37,9 +37,15 @@ export class CpuScheduler implements Scheduler {
 
   constructor(private readonly onError: (message: string) => void) {}
 
-  prepare(data: MeshData, settings: Settings): ReturnType<Scheduler['prepare']> {
-    const resolved = resolveForCpu(settings, countPatches(data));
-    return { mesh: prepareFor(data, resolved), resolved };
+  check(data: MeshData, settings: Settings): ResolvedSettings {
+    return resolveForCpu(settings, countPatches(data));
+  }
+
+  prepare(data: MeshData, settings: Settings, prepared?: PreparedMesh): ReturnType<Scheduler['prepare']> {
+    const resolved = this.check(data, settings);
+    const mesh = prepared ?? prepareFor(data, resolved);
+    checkBudget(resolved, mesh.patchCount);
+    return { mesh, resolved };
   }
 
   resolve(mesh: PreparedMesh, settings: Settings): ResolvedSettings {
@@ -123,6 +129,8 @@ export class CpuScheduler implements Scheduler {
       .run(surface, mesh, { ...settings, maxTriangles }, plainView(view))
       .catch((error: Error) => void (isAlive() && this.onError(error.message)));
     progress.busy = false;
+    // It may have been released while its mesh was still on the way to the worker.
+    if (!this.progress.has(surface)) this.worker.release(surface);
     if (!run || !isAlive()) return;
     progress.unseen = true;
     progress.show = () => {

@@ -1,10 +1,12 @@
-import { wrap, type Remote } from 'comlink';
+import { transfer, wrap, type Remote } from 'comlink';
 import type { CpuRun } from '../../core/cpu/report.ts';
 import { changesSince, copyRegion, revisionOf } from '../../core/heightfield/changes.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { withMaps } from '../../core/settings/maps.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { HeightMap, View } from '../../core/types.ts';
+import { buffersIn, copyInSlices } from '../large/parcel.ts';
+import { isLarge } from '../slices.ts';
 import { Service, type Kept } from './service.ts';
 import script from './worker-script.ts';
 
@@ -82,13 +84,19 @@ export class CpuWorker {
     this.start(source);
   }
 
-  private send(user: object, mesh: PreparedMesh, settings: ResolvedSettings, view: View): Promise<CpuRun> {
-    if (this.failure) return Promise.reject(this.failure);
+  private async send(
+    user: object,
+    mesh: PreparedMesh,
+    settings: ResolvedSettings,
+    view: View,
+  ): Promise<CpuRun> {
+    const copy = isLarge(mesh.patchCount) && !this.kept.has(mesh) && (await copyInSlices(mesh));
+    if (this.failure) throw this.failure;
     const used: Kept[] = [];
     const idOf = (value: Kept): number => {
       if (!this.kept.has(value)) {
         this.kept.set(value, { id: ++this.lastId, users: 0, revision: revisionOf(value) });
-        void this.service.keep(this.lastId, value);
+        void this.service.keep(this.lastId, copy && value === mesh ? transfer(copy, buffersIn(copy)) : value);
       }
       used.push(value);
       const entry = this.kept.get(value)!;

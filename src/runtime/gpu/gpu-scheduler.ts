@@ -14,10 +14,10 @@ import { isGpuMap } from '../../core/heightfield/gpu-map.ts';
 import { prepareFor } from '../../core/mesh/prepare-for.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import { countPatches } from '../../core/mesh/validate.ts';
-import { inPieces, type ResolvedSettings } from '../../core/settings/resolve.ts';
+import { checkBudget, inPieces, type ResolvedSettings } from '../../core/settings/resolve.ts';
 import { plainView, type MeshView } from '../../core/settings/view.ts';
 import type { MeshData, Result, Settings, Stats } from '../../core/types.ts';
-import { inSlices } from '../slices.ts';
+import { inSlices, isLarge } from '../slices.ts';
 import { Stitchers } from '../stitchers.ts';
 import type { GpuStitcher, Scheduler, Surface } from '../surface.ts';
 import type { BatchRunner } from './batch-runner.ts';
@@ -73,11 +73,16 @@ export class GpuScheduler implements Scheduler {
     return new GpuScheduler(device, host, { single, lines });
   }
 
-  prepare(data: MeshData, settings: Settings): ReturnType<Scheduler['prepare']> {
+  check(data: MeshData, settings: Settings): ResolvedSettings {
     const counts = countPatches(data);
     checkPatchesFit(this.device, counts.patchCount);
-    const resolved = resolveFor(this.device, settings, counts);
-    const mesh = prepareFor(data, resolved);
+    return resolveFor(this.device, settings, counts);
+  }
+
+  prepare(data: MeshData, settings: Settings, prepared?: PreparedMesh): ReturnType<Scheduler['prepare']> {
+    const resolved = this.check(data, settings);
+    const mesh = prepared ?? prepareFor(data, resolved);
+    checkBudget(resolved, mesh.patchCount);
     checkMeshFits(this.device, mesh);
     return { mesh, resolved: checkCapacity(this.device, mesh, resolved) };
   }
@@ -86,9 +91,11 @@ export class GpuScheduler implements Scheduler {
     return checkCapacity(this.device, mesh, resolveFor(this.device, settings, mesh));
   }
 
-  async warmUp(_mesh: PreparedMesh, settings: ResolvedSettings, hasInstances: boolean): Promise<void> {
+  async warmUp(mesh: PreparedMesh, settings: ResolvedSettings, hasInstances: boolean): Promise<void> {
     if (++this.preparedMeshes >= LEAST_BATCH || hasInstances) await this.loadCrowds();
     await this.whenAble(settings);
+    if (isLarge(mesh.patchCount))
+      await (await import('./upload-in-slices.ts')).uploadInSlices(this.device, mesh);
     // The first run would otherwise make the whole error pyramid, and hold up its frame.
     const { displacement } = settings;
     if (displacement && !isGpuMap(displacement.map) && inPieces(settings))
