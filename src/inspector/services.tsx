@@ -28,9 +28,10 @@ function PaneIcon(): ReactElement {
   );
 }
 
-/** Adds a Tessellation side pane with the given content. It starts open. */
+/** Adds a Tessellation side pane with the given content. It starts open, and then `arrange` may change that. */
 export function createSidePaneService(
   Content: ComponentType<{ scene: Scene }>,
+  arrange?: (shell: IShellService) => void,
 ): ServiceDefinition<[], [IShellService, ISceneContext]> {
   return {
     friendlyName: `${TITLE} pane`,
@@ -50,7 +51,11 @@ export function createSidePaneService(
           const scene = useObservableState(currentScene, context.currentSceneObservable);
           // The shell settles on a stock pane, and starts listening, in effects that run after this one.
           useEffect(
-            () => void setTimeout(() => shell.sidePanes.find(({ key }) => key === TITLE)?.select()),
+            () =>
+              void setTimeout(() => {
+                shell.sidePanes.find(({ key }) => key === TITLE)?.select();
+                arrange?.(shell);
+              }),
             [],
           );
           return scene && <Content scene={scene} />;

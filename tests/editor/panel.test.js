@@ -1,11 +1,48 @@
 import { decode } from 'fast-png';
 import { launchEditor, SMALL } from '../support/editor.js';
-import { changedShare, useEditor } from '../support/use-editor.js';
+import { changedShare, useSharedEditor } from '../support/use-editor.js';
 
-const open = useEditor();
+const shared = useSharedEditor('?example=nope&mode=normal-map&view=<b>nope', SMALL);
+
+async function show(example, mode) {
+  const editor = shared();
+  if (editor.page.url().includes('compare=')) await editor.toggle('Compare');
+  if ((await editor.page.getByLabel('Project name').inputValue()) !== example)
+    await editor.choose('Example', example);
+  expect(await editor.choose('Mode', mode)).toBe('ready');
+  return editor;
+}
+
+test('an unknown example or view gives way to the default, with a message', async () => {
+  const editor = shared();
+  expect(editor.page.url()).toMatch(/\?example=cobblestones&mode=normal-map$/);
+  expect(await editor.message()).toContain('There is no view “<b>nope”');
+});
+
+test('Compare shows the baseline left of a divider that can be dragged', async () => {
+  const editor = await show('Cobblestones', 'Normal map only');
+  const { page } = editor;
+  const baseline = await editor.picture();
+  await editor.choose('Mode', 'Edge length');
+  const tessellated = await editor.picture();
+  expect(changedShare(baseline, tessellated)).toBeGreaterThan(0.3);
+
+  await page.getByRole('button', { name: 'Compare', exact: true }).click();
+  await editor.settled();
+  const scene = await page.locator('#scene').boundingBox();
+  await page.locator('#divider').hover();
+  await page.mouse.down();
+  await page.mouse.move(scene.x + 0.75 * scene.width, 200);
+  await page.mouse.up();
+  const split = await editor.picture();
+  expect(changedShare(split, baseline, [0, 0.7])).toBeLessThan(0.001);
+  expect(changedShare(split, tessellated, [0.8, 1])).toBeLessThan(0.001);
+  expect(await page.locator('#left-label').textContent()).toContain('Normal map only');
+});
 
 test("the panel's controls switch every mode, and picture and statistics follow", async () => {
-  const editor = await open('?example=low-poly&mode=normal-map', SMALL);
+  const editor = await show('Low-poly knot', 'Normal map only');
+  await editor.unfold(editor.page.getByText('Frame rate'));
   let [picture, triangles] = [await editor.picture(), await editor.triangles()];
   expect(triangles).toBe(210);
 
@@ -33,7 +70,7 @@ test("the panel's controls switch every mode, and picture and statistics follow"
 });
 
 test('parallax and poke have their own settings, and the left side shows any mode', async () => {
-  const editor = await open('?example=star&mode=normal-map', SMALL);
+  const editor = await show('Star', 'Normal map only');
   let picture = await editor.picture();
   const expectChange = async (action, triangles) => {
     expect(await action).toBe('ready');
@@ -68,7 +105,7 @@ function pureRedPixels(png) {
 }
 
 test('dragging the gizmo moves the centre of local density', async () => {
-  const editor = await open('?example=star&mode=local');
+  const editor = await show('Star', 'Local');
   const { page } = editor;
   const triangles = await editor.triangles();
   // The gizmo's shaders compile after the scene's.
@@ -88,9 +125,8 @@ test('dragging the gizmo moves the centre of local density', async () => {
   expect(await editor.triangles()).toBeLessThan(triangles);
 });
 
-test('the address, keys and controls reach the scene, and a refused value is cleared', async () => {
-  const editor = await open('?example=rock&mode=normal-map&view=<b>nope', SMALL);
-  expect(await editor.message()).toContain('There is no view “<b>nope”');
+test('keys and controls reach the scene and the address, and a refused value is cleared', async () => {
+  const editor = await show('Rock ball', 'Normal map only');
   await editor.press('2');
   expect(editor.page.url()).toMatch(/\?example=rock&mode=fixed$/);
 
@@ -98,37 +134,15 @@ test('the address, keys and controls reach the scene, and a refused value is cle
   await editor.choose('Partitioning', 'Power of two');
   expect(await editor.triangles()).toBe(768 * 24);
   expect(await editor.type('Budget, millions', 0.0001)).toBe('error');
-  expect(await editor.message()).toMatch(/already has 768 triangles/);
+  expect(await editor.message()).toMatch(/^Budget is 0.0001 million, but the mesh already has 768 triangles/);
   expect(await editor.line('Budget, millions', 'input:not([type=range])').inputValue()).toBe('1');
   await editor.type('Budget, millions', 0.01);
   expect(await editor.triangles()).toBe(768 * 13);
-});
-
-test('Compare shows the baseline left of a divider that can be dragged', async () => {
-  const editor = await open('?example=nope&mode=normal-map', SMALL);
-  const { page } = editor;
-  // An unknown example gives way to the default.
-  expect(page.url()).toContain('example=cobblestones');
-  const baseline = await editor.picture();
-  await editor.choose('Mode', 'Edge length');
-  const tessellated = await editor.picture();
-  expect(changedShare(baseline, tessellated)).toBeGreaterThan(0.3);
-
-  await page.getByRole('button', { name: 'Compare', exact: true }).click();
-  await editor.settled();
-  const scene = await page.locator('#scene').boundingBox();
-  await page.locator('#divider').hover();
-  await page.mouse.down();
-  await page.mouse.move(scene.x + 0.75 * scene.width, 200);
-  await page.mouse.up();
-  const split = await editor.picture();
-  expect(changedShare(split, baseline, [0, 0.7])).toBeLessThan(0.001);
-  expect(changedShare(split, tessellated, [0.8, 1])).toBeLessThan(0.001);
-  expect(await page.locator('#left-label').textContent()).toContain('Normal map only');
+  await editor.type('Budget, millions', 1);
 });
 
 test('each view looks different, a frozen camera keeps its mesh, and an idle editor draws nothing', async () => {
-  const editor = await open('?example=rock&mode=edge', SMALL);
+  const editor = await show('Rock ball', 'Edge length');
   const { page } = editor;
   let picture = await editor.picture();
   for (const view of ['Wireframe', 'Factor heat map', 'Normals']) {
@@ -150,8 +164,10 @@ test('each view looks different, a frozen camera keeps its mesh, and an idle edi
 
   const submits = await page.evaluate(async () => {
     let count = 0;
+    const { submit } = GPUQueue.prototype;
     GPUQueue.prototype.submit = () => count++;
     await new Promise((resolve) => setTimeout(resolve, 1000));
+    GPUQueue.prototype.submit = submit;
     return count;
   });
   expect(submits).toBe(0);

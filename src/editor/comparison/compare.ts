@@ -4,7 +4,7 @@ import { isSoftware } from '../../core/gpu/software.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
 import type { Editor } from '../editor.ts';
 import { modeNames, modes } from '../../io/project/modes.ts';
-import { hasTimestamps, measureCosts, warmUp } from './costs.ts';
+import { hasTimestamps, measureCosts } from './costs.ts';
 import { imageDifference, shapeDifference } from './difference.ts';
 import { describeMatch, matchTriangles, withError } from './equal-triangles.ts';
 import { coverage, measureErrors, type Frame } from './errors.ts';
@@ -73,7 +73,6 @@ export async function compareAll(editor: Editor, { surface, signal, onProgress }
 
     const addRow = async (label: string, technique: Technique): Promise<void> => {
       const frame = await renderer.capture(technique);
-      if (results.rows.length === 0) await warmUp(renderer, technique);
       results.rows.push({
         label,
         ...(await measureCosts(renderer, technique)),

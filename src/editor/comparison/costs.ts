@@ -91,13 +91,13 @@ async function timeDrawing(renderer: TechniqueRenderer, technique: Technique): P
   }
 }
 
-/** A timing that is thrown away, so that the first technique meets a GPU as busy, and code as well optimized, as the others do. */
-export async function warmUp(renderer: TechniqueRenderer, technique: Technique): Promise<void> {
-  if (hasTimestamps(renderer)) await timeDrawing(renderer, technique);
-}
+const warmedUp = new WeakSet<TechniqueRenderer>();
 
 /** The technique must have been captured, so that its buffers have their size and its shaders are compiled. */
 export async function measureCosts(renderer: TechniqueRenderer, technique: Technique): Promise<Costs> {
+  // One timing is thrown away, so that the first technique meets a GPU as busy, and code as well optimized, as the others do.
+  if (hasTimestamps(renderer) && !warmedUp.has(renderer)) await timeDrawing(renderer, technique);
+  warmedUp.add(renderer);
   // Each mesh counts the pattern's tables, but they share one copy.
   const recounted = (technique.meshes.length - 1) * patternTables().byteLength;
   return {

@@ -25,17 +25,25 @@ export function useEditorValue<Value>({ store, status, graphics }: Editor, read:
   return useSyncExternalStore(subscribe, read);
 }
 
-/** The props of a handle that is dragged sideways, or moved with the left and right arrow keys. */
+const STEPS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  PageDown: -10,
+  PageUp: 10,
+  Home: -100,
+  End: 100,
+};
+
+/** The props of a handle that is dragged sideways, or moved with the keys of a slider. */
 export function dragHandle(
   onDrag: (clientX: number) => void,
-  onStep: (direction: -1 | 1) => void,
+  onStep: (steps: number) => void,
 ): HTMLAttributes<HTMLElement> {
   return {
     tabIndex: 0,
     onPointerDown: (event) => event.currentTarget.setPointerCapture(event.pointerId),
     onPointerMove: (event) => event.currentTarget.hasPointerCapture(event.pointerId) && onDrag(event.clientX),
-    onKeyDown: ({ key }) =>
-      (key === 'ArrowLeft' || key === 'ArrowRight') && onStep(key === 'ArrowLeft' ? -1 : 1),
+    onKeyDown: ({ key }) => key in STEPS && onStep(STEPS[key]),
   };
 }
 

@@ -31,7 +31,7 @@ export function redrawOnInput(editor: Editor): void {
   const redraw = (): void => editor.frames.invalidate();
   const onInput = (event: Event): void => {
     const usesDocument =
-      event.target instanceof Element && event.target.closest('#app, #overlay, [data-editor-pane]');
+      event.target instanceof Element && event.target.closest('.editor-page, [data-editor-pane]');
     const hovering = event instanceof PointerEvent && event.type === 'pointermove' && event.buttons === 0;
     if (!usesDocument && !hovering) redraw();
   };

@@ -11,7 +11,7 @@ import { onPick } from '../../babylon/compat/gpu-picker.ts';
 import { createSidePaneService, tessellationSectionsService } from '../../inspector/services.tsx';
 import type { Editor } from '../editor.ts';
 import { EditorPane } from './panel/editor-pane.tsx';
-import { shellService } from './shell.tsx';
+import { restoreShell, shellService } from './shell.tsx';
 import { currentTheme, onThemeChanged } from './theme.tsx';
 
 const themeService: ServiceDefinition<[], [IThemeService]> = {
@@ -45,7 +45,7 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
     const paneService = createSidePaneService(function Pane({ scene }): ReactElement {
       useEffect(() => resolve(), []);
       return <EditorPane editor={editor} scene={scene} />;
-    });
+    }, restoreShell);
     ShowInspector(editor.viewport.scene, {
       containerElement: container,
       // `shell.tsx` lays its panes out around the scene, which so stays where it is in the page.

@@ -154,7 +154,7 @@ function Split({ editor }: { editor: Editor }): ReactElement {
       const { left, width } = viewport.splitCanvas.getBoundingClientRect();
       store.apply(moveDivider((clientX - left) / width));
     },
-    (direction) => store.apply(moveDivider(position + direction * DIVIDER_STEP)),
+    (steps) => store.apply(moveDivider(position + steps * DIVIDER_STEP)),
   );
   return (
     <>

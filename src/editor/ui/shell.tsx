@@ -14,10 +14,34 @@ function markCentre(marker: HTMLElement | null): void {
     holder.dataset.shell = 'holder';
 }
 
+/** How the user left the last scene's Inspector. Each scene gets a new one. */
+let left: { tabs: string[]; isExplorerOpen: boolean; isPanelOpen: boolean } | undefined;
+
+function remember(shell: IShellService): void {
+  const tabs = document.querySelectorAll<HTMLButtonElement>(
+    '#workspace .fui-Toolbar [role=radio][aria-checked=true]',
+  );
+  // A scene may end before its Inspector has been laid out.
+  if (!shell.rightSidePaneContainer) return;
+  left = {
+    tabs: [...tabs].map(({ value }) => value),
+    isExplorerOpen: shell.leftSidePaneContainer?.isCollapsed === false,
+    isPanelOpen: !shell.rightSidePaneContainer.isCollapsed,
+  };
+}
+
+export function restoreShell(shell: IShellService): void {
+  if (!left) return;
+  for (const pane of shell.sidePanes) if (left.tabs.includes(pane.key)) pane.select();
+  if (left.isExplorerOpen) shell.leftSidePaneContainer?.expand();
+  if (!left.isPanelOpen) shell.rightSidePaneContainer?.collapse();
+}
+
 export const shellService = (editor: Editor): ServiceDefinition<[], [IShellService]> => ({
   friendlyName: 'Fit into the page',
   consumes: [ShellServiceIdentity],
   factory: (shell) => {
+    editor.viewport.scene.onDisposeObservable.addOnce(() => remember(shell));
     const registrations = [
       shell.addCentralContent({ key: 'Marker', component: () => <span ref={markCentre} hidden /> }),
       shell.addToolbarItem({

@@ -42,7 +42,12 @@ export function Themed({ children }: { children: ReactNode }): ReactElement {
   const theme = useTheme();
   useEffect(() => void (document.documentElement.style.colorScheme = theme), [theme]);
   return (
-    <FluentProvider theme={theme === 'dark' ? webDarkTheme : webLightTheme} style={{ display: 'contents' }}>
+    // Fluent gives its class to the menus and dialogs too, which lie elsewhere in the page.
+    <FluentProvider
+      className="editor-page"
+      theme={theme === 'dark' ? webDarkTheme : webLightTheme}
+      style={{ display: 'contents' }}
+    >
       {children}
     </FluentProvider>
   );

@@ -216,7 +216,7 @@ export function CodePane({ page, startTab }: { page: Page; startTab: UrlChoices[
         </Note>
       )}
       <div
-        {...dragHandle(setWidth, (direction) => setWidth(currentWidth() + direction * WIDTH_STEP))}
+        {...dragHandle(setWidth, (steps) => setWidth(currentWidth() + steps * WIDTH_STEP))}
         className={styles.handle}
         role="separator"
         aria-label="Width of the code"

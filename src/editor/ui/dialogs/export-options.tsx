@@ -1,6 +1,6 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { Button, Checkbox, Field, Input, Select } from '@fluentui/react-components';
+import { Button, Checkbox, Field, Input, makeStyles, Select } from '@fluentui/react-components';
 import { useRef, useState, type ReactElement } from 'react';
 import { limits } from '../../../io/limits.ts';
 import { formats, type Format } from '../../../io/write/formats.ts';
@@ -9,12 +9,23 @@ import { MIN_WALL, type ExportChoices } from '../../export/choices.ts';
 import type { SceneContent } from '../../scene/content.ts';
 import { unitNameOf } from '../../scene/file-space.ts';
 import type { Page } from '../page.ts';
+import { PHONE } from '../screens.ts';
 import { Modal } from './modal.tsx';
 
 /** What the fields start with, as shares of the model's diagonal. */
 const SHARES = { length: 0.003, tolerance: 0.0003, base: 0.02, error: 0.0005 };
 const LEAST_TRIANGLES = 4;
 const MILLION = 1e6;
+
+const useStyles = makeStyles({
+  form: {
+    display: 'grid',
+    gridTemplateColumns: '1fr 1fr',
+    alignItems: 'end',
+    gap: '10px 16px',
+    [PHONE]: { gridTemplateColumns: '1fr' },
+  },
+});
 
 const details = {
   automatic: 'Fine enough for the map',
@@ -76,6 +87,7 @@ function choicesFrom(fields: Fields): ExportChoices {
 
 export default function ExportDialog({ page }: { page: Page }): ReactElement {
   const content = page.editor.sync.content!;
+  const styles = useStyles();
   const form = useRef<HTMLFormElement>(null);
   const [fields, setFields] = useState(() => remembered.get(content) ?? startingFields(page.editor, content));
   const bind = (name: keyof Texts): object => ({
@@ -120,7 +132,7 @@ export default function ExportDialog({ page }: { page: Page }): ReactElement {
     <Modal page={page} title="Export" footer={footer}>
       <form
         ref={form}
-        style={{ display: 'grid', gridTemplateColumns: '1fr 1fr', alignItems: 'end', gap: '10px 16px' }}
+        className={styles.form}
         onSubmit={(event) => {
           event.preventDefault();
           start('export');

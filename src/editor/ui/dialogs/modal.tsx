@@ -28,6 +28,8 @@ const useStyles = makeStyles({
     alignItems: 'center',
     justifyContent: 'end',
     flexWrap: 'wrap',
+    // Fluent would stack them.
+    '@media screen and (max-width: 480px)': { flexDirection: 'row' },
     gridColumnStart: 1,
     width: '100%',
   },
@@ -95,9 +97,15 @@ export function Modal({ page, title, width = 560, isOpaque, footer, children }: 
 }
 
 /** The first row is the header. */
-export function TextTable({ rows: [header, ...rows] }: { rows: string[][] }): ReactElement {
+export function TextTable({
+  rows: [header, ...rows],
+  wraps,
+}: {
+  rows: string[][];
+  wraps?: boolean;
+}): ReactElement {
   return (
-    <Table size="extra-small" className={useTableClass()}>
+    <Table size="extra-small" className={useTableClass()} style={wraps ? { whiteSpace: 'normal' } : {}}>
       <TableHeader>
         <TableRow>
           {header.map((cell, index) => (

@@ -28,7 +28,7 @@ export function ShortcutsDialog({ page }: { page: Page }): ReactElement {
       <div style={{ display: 'flex', flexWrap: 'wrap', alignItems: 'start', columnGap: 24 }}>
         {tables.map((rows) => (
           <div key={rows[0][0]} style={{ flex: 'auto' }}>
-            <TextTable rows={rows} />
+            <TextTable rows={rows} wraps />
           </div>
         ))}
       </div>

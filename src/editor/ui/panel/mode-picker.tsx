@@ -38,15 +38,16 @@ const useStyles = makeStyles({
       top: 0,
       zIndex: 1,
       display: 'flex',
-      flexWrap: 'wrap',
       gap: '4px',
+      overflowX: 'auto',
+      scrollbarWidth: 'thin',
       marginInline: '-14px',
       padding: '2px 14px 8px',
       backgroundColor: tokens.colorNeutralBackground2,
       '& div': { display: 'contents' },
     },
-    // One row, which scrolls sideways.
-    '@container main (width < 560px)': { flexWrap: 'nowrap', overflowX: 'auto', scrollbarWidth: 'thin' },
+    // A narrower sheet has one row, which scrolls sideways.
+    '@container main (width >= 560px)': { flexWrap: 'wrap' },
   },
   title: {
     margin: '10px 0 4px',
@@ -68,7 +69,7 @@ const useStyles = makeStyles({
     lineHeight: '30px',
     textAlign: 'center',
     whiteSpace: 'nowrap',
-    ':hover': { backgroundColor: tokens.colorNeutralStroke1 },
+    ':hover:not(:has(:checked))': { backgroundColor: tokens.colorNeutralStroke1 },
     ':has(:checked)': {
       backgroundColor: tokens.colorBrandBackground,
       color: tokens.colorNeutralForegroundOnBrand,

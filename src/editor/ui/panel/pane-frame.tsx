@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState, type ReactElement, type ReactNode } 
 import { SHEET, TOUCH } from '../screens.ts';
 
 /** How the user left the pane. It outlives the pane, which is mounted again for each scene. */
-const left = { scrollTop: 0, isSheetUp: true };
+const left: { scrollTop: number; isSheetUp: boolean; focused?: string } = { scrollTop: 0, isSheetUp: true };
 
 const THUMB = {
   boxSizing: 'border-box',
@@ -67,6 +67,28 @@ const useStyles = makeStyles({
 /** The least movement, in pixels, that is a swipe and not a tap. */
 const SWIPE = 12;
 
+/** Puts the scroll position and the keyboard's focus back once the pane shows, and notes the focus when it goes. */
+function keepPlace(pane: HTMLElement): () => void {
+  const shown = new ResizeObserver(() => {
+    if (pane.clientHeight === 0) return;
+    pane.scrollTop = left.scrollTop;
+    if (left.focused && document.activeElement === document.body)
+      pane.querySelector<HTMLElement>(left.focused)?.focus({ preventScroll: true });
+    left.focused = undefined;
+  });
+  shown.observe(pane);
+  return () => {
+    shown.disconnect();
+    const control = pane.querySelector(':focus-visible');
+    const label = control?.ariaLabel;
+    left.focused = label
+      ? `[aria-label="${CSS.escape(label)}"]`
+      : control
+        ? '[name=mode]:checked'
+        : undefined;
+  };
+}
+
 /** What scrolls in the side pane. Under the scene, a handle lowers it until only the modes show. */
 export function PaneFrame({ children }: { children: ReactNode }): ReactElement {
   const styles = useStyles();
@@ -74,7 +96,7 @@ export function PaneFrame({ children }: { children: ReactNode }): ReactElement {
   const swipe = useRef({ from: 0, distance: 0 });
   const [isUp, setUp] = useState(left.isSheetUp);
   const raise = (isRaised: boolean): void => setUp((left.isSheetUp = isRaised));
-  useLayoutEffect(() => void (pane.current!.scrollTop = left.scrollTop), []);
+  useLayoutEffect(() => keepPlace(pane.current!), []);
   return (
     <>
       <button
