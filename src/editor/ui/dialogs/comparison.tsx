@@ -75,7 +75,8 @@ function Picture({
     <div
       ref={useCanvas(canvas)}
       className={useStyles().picture}
-      style={{ width }}
+      // On a phone it scrolls sideways, as the table does.
+      style={{ width, minWidth: width ?? 600 }}
       role="img"
       aria-label={label}
     />
