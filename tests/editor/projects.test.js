@@ -12,6 +12,7 @@ const openPage = useEditor();
 /** No word is completed here, so the compiler is spared Babylon's declarations. */
 async function open(address, options) {
   const editor = await openPage(address, { width: 1024, height: 440 }, options);
+  editor.page.setDefaultTimeout(100_000);
   await editor.page.route('**/declarations.json', (route) => route.fulfill({ json: {} }));
   return editor;
 }
@@ -146,11 +147,14 @@ async function authorWithoutStorage() {
   expect(box.triangles).not.toBe(star.triangles);
 
   await author.openFiles(ribs);
+  await author.type('Height', 0.3);
+  const upright = await author.picture();
   await author.toggle('Invert');
   await author.page.getByLabel('Project name').fill(NAME);
   await author.press('Enter');
   const ribbed = await shared();
-  expect(changedShare(box.picture, ribbed.picture)).toBeGreaterThan(0.01);
+  for (const other of [box.picture, upright])
+    expect(changedShare(other, ribbed.picture)).toBeGreaterThan(0.01);
   expect(await author.message()).toContain('A link cannot carry ribs.png');
   const [download] = await Promise.all([author.page.waitForEvent('download'), author.pick('File', 'Save')]);
   const saved = file(download.suggestedFilename(), readFileSync(await download.path()));
@@ -251,6 +255,7 @@ async function hangsAreHeldBack(first, second) {
   expect(look.triangles).toBe(4 * 24);
 
   // A second tab shows the same draft, with its files, and saves its own.
+  await second.page.bringToFront();
   await second.click('Examples');
   await second.page.getByRole('button', { name: /^tetrahedron, / }).click();
   await second.settled();
@@ -261,6 +266,7 @@ async function hangsAreHeldBack(first, second) {
 
   // The first tab hangs as its script runs, and the second opens that draft.
   const working = await second.read('Scene');
+  await first.page.bringToFront();
   await first.write('Scene', HANG);
   await hangBy(first, 'ControlOrMeta+Enter');
   await second.click('Examples');
@@ -307,6 +313,8 @@ test('projects outlast links, files, other tabs, failing storage and hangs, and 
   const second = await open('?code=scene', { profile });
   await expectWithheld(second, 'link');
 
+  // A tab behind another is not always painted.
+  await reader.page.bringToFront();
   expect(await reader.click('Run')).toBe('ready');
   expect([await flagOf(reader), await bannerOf(reader)]).toEqual(['é ✓', '']);
   await expectLook(reader, sent.box);

@@ -10,11 +10,17 @@ const marks = createStore('babylon-tessellation hangs', 'marks');
 /** A page that is closing has no time to write to IndexedDB. */
 const closingOf = (id: string): string => `babylon-tessellation: closed ${id}`;
 
-export const setMark = (id: string, time: number): Promise<void> => set(id, time, marks);
+export const setMark = async (id: string, time: number): Promise<void> => set(id, time, marks);
 
-export const removeMark = (id: string): Promise<void> => del(id, marks);
+export const removeMark = async (id: string): Promise<void> => del(id, marks);
 
-export const noteClosing = (id: string): void => localStorage.setItem(closingOf(id), String(Date.now()));
+export function noteClosing(id: string): void {
+  try {
+    localStorage.setItem(closingOf(id), String(Date.now()));
+  } catch {
+    // Storage that fails has been reported, and nobody is left to tell.
+  }
+}
 
 /** A page that went on to close in order was only busy. */
 export async function isMarked(id: string): Promise<boolean> {
