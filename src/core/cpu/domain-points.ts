@@ -113,11 +113,13 @@ export class DomainPoints {
   private walkSide(ring: number, side: number, from: number, to: number, site: number): void {
     const { own, line } = this;
     const inset = line[ring] / 3;
+    const start = (side + 1) % 3;
+    const end = (side + 2) % 3;
     own[side] = 2 * inset;
     for (let step = from; step < to; step++) {
       const along = line[ring + step] - inset;
-      own[(side + 1) % 3] = 1 - 2 * inset - along;
-      own[(side + 2) % 3] = along;
+      own[start] = 1 - 2 * inset - along;
+      own[end] = along;
       this.add(site);
     }
   }

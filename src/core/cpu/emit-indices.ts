@@ -95,7 +95,9 @@ export function emitIndices(plan: Plan, { starts, insideStarts }: VertexLayout):
       next += points.length;
     } else if (kind === KIND.triangle) {
       for (let side = 0; side < 3; side++) {
-        for (let step = 0; step <= ring; step++) lines[3 * LINE + step] = first + ringIndex(ring, side, step);
+        const start = first + ringIndex(ring, side, 0);
+        for (let step = 0; step < ring; step++) lines[3 * LINE + step] = start + step;
+        lines[3 * LINE + ring] = first + ringIndex(ring, side, ring);
         stitch(side, cuts[side].segments, ring);
       }
       fill(first, ring);

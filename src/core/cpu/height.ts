@@ -49,7 +49,7 @@ export class Heights {
     const { map, wrap, scale, midLevel, offset } = this.displacement;
     const s = this.matrix[0] * u + this.matrix[2] * v + offset[0];
     const t = this.matrix[1] * u + this.matrix[3] * v + offset[1];
-    const sharp = bilinear(map, wrap, s + du, t + dv, channel);
+    const sharp = this.mipLevel >= 1 ? 0 : bilinear(map, wrap, s + du, t + dv, channel);
     if (this.mipLevel === 0) return (sharp - midLevel) * scale;
     const blurred = fromMips(map, wrap, this.mipLevel, s + du, t + dv, channel);
     return (blurred + Math.max(1 - this.mipLevel, 0) * sharp - midLevel) * scale;
@@ -70,6 +70,9 @@ export class Heights {
   }
 }
 
+const splineShare = (t: number, k: number): number =>
+  k === 0 ? 0.5 + t * (1 - t) : (k < 0 ? (1 - t) * (1 - t) : t * t) / 2;
+
 /** A quadratic B-spline has a continuous slope. Bilinear filtering would flicker as vertices slide over texel borders. */
 function splineAt(
   { width, height, data }: HeightMap,
@@ -78,17 +81,22 @@ function splineAt(
   v: number,
   channel: number,
 ): number {
-  const share = (t: number, k: number): number =>
-    k === 0 ? 0.5 + t * (1 - t) : (k < 0 ? 1 - t : t) ** 2 / 2;
   const channels = data.length / (width * height);
   const column = Math.floor(u * width);
   const row = Math.floor(v * height);
+  const x = u * width - column;
+  const y = v * height - row;
+  const left = channels * wrapTexel(column - 1, width, wrap[0]);
+  const middle = channels * wrapTexel(column, width, wrap[0]);
+  const right = channels * wrapTexel(column + 1, width, wrap[0]);
   let sum = 0;
   for (let j = -1; j <= 1; j++) {
-    for (let i = -1; i <= 1; i++) {
-      const texel = wrapTexel(row + j, height, wrap[1]) * width + wrapTexel(column + i, width, wrap[0]);
-      sum += share(u * width - column, i) * share(v * height - row, j) * data[channels * texel + channel];
-    }
+    const first = channels * width * wrapTexel(row + j, height, wrap[1]) + channel;
+    sum +=
+      splineShare(y, j) *
+      (splineShare(x, -1) * data[first + left] +
+        splineShare(x, 0) * data[first + middle] +
+        splineShare(x, 1) * data[first + right]);
   }
   return sum;
 }

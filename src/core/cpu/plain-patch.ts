@@ -200,23 +200,26 @@ export class PlainPatch {
     const leanX = (Math.abs(x + reachX) - Math.abs(x - reachX)) / 2;
     const leanY = (Math.abs(y + reachY) - Math.abs(y - reachY)) / 2;
 
-    const middle = data[width * row + column];
-    const west = data[width * row + left] - middle;
-    const east = data[width * row + right] - middle;
-    const south = data[width * below + column] - middle;
-    const north = data[width * above + column] - middle;
-    const southWest = data[width * below + left] - middle - south - west;
-    const southEast = data[width * below + right] - middle - south - east;
-    const northWest = data[width * above + left] - middle - north - west;
-    const northEast = data[width * above + right] - middle - north - east;
+    row = Math.imul(row, width);
+    below = Math.imul(below, width);
+    above = Math.imul(above, width);
+    const middle = data[row + column];
+    const west = data[row + left] - middle;
+    const east = data[row + right] - middle;
+    const south = data[below + column] - middle;
+    const north = data[above + column] - middle;
+    const southWest = data[below + left] - middle - south - west;
+    const southEast = data[below + right] - middle - south - east;
+    const northWest = data[above + left] - middle - north - west;
+    const northEast = data[above + right] - middle - north - east;
     const down = south + southWest * toLeft + southEast * toRight;
     const up = north + northWest * toLeft + northEast * toRight;
     const back = west + southWest * toBelow + northWest * toAbove;
     const ahead = east + southEast * toBelow + northEast * toAbove;
     this.offset =
       (middle + west * toLeft + east * toRight + down * toBelow + up * toAbove - midLevel) * scale;
-    const alongS = ((back * (leanX - reachX) + ahead * (leanX + reachX)) * scale) / (2 * m[8]);
-    const alongT = ((down * (leanY - reachY) + up * (leanY + reachY)) * scale) / (2 * m[9]);
+    const alongS = (back * (leanX - reachX) + ahead * (leanX + reachX)) * (scale / (2 * m[8]));
+    const alongT = (down * (leanY - reachY) + up * (leanY + reachY)) * (scale / (2 * m[9]));
     this.slopeU = alongS * m[0] + alongT * m[1];
     this.slopeV = alongS * m[2] + alongT * m[3];
   }

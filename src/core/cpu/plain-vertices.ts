@@ -100,8 +100,9 @@ export class PlainVertices {
     const area = (ay * bz - az * by) * nx + (az * bx - ax * bz) * ny + (ax * by - ay * bx) * nz;
     if (Math.abs(area) <= 1e-5 * size * size) return;
 
-    const firstRise = (slopeU * (c[11] - c[3]) + slopeV * (c[15] - c[7])) / area;
-    const secondRise = (slopeU * (c[19] - c[3]) + slopeV * (c[23] - c[7])) / area;
+    const perArea = 1 / area;
+    const firstRise = (slopeU * (c[11] - c[3]) + slopeV * (c[15] - c[7])) * perArea;
+    const secondRise = (slopeU * (c[19] - c[3]) + slopeV * (c[23] - c[7])) * perArea;
     // The surface gradient is this direction, in which the offset stays level, crossed with the normal.
     const lx = bx * firstRise - ax * secondRise;
     const ly = by * firstRise - ay * secondRise;

@@ -5,6 +5,7 @@
 import { SPACING_COUNT } from '../heightfield/error-pyramid.ts';
 import { NO_CREASE } from '../mesh/creases.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
+import { isHalf, kindOf } from '../mesh/quads.ts';
 import { mapFromUv, mapPoints } from '../settings/displacement-space.ts';
 import { hasGeneralDisplacement, type ResolvedDisplacement } from '../settings/resolve.ts';
 import {
@@ -22,7 +23,7 @@ import { distanceToSegment, edgeLengths, perEdge } from './density.ts';
 import type { Job } from './job.ts';
 import { greatestOver } from './pyramid.ts';
 import { surfaceOf } from './quad.ts';
-import { INSIDE, type Corners } from './surface.ts';
+import { INSIDE, type Corners, type SurfacePoint } from './surface.ts';
 
 /** Its corners are those before displacement, in object space. */
 export interface Shape extends Corners {
@@ -100,13 +101,18 @@ export function shapeOf(
   { layers, isHeld }: PieceFacts,
 ): Shape {
   const surface = surfaceOf(mesh, patch, job.settings);
-  const samples = weights.flatMap((start, k) =>
-    [0, 1, 2].map((step) => {
-      const at = addScaled(start, subtract(weights[(k + 1) % 3], start), step / 3);
-      return surface(at).at(at, INSIDE);
-    }),
+  const pointAt = (at: Vec3): SurfacePoint => surface(at).at(at, INSIDE);
+  const corners = weights.map(pointAt);
+  // Most grounds are flat triangles with one normal, which have no curve to sample.
+  const isFlat =
+    !job.settings.smoothing &&
+    !isHalf(kindOf(mesh.patches, patch)) &&
+    surface(weights[0]).corners.normals.every((normal, _, [first]) => length(subtract(normal, first)) === 0);
+  const samples = (isFlat ? [] : weights).flatMap((start, k) =>
+    [0, 1, 2].map((step) =>
+      step ? pointAt(addScaled(start, subtract(weights[(k + 1) % 3], start), step / 3)) : corners[k],
+    ),
   );
-  const corners = [samples[0], samples[3], samples[6]];
   const uvs = corners.map(({ u, v }): Vec3 => [u, v, 0]);
   const [middle, reach] = offsetRange(
     job,
@@ -118,7 +124,7 @@ export function shapeOf(
 
   // A cubic curves most at one of its ends. Differences within the positions' rounding are no curve.
   let [bow, curvature] = [0, 0];
-  for (let end = 0; end < 6; end++) {
+  for (let end = 0; end < 6 && !isFlat; end++) {
     const along = [0, 1, 2, 3].map((step) => samples[(3 * (end >> 1) + (end & 1 ? 3 - step : step)) % 9]);
     const curve = secondDerivative(along.map(({ position }) => position)).map((bend, axis) => {
       const noise = 3e-5 * (Math.abs(along[0].position[axis]) + Math.abs(along[3].position[axis]));

@@ -36,6 +36,7 @@ function measureBlocks(map: HeightMap, field: string, blocks: Float64Array, regi
         const end = channels * (row * width + Math.min(left + BLOCK, width));
         for (let i = channels * (row * width + left); i < end; i++) {
           const value = data[i];
+          if (typeof value === 'number' && value >= min && value <= max) continue;
           if (typeof value !== 'number' || !(abs(value) <= HUGE)) refuseValue(map, field, i);
           if (value < min) min = value;
           if (value > max) max = value;
