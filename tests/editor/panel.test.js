@@ -13,6 +13,14 @@ async function show(example, mode) {
   return editor;
 }
 
+async function dragDivider(page, share) {
+  const scene = await page.locator('#scene').boundingBox();
+  await page.locator('#divider').hover();
+  await page.mouse.down();
+  await page.mouse.move(scene.x + share * scene.width, 200);
+  await page.mouse.up();
+}
+
 test('an unknown example or view gives way to the default, with a message', async () => {
   const editor = shared();
   expect(editor.page.url()).toMatch(/\?example=cobblestones&mode=normal-map$/);
@@ -29,11 +37,7 @@ test('Compare shows the baseline left of a divider that can be dragged', async (
 
   await page.getByRole('button', { name: 'Compare', exact: true }).click();
   await editor.settled();
-  const scene = await page.locator('#scene').boundingBox();
-  await page.locator('#divider').hover();
-  await page.mouse.down();
-  await page.mouse.move(scene.x + 0.75 * scene.width, 200);
-  await page.mouse.up();
+  await dragDivider(page, 0.75);
   const split = await editor.picture();
   expect(changedShare(split, baseline, [0, 0.7])).toBeLessThan(0.001);
   expect(changedShare(split, tessellated, [0.8, 1])).toBeLessThan(0.001);
@@ -90,6 +94,7 @@ test('parallax and poke have their own settings, and the left side shows any mod
 
   await editor.toggle('Compare');
   await editor.choose('Left side', 'Parallax occlusion');
+  await dragDivider(editor.page, 0.5);
   const split = await editor.picture();
   expect(changedShare(split, occlusion, [0, 0.45])).toBeLessThan(0.001);
   expect(changedShare(split, picture, [0.55, 1])).toBeLessThan(0.001);
