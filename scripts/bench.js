@@ -28,6 +28,7 @@ await build({
   entryPoints: {
     scenes: 'src/bench/scenes/page.ts',
     stall: 'src/bench/scenes/stall-page.ts',
+    techniques: 'src/bench/scenes/techniques.ts',
     world: 'src/editor/world-walk.ts',
     images: 'src/editor/equal-images.ts',
   },

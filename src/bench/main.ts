@@ -30,6 +30,7 @@ import {
 import { measureQueries, queryTable, queryTargets } from './queries.ts';
 import {
   compareExamplesInBrowser,
+  compareTechniquesInBrowser,
   measureScenesInBrowser,
   measureStallsInBrowser,
   walkWorldInBrowser,
@@ -39,9 +40,12 @@ import {
   imageTarget,
   sceneTable,
   sceneTargets,
+  techniqueTable,
+  techniqueTargets,
   worldTable,
   worldTargets,
 } from './scenes/report.ts';
+import type { TechniqueRow } from './scenes/measurement.ts';
 import { Stopwatch } from './stopwatch.ts';
 import { cageTargets, targetsOf, targetTable } from './targets.ts';
 import { jumpTable, jumpTarget, measureJumps } from './terrain/dolly.ts';
@@ -49,12 +53,13 @@ import { fewestTable, fewestTargets, measureFewest } from './terrain/fewest.ts';
 import { generatedTerrains, middleOf } from './terrain/maps.ts';
 import { workloads } from './workloads.ts';
 
-const USAGE = `Usage: npm run bench -- [--scale=SHARE] [--terrain=FILE]... [--part=FILE] [--only=bake|cpu] [--json=FILE]
+const USAGE = `Usage: npm run bench -- [--scale=SHARE] [--terrain=FILE]... [--part=FILE] [--only=WHAT] [--json=FILE]
 
   --scale    The share of the full size, from 0.01 to 1. By default 1, and 0.02 on a software adapter.
   --terrain  A height map, whose middle is measured beside the generated terrains.
   --part     A model to bake, in place of the generated part.
-  --only     Measures only baking, or only the CPU's tessellating, preparing and stalls. Neither needs a GPU.
+  --only     With bake or cpu, only baking, or the CPU's tessellating, preparing and stalls.
+             Neither needs a GPU. With techniques, only the rock's whole frames.
   --json     Writes the JSON to a file, instead of printing it after the tables.`;
 
 interface Options {
@@ -100,6 +105,24 @@ async function runCpu({ json }: Options): Promise<void> {
   printJson({ software, rivals, preparation, cages, stalls, targets }, json);
 }
 
+function measureTechniques(software: boolean, scale: number): Promise<TechniqueRow[]> {
+  console.log('Drawing a rock with each technique in Chromium…');
+  return compareTechniquesInBrowser(new URL('techniques.js', import.meta.url), software, scale);
+}
+
+async function runTechniques({ scale: chosenScale, json }: Options): Promise<void> {
+  const device = await requestBenchDevice((gpu = create([])));
+  const [software, adapter] = [isSoftware(device.adapterInfo), adapterName(device.adapterInfo)];
+  device.destroy();
+  const scale = chosenScale ?? (software ? 0.02 : 1);
+  console.log(`Adapter: ${adapter}. Scale: ${scale}.${software ? ` ${SOFTWARE_NOTICE}` : ''}`);
+  const techniques = await measureTechniques(software, scale);
+  const targets = techniqueTargets(techniques);
+  for (const table of [techniqueTable(techniques), targetTable(targets, !software && scale === 1)])
+    console.log(`\n${toMarkdown(table)}`);
+  printJson({ adapter, software, scale, techniques, targets }, json);
+}
+
 async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json }: Options): Promise<void> {
   // First, since a child process inherits its parent's peak memory.
   const preparation = [100_000, 1_000_000].map(measurePreparation);
@@ -143,6 +166,7 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
   // At any scale it takes a million triangles, which a software adapter is slow to draw.
   const stalls =
     scale < 1 ? [] : await measureStallsInBrowser(new URL('stall.js', import.meta.url), software);
+  const techniques = await measureTechniques(software, scale);
   console.log('Walking round the tiled world…');
   const world = await walkWorldInBrowser(new URL('world.js', import.meta.url), software, scale);
   // A software adapter would take many minutes over the references.
@@ -161,6 +185,7 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
     ...editTargets(edits),
     ...queryTargets(queries),
     ...sceneTargets(scenes),
+    ...techniqueTargets(techniques),
     ...worldTargets(world),
   ];
   const judged = !software && !scenes.software && scale === 1;
@@ -173,6 +198,7 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
     ...(images ? [imageTable(images)] : []),
     jumpTable(jumps),
     sceneTable(scenes),
+    techniqueTable(techniques),
     worldTable(world),
     editTable(edits),
     queryTable(queries),
@@ -205,6 +231,7 @@ async function run({ terrain: terrainFiles = [], scale: chosenScale, part, json 
     edits,
     queries,
     scenes,
+    techniques,
     world,
     bakes,
     targets,
@@ -228,11 +255,12 @@ try {
   const scale = values.scale === undefined ? undefined : Number(values.scale);
   if (scale !== undefined && !(scale >= 0.01 && scale <= 1))
     throw new Error(`--scale is ${values.scale}. Use 0.01 to 1.`);
-  if (values.only !== undefined && !['bake', 'cpu'].includes(values.only))
-    throw new Error(`--only is ${values.only}. Use bake or cpu.`);
+  if (values.only !== undefined && !['bake', 'cpu', 'techniques'].includes(values.only))
+    throw new Error(`--only is ${values.only}. Use bake, cpu or techniques.`);
   if (values.help) console.log(USAGE);
   else if (values.prepare) console.log(JSON.stringify(measurePreparationHere(Number(values.prepare))));
-  else if (values.only === 'cpu') await runCpu({ json: values.json });
+  else if (values.only === 'cpu') await runCpu(values);
+  else if (values.only === 'techniques') await runTechniques({ ...values, scale });
   else if (values.only) runBakes({ ...values, scale });
   else await run({ ...values, scale });
 } catch (error) {

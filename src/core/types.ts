@@ -251,6 +251,8 @@ export interface Settings {
   isolines?: Isolines;
   /** What becomes of patches outside the view. */
   cull?: 'none' | 'coarsen' | 'drop';
+  /** Where `cull` applies, also lowers the factors of patches that face away from a perspective camera. */
+  coarsenBack?: boolean;
   /** Above 64, large patches are split into pieces. By default 64, and under `length` and `tolerance` 16,384. */
   maxFactor?: number;
   maxTriangles?: number;

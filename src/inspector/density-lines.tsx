@@ -12,7 +12,7 @@ import { choiceSpecs, numberSpecs, switchSpecs, type NumberSpec } from '../core/
 import type { Density, Settings } from '../core/types.ts';
 import { ChoiceLine, NumberLine, SwitchLine, type GroupProps } from './spec-lines.tsx';
 
-type PatternOptions = Pick<Settings, 'density' | 'partitioning' | 'cull' | 'restDensity'>;
+type PatternOptions = Pick<Settings, 'density' | 'partitioning' | 'cull' | 'coarsenBack' | 'restDensity'>;
 
 interface DensityProps<Value> extends GroupProps<Value> {
   /** Local density's centre is tied to a node, and so cannot be set. */
@@ -172,10 +172,17 @@ export function PatternLines({
   onChange,
   deforms,
 }: GroupProps<PatternOptions> & { deforms: boolean }): ReactElement | null {
-  const { density, partitioning, cull, restDensity } = value;
+  const { density, partitioning, cull, coarsenBack, restDensity } = value;
   if (density.mode === 'none') return null;
   const change = (changes: Partial<PatternOptions>): void =>
-    onChange({ density, partitioning, cull, ...(restDensity && { restDensity }), ...changes });
+    onChange({
+      density,
+      partitioning,
+      cull,
+      ...(coarsenBack && { coarsenBack }),
+      ...(restDensity && { restDensity }),
+      ...changes,
+    });
   return (
     <>
       {deforms && density.mode !== 'fixed' && (
@@ -191,6 +198,13 @@ export function PatternLines({
         onChange={(partitioning) => change({ partitioning })}
       />
       <ChoiceLine spec={choiceSpecs.cull} value={cull} onChange={(cull) => change({ cull })} />
+      {cull && cull !== 'none' && (
+        <SwitchLine
+          spec={switchSpecs.coarsenBack}
+          value={coarsenBack}
+          onChange={(coarsenBack) => change({ coarsenBack })}
+        />
+      )}
     </>
   );
 }

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium, type Page } from 'playwright-core';
-import type { EqualImages, SceneResults, Stall, WorldWalk } from './measurement.ts';
+import type { EqualImages, SceneResults, Stall, TechniqueRow, WorldWalk } from './measurement.ts';
 
 const SOFTWARE_FLAGS =
   '--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader';
@@ -69,6 +69,13 @@ export async function measureStallsInBrowser(script: URL, software: boolean): Pr
     stalls.push(await inBrowser(script, software, `measureStall('${backend}', 1_000_000)`));
   return stalls;
 }
+
+/** `script` is the bundle of techniques.ts. */
+export const compareTechniquesInBrowser = (
+  script: URL,
+  software: boolean,
+  scale: number,
+): Promise<TechniqueRow[]> => inBrowser(script, software, `measureTechniques(${scale})`);
 
 /** `script` is the bundle of the editor's world-walk.ts, with Havok's module beside it. */
 export const walkWorldInBrowser = (script: URL, software: boolean, scale: number): Promise<WorldWalk> =>

@@ -27,6 +27,14 @@ export interface SceneResults {
   rows: SceneRow[];
 }
 
+/** One way to draw the rock's relief. Triangles and the image error, in percent, are means over a few views. */
+export interface TechniqueRow extends Pick<Frames, 'cpuMilliseconds' | 'frameMilliseconds' | 'triangles'> {
+  name: string;
+  imageError: number;
+  /** All buffers and textures of its scene. */
+  gpuBytes: number;
+}
+
 export interface Memory {
   /** All buffers and textures of the page's device. */
   gpuBytes: number;

@@ -8,19 +8,12 @@ import { deviceOf } from '../../babylon/compat/engine.ts';
 import { TessellatedMesh } from '../../babylon/index.ts';
 import { isSoftware } from '../../core/gpu/software.ts';
 import { adapterName } from '../adapter.ts';
-import { median } from '../stopwatch.ts';
 import type { Frames, SceneResults, SceneRow } from './measurement.ts';
+import { timeOrbit } from './orbit.ts';
 import { MANY_BUDGET, scenesAt, type Built } from './scenes.ts';
 
 const CAMERA_HEIGHT = 3;
 const COUNTED_VIEWS = 12;
-
-let dispatches = 0;
-const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
-GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...input): undefined {
-  dispatches++;
-  return dispatchWorkgroups.apply(this, input);
-};
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
@@ -50,25 +43,6 @@ async function measure(
     scene.render();
     engine.endFrame();
   };
-  const orbit = async (): Promise<Pick<Frames, 'cpuMilliseconds' | 'frameMilliseconds' | 'dispatches'>> => {
-    const [times, counts, pending]: [number[], number[], Promise<unknown>[]] = [[], [], []];
-    const start = performance.now();
-    for (let frame = 0; frame < frames; frame++) {
-      await pending[frame - 2];
-      const before = performance.now();
-      dispatches = 0;
-      draw(frame / frames);
-      times.push(performance.now() - before);
-      counts.push(dispatches);
-      pending.push(queue.onSubmittedWorkDone());
-    }
-    await pending.at(-1);
-    return {
-      cpuMilliseconds: median(times),
-      frameMilliseconds: (performance.now() - start) / frames,
-      dispatches: Math.max(...counts),
-    };
-  };
 
   // Counting comes first, and so also compiles the shaders and lets the buffers reach their size.
   const triangles: number[] = [];
@@ -84,8 +58,8 @@ async function measure(
     );
     triangles.push(isTessellated ? drawn : scene.getActiveIndices() / 3);
   }
-  await orbit();
-  const timed = await orbit();
+  await timeOrbit(queue, draw, frames);
+  const timed = await timeOrbit(queue, draw, frames);
   const bufferBytes = sum(meshes.map(({ statistics }) => statistics!.memory.bufferBytes));
   scene.dispose();
   return {

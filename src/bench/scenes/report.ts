@@ -6,6 +6,7 @@ import {
   type Frames,
   type Memory,
   type SceneResults,
+  type TechniqueRow,
   type WorldWalk,
 } from './measurement.ts';
 
@@ -60,6 +61,34 @@ export function sceneTargets({ rows, budget }: SceneResults): Target[] {
       value: tessellated.frameMilliseconds,
       limit: Number(SIXTY_A_SECOND.toFixed(1)),
     })),
+  ];
+}
+
+export const techniqueTable = (rows: TechniqueRow[]): Table => [
+  ['The rock, drawn by', 'Triangles', 'Image error', 'CPU', 'Frame', 'GPU memory'],
+  ...rows.map(({ name, triangles, imageError, cpuMilliseconds, frameMilliseconds, gpuBytes }) => [
+    name,
+    count(triangles),
+    `${imageError.toFixed(2)}%`,
+    milliseconds(cpuMilliseconds),
+    milliseconds(frameMilliseconds),
+    `${(gpuBytes / 1e6).toFixed(1)} MB`,
+  ]),
+];
+
+export function techniqueTargets(rows: TechniqueRow[]): Target[] {
+  const [whole, coarsened] = rows.slice(-2);
+  return [
+    {
+      name: 'coarsenBack: share of the triangles',
+      value: coarsened.triangles / whole.triangles,
+      limit: 0.667,
+    },
+    {
+      name: 'coarsenBack: times the image error',
+      value: coarsened.imageError / whole.imageError,
+      limit: 1.1,
+    },
   ];
 }
 

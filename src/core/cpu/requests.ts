@@ -1,10 +1,12 @@
 /** What each patch asks for, as the factor pass works it out. */
+import { NO_CREASE } from '../mesh/creases.ts';
 import { isHalf, kindOf } from '../mesh/quads.ts';
 import type { Links } from '../mesh/seams.ts';
 import { WHOLE_WEIGHT } from '../pattern/divisions.ts';
 import { ONE, toFixedPoint } from '../pattern/factors.ts';
 import { insideFactors, aimsAtLength } from '../settings/density-modes.ts';
 import { isPatchOutside, requestFactors } from './density.ts';
+import { facingShare } from './facing.ts';
 import { cornersOf, type Job } from './job.ts';
 
 /** The mesh's patches, or pieces of them. */
@@ -37,7 +39,17 @@ function quadInside({ settings: { density } }: Job, [diagonal, alongV, alongU, i
   return aimsAtLength(density) ? [alongU, alongV] : [inside, inside];
 }
 
-export function requestOf(job: Job, patch: number, asked: number[], kind: number, outside: boolean): Request {
+const WHOLE = [1, 1, 1, 1];
+
+/** Each factor keeps one of the `shares`. */
+export function requestOf(
+  job: Job,
+  patch: number,
+  asked: number[],
+  kind: number,
+  outside: boolean,
+  shares = WHOLE,
+): Request {
   const { cull, maxFactor } = job.settings;
   const discarded = Boolean(
     job.givenFactors?.subarray(4 * patch, 4 * patch + 3).some((factor) => !(factor > 0)),
@@ -47,7 +59,7 @@ export function requestOf(job: Job, patch: number, asked: number[], kind: number
   if (isHalf(kind)) [factors[3], factors[0]] = quadInside(job, asked);
   return {
     factors: factors.map((factor, k) =>
-      culled && (k === 3 || (k === 0 && isHalf(kind))) ? ONE : toFixedPoint(factor, maxFactor),
+      culled && (k === 3 || (k === 0 && isHalf(kind))) ? ONE : toFixedPoint(factor * shares[k], maxFactor),
     ),
     kind,
     culled,
@@ -56,12 +68,18 @@ export function requestOf(job: Job, patch: number, asked: number[], kind: number
 }
 
 export function requestOfPatch(job: Job, patch: number): Request {
-  const outside = isPatchOutside(job, patch);
-  return requestOf(
-    job,
-    patch,
-    requestFactors(job, patch, cornersOf(job.measured, patch)),
-    kindOf(job.mesh.patches, patch),
-    outside,
-  );
+  const { patches } = job.mesh;
+  const [outside, kind, share] = [
+    isPatchOutside(job, patch),
+    kindOf(patches, patch),
+    facingShare(job, patch),
+  ];
+  // Across a crease, an edge's other side may face the camera.
+  const onEdges = (patches[4 * patch + 3] & NO_CREASE) === NO_CREASE ? share : 1;
+  return requestOf(job, patch, requestFactors(job, patch, cornersOf(job.measured, patch)), kind, outside, [
+    isHalf(kind) ? share : onEdges,
+    onEdges,
+    onEdges,
+    share,
+  ]);
 }

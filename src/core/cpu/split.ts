@@ -16,6 +16,7 @@ import { pokeFactor, splits } from '../settings/resolve.ts';
 import { add } from '../vector.ts';
 import { adaptiveFactors } from './adaptive.ts';
 import { distanceShare, edgeLengths, outsideView, requestFactors } from './density.ts';
+import { facingShare } from './facing.ts';
 import type { Job } from './job.ts';
 import { layerBounds } from './layer-bounds.ts';
 import { isHeld, partJob } from './parts.ts';
@@ -68,9 +69,12 @@ function measure(whole: Job, patches: Pieces, index: number, matters?: Excerpt['
   // Given factors speak of the whole patch. Each edge of the piece takes that of the edge it lies on, or the inside's.
   const own = patchFactors(job, patch, shape, spans);
   const isGiven = settings.density.mode === 'fixed' || settings.density.mode === 'perPatch';
+  const facing = facingShare(job, patch);
   const factors = own.map((factor, k) => {
     const site = k === 3 ? INSIDE : siteAt(add(weights[(k + 1) % 3], weights[(k + 2) % 3]));
-    return Math.min(Math.max(isGiven ? own[site - 3] || 1 : factor, 1), settings.maxFactor) * spans[k];
+    return (
+      Math.min(Math.max(isGiven ? own[site - 3] || 1 : factor, 1), settings.maxFactor) * spans[k] * facing
+    );
   });
 
   const kind = splits(settings) ? KIND.triangle : kindOf(mesh.patches, patch);

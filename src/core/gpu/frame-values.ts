@@ -7,6 +7,7 @@ import { splitFactor } from '../pattern/divisions.ts';
 import { partitionings } from '../pattern/factors.ts';
 import { densityUniforms } from '../settings/density-modes.ts';
 import { mapFromUv, slopeReach } from '../settings/displacement-space.ts';
+import { leastCurvature } from '../settings/facing.ts';
 import {
   cullModes,
   hasGeneralDisplacement,
@@ -73,6 +74,7 @@ function bisectionValues(
 const viewFields = [
   'focusFromObject',
   'planes',
+  'eyeAndRelief',
   'edgeScale',
   'orthographic',
   'stampU',
@@ -127,6 +129,7 @@ export function frameBytes(
     seamCount: mesh.seams.length,
     partitioning: partitionings.indexOf(settings.partitioning),
     cull: cullModes.indexOf(cull),
+    leastCurvature: leastCurvature(mesh),
     marksSites: cull !== 'none' || density.mode === 'perPatch' || inPieces(settings),
     maxFactor: settings.maxFactor,
     budget: [budget.triangles, budget.vertices],

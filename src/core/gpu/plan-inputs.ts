@@ -45,7 +45,7 @@ export const planAlike = (a: ResolvedSettings, b: ResolvedSettings): boolean =>
 /** All inputs of a plan that are not settings or sizes. A texture can change unseen, so its NaN equals nothing. */
 export function planNumbers(settings: ResolvedSettings, view: ResolvedView): number[] {
   const { focus, heights, pose } = dependenciesOf(settings);
-  const numbers = [view.instances, ...view.planes];
+  const numbers = [view.instances, ...view.planes, ...view.eyeAndRelief];
   if (focus) numbers.push(...view.focusFromObject, view.edgeScale, +view.orthographic);
   if (heights) {
     numbers.push(...Array.from(view.worldFromObject), ...view.cameraPosition, view.time);

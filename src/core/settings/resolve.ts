@@ -262,6 +262,7 @@ export function resolveSettings(settings: Settings, counts: PatchCounts): Resolv
     poke: poke && { length: number('poke.', 'length', poke.length) },
     isolines: isolines && resolveIsolines(isolines),
     cull: choice('', 'cull', settings.cull),
+    coarsenBack: flag('coarsenBack', settings.coarsenBack),
     maxFactor: number('', 'maxFactor', settings.maxFactor ?? defaultMaxFactor(density)),
     maxTriangles,
   };

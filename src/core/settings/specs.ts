@@ -289,6 +289,11 @@ export const switchSpecs = {
     help: 'Takes factors from the rest pose, so that the pattern does not crawl as the mesh moves.',
     default: false,
   },
+  coarsenBack: {
+    label: 'Coarsen the back',
+    help: 'While culling is on, gives fewer triangles to patches that face away from the camera, behind the outline.',
+    default: false,
+  },
   prefilter: {
     label: 'Prefilter',
     help: 'Blurs the height map where vertices are far apart, so that the surface does not crawl as the camera moves.',

@@ -5,6 +5,7 @@ import type { Bounds, Density, Stamp, View } from '../types.ts';
 import { add, cross, dot, identity, multiply, scale, subtract, vec3At, type Vec3 } from '../vector.ts';
 import { centerOf, densityModes, isInPixels } from './density-modes.ts';
 import { displacementSpace, type DisplacementSpace } from './displacement-space.ts';
+import { reliefOf } from './facing.ts';
 import { partsOf } from './groups.ts';
 import { bendShare, displacementBounds, displacementPadding, reachOf, surfacePadding } from './padding.ts';
 import { inWorldUnits, needsCamera, type ResolvedDisplacement, type ResolvedSettings } from './resolve.ts';
@@ -41,6 +42,10 @@ export interface ResolvedView {
   focusFromObject: number[];
   /** The four side planes in object space, padded. A point is outside where dot(xyz, point) + w < 0. */
   planes: number[];
+  /** Where the back is coarsened, the camera in object space, and then `relief`. Otherwise zeros. */
+  eyeAndRelief: number[];
+  /** Under `coarsenBack`, the height from the surface's lowest offset to its highest. */
+  relief: number;
   /** How many times the density's length in pixels goes into a length of 1 at distance 1. */
   edgeScale: number;
   orthographic: boolean;
@@ -147,13 +152,13 @@ const origin: Vec3 = [0, 0, 0];
 export const isShapedByWorld = (settings: ResolvedSettings): boolean =>
   settings.stamp !== undefined || inWorldUnits(settings) !== undefined;
 
-/** Follows a moved mesh or camera. It allocates nothing, as it runs for every mesh of a scene in every frame. */
+/** Follows a moved mesh or camera. It runs for every mesh of a scene in every frame, so only `coarsenBack` allocates. */
 export function moveView(
   into: ResolvedView,
   { density, cull }: ResolvedSettings,
   { world, camera, shared }: MeshView,
 ): void {
-  const { focusFromObject, planes, stampLift: lift } = into;
+  const { focusFromObject, planes, eyeAndRelief, stampLift: lift } = into;
   const focus = centerOf(density) ?? camera?.position ?? origin;
   for (let k = 0; k < 16; k++) focusFromObject[k] = world[k];
   for (let axis = 0; axis < 3; axis++) focusFromObject[12 + axis] -= focus[axis];
@@ -170,7 +175,12 @@ export function moveView(
   }
   if (!camera) return;
   into.cameraPosition = camera.position;
+  eyeAndRelief.fill(0);
   if (cull === 'none' || shared) return void planes.fill(0);
+  if (into.relief > 0 && !camera.orthographic) {
+    const eye = untransformed(world, subtract(camera.position, vec3At(world, 12)));
+    if (eye) eyeAndRelief.splice(0, 4, ...eye, into.relief);
+  }
   writeSidePlanes(planes, camera, world);
   for (let at = 0; at < 16; at += 4) {
     const lifted = planes[at] * lift[0] + planes[at + 1] * lift[1] + planes[at + 2] * lift[2];
@@ -255,12 +265,18 @@ export function resolveView(
     baseFade: baseFadeOf(displacementPadding(settings, space)),
     focusFromObject: Array.from(worldFromObject),
     planes: new Array<number>(16).fill(0),
+    eyeAndRelief: [0, 0, 0, 0],
+    relief: 0,
     edgeScale: 0,
     orthographic: false,
     stampU: stampCoordinate(worldFromObject, stamp, 0),
     stampV: stampCoordinate(worldFromObject, stamp, 1),
     stampLift: stampLift(worldFromObject, stamp),
   };
+  if (settings.coarsenBack) {
+    const { displacementPadding: mapReach, planePadding, stampLift: lift } = resolved;
+    resolved.relief = reliefOf(settings, mapReach, planePadding - mapReach + Math.hypot(...lift));
+  }
   const camera = needsCamera(settings) ? checkedCamera(view ?? {}, settings) : undefined;
   moveView(resolved, settings, { world: worldFromObject, camera, shared: view?.shared });
   return resolved;

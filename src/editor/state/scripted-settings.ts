@@ -90,7 +90,7 @@ export function withScripted(document: EditorDocument, parts: MeshInputs[]): Edi
   const changes = filtered(own, (key) =>
     key === 'density'
       ? own.density?.mode === group.density.mode
-      : ['partitioning', 'cull', 'restDensity'].includes(key),
+      : ['partitioning', 'cull', 'coarsenBack', 'restDensity'].includes(key),
   );
   next.densities = { ...document.densities, [name]: { ...group, ...changes } };
   if (own.smoothing && !sameSettings(own.smoothing, smoothingFor(next, own.smoothing.method)))

@@ -69,7 +69,10 @@ export interface EditorDocument {
   splitPosition: number;
   debugView: DebugView;
   freezeCamera: boolean;
-  densities: Record<DensityName, Pick<Settings, 'density' | 'partitioning' | 'cull' | 'restDensity'>>;
+  densities: Record<
+    DensityName,
+    Pick<Settings, 'density' | 'partitioning' | 'cull' | 'coarsenBack' | 'restDensity'>
+  >;
   /** Phong's and PN's. */
   smoothingStrength: number;
   /** What it lacks is the library's default. */

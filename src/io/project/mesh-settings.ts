@@ -137,6 +137,7 @@ export function settingsFor(
   const needsStrandDensity = density.mode === 'adaptive' && isolines?.length;
   const settings: Settings = {
     restDensity: undefined,
+    coarsenBack: undefined,
     density: needsStrandDensity ? { mode: 'edge', pixels: EDGE_PER_ERROR * density.errorPixels } : density,
     ...densityOptions,
     smoothing: smoothing && smoothingFor(document, smoothing),

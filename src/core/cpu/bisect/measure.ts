@@ -6,6 +6,7 @@ import { isInPixels } from '../../settings/density-modes.ts';
 import { dot, length, subtract, transformDirection, vec3At, type Vec3 } from '../../vector.ts';
 import { displacementStretch, evened } from '../adaptive.ts';
 import { edgeLengths, mean, segmentsPerUnit } from '../density.ts';
+import { facingShare } from '../facing.ts';
 import type { Job } from '../job.ts';
 import { distanceToTriangle, inFocus, shapeOf, type Shape } from '../shape.ts';
 import { patchFactors, type Excerpt } from '../split.ts';
@@ -129,7 +130,9 @@ export function rankerOf(
   return (patch, triangle, depth) => {
     const { extent, allowed } = measure(patch, triangle, depth);
     if (matters && !matters(patch, extent)) return 0;
-    const rank = rankOf(culls ? Math.max(allowed, allowedOutside(job, extent)) : allowed);
+    const rank = rankOf(
+      culls ? Math.max(allowed / facingShare(job, patch), allowedOutside(job, extent)) : allowed,
+    );
     return isHasty ? Math.min(rank, 1) : rank;
   };
 }

@@ -5,9 +5,10 @@ import type { Arena } from './arena.ts';
 import type { Starts } from './inputs.ts';
 
 const WORDS = frameLayout.byteLength / 4;
-const [FOCUS, PLANES, WORLD, CAMERA, EDGE_SCALE, ORTHOGRAPHIC, TIME, BUDGET, PATCH_COUNT] = [
+const [FOCUS, PLANES, EYE, WORLD, CAMERA, EDGE_SCALE, ORTHOGRAPHIC, TIME, BUDGET, PATCH_COUNT] = [
   'focusFromObject',
   'planes',
+  'eyeAndRelief',
   'worldFromObject',
   'cameraPosition',
   'edgeScale',
@@ -58,6 +59,7 @@ export class Records {
     if (integers[first + BUDGET] !== Math.floor(budget)) return false;
     for (let k = 0; k < 16; k++) {
       if (floats[first + PLANES + k] !== Math.fround(view.planes[k])) return false;
+      if (k < 4 && floats[first + EYE + k] !== Math.fround(view.eyeAndRelief[k])) return false;
       if (followsFocus && floats[first + FOCUS + k] !== Math.fround(view.focusFromObject[k])) return false;
     }
     return (
@@ -77,6 +79,7 @@ export class Records {
       floats[first + WORLD + k] = view.worldFromObject[k];
     }
     for (let k = 0; k < 3; k++) floats[first + CAMERA + k] = view.cameraPosition[k];
+    for (let k = 0; k < 4; k++) floats[first + EYE + k] = view.eyeAndRelief[k];
     floats[first + EDGE_SCALE] = view.edgeScale;
     floats[first + TIME] = view.time;
     integers[first + ORTHOGRAPHIC] = Number(view.orthographic);

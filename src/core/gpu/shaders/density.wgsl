@@ -103,14 +103,14 @@ fn quadInside(factors: vec4f) -> vec2f {
   }
 }
 
-// `factors` are the density's, and `hooked` what the hooks made of them.
-fn requestOf(factors: vec4f, hooked: vec4f, kind: u32, culled: bool, discarded: bool) -> vec4u {
+// `factors` are the density's, and `hooked` what the hooks made of them. Each factor keeps one of the `shares`.
+fn requestOf(factors: vec4f, hooked: vec4f, shares: vec4f, kind: u32, culled: bool, discarded: bool) -> vec4u {
   var asked = hooked;
   if (isHalf(kind)) {
     let inside = select(quadInside(factors), hooked.ww, HOOKS_FACTORS && hooked.w != factors.w);
     asked = vec4f(inside.y, hooked.yz, inside.x);
   }
-  var request = toFixedPoint(asked);
+  var request = toFixedPoint(asked * shares);
   if (culled || discarded) {
     request.x = select(request.x, ONE, isHalf(kind));
     request.w = ONE | CULLED | select(0, DROPPED, discarded || frame.cull == CULL_DROP);

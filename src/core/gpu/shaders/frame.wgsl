@@ -17,6 +17,8 @@ struct Frame {
   worldFromObject: mat4x4f,
   hookValues: mat4x4f,
   cameraPosition: vec4f,
+  // The camera in object space, and in W the height of the surface's relief, or 0 where the back is not coarsened.
+  eyeAndRelief: vec4f,
   mapFromUv: vec4f,
   stampU: vec4f,
   stampV: vec4f,
@@ -60,6 +62,7 @@ struct Frame {
   density: u32,
   partitioning: u32,
   cull: u32,
+  leastCurvature: f32,
   // Whether a patch can be culled or discarded, so that owners must be marked IN_USE.
   marksSites: u32,
 

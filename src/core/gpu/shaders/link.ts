@@ -22,6 +22,7 @@ import { BETWEEN_CHILDREN, PART, WHOLE_WEIGHT } from '../../pattern/divisions.ts
 import { INPUT_LEVEL, LEVEL_COUNT, partitionings } from '../../pattern/factors.ts';
 import { OFFSET_BIAS } from '../../pattern/tables.ts';
 import { densityModeNames, isInPixels } from '../../settings/density-modes.ts';
+import { HIDDEN_SHARE, LEAST_HORIZON } from '../../settings/facing.ts';
 import { blendModes, TILE_SLACK, WHOLE_SPACING } from '../../settings/layers.ts';
 import { SHADOW_REACH } from '../../settings/padding.ts';
 import { cullModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
@@ -70,6 +71,8 @@ const floats = Object.entries({
   FILTER_WIDTH,
   FILTERED_ERROR,
   FILTERED_SPACING,
+  HIDDEN_SHARE,
+  LEAST_HORIZON,
   HOOK_DETAIL,
   POSITION_NOISE,
   LONGEST_SEGMENT,

@@ -8,6 +8,7 @@ import closeSeam from './close-seam.wgsl';
 import cuts from './cuts.wgsl';
 import density from './density.wgsl';
 import domainPoint from './domain-point.wgsl';
+import facing from './facing.wgsl';
 import falloff from './falloff.wgsl';
 import frame from './frame.wgsl';
 import generalDisplacement from './general-displacement.wgsl';
@@ -47,6 +48,7 @@ export const modules: Record<string, string> = {
   cuts,
   density,
   'domain-point': domainPoint,
+  facing,
   falloff,
   frame,
   'general-displacement': generalDisplacement,

@@ -1,6 +1,7 @@
 // Culls a patch, writes the factors that it asks for, and marks the owners of its sites IN_USE.
 // Needs the bindings of passes/factors.wgsl.
 #include "density.wgsl"
+#include "facing.wgsl"
 #include "hooks.wgsl"
 #include "outside.wgsl"
 
@@ -20,7 +21,10 @@ fn requestPatch(index: u32) {
 
   let kind = kindOf(patches[index].w);
   let hooked = hookFactors(controls[record.x], controls[record.y], controls[record.z], factors);
-  let request = requestOf(factors, hooked, kind, isOutside(index, mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1)), isDiscarded(factors));
+  // Across a crease, an edge's other side may face the camera.
+  let isCreased = (patches[index].w & NO_CREASE) != NO_CREASE;
+  let shares = select(vec4f(facingShare(index)), vec4f(1), vec4(isCreased && !isHalf(kind), isCreased, isCreased, false));
+  let request = requestOf(factors, hooked, shares, kind, isOutside(index, mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1)), isDiscarded(factors));
   requests[index] = request;
   if ((request.w & CULLED) == 0 && frame.marksSites != 0) {
     let sites = sitesOf(index, kind);

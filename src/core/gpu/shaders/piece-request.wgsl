@@ -1,5 +1,6 @@
 // Culls a piece of the displaced surface, and works out the factors that it asks for.
 // Needs the bindings of passes/split/measure.wgsl, apart from `pieces` and `marks`.
+#include "facing.wgsl"
 #include "frame.wgsl"
 #include "hooks.wgsl"
 #include "patch-factors.wgsl"
@@ -47,9 +48,9 @@ fn measurePiece(input: u32, weights: mat3x3f) -> MeasuredPiece {
   let hooked = hookFactors(controls[record.x], controls[record.y], controls[record.z], whole);
   let inner = select(own, own * (hooked.w / own.w), hooked.w != own.w);
   var factors = vec4f(select(vec3f(hooked[sites.x - 3], hooked[sites.y - 3], hooked[sites.z - 3]), inner.xyz, sites == vec3u(INSIDE)), hooked.w);
-  factors = select(min(factors, vec4f(frame.maxFactor)), vec4f(1), isNan(factors)) * spans;
+  factors = select(min(factors, vec4f(frame.maxFactor)), vec4f(1), isNan(factors)) * spans * facingShare(input);
 
   let kind = select(kindOf(patches[input].w), KIND_TRIANGLE, frame.splits != 0);
-  let request = requestOf(whole, factors, kind, culled, isDiscarded(whole));
+  let request = requestOf(whole, factors, vec4f(1), kind, culled, isDiscarded(whole));
   return MeasuredPiece(request, factors, lengthsOf(edgesOf(shape.positions)));
 }

@@ -1,4 +1,5 @@
 // Ranks a node. cpu/bisect/measure.ts does the same on the CPU. Needs the bindings of search.wgsl.
+#include "facing.wgsl"
 #include "general-displacement.wgsl"
 #include "patch-factors.wgsl"
 #include "stamp.wgsl"
@@ -167,6 +168,6 @@ fn rankOfNode(input: u32, triangle: Triangle, depth: u32) -> u32 {
   } else {
     measure = againstSurface(input, weights);
   }
-  let allowed = max(measure.allowed, allowedOutside(measure)) * TIE_BREAK;
+  let allowed = max(measure.allowed / facingShare(input), allowedOutside(measure)) * TIE_BREAK;
   return select(0, (0x3f800000 + 0x7fff - bitcast<u32>(allowed)) >> 15, allowed < 1);
 }
