@@ -19,7 +19,7 @@ const EDGE_PIXELS = 6;
 const [NEAREST, FARTHEST] = [4.5, 9];
 const PICTURED_TURNS = [0, 0.3, 0.5];
 /** The static mesh's tolerance is sought between these, in object units, by halving its logarithm. */
-const [TOLERANCES, SEARCH_STEPS] = [[2e-4, 0.05], 6];
+const [TOLERANCES, SEARCH_STEPS] = [[2e-4, 0.25], 7];
 
 interface Technique {
   geometry?: IndexedMesh;
