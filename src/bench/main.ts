@@ -259,7 +259,7 @@ try {
     throw new Error(`--only is ${values.only}. Use bake, cpu or techniques.`);
   if (values.help) console.log(USAGE);
   else if (values.prepare) console.log(JSON.stringify(measurePreparationHere(Number(values.prepare))));
-  else if (values.only === 'cpu') await runCpu(values);
+  else if (values.only === 'cpu') await runCpu({ json: values.json });
   else if (values.only === 'techniques') await runTechniques({ ...values, scale });
   else if (values.only) runBakes({ ...values, scale });
   else await run({ ...values, scale });
