@@ -57,6 +57,12 @@ export default (_environment, { mode }) => ({
       patterns: [
         { from: 'public', globOptions: { ignore: ['**/index.html'] } },
         { from: 'assets/thumbnails', to: 'thumbnails' },
+        // These turn a script's GLSL into WGSL.
+        ...['glslang', 'twgsl'].map((name) => ({
+          from: `node_modules/@babylonjs/core/assets/${name}`,
+          to: `vendor/${name}`,
+          info: { minimized: true },
+        })),
         ...vendorFiles.map((file) => ({
           from: createRequire(import.meta.url).resolve(file),
           to: 'vendor',

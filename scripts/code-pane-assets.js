@@ -7,13 +7,22 @@ import { build } from 'esbuild';
 import ts from 'typescript';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const BABYLON = 'node_modules/@babylonjs/core';
 
-/** The modules that a script can import. */
+const GLOBALS = `declare const engine: import('@babylonjs/core/index.js').Engine;
+declare const canvas: HTMLCanvasElement;
+declare function HavokPhysics(): Promise<unknown>;`;
+const PACKAGES = ['core', 'loaders', 'materials', 'serializers'];
+
+/** The modules that a script can import, and the globals that it sees. */
 const modules = {
-  'node_modules/babylon-tessellation/index.d.ts': "export * from '../../src/babylon/index.ts';",
-  [`${BABYLON}/index.d.ts`]: "export * from '../../../src/editor/scripting/babylon.ts';",
-  [`${BABYLON}/Physics/index.d.ts`]: "export * from '../../../../src/editor/scripting/physics.ts';",
+  'globals.d.ts': GLOBALS,
+  'node_modules/babylonjs/index.d.ts': [
+    ...PACKAGES.map((name) => `export * from '@babylonjs/${name}/index.js';`),
+    "export * as GUI from '@babylonjs/gui/index.js';",
+    'export as namespace BABYLON;',
+  ].join('\n'),
+  'node_modules/babylon-tessellation/index.d.ts':
+    "export * from '../../src/babylon/index.ts';\nexport as namespace BabylonTessellation;",
   'node_modules/@babylonjs/havok/index.d.ts': 'export default function HavokPhysics(): Promise<unknown>;',
   'node_modules/playground/index.d.ts':
     "import type { Playground } from '../../src/editor/scripting/playground.ts';\n" +

@@ -21,10 +21,16 @@ async function start(): Promise<void> {
   showApp({ editor, autosave, codeTab: url.code });
 
   const inspector = import('./editor/ui/inspector.tsx');
-  void new Address(editor, autosave).open();
-  await editor.status.run(async () =>
-    (await inspector).openInspector(editor, document.querySelector('#workspace')!),
-  );
+  // Babylon's Inspector shows one scene, and must close before that ends.
+  let opened: { dispose(): Promise<void> } | undefined;
+  editor.sync.beforeReplacing = async () => {
+    await opened?.dispose();
+    void editor.status.run(async () => {
+      await opened?.dispose();
+      opened = await (await inspector).openInspector(editor, document.querySelector('#workspace')!);
+    });
+  };
+  await new Address(editor, autosave).open();
 }
 
 start().catch((error: Error) => showStartFailure(error.message, error instanceof NoWebGpuError));

@@ -1,6 +1,7 @@
 /** What the user can ask for. A command does the work that can fail, and then changes the store. */
 import { lacksSubdivision, loadSubdivision } from '../core/load-subdivision.ts';
 import { inPanelWords } from '../inspector/refusals.ts';
+import { sameSettings } from '../core/settings/same-settings.ts';
 import type { Editor } from './editor.ts';
 import { completed, type StoredDocument } from '../io/project/format.ts';
 import type { SceneInput } from './scene/content.ts';
@@ -26,22 +27,26 @@ const SUBDIVIDED = { smoothing: { method: 'catmull-clark' } } as const;
  * it call `commit`, which must put that document into the store.
  */
 async function runThenCommit(
-  { graphics: { quality }, viewport: { scene }, status, sync }: Editor,
+  { graphics: { engine, quality }, viewport, frames, assets, status, sync }: Editor,
   document: EditorDocument,
   input: SceneInput | undefined,
   commit: () => void,
 ): Promise<void> {
-  const hooks = await programFor(document, scene, sync.content?.hooks).catch((error: unknown) => {
+  const hooks = await programFor(document, viewport.scene, sync.content?.hooks).catch((error: unknown) => {
     input?.dispose();
     throw error;
   });
   if (!input) return sync.replaceHooks(hooks, commit);
+  const { model, images } = assets.projectOf(document);
   const content = await runScript(input, {
-    ...{ scene, quality, hooks, document },
+    ...{ engine, quality, hooks, document },
+    files: [...model, ...images.values()],
+    onActivity: () => viewport.isAnimating() || frames.invalidate(),
     onError: (error) => status.fail(error),
     onUpdate: () => sync.followScript(),
   });
   await sync.replaceContent(content, commit);
+  if (!status.message) status.warn(content.notes);
 }
 
 /** Changes settings. A value that is refused gives a message and changes nothing. */
@@ -86,6 +91,17 @@ export function runCode(editor: Editor): Promise<void> {
   });
 }
 
+/** Tessellates these meshes of the script's scene, besides those that the script does. The script runs again. */
+export function pickMeshes(editor: Editor, picked: string[]): Promise<void> {
+  const { store, status, assets } = editor;
+  return status.run(async () => {
+    status.clear();
+    const operation = changeSettings({ picked: picked.length > 0 ? picked : undefined });
+    const input = await assets.inputOf(store.document!);
+    await runThenCommit(editor, operation.update(store.document!), input, () => store.apply(operation));
+  });
+}
+
 /** `travel`, for a caller that is within a task already. */
 export async function step(editor: Editor, direction: Direction): Promise<void> {
   const { store, status, assets } = editor;
@@ -93,7 +109,11 @@ export async function step(editor: Editor, direction: Direction): Promise<void> 
   if (!target) return;
   status.clear();
   const { document, project } = target;
-  const isSameScene = project === store.project && document.code.script === store.document!.code.script;
+  const { code, picked } = store.document!;
+  const isSameScene =
+    project === store.project &&
+    document.code.script === code.script &&
+    sameSettings(document.picked, picked);
   const input = isSameScene ? undefined : await assets.inputOf(document);
   await runThenCommit(editor, document, input, () => store.travel(direction, target));
 }
@@ -153,6 +173,10 @@ export async function assignImages(
   if (images.length === 0) return [];
   const [{ document }, { content }] = [store, sync];
   if (!document || !content) throw new Error(`There is no model to lay ${images[0].file.name} on.`);
+  if (content.parts.length === 0)
+    throw new Error(
+      `Nothing is tessellated to lay ${images[0].file.name} on. Choose a mesh in the panel first.`,
+    );
   const { maps, warnings } = placeImages(images, assets.images, document.maps, sync.maps!.materialNames);
   const changes: Partial<EditorDocument> = { maps };
   if (imagesIn(maps, 'height').some((name) => !imagesIn(document.maps, 'height').includes(name))) {

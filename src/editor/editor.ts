@@ -21,9 +21,9 @@ export interface Editor {
 export function createEditor(graphics: Graphics, splitCanvas: HTMLCanvasElement): Editor {
   const { engine, quality } = graphics;
   const [store, status, viewport] = [new Store(), new Status(), new Viewport(graphics, splitCanvas)];
-  const assets = new Assets(viewport.scene, quality);
+  const assets = new Assets(viewport, quality);
   const frames = new FrameLoop(engine, viewport, quality === 'low' ? 1 : 3, status);
-  const sync = new SceneSync(store, status, viewport, frames, assets.images);
+  const sync = new SceneSync(store, status, viewport, frames, assets.images, quality);
   engine.onContextLostObservable.add(() => status.warn(['The GPU was reset. Waiting for it to come back…']));
   engine.onContextRestoredObservable.add(() =>
     status.warn(['The GPU was reset, and the scene has been restored.']),

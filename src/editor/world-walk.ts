@@ -48,7 +48,7 @@ async function walkWorld(scale: number): Promise<WorldWalk> {
 
   let tilesLoaded = 0;
   sync.content!.onPartAdded.add(() => tilesLoaded++);
-  const angle = (): number => Math.atan2(viewport.pose.target[2], viewport.pose.target[0]);
+  const angle = (): number => Math.atan2(viewport.pose!.target[2], viewport.pose!.target[0]);
   async function lap(milliseconds: number, frames = Infinity): Promise<Omit<WorldWalk, 'memory'>> {
     const [times, cpuTimes]: number[][] = [[], []];
     let triangles = 0;

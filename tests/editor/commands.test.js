@@ -25,8 +25,6 @@ beforeEach(() => {
   // Only the page shows this canvas.
   const splitCanvas = { getContext: () => ({ drawImage() {} }) };
   editor = createEditor({ engine: context.engine, quality: 'low' }, splitCanvas);
-  editor.viewport.stage.shadows.mapSize = 128;
-  editor.viewport.scene.environmentBRDFTexture = context.scene.environmentBRDFTexture;
 });
 
 /** Resolves to the state in which the editor came to rest. */

@@ -32,7 +32,6 @@ const reach = async () => Math.max(...(await surface().runWith({}).read()).posit
 test('creases reshape the surface, are undone, and travel in links and code', async () => {
   globalThis.requestAnimationFrame = () => {};
   editor = createEditor({ engine: context.engine, quality: 'low' }, {});
-  editor.viewport.scene.environmentBRDFTexture = context.scene.environmentBRDFTexture;
   const stored = { example: 'sculpt', mode: 'subdivision', smoothingStrength: 0.5, code: { script } };
   const smoothing = "smoothing: { method: 'catmull-clark' }, density";
   stored.code.script = script.replace('density', smoothing);

@@ -48,7 +48,6 @@ test('strokes cross meshes, are undone, kept in a project, and saved', async () 
   // No frame is drawn: picks see the same surface.
   globalThis.requestAnimationFrame = () => {};
   editor = createEditor({ engine: context.engine, quality: 'low' }, {});
-  editor.viewport.scene.environmentBRDFTexture = context.scene.environmentBRDFTexture;
   await editor.status.run(() => openDocument(editor, { example: 'sculpt', mode: 'fixed', code: { script } }));
   await prepareSculpting(editor);
   expect(editor.status.message).toBeUndefined();

@@ -28,8 +28,6 @@ test('a late mesh follows the panel on both sides, takes a free place, and goes 
     { getContext: () => ({ drawImage() {} }) },
   );
   const { status, store, sync, viewport } = editor;
-  viewport.stage.shadows.mapSize = 16;
-  viewport.scene.environmentBRDFTexture = context.scene.environmentBRDFTexture;
   const open = () => status.run(() => openDocument(editor, { example: 'rock', code: { script: SCRIPT } }));
   const boxes = async () => {
     do await pause();
@@ -61,13 +59,14 @@ test('a late mesh follows the panel on both sides, takes a free place, and goes 
 });
 
 test('the world loads and unloads round a hiker who stands on it, and a ball rolls on it', async () => {
-  const { scene } = context;
   const wasmBinary = readFileSync('node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm');
-  scene.enablePhysics(new Vector3(0, -9.8, 0), new HavokPlugin(true, await HavokPhysics({ wasmBinary })));
-  scene.activeCamera.alpha = 0;
-  const before = scene.meshes.length;
+  const havok = await HavokPhysics({ wasmBinary });
+  context.engine.onNewSceneAddedObservable.addOnce((scene) =>
+    scene.enablePhysics(new Vector3(0, -9.8, 0), new HavokPlugin(true, havok)),
+  );
   const errors = [];
-  const content = await runExample(scene, 'world', {}, { onError: (error) => errors.push(error) });
+  const content = await runExample(context, 'world', {}, { onError: (error) => errors.push(error) });
+  const { scene } = content;
   const living = () => content.surfaces.filter((surface) => !surface.isDisposed());
   const groundAt = ({ x, z }) => living().flatMap((surface) => surface.surfaceAt(x, z) ?? [])[0];
   const [first, { position }] = [living(), scene.getTransformNodeByName('Hiker')];
@@ -91,5 +90,5 @@ test('the world loads and unloads round a hiker who stands on it, and a ball rol
   expect(living().filter((surface) => !first.includes(surface)).length).toBeGreaterThan(3);
   expect([...new Set(living().map(({ borders }) => borders))]).toEqual([expect.any(SharedBorders)]);
   content.dispose();
-  expect([scene.meshes.length, scene.getPhysicsEngine().getBodies().length]).toEqual([before, 0]);
+  expect([scene.isDisposed, living()]).toEqual([true, []]);
 });

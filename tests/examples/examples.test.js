@@ -1,4 +1,3 @@
-import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { settingsFor } from '../../src/io/project/mesh-settings.ts';
 import { startingSettings } from '../../src/editor/state/example.ts';
@@ -32,7 +31,7 @@ function lengthPerUv(mesh) {
 test.each(examples.filter(({ script }) => script.includes('maps.heights')))(
   '$name: the normal map is as steep as the displacement, so the baseline is fair',
   async (example) => {
-    const { parts, displacement: options } = await runExample(context.scene, example.name);
+    const { parts, displacement: options } = await runExample(context, example.name);
     const [meshes, displacement] = [parts.map(({ mesh }) => mesh), { ...options, map: parts[0].map }];
     const { width, height, data } = displacement.map;
     const pixels = await meshes[0].material.bumpTexture.readPixels();
@@ -61,7 +60,7 @@ test.each(examples.filter(({ script }) => script.includes('maps.heights')))(
 test.each(examples.filter(({ hooks }) => hooks))(
   '$name: its hooks move the surface, within their reach',
   async ({ name }) => {
-    const [surface] = (await runExample(context.scene, name)).surfaces;
+    const [surface] = (await runExample(context, name)).surfaces;
     const positionsWith = async (settings) => {
       surface.update(settings);
       await context.render();
@@ -77,9 +76,8 @@ test.each(examples.filter(({ hooks }) => hooks))(
 );
 
 test('mountains: the flight ends at eye level above the displaced ground of two triangles', async () => {
-  const camera = new ArcRotateCamera('orbit', 0, 1, 1, Vector3.Zero(), context.scene);
-  context.scene.activeCamera = camera;
-  const content = await runExample(context.scene, 'mountains');
+  const content = await runExample(context, 'mountains');
+  const { camera } = context;
   const [surface] = content.surfaces;
   // A map that is not 0 where the flight lands.
   surface.update({ displacement: { map: mapOf(4, 4, (u, v) => u + 2 * v), scale: 1, wrap: 'clamp' } });
@@ -91,9 +89,7 @@ test('mountains: the flight ends at eye level above the displaced ground of two 
 });
 
 test('boulders: 10,000 copies come to rest, and the totals count those in view', async () => {
-  const content = await runExample(context.scene, 'boulders');
-  const { alpha, beta, radius, target } = content.framing;
-  context.scene.activeCamera = new ArcRotateCamera('orbit', alpha, beta, radius, Vector3.FromArray(target));
+  const content = await runExample(context, 'boulders');
   // Their shaders are not what is tested, and take long to compile.
   for (const { mesh } of content.parts) mesh.material = null;
   const [ground, boulder] = content.surfaces;
@@ -110,7 +106,7 @@ test('boulders: 10,000 copies come to rest, and the totals count those in view',
 });
 
 test('splat: the rock only rises, and the road lies where its mask does', async () => {
-  const { surfaces, parts } = await runExample(context.scene, 'splat');
+  const { surfaces, parts } = await runExample(context, 'splat');
   const heightsWith = async (layers) => {
     const displacement = { ...surfaces[0].settings.displacement, layers };
     surfaces[0].update({ density: { mode: 'none' }, cull: 'none', smoothing: undefined, displacement });
@@ -129,7 +125,7 @@ test('splat: the rock only rises, and the road lies where its mask does', async 
 });
 
 test('rain: the surface follows its texture as time passes', async () => {
-  const content = await runExample(context.scene, 'rain');
+  const content = await runExample(context, 'rain');
   const [surface] = content.surfaces;
   surface.update({ density: { mode: 'none' }, cull: 'none', maxFactor: 1 });
   surface.sourceMesh.material = context.whiteMaterial();
@@ -143,7 +139,7 @@ test('rain: the surface follows its texture as time passes', async () => {
 });
 
 test('fur: its strands start on the skin, one for each patch at a factor of 1', async () => {
-  const { parts, surfaces } = await runExample(context.scene, 'fur');
+  const { parts, surfaces } = await runExample(context, 'fur');
   surfaces[0].update({ density: { mode: 'none' }, cull: 'none' });
   await context.render();
   const { positions, lines } = await surfaces[0].read();

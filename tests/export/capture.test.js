@@ -170,7 +170,6 @@ test('a stamp, which stays in the scene, is exported without the camera too', as
 test('an example is simplified with its images, and checked', async () => {
   globalThis.requestAnimationFrame = () => {};
   const editor = createEditor({ engine: context.engine, quality: 'low' }, {});
-  editor.viewport.scene.environmentBRDFTexture = context.scene.environmentBRDFTexture;
   await editor.status.run(() => openDocument(editor, { example: 'rock', mode: 'edge' }));
   const choices = { format: 'glb', maxTriangles: 8000, simplification: { triangles: 2000 } };
   const { bytes: glb, ...taken } = await written(editor.sync.content, choices);

@@ -43,7 +43,6 @@ async function mark(erases, draw) {
 test('fills and strokes show at once, are undone, and are kept in the project', async () => {
   globalThis.requestAnimationFrame = () => {};
   editor = createEditor({ engine: context.engine, quality: 'low' }, {});
-  editor.viewport.scene.environmentBRDFTexture = context.scene.environmentBRDFTexture;
   await editor.status.run(() => openDocument(editor, { example: 'sculpt', mode: 'fixed', code: { script } }));
   const meshCount = editor.viewport.scene.meshes.length;
 

@@ -1,6 +1,6 @@
 import * as library from '../../src/babylon/index.ts';
 import { asCode } from '../../src/editor/scripting/as-code.ts';
-import { evaluate } from '../../src/editor/scripting/compile.ts';
+import { evaluate, parseScript } from '../../src/editor/scripting/compile.ts';
 import { withScripted } from '../../src/editor/state/scripted-settings.ts';
 import { useScene } from '../support/babylon.js';
 import { documentOf, runExample } from '../support/scripts.js';
@@ -14,8 +14,7 @@ const box = MeshBuilder.CreateBox('Box', {}, scene);
 box.material = new StandardMaterial('Paint', scene);
 `;
 const CREATE = 'await TessellatedMesh.create(box, settings());\n';
-const run = (body, listeners) =>
-  runExample(context.scene, 'rock', { code: { script: HEAD + body } }, listeners);
+const run = (body, listeners) => runExample(context, 'rock', { code: { script: HEAD + body } }, listeners);
 
 test.each([
   ['let a = ;', 'line 6, column 9: Unexpected token'],
@@ -29,17 +28,14 @@ test.each([
     /line 6, column 35: displacement.scael is not a setting/,
   ],
   ["throw 'text';", 'Scene: text'],
-  ['', 'The script tessellates nothing'],
 ])('%j fails at its own line, and leaves nothing in the scene', async (body, message) => {
   await expect(run(body)).rejects.toThrow(message);
-  const { meshes, geometries, materials, defaultMaterial } = context.scene;
-  const left = [...meshes, ...geometries, ...materials].filter((thing) => thing !== defaultMaterial);
-  expect(left.map(({ id }) => id)).toEqual([]);
+  expect([context.engine.scenes.length, context.scene.meshes.length]).toEqual([1, 0]);
 });
 
 test('an error in a hook is one line long, and its marker has the rest', async () => {
   const hooks = 'fn edgeFactor(a: Point, b: Point, factor: f32) -> f32 {\n  return factor * 2u;\n}';
-  const error = await runExample(context.scene, 'rock', { code: { hooks } }).catch((error) => error);
+  const error = await runExample(context, 'rock', { code: { hooks } }).catch((error) => error);
   expect(error.message).toMatch(/^Shader, line 2, column \d+: no matching overload.*$/);
   expect(error.problems[0].message).toContain('candidate');
 });
@@ -70,14 +66,13 @@ test.each([
   ['rain', { mode: 'distance', maxTriangles: 20_000 }],
   ['planet', { parameters: { seaLevel: 0.1 }, maxTriangles: 20_000 }],
 ])('%s: Copy as code makes the same surface', async (name, changes) => {
-  const { scene } = context;
-  const { parts, surfaces, hooks } = await runExample(scene, name, changes);
+  const { scene, parts, surfaces, hooks } = await runExample(context, name, changes);
   const code = asCode(documentOf(name, changes), parts[0], hooks);
   const app = { scene, mesh: parts[0].mesh, heightMap: parts[0].map, surfaces };
-  await evaluate(`import { scene, mesh, heightMap, surfaces } from 'app';\n${code}surfaces.push(surface);`, {
-    'babylon-tessellation': () => library,
-    app: () => app,
-  });
+  const script = await parseScript(
+    `import { scene, mesh, heightMap, surfaces } from 'app';\n${code}surfaces.push(surface);`,
+  );
+  await evaluate(script, (name) => (name === 'app' ? app : library));
   for (const surface of surfaces) Object.assign(surface, { hookTime: 0, material: context.whiteMaterial() });
   await context.render();
   const [original, copy] = await Promise.all(surfaces.map((surface) => surface.read()));

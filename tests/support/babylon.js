@@ -51,8 +51,6 @@ export function useScene(size = 128, { ownDevice = false, ...engineOptions } = {
       context.scene?.dispose();
       const scene = (context.scene = new Scene(context.engine, options));
       scene.clearColor = new Color4(0, 0, 0, 1);
-      // The stock table is a PNG, which Node cannot decode.
-      scene.environmentBRDFTexture = RawTexture.CreateRGBATexture(Uint8Array.of(0, 255, 0, 255), 1, 1, scene);
       context.camera = new FreeCamera('camera', Vector3.Zero(), scene);
       context.camera.minZ = 0.05;
       context.lookAt([0, 2, -3], [0, 0, 0]);
@@ -137,6 +135,10 @@ export function useScene(size = 128, { ownDevice = false, ...engineOptions } = {
       ...engineOptions,
     });
     await context.engine.initAsync();
+    // The stock table is a PNG, which Node cannot decode.
+    context.engine.onNewSceneAddedObservable.add((scene) => {
+      scene.environmentBRDFTexture = RawTexture.CreateRGBATexture(Uint8Array.of(0, 255, 0, 255), 1, 1, scene);
+    });
   });
   beforeEach(() => {
     context.device.pushErrorScope('validation');

@@ -11,9 +11,13 @@ export const documentOf = (name, changes) => ({
   ...changes,
 });
 
-/** Runs an example's script and hooks as the editor does, and returns the scene. */
-export async function runExample(scene, name, changes, listeners) {
+/** Runs an example's script and hooks as the editor does. Its scene takes the place of the context's. */
+export async function runExample(context, name, changes, listeners) {
   const document = documentOf(name, changes);
-  const hooks = await programFor(document, scene);
-  return runScript(inputOf(name), { scene, quality: 'low', document, hooks, onUpdate() {}, ...listeners });
+  const hooks = await programFor(document, context.scene);
+  const run = { engine: context.engine, quality: 'low', document, hooks, onUpdate() {}, ...listeners };
+  const content = await runScript(inputOf(name), run);
+  context.scene.dispose();
+  Object.assign(context, { scene: content.scene, camera: content.scene.activeCamera });
+  return content;
 }

@@ -81,8 +81,6 @@ export function useTabs() {
   /** Resolves to an editor, with its `autosave`, that shows an example. */
   async function openTab(example = 'sculpt') {
     const editor = createEditor({ engine: context.engine, quality: 'low' }, {});
-    editor.viewport.stage.shadows.mapSize = 16;
-    editor.viewport.scene.environmentBRDFTexture = context.scene.environmentBRDFTexture;
     editors.push(Object.assign(editor, { autosave: new Autosave(editor) }));
     await editor.status.run(() => openDocument(editor, { example }));
     return editor;

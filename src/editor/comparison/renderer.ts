@@ -7,6 +7,7 @@ import { deviceOf } from '../../babylon/compat/engine.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
 import type { ModeName } from '../../io/project/modes.ts';
 import type { SpareSide } from '../scene/side.ts';
+import { renderStill, skipTime } from '../scene/motion.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 import type { Viewport } from '../scene/viewport.ts';
 import { checkFrame, type Frame } from './errors.ts';
@@ -115,19 +116,14 @@ export class TechniqueRenderer {
   }
 
   dispose(): void {
-    const { scene } = this;
     this.depth.dispose();
     this.color.dispose();
-    // A step of no length, or animations would leap over the time that has passed.
-    const { animationTimeScale } = scene;
-    scene.animationTimeScale = 0;
-    scene.animate();
-    scene.animationTimeScale = animationTimeScale;
+    skipTime(this.scene);
   }
 
   private frame(renders: number, after?: () => void): void {
     this.engine.beginFrame();
-    for (let i = 0; i < renders; i++) this.scene.render(false, true);
+    for (let i = 0; i < renders; i++) renderStill(this.scene);
     after?.();
     this.engine.endFrame();
   }

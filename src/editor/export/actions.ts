@@ -4,6 +4,7 @@ import { spaces } from '../../io/spaces.ts';
 import type { OnStep } from '../../io/write/write-model.ts';
 import type { ModelCheck } from '../../model/check.ts';
 import { spaceFromModel } from '../../model/units.ts';
+import { shownHooks } from '../scene/content.ts';
 import type { Editor } from '../editor.ts';
 import { modes } from '../../io/project/modes.ts';
 import { fileStem } from '../project/name.ts';
@@ -40,7 +41,7 @@ function detailWarnings(
   { detail, forApp }: ExportChoices,
   { coarsened }: Capture,
 ): string[] {
-  const hooks = sync.content?.hooks;
+  const hooks = shownHooks(sync.content!);
   return [
     coarsened &&
       (detail === 'screen'

@@ -19,7 +19,7 @@ export class Assets {
   private readonly models = new Map<string, File[]>();
 
   constructor(
-    private readonly scene: Scene,
+    private readonly viewport: { scene: Scene },
     private readonly quality: Quality,
   ) {}
 
@@ -32,7 +32,7 @@ export class Assets {
 
   /** Takes a project's files in, and returns its document with the names that they have here. */
   async add({ document, model, images }: Project): Promise<StoredDocument> {
-    const { maxTextureSize } = this.scene.getEngine().getCaps();
+    const { maxTextureSize } = this.viewport.scene.getEngine().getCaps();
     const names = new Map<string, string>();
     for (const name of imagesIn(document.maps)) {
       const file = images.get(name);
@@ -67,9 +67,9 @@ export class Assets {
   /** A model is read again, since a script may have changed it. The caller owns the result. */
   async inputOf({ example, model }: StoredDocument): Promise<SceneInput> {
     if (model === undefined) return exampleInput(exampleNamed(example)!, this.quality);
-    const opened = await readFiles(this.scene, this.models.get(model)!, this.quality);
+    const opened = await readFiles(this.viewport.scene, this.models.get(model)!, this.quality);
     if (opened.model) return opened.model;
     if (opened.images.length === 0) throw new Error('its model is missing.');
-    return loadTerrain(this.scene, opened.images[0], this.quality);
+    return loadTerrain(this.viewport.scene, opened.images[0], this.quality);
   }
 }

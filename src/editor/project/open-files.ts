@@ -16,7 +16,7 @@ import { opening } from '../../io/opening.ts';
 import type { Quality } from '../state/example.ts';
 import { readImages, type MapFile } from '../scene/maps/map-files.ts';
 import { fileFromObjectOf, unitsPerWorld } from '../scene/file-space.ts';
-import { adoptModel } from '../scene/model.ts';
+import { adoptModel, inNewScene } from '../scene/model.ts';
 import { inImportWorker } from '../workers.ts';
 import type { Model } from '../scene/content.ts';
 
@@ -88,7 +88,9 @@ export async function readFilesWith(
   }
 }
 
-/** Reads a model, maps, or both. If it throws, it has left nothing in the scene. */
-export function readFiles(scene: Scene, files: File[], quality: Quality): Promise<OpenedFiles> {
-  return inImportWorker((tasks) => readFilesWith(tasks, scene, files, quality));
+/** Reads a model, maps, or both. A model comes in a new scene, on the engine of the one given. */
+export function readFiles(shown: Scene, files: File[], quality: Quality): Promise<OpenedFiles> {
+  return inNewScene(shown.getEngine(), (scene) =>
+    inImportWorker((tasks) => readFilesWith(tasks, scene, files, quality)),
+  );
 }

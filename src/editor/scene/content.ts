@@ -1,13 +1,15 @@
 import type { AnimationGroup } from '@babylonjs/core/Animations/animationGroup.js';
 import type { Matrix } from '@babylonjs/core/Maths/math.vector.js';
-import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Observable } from '@babylonjs/core/Misc/observable.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import type { ScriptResources } from '../scripting/script-resources.ts';
+import type { Stage } from './stage/stage.ts';
 import type { HookProgram, SourceOptions, TessellatedMesh, Trail } from '../../babylon/index.ts';
 import type { Space } from '../../model/units.ts';
 import type { MeshInputs } from '../../io/project/mesh-settings.ts';
-import type { DisplacementOptions } from '../../io/project/document.ts';
+import type { CameraPose, DisplacementOptions } from '../../io/project/document.ts';
 import type { Framing, Look, ModeDefaults } from '../state/example.ts';
 import type { ModeName } from '../../io/project/modes.ts';
 
@@ -26,6 +28,8 @@ export interface SceneInput {
   caption: string;
   /** The model was made from an elevation file. As an example's do, its textures belong to its heights. */
   isTerrain?: boolean;
+  /** The scene that the model was read into, which ends with it. */
+  scene?: Scene;
   /** The model's meshes. */
   parts: Part[];
   mode: ModeName;
@@ -58,13 +62,28 @@ export interface Model extends SceneInput {
 }
 
 /** What a script has made of its input. Its parts are the meshes that the script tessellated. */
-export interface SceneContent extends Model {
+export interface SceneContent extends SceneInput {
+  /** Each run has a scene of its own. */
+  scene: Scene;
+  /** The editor's sun and sky. A `createScene` script brings its own. */
+  stage?: Stage;
+  /** Where the script put the camera. */
+  startingPose?: CameraPose;
+  /** The diagonal of what a `createScene` script first tessellated. */
+  size?: number;
+  /** Whether the field of view may widen in a narrow window. */
+  fitsFov: boolean;
+  /** A user's own scene may change in ways that the editor cannot see. */
+  drawsAlways: boolean;
+  /** What the user should know of this run. */
+  notes: string[];
+  /** The names of the project's files that the script has loaded itself. */
+  loadedFiles: Set<string>;
+  run: ScriptResources;
   /** The tessellations that the script made, one for each part. */
   surfaces: TessellatedMesh[];
   /** Gives the index of a part that a callback of the script has tessellated. A part that is gone may have had it before. */
   onPartAdded: Observable<number>;
-  /** Every mesh that the script has made, tessellated or not. */
-  scriptMeshes: AbstractMesh[];
   /** Tiles, and parts with clones or instances, have no fixed share of the budget, since their need depends on what is near. */
   sharesBudget: boolean;
   /** The Shader tab's. */
@@ -75,3 +94,7 @@ export interface SceneContent extends Model {
   moves(): boolean;
   advance(seconds: number): void;
 }
+
+/** The hooks whose parameters the panel shows: the Shader tab's, or else the script's own. */
+export const shownHooks = ({ hooks, parts, stage }: SceneContent): HookProgram | undefined =>
+  hooks ?? (stage ? undefined : parts.find(({ scripted }) => scripted?.hooks)?.scripted!.hooks!.program);

@@ -1,4 +1,5 @@
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
+import type { Scene } from '@babylonjs/core/scene.js';
 import { numberSpecs } from '../../core/settings/specs.ts';
 import { startingSettings, type Example, type Quality } from '../state/example.ts';
 import type { EditorDocument, ViewChoices } from '../../io/project/document.ts';
@@ -7,6 +8,15 @@ import { plainMaps } from '../../io/project/map-choices.ts';
 import type { SceneInput } from './content.ts';
 
 const budgets: Record<Quality, number> = { low: 1_000_000, high: numberSpecs.maxTriangles.default };
+
+/** For a scene that no file gave its axes. As STL has it, Z is up, and the front faces -Y. */
+export function spacesOfScene(scene?: Scene): Pick<SceneInput, 'fileFromWorld' | 'gltfFromWorld'> {
+  const z = scene?.useRightHandedSystem ? -1 : 1;
+  return {
+    fileFromWorld: Matrix.FromValues(1, 0, 0, 0, 0, 0, 1, 0, 0, z, 0, 0, 0, 0, 0, 1),
+    gltfFromWorld: Matrix.Scaling(1, 1, -z),
+  };
+}
 
 export function exampleInput(example: Example, quality: Quality): SceneInput {
   return {
@@ -17,9 +27,7 @@ export function exampleInput(example: Example, quality: Quality): SceneInput {
     mode: example.mode,
     defaults: example.defaults(quality === 'high'),
     displacement: example.displacement,
-    // As STL has it: Z is up, and the front faces -Y.
-    fileFromWorld: Matrix.FromValues(1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1),
-    gltfFromWorld: Matrix.Scaling(1, 1, -1),
+    ...spacesOfScene(),
     dispose: () => {},
   };
 }

@@ -1,7 +1,10 @@
 import type { HookProgram } from '../../babylon/index.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
+import { isStandIn } from '../state/code.ts';
 import { derive, moveCamera } from '../state/operations.ts';
+import { fitContent, followScript } from '../scripting/follow-script.ts';
+import type { Quality } from '../state/example.ts';
 import { withScripted } from '../state/scripted-settings.ts';
 import type { Status } from '../state/status.ts';
 import type { Store } from '../state/store.ts';
@@ -19,6 +22,7 @@ const NOT_DRAWN: string[] = [
   'splitPosition',
   'edits',
   'withheld',
+  'name',
 ] satisfies (keyof EditorDocument)[];
 
 const drawsAlike = (a: EditorDocument, b: EditorDocument): boolean =>
@@ -35,6 +39,8 @@ export class SceneSync {
   /** These two are absent until the first project has opened. */
   content?: SceneContent;
   maps?: MapBinding;
+  /** Awaited within a task, while the old scene still lives. The new one may yet be refused. */
+  beforeReplacing?: () => Promise<void>;
   /** The document that the meshes have their settings from. */
   private shown?: EditorDocument;
   /** The last document whose maps were in place: where to go back to if new ones cannot be applied. */
@@ -42,6 +48,8 @@ export class SceneSync {
   /** It replaces `content` at the store's next change. */
   private incoming?: SceneContent;
   private isCatchUpDue = false;
+  /** The script has changed a setting during a task. */
+  private isScriptAhead = false;
 
   constructor(
     private readonly store: Store,
@@ -49,14 +57,24 @@ export class SceneSync {
     private readonly viewport: Viewport,
     private readonly frames: FrameLoop,
     private readonly files: MapFiles,
+    private readonly quality: Quality,
   ) {
     store.follower = (document, isNewProject) => this.follow(document, isNewProject);
-    status.onTaskEnded.add(() => frames.invalidate());
-    viewport.onCameraRest.add(() => store.apply(moveCamera(viewport.pose)));
+    status.onTaskEnded.add(() => {
+      frames.invalidate();
+      if (!this.isScriptAhead || status.isWorking) return;
+      this.isScriptAhead = false;
+      this.followScript();
+    });
+    viewport.onCameraRest.add(() => {
+      const { pose } = viewport;
+      if (pose && !isStandIn(store.document!)) store.apply(moveCamera(pose));
+    });
   }
 
   /** Shows new content with the document that `commit` puts into the store. It takes the content over. */
   async replaceContent(content: SceneContent, commit: () => void): Promise<void> {
+    await this.beforeReplacing?.();
     this.incoming = content;
     try {
       commit();
@@ -86,9 +104,11 @@ export class SceneSync {
   /** Takes in a setting that the script has changed from a callback. */
   followScript(): void {
     const { content, store, viewport } = this;
-    if (!content || this.status.isWorking) return;
-    const document = withScripted(store.document!, content.parts);
+    if (!content) return;
+    if (this.status.isWorking) return void (this.isScriptAhead = true);
+    const document = followScript(store.document!, content);
     viewport.apply(document);
+    this.maps!.follow(document.relief);
     this.shown = document;
     store.apply(derive(document));
     // A script may do this in every frame, and the editor must still become ready.
@@ -135,9 +155,11 @@ export class SceneSync {
   }
 
   private swapContent(content: SceneContent, wanted: EditorDocument, isNewProject: boolean): EditorDocument {
-    const document = { ...withScripted(wanted, content.parts) };
-    // A script that changes the framing, or picks a debug view, wants it seen.
-    if (!isNewProject && !sameSettings(content.framing, this.content?.framing)) document.camera = undefined;
+    const document = { ...followScript(wanted, content, isNewProject) };
+    // A script that moves the camera, or picks a debug view, wants it seen. A saved camera has waited for this script.
+    const isRerun = !isNewProject && !isStandIn(this.store.document!);
+    if (isRerun && !sameSettings(content.startingPose, this.content?.startingPose))
+      document.camera = undefined;
     document.debugView =
       content.surfaces.find(({ debugView }) => debugView !== 'shaded')?.debugView ?? document.debugView;
     this.viewport.show(content, document);
@@ -147,14 +169,19 @@ export class SceneSync {
     this.content = content;
     this.maps = new MapBinding(content, this.files, startingMapping(content).maps);
     content.onPartAdded.add((index) => this.addPart(index));
-    document.camera = this.viewport.pose;
+    if (!isStandIn(document)) document.camera = this.viewport.pose;
     this.lastMapped = document;
     this.show(document);
     return document;
   }
 
   private addPart(index: number): void {
-    const [maps, { viewport, status }, document] = [this.maps!, this, this.store.document!];
+    const [maps, content, { viewport, status, store }] = [this.maps!, this.content!, this];
+    if (content.size === undefined && !content.stage) {
+      fitContent(content, store.document!, this.quality);
+      store.apply(derive(followScript(store.document!, content)));
+    }
+    const document = store.document!;
     viewport.addPart(index, document).catch((error: unknown) => status.fail(error));
     maps.addPart(index);
     if (this.hasMapsOf(document)) maps.follow(document.relief);
@@ -166,7 +193,7 @@ export class SceneSync {
     const { maps, viewport } = this;
     viewport.apply(document);
     maps!.follow(document.relief);
-    viewport.stage.makeRoom(maps!.extraReach(document.relief));
+    this.content!.stage?.makeRoom(maps!.extraReach(document.relief));
     this.shown = document;
     if (this.hasMapsOf(document)) this.lastMapped = document;
     this.frames.invalidate();

@@ -10,7 +10,7 @@ import { settingsFor } from '../../io/project/mesh-settings.ts';
 import { parallaxFor } from '../state/parallax.ts';
 import { modes, type ModeName } from '../../io/project/modes.ts';
 import type { Part, SceneContent } from './content.ts';
-import type { Stage } from './stage/stage.ts';
+import { joinListsOf } from './render-lists.ts';
 import { Twins } from './twins.ts';
 
 /** What all copies of a side's meshes draw. Triangles are absent until the first statistics arrive. */
@@ -30,7 +30,6 @@ export class Side {
   /** `surfaces` are by the index of their part. */
   constructor(
     protected readonly content: SceneContent,
-    protected readonly stage: Stage,
     protected readonly surfaces = new Map(content.surfaces.entries()),
   ) {}
 
@@ -61,9 +60,11 @@ export class Side {
 
   /** Gives shadows to the sources, and to the clones and instances that they have by now. */
   followCopies(): void {
+    const { stage } = this.content;
+    if (!stage) return;
     for (const mesh of this.meshes.flatMap(meshesOf)) {
-      this.stage.add(mesh);
-      for (const instance of mesh.instances) this.stage.add(instance);
+      stage.add(mesh);
+      for (const instance of mesh.instances) stage.add(instance);
     }
   }
 
@@ -79,6 +80,7 @@ export class Side {
       if (old.sourceMesh === part.mesh || part.mesh.isDisposed()) continue;
       const mesh = await this.tessellate(part.mesh, part, document, document.mode);
       mesh.borders = old.borders;
+      joinListsOf(old.sourceMesh, part.mesh);
       this.surfaces.set(index, mesh);
       old.dispose();
     }
@@ -141,6 +143,7 @@ export class SpareSide extends Side {
   /** The twins that it last showed. */
   shown: AbstractMesh[] = [];
   private readonly twins = new Twins();
+  private readonly listed = new WeakSet<AbstractMesh>();
   private readonly borders = new Map<SharedBorders, SharedBorders>();
   /** Whether a mesh was left out, as its source was disposed and its clones get their new tessellation only in a frame. */
   private wasIncomplete = false;
@@ -148,19 +151,17 @@ export class SpareSide extends Side {
   private constructor(
     private readonly main: Side,
     content: SceneContent,
-    stage: Stage,
   ) {
-    super(content, stage, new Map());
+    super(content, new Map());
   }
 
   static async create(
     main: Side,
     content: SceneContent,
-    stage: Stage,
     document: EditorDocument,
     mode: ModeName,
   ): Promise<SpareSide> {
-    const side = new SpareSide(main, content, stage);
+    const side = new SpareSide(main, content);
     try {
       // The script may add a part meanwhile.
       for (const index of content.parts.keys()) {
@@ -204,6 +205,10 @@ export class SpareSide extends Side {
     const swap = (isShown: boolean): void => {
       for (const [original, twin] of visible) [original.isVisible, twin.isVisible] = [!isShown, isShown];
     };
+    for (const [original, twin] of this.content.stage ? [] : visible) {
+      if (!this.listed.has(twin)) joinListsOf(original, twin);
+      this.listed.add(twin);
+    }
     this.shown = visible.map(([, twin]) => twin);
     this.followCopies();
     swap(true);

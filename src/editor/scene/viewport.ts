@@ -1,15 +1,12 @@
 import type { AnimationGroup } from '@babylonjs/core/Animations/animationGroup.js';
-import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Constants } from '@babylonjs/core/Engines/constants.js';
-import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
-import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { CameraPose, EditorDocument } from '../../io/project/document.ts';
-import { applyFraming } from './stage/framing.ts';
-import { Stage } from './stage/stage.ts';
+import { poseOf, setPose } from './camera-pose.ts';
+import { renderStill, skipTime } from './motion.ts';
 import type { ModeName } from '../../io/project/modes.ts';
 import type { SceneContent } from './content.ts';
 import type { Graphics } from './engine.ts';
@@ -50,40 +47,35 @@ class AnimationPlayer {
  * side to a canvas on top. So each side has its own shadows, and moving the divider draws nothing.
  */
 export class Viewport implements FrameSource {
-  readonly scene: Scene;
-  readonly stage: Stage;
+  /** Each run of a script brings a new one. Until the first, it is empty. */
+  scene: Scene;
+  /** Fires while the scene that was replaced still lives. */
+  readonly onSceneChanged = new Observable<Scene>();
   /** Fires after each frame in which the camera stood still. */
   readonly onCameraRest = new Observable<void>();
   private readonly engine: AbstractEngine;
-  private readonly camera: ArcRotateCamera;
   private current?: Side;
   private compared?: SpareSide;
   /** As of its last frame, since it is hidden in between. */
   private comparedState?: Counts & { isSettled: boolean };
   private content?: SceneContent;
   private readonly player = new AnimationPlayer();
-  private playing = false;
+  private isPaused = false;
+  /** Whether a frame has let the script's observers run. Even a paused scene needs one. */
+  private hasAdvanced = false;
   private wasBrdfReady = true;
-  /** What `fitFov` last set. */
-  private fittedFov?: number;
+  /** The script's field of view, and what `fitFov` last made of it. */
+  private fov = { given: 0, fitted: 0 };
   /** The last frame had a material that was not ready, or a camera on the move. */
   private unfinished = false;
 
   constructor(
-    { engine, quality }: Graphics,
+    { engine }: Graphics,
     /** Takes the compared side's picture. The page lays it over the scene's canvas. */
     readonly splitCanvas: HTMLCanvasElement,
   ) {
     this.engine = engine;
     this.scene = new Scene(engine);
-    this.scene.skipPointerMovePicking = true;
-    this.camera = new ArcRotateCamera('Camera', 0, 1, 1, Vector3.Zero(), this.scene);
-    this.camera.attachControl();
-    this.stage = new Stage(this.scene, quality);
-    this.scene.onBeforeRenderTargetsRenderObservable.add(() => this.stage.followCamera(this.camera.target));
-    this.scene.onAfterAnimationsObservable.add(() => {
-      if (this.playing) this.advance(Math.min(engine.getDeltaTime() / 1000, LONGEST_FRAME_SECONDS));
-    });
   }
 
   get triangles(): { current?: number; compared?: number } {
@@ -94,14 +86,12 @@ export class Viewport implements FrameSource {
     return { current: this.current?.counts.lines, compared: this.comparedState?.lines };
   }
 
-  get pose(): CameraPose {
-    const { target, alpha, beta, radius } = this.camera;
-    return { target: target.asArray(), alpha, beta, radius };
+  get pose(): CameraPose | undefined {
+    return poseOf(this.scene.activeCamera);
   }
 
-  set pose({ target, ...orbit }: CameraPose) {
-    this.camera.target.fromArray(target);
-    Object.assign(this.camera, orbit);
+  set pose(pose: CameraPose) {
+    setPose(this.scene.activeCamera, pose);
   }
 
   get hasComparedSide(): boolean {
@@ -110,19 +100,23 @@ export class Viewport implements FrameSource {
 
   /** If the document's settings do not suit the content, this throws and the previous content stays. */
   show(content: SceneContent, document: EditorDocument): void {
-    const side = new Side(content, this.stage);
+    const side = new Side(content);
     side.apply(document, document.mode);
     this.removeComparedSide();
     this.current?.dispose();
     this.current = side;
-    const before = this.content;
+    const [empty, { scene }] = [!this.content && this.scene, content];
     this.player.choose(undefined, 0);
-    this.content = content;
-    for (const mesh of content.scriptMeshes) this.stage.add(mesh);
-    if (!sameSettings(before?.look, content.look)) this.stage.setLook(content.look);
-    this.fittedFov = undefined;
-    applyFraming(this.camera, content.framing);
+    [this.content, this.scene, this.hasAdvanced] = [content, scene, false];
+    const given = scene.activeCamera?.fov ?? 0;
+    this.fov = { given, fitted: given };
+    scene.onAfterAnimationsObservable.add(() => {
+      if (content.run.isAdvancing && this.playing)
+        this.advance(Math.min(this.engine.getDeltaTime() / 1000, LONGEST_FRAME_SECONDS));
+    });
     if (document.camera) this.pose = document.camera;
+    this.onSceneChanged.notifyObservers(scene);
+    if (empty) empty.dispose();
   }
 
   /** Call it after the content's parts have got other meshes. It removes the compared side. */
@@ -143,7 +137,7 @@ export class Viewport implements FrameSource {
 
   /** A side that stays out of the scene until it is shown. The caller disposes it. */
   createSpareSide(document: EditorDocument, mode: ModeName): Promise<SpareSide> {
-    return SpareSide.create(this.current!, this.content!, this.stage, document, mode);
+    return SpareSide.create(this.current!, this.content!, document, mode);
   }
 
   removeComparedSide(): void {
@@ -156,8 +150,8 @@ export class Viewport implements FrameSource {
     this.current?.apply(document, document.mode);
     this.compared?.apply(document, document.comparedMode);
     this.player.choose(this.content?.animations?.[(document.animation ?? 0) - 1], this.content?.time ?? 0);
-    this.playing = document.playing && this.canPlay;
-    this.scene.physicsEnabled = this.playing;
+    if (this.isPaused && document.playing) skipTime(this.scene);
+    this.isPaused = !document.playing;
     for (const { trail } of this.content?.parts ?? []) {
       if (trail) trail.refillSeconds = (this.playing && document.refillSeconds) || Infinity;
     }
@@ -170,10 +164,11 @@ export class Viewport implements FrameSource {
   }
 
   draw(): void {
-    const { current, compared, camera } = this;
+    const { current, compared, scene } = this;
     this.engine.resize();
+    if (!this.content) return;
     this.fitFov();
-    const viewBefore = camera.getViewMatrix().clone();
+    const viewBefore = scene.activeCamera?.getViewMatrix().clone();
     this.unfinished = false;
     if (compared) {
       this.renderCompared(compared);
@@ -182,7 +177,8 @@ export class Viewport implements FrameSource {
     current?.followCopies();
     // The current side comes last, so that the Inspector's counters describe it.
     this.render(!compared);
-    if (camera.getViewMatrix().equals(viewBefore)) this.onCameraRest.notifyObservers();
+    if (!viewBefore || scene.activeCamera?.getViewMatrix().equals(viewBefore))
+      this.onCameraRest.notifyObservers();
     // A script may move the camera without end.
     else this.unfinished ||= !this.playing;
   }
@@ -196,7 +192,13 @@ export class Viewport implements FrameSource {
   }
 
   isAnimating(): boolean {
-    return this.playing || this.scene.animatables.some((animatable) => !animatable.paused);
+    const { content } = this;
+    if (!content) return false;
+    return this.playing || content.run.isActive || (content.drawsAlways && !this.isPaused);
+  }
+
+  private get playing(): boolean {
+    return !this.isPaused && this.canPlay;
   }
 
   private get surfaces(): TessellatedMesh[] {
@@ -212,18 +214,24 @@ export class Viewport implements FrameSource {
   }
 
   private fitFov(): void {
-    if (!this.content) return;
-    const { fov } = this.content.framing;
-    const widening = NARROWEST_ASPECT / this.engine.getAspectRatio(this.camera);
-    const fitted = widening > 1 ? 2 * Math.atan(widening * Math.tan(fov / 2)) : fov;
-    // Otherwise a field of view that was set in the Inspector stays.
-    if (fitted !== this.fittedFov) this.camera.fov = this.fittedFov = fitted;
+    const camera = this.scene.activeCamera;
+    if (!this.content!.fitsFov || !camera) return;
+    // A field of view that was set in the Inspector or by the script is the one to widen.
+    const given = camera.fov === this.fov.fitted ? this.fov.given : camera.fov;
+    const widening = NARROWEST_ASPECT / this.engine.getAspectRatio(camera);
+    camera.fov = widening > 1 ? 2 * Math.atan(widening * Math.tan(given / 2)) : given;
+    this.fov = { given, fitted: camera.fov };
   }
 
-  private render(advanceTime: boolean): void {
+  /** Only the first of a frame's renders moves the camera and the time. */
+  private render(isFirst: boolean): void {
+    const [{ scene }, { run }] = [this, this.content!];
     const readyBefore = this.isReady();
-    this.scene.render(advanceTime, !advanceTime);
-    this.unfinished ||= !readyBefore || !this.isReady();
+    if (isFirst && (!this.isPaused || !this.hasAdvanced)) run.advance(() => scene.render());
+    else renderStill(scene, isFirst);
+    this.hasAdvanced = true;
+    // A texture or a shader that has failed will never be ready.
+    this.unfinished ||= (!readyBefore || !this.isReady()) && !run.isHopeless;
   }
 
   /** The sides change places after the script's callbacks have run, so that those find their meshes as they left them. */

@@ -1,47 +1,48 @@
-import { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
-import type { Scene } from '@babylonjs/core/scene.js';
-import { TessellatedMesh, type HookProgram } from '../../babylon/index.ts';
-import { meshesOf } from '../../babylon/mesh/lookup.ts';
-import { CodeError, scriptOf } from '../state/code.ts';
-import { settingsFor } from '../../io/project/mesh-settings.ts';
+import { Scene } from '@babylonjs/core/scene.js';
+import type { HookProgram, TessellatedMesh } from '../../babylon/index.ts';
+import { meshesOf, tessellationOf } from '../../babylon/mesh/lookup.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
-import { frameModel } from '../scene/stage/framing.ts';
+import { settingsFor } from '../../io/project/mesh-settings.ts';
+import { poseOf } from '../scene/camera-pose.ts';
+import type { Part, SceneContent, SceneInput } from '../scene/content.ts';
+import { hasCopies } from '../scene/maps/measures.ts';
+import { movesByItself } from '../scene/motion.ts';
+import { pickableMeshes } from '../scene/picked-meshes.ts';
+import { spacesOfScene } from '../scene/scene-input.ts';
+import { builtInCode, CodeError, scriptOf } from '../state/code.ts';
 import type { Quality } from '../state/example.ts';
-import { createMaterial } from './kit/material.ts';
-import { hasCopies, worldBounds } from '../scene/maps/measures.ts';
-import type { SceneInput, Part, SceneContent } from '../scene/content.ts';
-import { ScriptResources } from './script-resources.ts';
-import { evaluate, locate } from './compile.ts';
-import * as generators from './kit/index.ts';
-import type { Playground, StageOptions } from './playground.ts';
-import { ScriptLibrary } from './script-library.ts';
 import { withScripted } from '../state/scripted-settings.ts';
+import { evaluate, locate, parseScript, type Script } from './compile.ts';
+import { environmentFor } from './environment.ts';
+import { fitContent } from './follow-script.ts';
+import { reportLateErrors } from './late-errors.ts';
+import { serveByName } from './project-files.ts';
+import { ScriptLibrary } from './script-library.ts';
+import { ScriptResources } from './script-resources.ts';
 
 export interface Run {
-  scene: Scene;
+  engine: AbstractEngine;
   quality: Quality;
   document: EditorDocument;
   hooks?: HookProgram;
-  /** These two are for what the script's callbacks do after it has ended. */
+  /** The project's files, which a script can load by their names. */
+  files?: File[];
+  /** These three are for what the script's callbacks do after it has ended. */
   onError(error: CodeError): void;
   onUpdate(): void;
+  onActivity?(): void;
 }
 
 const TIMEOUT_SECONDS = 60;
 const TIMED_OUT = `The script was still waiting after ${TIMEOUT_SECONDS} seconds.`;
-const NO_MESH = 'The script tessellates nothing. Call await TessellatedMesh.create(mesh, settings()).';
+const OWN_CAPTION =
+  'This is your own scene. Switch modes, or compare two, to see what tessellation changes in it.';
+const EMPTY_CAPTION = 'Nothing is tessellated yet. Choose a mesh in the panel, and press Tessellate.';
 
-function stageFor(
-  input: SceneInput,
-  parts: Part[],
-  options: StageOptions,
-): Pick<SceneContent, 'framing' | 'look'> {
-  const { min, max } = options.bounds ?? worldBounds(parts.map(({ mesh }) => mesh));
-  const automatic = frameModel(min, max);
-  const { framing = automatic.framing, look = automatic.look } = options.bounds ? automatic : input;
-  return { framing: { ...framing, ...options.framing }, look: options.look ?? look };
-}
+const refusal = ({ source }: Script, message: string): CodeError =>
+  new CodeError('script', source, [{ message }]);
 
 /** It takes the place of a part that is gone, so that a scene which streams its meshes does not grow. */
 function addPart(content: SceneContent, part: Part, surface: TessellatedMesh): void {
@@ -52,99 +53,156 @@ function addPart(content: SceneContent, part: Part, surface: TessellatedMesh): v
   const index = free < 0 ? parts.length : free;
   [parts[index], surfaces[index]] = [part, surface];
   content.sharesBudget = true;
+  if (content.caption === EMPTY_CAPTION) content.caption = OWN_CAPTION;
   content.onPartAdded.notifyObservers(index);
 }
 
-/** Runs the document's script. The scene owns the input. If it throws, it has left nothing in the scene. */
+/** Whether the top of a script is still mostly its example's, so that the example's caption holds. */
+function resembles(source: string, builtIn: string): boolean {
+  const lines = builtIn
+    .split('\n')
+    .filter((line) => line.trim().length > 12)
+    .slice(0, 30);
+  return 3 * lines.filter((line) => source.includes(line)).length > 2 * lines.length;
+}
+
+/** A script may leave its files loading, and make its meshes or its camera when they arrive. */
+async function whileLoading(scene: Scene, isMissing: () => boolean): Promise<void> {
+  while (isMissing() && scene.getWaitingItemsCount() > 0)
+    await new Promise((resolve) => setTimeout(resolve, 20));
+}
+
+/** Returns the names that the scene has no mesh for. */
+async function tessellatePicked(scene: Scene, picked: string[], library: ScriptLibrary): Promise<string[]> {
+  const missing = (): string[] => picked.filter((name) => !pickableMeshes(scene).has(name));
+  await whileLoading(scene, () => missing().length > 0);
+  for (const [name, mesh] of pickableMeshes(scene))
+    if (picked.includes(name) && !tessellationOf(mesh)) await library.tessellatePicked(mesh);
+  return missing();
+}
+
+/** Each part's share of the budget, and what the script has set on its surface. */
+function partsOf(made: ScriptLibrary['made']): Pick<SceneContent, 'parts' | 'surfaces' | 'sharesBudget'> {
+  const indices = made.reduce((sum, { part }) => sum + part.mesh.getTotalIndices(), 0);
+  const sharesBudget = made.some(({ part, surface }) => hasCopies(part.mesh) || surface.borders);
+  const parts = made.map(({ part, surface: { trail, densityCenter } }) =>
+    Object.assign(part, {
+      trail,
+      densityCenter,
+      share: sharesBudget ? 1 : (part.share ?? (part.mesh.getTotalIndices() / indices || 1)),
+    }),
+  );
+  return { parts, surfaces: made.map(({ surface }) => surface), sharesBudget };
+}
+
+/** Runs the document's script in a new scene, which owns the input. If it throws, it has left nothing behind. */
 export async function runScript(input: SceneInput, run: Run): Promise<SceneContent> {
-  const { scene, quality, document, hooks } = run;
-  const source = scriptOf(document);
-  const resources = new ScriptResources(scene, (error) => run.onError(locate(error, source)));
+  const { engine, quality, document, hooks } = run;
+  const script = await parseScript(scriptOf(document)).catch((error: unknown) => {
+    input.dispose();
+    throw error;
+  });
+  // Such a script loads a model itself, if it wants it.
+  if (script.entry) input.dispose();
+  const given = script.entry ? undefined : (input.scene ?? new Scene(engine));
+  const resources = new ScriptResources(engine, script, { onActivity() {}, ...run });
+  if (given) resources.scenes.push(given);
+  const files = serveByName(run.files ?? [], resources);
+  reportLateErrors(resources, engine, given);
+
   let content: SceneContent | undefined;
   const library = new ScriptLibrary({
-    parts: input.parts,
+    parts: given ? input.parts : [],
+    ownsScene: !given,
     resources,
+    files,
     settingsFor(part) {
       const shown = withScripted(document, [part]);
       return settingsFor(shown, shown.mode, part, hooks);
     },
-    locate: (error, call) => locate(error, source, call),
+    locate: (error, call) => locate(error, script, call),
     onUpdate: run.onUpdate,
-    onLateError: (error) => content && run.onError(error),
-    onLateMesh(part, surface) {
-      resources.add(part.mesh);
-      if (content) addPart(content, part, surface);
-    },
+    onLateMesh: (part, surface) => content && addPart(content, part, surface),
   });
-  const frameCallbacks = new Set<(seconds: number) => void>();
-  let stage: StageOptions = {};
-  const playground: Playground = {
-    scene,
-    model: input.parts.map(({ mesh }) => mesh),
-    settings: (own) => library.settings(own),
-    kit: {
-      ...generators,
-      highQuality: quality === 'high',
-      createMaterial: (name, maps, tileSize) =>
-        createMaterial(name, maps, input.displacement.scale / tileSize, scene),
-      setStage: (options) => void (stage = options),
-    },
-    onFrame(callback) {
-      const guarded = resources.guard(callback, () => frameCallbacks.delete(guarded));
-      frameCallbacks.add(guarded);
-    },
-    onDispose: (callback) => resources.add({ dispose: resources.guard(callback, () => {}) }),
-  };
   const dispose = (): void => {
-    library.isRunning = false;
     content = undefined;
+    if (given) input.dispose();
     resources.dispose();
-    input.dispose();
   };
 
-  const recordResources = resources.watch();
-  try {
-    const ended = evaluate(source, {
-      'babylon-tessellation': () => library.module,
-      '@babylonjs/core': () => import('./babylon.ts'),
-      '@babylonjs/core/Physics/index.js': () => import('./physics.ts'),
-      '@babylonjs/havok': () => import('@babylonjs/havok'),
-      playground: () => playground,
-    }).then(() => library.finish());
-    await new Promise((resolve, reject) => {
-      const giveUp = (): void => reject(new CodeError('script', source, [{ message: TIMED_OUT }]));
-      const timer = document.code.script && setTimeout(giveUp, 1000 * TIMEOUT_SECONDS);
-      void ended.then(resolve, reject).then(() => clearTimeout(timer));
-    }).finally(recordResources);
+  const build = async (): Promise<SceneContent> => {
+    const staged =
+      given &&
+      new (await import('./staged-script.ts')).StagedScript(given, input, { quality, library, resources });
+    const isBuiltIn = document.code.script === undefined;
+    const { resolve, globals } = await environmentFor(script, {
+      engine,
+      library: library.module,
+      playground: staged?.module,
+      isBuiltIn,
+    });
+    const returned = await evaluate(script, resolve, globals);
+    await library.finish();
+    const scene = given ?? (script.callsEntry ? resources.scenes[0] : returned);
+    if (!(scene instanceof Scene))
+      throw refusal(script, 'createScene returned no scene. End it with: return scene;');
+    if (scene.getEngine() !== engine)
+      throw refusal(script, 'The scene is on another engine. Use the global engine.');
+    await whileLoading(scene, () => !scene.activeCamera);
+    if (!scene.activeCamera && !scene.activeCameras?.length && !scene.frameGraph)
+      throw refusal(
+        script,
+        'The scene has no camera. Add one, or call scene.createDefaultCamera(true, true, true).',
+      );
+    const missing = await tessellatePicked(scene, document.picked ?? [], library);
+    await library.finish();
+    resources.isRunning = false;
+    // The run ends with its scene.
+    scene.onDisposeObservable.add(() => {
+      resources.dispose(scene);
+      // Babylon disposes of materials first, and on WebGPU then leaves a buffer behind for each mesh.
+      for (const mesh of [...scene.meshes]) mesh.dispose(true);
+    });
 
-    const made = library.made.splice(0).filter(({ surface }) => !surface.isDisposed());
-    if (made.length === 0) throw new CodeError('script', source, [{ message: NO_MESH }]);
-    const indices = made.reduce((sum, { part }) => sum + part.mesh.getTotalIndices(), 0);
-    const sharesBudget = made.some(({ part, surface }) => hasCopies(part.mesh) || surface.borders);
-    const parts = made.map(({ part, surface: { trail, densityCenter } }) =>
-      Object.assign(part, {
-        trail,
-        densityCenter,
-        share: sharesBudget ? 1 : (part.share ?? (part.mesh.getTotalIndices() / indices || 1)),
-      }),
-    );
-    content = {
+    const made = partsOf(library.made.splice(0).filter(({ surface }) => !surface.isDisposed()));
+    const isExample =
+      !staged && (isBuiltIn || resembles(script.source, builtInCode(document.example).script));
+    const hasOwnHooks = !staged && made.parts.some(({ scripted }) => scripted?.hooks);
+    return {
       ...input,
-      ...stageFor(input, parts, stage),
-      parts,
-      surfaces: made.map(({ surface }) => surface),
+      ...made,
+      ...(!staged && { ...spacesOfScene(scene), isTerrain: false, animations: undefined, space: undefined }),
+      ...(!staged && !isExample && { caption: OWN_CAPTION }),
+      ...(made.parts.length === 0 && { caption: EMPTY_CAPTION }),
+      scene,
+      stage: staged?.stage,
+      startingPose: staged ? staged.finish(made.parts) : poseOf(scene.activeCamera),
+      fitsFov: Boolean(staged) || isExample,
+      drawsAlways: !staged && !isBuiltIn && quality === 'high',
+      notes: [
+        ...missing.map((name) => `The scene has no mesh “${name}” to tessellate.`),
+        ...(hooks && hasOwnHooks ? ['The Shader tab’s hooks take the place of the script’s.'] : []),
+      ],
+      loadedFiles: files.requested,
       onPartAdded: new Observable(),
-      sharesBudget,
-      scriptMeshes: [...resources.disposables].filter(
-        (item): item is AbstractMesh =>
-          item instanceof AbstractMesh && item.isVisible && !(item instanceof TessellatedMesh),
-      ),
       hooks,
       time: 0,
-      moves: () => frameCallbacks.size > 0 || resources.followsFrames,
-      advance: (seconds) => frameCallbacks.forEach((callback) => callback(seconds)),
+      run: resources,
+      moves: () => Boolean(staged?.frameCallbacks.size) || resources.followsFrames || movesByItself(scene),
+      advance: (seconds) => staged?.frameCallbacks.forEach((callback) => callback(seconds)),
       dispose,
     };
+  };
+
+  try {
+    content = await new Promise<SceneContent>((resolve, reject) => {
+      const timer =
+        document.code.script && setTimeout(() => reject(refusal(script, TIMED_OUT)), 1000 * TIMEOUT_SECONDS);
+      void build()
+        .then(resolve, reject)
+        .then(() => clearTimeout(timer));
+    });
+    fitContent(content, document, quality);
     return content;
   } catch (error) {
     dispose();

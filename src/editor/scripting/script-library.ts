@@ -16,13 +16,17 @@ import { optionsOf } from '../cage/creases.ts';
 import type { Part } from '../scene/content.ts';
 import type { ScriptResources } from './script-resources.ts';
 import type { ScriptSettings } from '../../io/project/mesh-settings.ts';
-import type { CodeError } from '../state/code.ts';
+import { withMaps } from '../../core/settings/maps.ts';
+import type { ProjectFiles } from './project-files.ts';
 import { copied } from '../state/scripted-settings.ts';
 
 interface Host {
   /** The opened model's. */
   parts: Part[];
+  /** A `createScene` script's settings are used as it gives them, and the panel may change them afterwards. */
+  ownsScene: boolean;
   resources: ScriptResources;
+  files: ProjectFiles;
   settingsFor(part: Part): Settings;
   /** Gives an error the script's line. */
   locate(error: unknown, call: Error): Error;
@@ -30,7 +34,6 @@ interface Host {
   onUpdate(): void;
   /** Called for each mesh that is tessellated after the script has ended. */
   onLateMesh(part: Part, surface: TessellatedMesh): void;
-  onLateError: (error: CodeError) => void;
 }
 
 /** The class, with some of its static methods replaced. */
@@ -40,8 +43,6 @@ const withStatics = <Class extends object>(target: Class, statics: Partial<Class
 /** The library as a script gets it: the real one, but noting the meshes that it makes and the settings that it sets. */
 export class ScriptLibrary {
   readonly made: { part: Part; surface: TessellatedMesh }[] = [];
-  /** True until the script has ended. Its callbacks may still tessellate meshes after that. */
-  isRunning = true;
   readonly module: typeof library = {
     ...library,
     TessellatedMesh: withStatics(TessellatedMesh, {
@@ -51,10 +52,12 @@ export class ScriptLibrary {
     Trail: withStatics(Trail, {
       create: async (...input) => {
         const trail = await Trail.create(...input);
-        this.host.resources.add(trail);
+        this.host.resources.onDispose(() => trail.dispose());
         return trail;
       },
     }),
+    loadHeightField: (source, options) =>
+      library.loadHeightField(this.host.files.fileAt(source) ?? source, options),
   };
   /** For each object that `settings` has returned, and each group in one: the values that the script gave. */
   private readonly scriptedByResult = new WeakMap<object, ScriptSettings>();
@@ -79,7 +82,24 @@ export class ScriptLibrary {
   async finish(): Promise<void> {
     for (const creation of this.creating) await creation;
     this.creating.length = 0;
-    this.isRunning = false;
+  }
+
+  /** For a mesh that the user has chosen in the panel. */
+  async tessellatePicked(mesh: Mesh): Promise<void> {
+    const part = { mesh, unit: Math.cbrt(Math.abs(mesh.computeWorldMatrix(true).determinant())) || 1 };
+    this.made.push({ part, surface: await TessellatedMesh.create(mesh, { density: { mode: 'none' } }) });
+  }
+
+  private get isRunning(): boolean {
+    return this.host.resources.isRunning;
+  }
+
+  /** The editor takes a script's maps as fields, so it loads those that are URLs. */
+  private filesOf(settings: Partial<MeshSettings>): HeldFiles {
+    const { files } = this.host;
+    return new HeldFiles(
+      withMaps(this.scriptedPartOf(settings) as Settings, (map) => files.urlOf(map) ?? map),
+    );
   }
 
   /** Whatever does not come from the panel is the script's. */
@@ -99,7 +119,7 @@ export class ScriptLibrary {
     // A script that does not await it gets the error from `finish`.
     creation.catch(() => {});
     if (this.isRunning) this.creating.push(creation);
-    else creation.catch(this.host.onLateError);
+    else creation.catch((error: unknown) => this.host.resources.report(error));
     return creation;
   }
 
@@ -122,9 +142,7 @@ export class ScriptLibrary {
     options?: SourceOptions,
   ): Promise<TessellatedMesh> {
     const { host } = this;
-    // The editor takes a script's maps as fields, so it loads those that are URLs, and keeps them while the mesh lives.
-    const files = new HeldFiles(this.scriptedPartOf(settings) as Settings);
-    host.resources.add({ dispose: () => files.release(), onDisposeObservable: mesh?.onDisposeObservable });
+    const files = this.filesOf(settings);
     mesh?.onDisposeObservable?.addOnce(() => files.release());
     if (!files.isLoaded) await files.whenLoaded();
     const scripted: ScriptSettings = files.loaded;
@@ -143,15 +161,16 @@ export class ScriptLibrary {
       ...options,
       mesh,
       scripted,
+      isOverridable: host.ownsScene,
       map: scripted.displacement?.map ?? opened?.map,
     };
-    const surface = await TessellatedMesh.create(mesh, host.settingsFor(part), optionsOf(part));
-    host.resources.add(surface);
+    const first = host.ownsScene ? (copied(scripted) as Settings) : host.settingsFor(part);
+    const surface = await TessellatedMesh.create(mesh, first, optionsOf(part));
 
     const update = surface.update.bind(surface);
     surface.update = (changes) => {
       if (lacksSubdivision(changes)) return loadSubdivision().then(() => surface.update(changes));
-      const files = new HeldFiles(this.scriptedPartOf(changes) as Settings);
+      const files = this.filesOf(changes);
       if (!files.isLoaded)
         return files
           .whenLoaded()
@@ -159,7 +178,8 @@ export class ScriptLibrary {
           .finally(() => files.release());
       const changed: ScriptSettings = files.loaded;
       try {
-        if (!surface.isDisposed()) void update(changes);
+        if (!surface.isDisposed())
+          void update(host.ownsScene ? ({ ...changes, ...changed } as Settings) : changes);
       } finally {
         files.release();
       }

@@ -9,18 +9,23 @@ export const tabLabels = { script: 'Scene', hooks: 'Shader' };
 export type Tab = keyof typeof tabLabels;
 export const tabs = Object.keys(tabLabels) as Tab[];
 
-type CodeState = Pick<EditorDocument, 'example' | 'code' | 'edits' | 'parameters'>;
+type CodeState = Pick<EditorDocument, 'example' | 'code' | 'edits' | 'parameters' | 'fromScript'>;
 
 export const hasCode = (code: Code): boolean => tabs.some((tab) => code[tab] !== undefined);
 
-export function builtInCode(exampleName?: string): Record<Tab, string> {
+/** Whether the built-in script runs in place of the project's own, whose camera and values wait for it. */
+export const isStandIn = ({ withheld, edits }: EditorDocument): boolean =>
+  withheld !== undefined && edits.script !== undefined;
+
+/** `scriptHooks` are those that the script compiles itself, where they are not its example's. */
+export function builtInCode(exampleName?: string, scriptHooks?: string): Record<Tab, string> {
   const example = exampleNamed(exampleName);
-  return { script: example?.script ?? modelScript, hooks: example?.hooks ?? template };
+  return { script: example?.script ?? modelScript, hooks: (scriptHooks ?? example?.hooks) || template };
 }
 
 /** Leaves out the texts that are built in. */
-export function ownCode(code: Code, exampleName?: string): Code {
-  const builtIn = builtInCode(exampleName);
+export function ownCode(code: Code, exampleName?: string, scriptHooks?: string): Code {
+  const builtIn = builtInCode(exampleName, scriptHooks);
   return Object.fromEntries(
     tabs.flatMap((tab) => ((code[tab] ?? builtIn[tab]) === builtIn[tab] ? [] : [[tab, code[tab]]])),
   );
@@ -28,9 +33,10 @@ export function ownCode(code: Code, exampleName?: string): Code {
 
 export const scriptOf = ({ code, example }: CodeState): string => code.script ?? builtInCode(example).script;
 
-/** The hooks to compile. The template changes nothing, and so is not worth its cost. */
-export function hooksOf({ code, example }: CodeState): string | undefined {
-  const hooks = code.hooks ?? exampleNamed(example)?.hooks;
+/** The hooks to compile. The template changes nothing, and a `createScene` script compiles its own. */
+export function hooksOf(document: CodeState): string | undefined {
+  const usesPanel = /\bfrom\s*['"]playground['"]/.test(scriptOf(document));
+  const hooks = document.code.hooks ?? (usesPanel ? exampleNamed(document.example)?.hooks : undefined);
   return hooks?.trim() ? hooks : undefined;
 }
 
@@ -47,8 +53,8 @@ export function withParameters(hooks: string, values: Record<string, number>): s
 }
 
 /** The text of the code that is running. */
-function runningText({ code, example, parameters }: CodeState, tab: Tab): string {
-  const text = code[tab] ?? builtInCode(example)[tab];
+function runningText({ code, example, parameters, fromScript }: CodeState, tab: Tab): string {
+  const text = code[tab] ?? builtInCode(example, fromScript?.hooks)[tab];
   return tab === 'hooks' ? withParameters(text, parameters) : text;
 }
 
@@ -76,10 +82,10 @@ export function parameterChange(
 
 /** The document with its edits as its code. Edited hooks have the parameters' values in their text. */
 export function withEditsRun<Document extends CodeState>(document: Document): Document {
-  const { code, edits, example, parameters } = document;
+  const { code, edits, example, parameters, fromScript } = document;
   return {
     ...document,
-    code: ownCode({ ...code, ...edits }, example),
+    code: ownCode({ ...code, ...edits }, example, fromScript?.hooks),
     edits: {},
     withheld: undefined,
     parameters: edits.hooks === undefined ? parameters : {},

@@ -1,7 +1,7 @@
 import type { ParallaxSettings } from '../../babylon/index.ts';
 import { beyondParallax } from '../../babylon/parallax/settings.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
-import { displacementFor, type MeshInputs } from '../../io/project/mesh-settings.ts';
+import { displacementFor, scriptedIn, type MeshInputs } from '../../io/project/mesh-settings.ts';
 import { modes, type ModeName } from '../../io/project/modes.ts';
 
 /** The setting that keeps parallax off a mesh, which is then drawn with its normal map only. */
@@ -17,7 +17,7 @@ export function parallaxFor(
   part: MeshInputs,
 ): ParallaxSettings | undefined {
   const method = modes[name].parallax;
-  const displacement = displacementFor(document.relief, part);
+  const displacement = displacementFor(document.relief, scriptedIn(document, name, part));
   if (!method || !displacement || part.scripted?.isolines || parallaxObstacle(document, part))
     return undefined;
   return { method, layers: document.parallaxLayers, displacement };

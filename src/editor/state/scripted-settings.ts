@@ -1,4 +1,4 @@
-/** Keeps the panel true to the script. A setting is either the script's or the panel's, and the panel shows both. */
+/** Keeps the panel true to a script that imports from `playground`. A setting is either the script's or the panel's, and the panel shows both. */
 import { sameSettings } from '../../core/settings/same-settings.ts';
 import {
   checkDisplacement,
@@ -7,6 +7,7 @@ import {
 } from '../../io/project/document.ts';
 import {
   densityOf,
+  MAP_KEYS,
   maxFactorChange,
   maxFactorFor,
   smoothingChange,
@@ -15,9 +16,6 @@ import {
   type ScriptSettings,
 } from '../../io/project/mesh-settings.ts';
 import { modeNames, modes, type ModeName } from '../../io/project/modes.ts';
-
-/** The panel has these displacement fields as choices of files and of mapping, rather than as the library's values. */
-const MAP_KEYS = ['map', 'mask', 'mapping', 'vectors', 'flatBelow', 'layers'];
 
 function filtered<Group extends object>(
   group: Group | undefined,
@@ -42,18 +40,23 @@ export function copied<Value>(value: Value): Value {
   ) as Value;
 }
 
+const fixedIn = ({ scripted = {}, isOverridable }: MeshInputs): ScriptSettings =>
+  isOverridable ? {} : scripted;
+
 /** The names of what the script sets for any mesh. */
 export function scriptedNames(parts: MeshInputs[]): string[] {
-  const names = parts.flatMap(({ scripted: { displacement = {}, ...others } = {} }) => [
-    ...Object.keys(others),
-    ...Object.keys(displacement).flatMap((key) => (key === 'map' ? [] : `displacement.${key}`)),
-  ]);
+  const names = parts
+    .map(fixedIn)
+    .flatMap(({ displacement = {}, ...others }) => [
+      ...Object.keys(others),
+      ...Object.keys(displacement).flatMap((key) => (key === 'map' ? [] : `displacement.${key}`)),
+    ]);
   return [...new Set(names)];
 }
 
 /** What the script sets alike for every mesh. Any other setting still has meshes that follow the panel. */
 export function commonSettings(parts: MeshInputs[]): ScriptSettings {
-  const all = parts.map(({ scripted = {} }) => scripted);
+  const all = parts.map(fixedIn);
   return {
     ...filtered(all[0], (key, value) => all.every((other) => sameSettings(other[key], value))),
     displacement: filtered(all[0]?.displacement, (key, value) =>

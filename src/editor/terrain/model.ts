@@ -4,6 +4,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { TERRAIN_SIDE as SIDE, terrainGrid } from '../../model/terrain.ts';
+import { inNewScene } from '../scene/model.ts';
 import type { Model } from '../scene/content.ts';
 import type { MapFile } from '../scene/maps/map-files.ts';
 import { withMapWorker } from '../scene/maps/worker-client.ts';
@@ -86,6 +87,12 @@ export function terrainModel(scene: Scene, image: MapFile, maps: TerrainMaps, qu
   };
 }
 
-export async function loadTerrain(scene: Scene, image: MapFile, quality: Quality): Promise<Model> {
-  return terrainModel(scene, image, await withMapWorker((jobs) => jobs.terrain(image)), quality);
+/** It comes in a new scene, on the engine of the one given. */
+export async function loadTerrain(shown: Scene, image: MapFile, quality: Quality): Promise<Model> {
+  const maps = await withMapWorker((jobs) => jobs.terrain(image));
+  return (
+    await inNewScene(shown.getEngine(), async (scene) => ({
+      model: terrainModel(scene, image, maps, quality),
+    }))
+  ).model;
 }

@@ -30,7 +30,7 @@ export class CageOverlay {
     this.canvas.id = 'cage';
     this.canvas.style.cssText =
       'position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none';
-    editor.viewport.scene.onAfterRenderObservable.add(() => this.draw());
+    editor.graphics.engine.onEndFrameObservable.add(() => this.draw());
     let down = [0, 0];
     this.sceneCanvas.addEventListener('pointerdown', ({ clientX, clientY }) => (down = [clientX, clientY]));
     this.sceneCanvas.addEventListener('pointerup', (event) => {

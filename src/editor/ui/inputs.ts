@@ -42,8 +42,10 @@ export function redrawOnInput(editor: Editor): void {
   new ResizeObserver(redraw).observe(canvas);
 
   // What a stock tool adds may arrive long after the click.
-  const { scene } = editor.viewport;
-  scene.onNewMeshAddedObservable.add(redraw);
-  scene.onNewMaterialAddedObservable.add(redraw);
-  scene.onNewTextureAddedObservable.add(redraw);
+  editor.viewport.onSceneChanged.add((scene) => {
+    const onAdded = (): unknown => editor.viewport.isAnimating() || redraw();
+    scene.onNewMeshAddedObservable.add(onAdded);
+    scene.onNewMaterialAddedObservable.add(onAdded);
+    scene.onNewTextureAddedObservable.add(onAdded);
+  });
 }

@@ -23,9 +23,12 @@ const themeService: ServiceDefinition<[], [IThemeService]> = {
   },
 };
 
-/** Resolves once the Inspector has laid out the page. */
-export function openInspector(editor: Editor, container: HTMLElement): Promise<void> {
-  onPick.add((pick) => {
+/** Opens it on the current scene, and resolves once it has laid out the page. */
+export function openInspector(
+  editor: Editor,
+  container: HTMLElement,
+): Promise<ReturnType<typeof ShowInspector>> {
+  const picks = onPick.add((pick) => {
     const frames = editor.viewport.scene.onAfterRenderObservable.add(() => editor.frames.invalidate());
     const end = (): void => frames.remove();
     editor.frames.invalidate();
@@ -43,10 +46,10 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
 
   return new Promise((resolve) => {
     const paneService = createSidePaneService(function Pane({ scene }): ReactElement {
-      useEffect(() => resolve(), []);
+      useEffect(() => resolve(token), []);
       return <EditorPane editor={editor} scene={scene} />;
     }, restoreShell);
-    ShowInspector(editor.viewport.scene, {
+    const token = ShowInspector(editor.viewport.scene, {
       containerElement: container,
       // `shell.tsx` lays its panes out around the scene, which so stays where it is in the page.
       layoutMode: 'overlay',
@@ -64,5 +67,6 @@ export function openInspector(editor: Editor, container: HTMLElement): Promise<v
         shellService(editor),
       ],
     });
+    token.onDisposed.addOnce(() => picks.remove());
   });
 }

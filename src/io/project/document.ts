@@ -44,6 +44,22 @@ export interface AwaitedFile extends Place {
   slot?: Slot;
 }
 
+/** The values of the panel that a script's own settings amount to. */
+export type ScriptValues = Partial<
+  Pick<
+    EditorDocument,
+    | 'mode'
+    | 'smoothingStrength'
+    | 'subdivision'
+    | 'poke'
+    | 'relief'
+    | 'maxFactor'
+    | 'adaptiveMaxFactor'
+    | 'maxTriangles'
+    | 'parameters'
+  >
+> & { densities?: Partial<EditorDocument['densities']> };
+
 /** Everything the user has chosen, as plain JSON. The store replaces it, and nothing changes it in place. */
 export interface EditorDocument {
   /** What the user calls the project. */
@@ -57,6 +73,10 @@ export interface EditorDocument {
   edits: Code;
   /** Why `edits` have not run, if the user did not just type them. */
   withheld?: 'link' | 'file' | 'hang' | 'failure';
+  /** What a `createScene` script last gave: values, the diagonal of its meshes, and hooks that are not its example's. */
+  fromScript?: { values: ScriptValues; size: number; hooks?: string };
+  /** The names of the meshes that the user tessellates, besides those that the script does. */
+  picked?: string[];
   /** Values for the hooks' parameters, which the Shader tab shows in place of their defaults. */
   parameters: Record<string, number>;
   /** Without one, the scene's framing places the camera. */

@@ -99,6 +99,12 @@ export const documentFields: Record<keyof EditorDocument, v.GenericSchema> = {
   code: codeSchema,
   edits: codeSchema,
   withheld: v.picklist(['link', 'file', 'hang', 'failure']),
+  fromScript: v.object({
+    values: v.lazy(() => fields(documentFields)),
+    size: within({ min: 1e-30, max: 1e30 }),
+    hooks: v.optional(v.string()),
+  }),
+  picked: v.array(v.string()),
   parameters: v.record(v.string(), finite),
   camera: v.object({
     target: point,

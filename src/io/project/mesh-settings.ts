@@ -1,4 +1,5 @@
 /** Turns the document into the library's settings for one mesh in one mode. */
+import { sameSettings } from '../../core/settings/same-settings.ts';
 import { MAX_FACTOR } from '../../core/settings/specs.ts';
 import type { Displacement, HookProgram, Settings, Smoothing } from '../../core/types.ts';
 import type { TileGrid } from '../../io/images/tiles.ts';
@@ -11,6 +12,9 @@ import { withSculpted, type Sculpted } from './sculpt.ts';
 
 /** On a rough surface, edges of this many pixels look about as good as an error of one. */
 export const EDGE_PER_ERROR = 2;
+
+/** The panel has these displacement fields as choices of files and of mapping, rather than as the library's values. */
+export const MAP_KEYS = ['map', 'mask', 'mapping', 'vectors', 'flatBelow', 'layers'];
 
 /** Any of the library's settings, and any of a displacement's fields. */
 export interface ScriptSettings extends Partial<Omit<Settings, 'displacement'>> {
@@ -34,6 +38,8 @@ export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'fla
   share?: number;
   /** What the script sets for it, in place of the panel. The object is the script's, and may change. */
   scripted?: ScriptSettings;
+  /** Those are only its first values, as a `createScene` script's are: where the panel has changed one, the panel's holds. */
+  isOverridable?: boolean;
   sculpted?: Sculpted;
   /** Where the mask has divided its sub-meshes. `groups` are then those that it had before. */
   maskGroups?: MaskGroup[];
@@ -120,22 +126,15 @@ export function displacementFor(given: DisplacementOptions, part: MeshInputs): D
   };
 }
 
-/** Every key is present, so that `update()` also removes what the previous mode had. */
-export function settingsFor(
-  document: EditorDocument,
-  name: ModeName,
-  part: MeshInputs,
-  program?: HookProgram,
-): Settings {
-  const { smoothing, displaces, parallax, pokes } = modes[name];
-  const movesVertices = displaces && !parallax;
-  const relief = displacementOptionsFor(document, name);
+/** The settings that say how patches are cut and bent. */
+function shapeFor(document: EditorDocument, name: ModeName, part: MeshInputs): Settings {
+  const { smoothing, pokes } = modes[name];
   // Isolines are kept in every mode.
   const isolines = part.scripted?.isolines;
   const { density, ...densityOptions } = document.densities[densityOf(document, name)];
   // Adaptive density measures the surface's error, which says nothing of how many strands there should be.
   const needsStrandDensity = density.mode === 'adaptive' && isolines?.length;
-  const settings: Settings = {
+  return {
     restDensity: undefined,
     coarsenBack: undefined,
     density: needsStrandDensity ? { mode: 'edge', pixels: EDGE_PER_ERROR * density.errorPixels } : density,
@@ -144,13 +143,97 @@ export function settingsFor(
     isolines,
     maxFactor: maxFactorFor(document, name),
     poke: pokes && !isolines ? { length: document.poke.length / part.unit } : undefined,
-    hooks: program && movesVertices ? { program, parameters: parametersFor(document, program) } : undefined,
     maxTriangles: Math.floor(document.maxTriangles * (part.share ?? 1) + 1e-6),
+  };
+}
+
+/** A script's displacement, with those of the panel's values that are no longer as the script gave them. */
+function overridden<Own extends Partial<Displacement>>(
+  own: Own,
+  { relief, fromScript }: EditorDocument,
+): Own {
+  const given = fromScript?.values.relief;
+  const keys = Object.keys({ ...given, ...relief }) as (keyof DisplacementOptions)[];
+  const changed = keys.filter((key) => !sameSettings(relief[key], given?.[key]));
+  // Meshes of different heights keep their proportions.
+  const scale =
+    given?.scale && own.scale !== given.scale ? own.scale! * (relief.scale / given.scale) : relief.scale;
+  return {
+    ...own,
+    ...Object.fromEntries(changed.map((key) => [key, key === 'scale' ? scale : relief[key]])),
+  };
+}
+
+/** The part with as many of its script's settings as hold in this mode. */
+export function scriptedIn<Part extends MeshInputs>(
+  document: EditorDocument,
+  name: ModeName,
+  part: Part,
+  program?: HookProgram,
+): Part {
+  const { displacement, groups, hooks, stamp, isolines, ...own } = part.scripted ?? {};
+  // The script's settings hold only in the main mode, so that other modes can be compared with it.
+  if (!part.isOverridable)
+    return name === document.mode ? part : { ...part, scripted: { displacement, isolines } };
+
+  const scripted: ScriptSettings = {
+    isolines,
+    displacement: displacement && overridden(displacement, document),
+  };
+  // The panel's defaults must not fill in what the script has left out.
+  if (scripted.displacement && document.fromScript?.values.relief) {
+    const { prefilter } = displacementOptionsFor(document, name);
+    const omitted = Object.keys(document.relief).map((key) => [key, undefined]);
+    scripted.displacement = { ...Object.fromEntries(omitted), ...scripted.displacement };
+    if (document.relief.prefilter === undefined) scripted.displacement!.prefilter ??= prefilter;
+  }
+  if (modes[name].displaces && !modes[name].parallax) {
+    const chosen = program ?? hooks?.program;
+    const parameters = { ...hooks?.parameters, ...document.parameters };
+    const textures = Object.entries(hooks?.textures ?? {}).filter(([key]) => chosen!.textures.includes(key));
+    scripted.hooks = chosen && {
+      program: chosen,
+      parameters: parametersFor({ parameters }, chosen),
+      textures: Object.fromEntries(textures),
+    };
+    scripted.stamp = stamp;
+    if (groups && !part.groups)
+      scripted.groups = groups.map((group) =>
+        group?.displacement ? { displacement: overridden(group.displacement, document) } : group,
+      );
+  }
+  const values = document.fromScript?.values;
+  if (name === values?.mode) {
+    const given = { ...document, ...values, densities: { ...document.densities, ...values.densities } };
+    const [now, then] = [shapeFor(document, name, part), shapeFor(given, name, part)];
+    for (const key of Object.keys(now) as (keyof typeof own)[]) {
+      // What the panel has no value of the script's for is the panel's, unless this mesh sets it.
+      const isGiven =
+        key === 'maxTriangles' ? values.maxTriangles !== undefined : key !== ('isolines' as string);
+      if (isGiven && sameSettings(now[key], then[key])) Reflect.set(scripted, key, own[key]);
+    }
+  }
+  return { ...part, scripted };
+}
+
+/** Every key is present, so that `update()` also removes what the previous mode had. */
+export function settingsFor(
+  document: EditorDocument,
+  name: ModeName,
+  given: MeshInputs,
+  program?: HookProgram,
+): Settings {
+  const part = scriptedIn(document, name, given, program);
+  const movesVertices = modes[name].displaces && !modes[name].parallax;
+  const relief = displacementOptionsFor(document, name);
+  const settings: Settings = {
+    ...shapeFor(document, name, part),
+    hooks: program && movesVertices ? { program, parameters: parametersFor(document, program) } : undefined,
+    ...(part.isOverridable && { stamp: undefined }),
     groups: movesVertices
       ? part.groups?.map((group) => ({ displacement: displacementFor(relief, { ...part, ...group }) }))
       : undefined,
-    // The script's settings hold only in the main mode, so that other modes can be compared with it.
-    ...(name === document.mode && part.scripted),
+    ...part.scripted,
     displacement: movesVertices ? displacementFor(relief, part) : undefined,
   };
   return underMask(
@@ -160,7 +243,10 @@ export function settingsFor(
 }
 
 /** A value for each of the program's parameters, and for no other. */
-export function parametersFor({ parameters }: EditorDocument, program: HookProgram): Record<string, number> {
+export function parametersFor(
+  { parameters }: Pick<EditorDocument, 'parameters'>,
+  program: HookProgram,
+): Record<string, number> {
   return Object.fromEntries(
     program.parameters.map(({ name, default: value }) => [
       name,

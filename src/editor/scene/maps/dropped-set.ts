@@ -114,7 +114,11 @@ const DEFAULT_SCALE = 0.015;
 /** An opened height map always gets a normal map, so the mesh keeps its base normals. */
 export function displacementForNewHeights(
   relief: DisplacementOptions,
-  { framing }: SceneContent,
+  { startingPose, size }: SceneContent,
 ): DisplacementOptions {
-  return { ...relief, scale: relief.scale || DEFAULT_SCALE * framing.radius, normals: 'base' };
+  return {
+    ...relief,
+    scale: relief.scale || DEFAULT_SCALE * (size ?? startingPose?.radius ?? 1),
+    normals: 'base',
+  };
 }

@@ -18,11 +18,13 @@ import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
 import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
 import { hasCopies, hasUvs, lengthPerUv, objectLevel, untessellatedBounds, uprightTurn } from './measures.ts';
-import { materialsOf, override, overridesFor, transformTexture } from './material-overrides.ts';
+import { liesAt, materialsOf, override, overridesFor, transformTexture } from './material-overrides.ts';
 import { tileLength } from '../../../model/project-uvs.ts';
 import { hasTangents, remappedPart, trianglesInWorld } from './remapped-mesh.ts';
 import { withMapWorker } from './worker-client.ts';
 import type { Axis } from '../../../model/axis.ts';
+
+const LOADED_BY_SCRIPT = 'The script loads the maps itself, so the panel’s choices of maps do not apply.';
 
 type MapsByMaterial = Map<string | undefined, LoadedMaps>;
 
@@ -42,7 +44,7 @@ export class MapBinding {
   isOutdated = false;
 
   private readonly own: Part[];
-  private readonly bounds: Bounds;
+  private box?: Bounds;
   private materials: PBRMaterial[];
   private isApplied = false;
   private readonly axes = new Map<MapChoices['axis'], Axis | undefined>();
@@ -57,6 +59,8 @@ export class MapBinding {
   /** By the name of each material that has sets of its own, and under none for all others. */
   private maps: MapsByMaterial = new Map([[undefined, {}]]);
   private following: BaseTexture[];
+  /** The level of each of the scene's own textures that moves with the heights. */
+  private readonly levels = new WeakMap<BaseTexture, number | undefined>();
   private undo: (() => void)[] = [];
   /** The world length of one unit of UV: as the scene came, and as it is mapped now. */
   private lengths?: { own: number; now: number };
@@ -70,9 +74,10 @@ export class MapBinding {
     this.own = content.parts.map((part) => ({ ...part }));
     const meshes = this.own.map(({ mesh }) => mesh);
     this.ownCaption = content.caption;
-    this.bounds = untessellatedBounds(meshes);
+    if (meshes.length > 0) this.box = untessellatedBounds(meshes);
     this.materials = materialsOf(meshes);
-    this.loader = new MapLoader(meshes[0].getScene(), files);
+    this.noteTextures();
+    this.loader = new MapLoader(content.scene, files);
     this.sculpture = new Sculpture(files);
     this.masked = new MaskedMeshes(content);
     this.following = this.findFollowing();
@@ -92,6 +97,8 @@ export class MapBinding {
     this.copies.delete(replaced);
     this.own[index] = { ...this.content.parts[index] };
     this.materials = materialsOf(this.own.flatMap(({ mesh }) => (mesh.isDisposed() ? [] : mesh)));
+    this.box ??= untessellatedBounds([this.own[index].mesh]);
+    this.noteTextures();
     this.following = this.findFollowing();
     this.isOutdated = this.isApplied;
   }
@@ -99,6 +106,10 @@ export class MapBinding {
   /** `rebuild` is called if parts get other meshes. If this throws, apply the last choices again. */
   async apply(choices: MapChoices, rebuild: () => Promise<void>): Promise<void> {
     [this.isApplied, this.isOutdated] = [true, false];
+    if (this.own.length === 0) return void (this.choices = choices);
+    // A script that loads the project's height map itself lays it as it likes.
+    const isScripts = imagesIn(choices, 'height').some((name) => this.content.loadedFiles.has(name));
+    if (isScripts) return void ([this.choices, this.notes] = [choices, [LOADED_BY_SCRIPT]]);
     const usable = usableChoices(
       choices,
       this.own.map(({ mesh }) => hasUvs(mesh)),
@@ -161,7 +172,8 @@ export class MapBinding {
       // A derived map's depth is in widths of the whole grid.
       const steepness = displacement.scale * (own.grid ? u : Math.sqrt(Math.abs(u * v)));
       if (textures.includes(material.bumpTexture!))
-        material.bumpTexture!.level = this.normalLevel(own, steepness);
+        material.bumpTexture!.level =
+          (this.levels.get(material.bumpTexture!) ?? 1) * this.normalLevel(own, steepness);
     }
     const maskOf = (material: Material): BaseTexture | undefined => mapsOf(maps, material).maskTexture;
     for (const { mesh, unit, triplanarTile, mask, groups, flatBelow, maskGroups, fit } of content.parts) {
@@ -207,7 +219,8 @@ export class MapBinding {
   private normalLevel(maps: LoadedMaps, steepness: number): number {
     const { choices, lengths = { own: 1, now: 1 } } = this;
     if (maps.derivedDepth) return steepness / lengths.now / maps.derivedDepth;
-    const share = this.content.displacement.scale === 0 ? 1 : steepness / this.content.displacement.scale;
+    const { scale, tiling: [u, v] = [1, 1] } = this.content.displacement;
+    const share = scale * u * v === 0 ? 1 : steepness / (scale * Math.sqrt(Math.abs(u * v)));
     // Nothing says how deep an opened normal map is, so it is taken to suit the starting height.
     if (maps.normals) return maps.heights ? share * (choices.invert ? -1 : 1) : 1;
     return (share * lengths.own) / lengths.now;
@@ -275,7 +288,32 @@ export class MapBinding {
   private followingIn(material: PBRMaterial): BaseTexture[] {
     const { color, orm, normals } = mapsOf(this.maps, material);
     const textures = [material.albedoTexture, material.metallicTexture, material.bumpTexture];
-    return (this.isPaintedForHeights ? textures : [color, orm, normals]).flatMap((texture) => texture ?? []);
+    const opened: (BaseTexture | null | undefined)[] = [color, orm, normals];
+    return textures.flatMap((texture) =>
+      texture && (opened.includes(texture) || this.levels.get(texture) !== undefined) ? texture : [],
+    );
+  }
+
+  /** Of a script's own scene, only the textures that start where the heights lie are taken to belong to them. */
+  private noteTextures(): void {
+    const { stage, displacement, parts } = this.content;
+    for (const material of this.isPaintedForHeights ? this.materials : []) {
+      const isDisplaced = (): boolean =>
+        parts.some(({ mesh, map }) => map && materialsOf([mesh]).includes(material));
+      for (const texture of [material.albedoTexture, material.metallicTexture, material.bumpTexture]) {
+        if (!texture || this.levels.has(texture)) continue;
+        const follows = stage
+          ? 1
+          : liesAt(texture, displacement) && isDisplaced()
+            ? texture.level
+            : undefined;
+        this.levels.set(texture, follows);
+      }
+    }
+  }
+
+  private get bounds(): Bounds {
+    return this.box!;
   }
 
   private findFollowing(): BaseTexture[] {

@@ -59,19 +59,17 @@ export function override<Target extends object>(target: Target, changes: Partial
   return () => Object.assign(target, before);
 }
 
+function placeOf(displacement: DisplacementOptions): Partial<Texture> {
+  const { tiling = [1, 1], offset = [0, 0], rotation = 0 } = displacement;
+  return { uScale: tiling[0], vScale: tiling[1], uOffset: offset[0], vOffset: offset[1], wAng: rotation };
+}
+
+export const liesAt = (texture: BaseTexture, displacement: DisplacementOptions): boolean =>
+  Object.entries(placeOf(displacement)).every(([key, value]) => Reflect.get(texture, key) === value);
+
 /** Lays a texture where the core lays the heights. */
 export function transformTexture(texture: BaseTexture, displacement: DisplacementOptions): void {
-  const { tiling = [1, 1], offset = [0, 0], rotation = 0, wrap = 'repeat' } = displacement;
+  const { wrap = 'repeat' } = displacement;
   const [wrapU, wrapV] = (Array.isArray(wrap) ? wrap : [wrap, wrap]).map((mode) => addressModes[mode]);
-  Object.assign(texture, {
-    uScale: tiling[0],
-    vScale: tiling[1],
-    uOffset: offset[0],
-    vOffset: offset[1],
-    wAng: rotation,
-    uRotationCenter: 0,
-    vRotationCenter: 0,
-    wrapU,
-    wrapV,
-  } satisfies Partial<Texture>);
+  Object.assign(texture, { ...placeOf(displacement), uRotationCenter: 0, vRotationCenter: 0, wrapU, wrapV });
 }

@@ -2,6 +2,7 @@
 import { VertexBuffer } from '@babylonjs/core/Buffers/buffer.js';
 import { extractMinAndMax } from '@babylonjs/core/Maths/math.functions.js';
 import { Quaternion, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Geometry } from '@babylonjs/core/Meshes/geometry.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { meshesOf, tessellationOf } from '../../../babylon/mesh/lookup.ts';
@@ -20,7 +21,7 @@ export function hasCopies(mesh: Mesh): boolean {
   return mesh.hasInstances || mesh.hasThinInstances || (!!tessellation && meshesOf(tessellation).length > 1);
 }
 
-export function worldBounds(meshes: Mesh[]): Bounds {
+export function worldBounds(meshes: AbstractMesh[]): Bounds {
   for (const mesh of meshes) mesh.computeWorldMatrix(true);
   const { min, max } = Mesh.MinMax(meshes);
   return { min: min.asArray(), max: max.asArray() };

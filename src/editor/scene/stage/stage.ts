@@ -20,8 +20,7 @@ import { directionOf } from './sky-radiance.ts';
 export class Stage {
   readonly sun: DirectionalLight;
   readonly shadows: ShadowGenerator;
-  /** The backdrop and the floor. `setLook` replaces them. */
-  scenery: Mesh[] = [];
+  private floor?: Mesh;
   private look?: Look;
   /** Where the sun is for the look's own box. */
   private sunPosition = Vector3.Zero();
@@ -41,7 +40,8 @@ export class Stage {
     processing.ditheringEnabled = true;
   }
 
-  setLook(look: Look): void {
+  /** Call it once. Without its sky, the scene's clear colour shows. */
+  setLook(look: Look, { hasSky = true } = {}): void {
     const { scene, sun } = this;
     this.look = look;
     sun.direction = Vector3.FromArray(directionOf(look.sun)).negate();
@@ -61,11 +61,10 @@ export class Stage {
     scene.fogEnd = look.haze.end;
     scene.fogColor = Color3.FromArray(look.sky.horizon).toGammaSpace();
 
-    this.clear();
-    scene.environmentTexture = createEnvironment(scene, look);
+    scene.environmentTexture ??= createEnvironment(scene, look);
     scene.environmentIntensity = look.sky.intensity ?? 1;
-    this.scenery = [createBackdrop(scene, look)];
-    if (look.floor) this.scenery.push(createFloor(scene, look, look.floor));
+    if (hasSky) createBackdrop(scene, look);
+    this.floor = look.floor && createFloor(scene, look, look.floor);
   }
 
   followCamera(target: Vector3): void {
@@ -76,7 +75,7 @@ export class Stage {
   makeRoom(margin: number): void {
     const { look } = this;
     if (!look?.floor) return;
-    this.scenery.at(-1)!.position.y = look.floor.height - margin;
+    this.floor!.position.y = look.floor.height - margin;
     const moved = (corner: Vec3, by: number): Vec3 => corner.map((value) => value + by) as Vec3;
     const shadowBox = { min: moved(look.shadowBox.min, -margin), max: moved(look.shadowBox.max, margin) };
     fitShadows(this.sun, this.shadows, { ...look, shadowBox });
@@ -88,18 +87,6 @@ export class Stage {
     this.casters.add(mesh);
     (mesh.isAnInstance ? (mesh as InstancedMesh).sourceMesh : mesh).receiveShadows = true;
     this.shadows.getShadowMap()!.renderList!.push(mesh);
-  }
-
-  dispose(): void {
-    this.clear();
-    this.shadows.dispose();
-    this.sun.dispose();
-  }
-
-  private clear(): void {
-    for (const mesh of this.scenery.splice(0)) mesh.dispose(false, true);
-    this.scene.environmentTexture?.dispose();
-    this.scene.environmentTexture = null;
   }
 }
 

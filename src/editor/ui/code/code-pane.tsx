@@ -14,6 +14,7 @@ import { shownText, tabLabels, tabs, type Tab } from '../../state/code.ts';
 import type { EditorDocument } from '../../../io/project/document.ts';
 import { actions, perform, tooltipOf } from '../actions.ts';
 import { dragHandle, useEditorValue } from '../hooks.ts';
+import { shownHooks } from '../../scene/content.ts';
 import type { Page } from '../page.ts';
 import { PHONE, TOUCH } from '../screens.ts';
 import { useTextEditor } from './use-text-editor.ts';
@@ -133,7 +134,8 @@ export function CodePane({ page, startTab }: { page: Page; startTab: UrlChoices[
     if (withheld) set({ isCodeOpen: true });
     const edited = tabs.find((name) => edits[name] !== undefined);
     if (edited) setTab(edited);
-    else if (startTab !== 'scene' && startTab !== 'shader') setTab(sync.content!.hooks ? 'hooks' : 'script');
+    else if (startTab !== 'scene' && startTab !== 'shader')
+      setTab(shownHooks(sync.content!) ? 'hooks' : 'script');
   }, [project, store, sync, set, startTab]);
 
   const reveal = (takeFocus: boolean): void => {

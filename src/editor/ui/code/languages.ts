@@ -68,7 +68,7 @@ function completeHooks({ languages }: Monaco): void {
 /** The declarations are large, so this waits until the user turns to the script. */
 export async function completeScripts({ typescript }: Monaco): Promise<void> {
   const declarations: Record<string, string> = await (await fetch(urlOf('declarations.json'))).json();
-  typescript.javascriptDefaults.setExtraLibs(
+  typescript.typescriptDefaults.setExtraLibs(
     Object.entries(declarations).map(([path, content]) => ({ filePath: `file:///${path}`, content })),
   );
 }
@@ -83,22 +83,22 @@ export async function loadMonaco(): Promise<Monaco> {
   Object.assign(globalThis, {
     MonacoEnvironment: {
       getWorker: (_: string, label: string) =>
-        new Worker(urlOf(label === 'javascript' ? 'ts.worker.js' : 'editor.worker.js'), { type: 'module' }),
+        new Worker(urlOf(label === 'typescript' ? 'ts.worker.js' : 'editor.worker.js'), { type: 'module' }),
     },
   });
   const monaco: Monaco = await import(/* webpackIgnore: true */ urlOf('monaco.js'));
   await styled;
 
-  const { javascriptDefaults, ModuleKind, ModuleResolutionKind, ScriptTarget } = monaco.typescript;
-  javascriptDefaults.setCompilerOptions({
-    allowJs: true,
+  const { typescriptDefaults, ModuleKind, ModuleResolutionKind, ScriptTarget } = monaco.typescript;
+  typescriptDefaults.setCompilerOptions({
+    allowUmdGlobalAccess: true,
     allowNonTsExtensions: true,
     target: ScriptTarget.ESNext,
     module: ModuleKind.ESNext,
     moduleResolution: ModuleResolutionKind.NodeJs,
   });
   // Markers come from the parser that runs the script. So the compiler's worker starts only when it is asked something.
-  javascriptDefaults.setModeConfiguration({
+  typescriptDefaults.setModeConfiguration({
     completionItems: true,
     hovers: true,
     signatureHelp: true,

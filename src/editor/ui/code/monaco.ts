@@ -17,7 +17,7 @@ import 'monaco-editor/features/snippet/register.js';
 import 'monaco-editor/features/toggleTabFocusMode/register.js';
 import 'monaco-editor/features/unicodeHighlighter/register.js';
 import 'monaco-editor/features/wordOperations/register.js';
-import 'monaco-editor/languages/definitions/javascript/register.js';
+import 'monaco-editor/languages/definitions/typescript/register.js';
 import 'monaco-editor/languages/definitions/wgsl/register.js';
 
 export { editor, KeyCode, languages, MarkerSeverity, Uri } from 'monaco-editor/editor.js';

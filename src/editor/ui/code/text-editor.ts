@@ -12,7 +12,7 @@ interface Listener {
 const DARK_THEME = 'playground-dark';
 
 const files: Record<Tab, [language: string, uri: string]> = {
-  script: ['javascript', 'file:///scene.js'],
+  script: ['typescript', 'file:///scene.ts'],
   hooks: ['wgsl', 'file:///hooks.wgsl'],
 };
 
@@ -80,7 +80,7 @@ export class TextEditor {
     this.view.updateOptions({ ariaLabel: `${tabLabels[tab]} code. Escape leaves it.` });
   }
 
-  /** ReviewStates only what differs, so that the cursor stays. In a new project, undo must not bring the old text back. */
+  /** Replaces only what differs, so that the cursor stays. In a new project, undo must not bring the old text back. */
   setText(tab: Tab, given: string, isNewProject: boolean): void {
     const [model, old, text] = [this.models[tab], this.textOf(tab), given.replace(/\r\n?/g, '\n')];
     if (text === old && !isNewProject) return;

@@ -11,9 +11,9 @@ import type { TextEditor } from './text-editor.ts';
 /** Half-typed code is not marked. */
 const TYPING_PAUSE_MILLISECONDS = 700;
 
-function syntaxProblems(source: string): Problem[] {
+async function syntaxProblems(source: string): Promise<Problem[]> {
   try {
-    parseScript(source);
+    await parseScript(source);
     return [];
   } catch (error) {
     return error instanceof CodeError ? error.problems : [];
@@ -82,8 +82,14 @@ export function useTextEditor(
   }, [text, marked]);
   useEffect(() => {
     if (!text || marked?.tab === 'script') return;
-    const timer = setTimeout(() => text.mark('script', syntaxProblems(script!)), TYPING_PAUSE_MILLISECONDS);
-    return () => clearTimeout(timer);
+    let isCurrent = true;
+    const check = (): unknown =>
+      syntaxProblems(script!).then((problems) => isCurrent && text.mark('script', problems));
+    const timer = setTimeout(check, TYPING_PAUSE_MILLISECONDS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
   }, [text, marked, script]);
   return text;
 }

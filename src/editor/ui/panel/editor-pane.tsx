@@ -12,6 +12,8 @@ import { edit, openExample } from '../../commands.ts';
 import type { Editor } from '../../editor.ts';
 import { examples } from '../../state/examples.ts';
 import { NEEDS_WEBGPU, obstacleIn } from '../../state/needs-webgpu.ts';
+import { shownHooks } from '../../scene/content.ts';
+import { unshownNames } from '../../state/script-values.ts';
 import { scriptedNames } from '../../state/scripted-settings.ts';
 import { useEditorValue } from '../hooks.ts';
 import { ActivityLines } from './activity-lines.tsx';
@@ -21,6 +23,7 @@ import { MaskLines } from './mask-lines.tsx';
 import { followsNode, LimitLines, ModeLines, type PaneProps } from './mode-lines.tsx';
 import { ModePicker, modeSummaries } from './mode-picker.tsx';
 import { PaneFrame } from './pane-frame.tsx';
+import { PickLines } from './pick-lines.tsx';
 import { ParameterLines } from './parameter-lines.tsx';
 import { HeightLine, ReliefLines } from './relief-lines.tsx';
 import { SculptLines } from './sculpt-lines.tsx';
@@ -80,7 +83,7 @@ const showsHeights = ({ document, content }: PaneProps): boolean =>
 /** The modes, and under them what the current one is mostly tuned by. No note is ever folded away. */
 function CurrentMode(props: PaneProps): ReactElement {
   const { editor, document, content } = props;
-  const scripted = scriptedNames(content.parts);
+  const scripted = [...scriptedNames(content.parts), ...unshownNames(document, content.parts)];
   return (
     <>
       <ModePicker editor={editor} mode={document.mode} />
@@ -111,11 +114,12 @@ function CurrentMode(props: PaneProps): ReactElement {
 /** What acts on the tessellated meshes in any mode. */
 function SurfaceSections(props: PaneProps): ReactElement {
   const { editor, document, content } = props;
+  const hooks = shownHooks(content);
   return (
     <>
-      {content.hooks && (
+      {hooks && (
         <Section title="Shader" inUse>
-          <ParameterLines editor={editor} document={document} program={content.hooks} />
+          <ParameterLines editor={editor} document={document} program={hooks} />
         </Section>
       )}
       {densityOf(document, document.mode) !== 'none' && (
@@ -167,6 +171,11 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
     <Refusals value={{ count, refuse: (message) => status.fail(message) }}>
       <PaneFrame>
         {hasParts && <CurrentMode {...props} />}
+        {(!hasParts || (!content.stage && document.code.script !== undefined) || document.picked) && (
+          <Section title="Tessellate a mesh" inUse={!hasParts || !!document.picked}>
+            <PickLines editor={editor} picked={document.picked} />
+          </Section>
+        )}
         {(viewport.canPlay || !!content.animations?.length) && (
           <Section title="Motion" inUse>
             <ActivityLines editor={editor} document={document} />

@@ -1,0 +1,68 @@
+/** The globals that a script sees, and the modules that it can import. */
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import type { Resolve, Script } from './compile.ts';
+
+const BABYLON_PACKAGE =
+  /^(?:@babylonjs\/|babylonjs(?:$|-))(core|gui|loaders|materials|serializers|$)(?:$|\/)/;
+
+let havok: Promise<unknown> | undefined;
+
+/** One instance serves every run, since each has a heap that is never given back. */
+const HavokPhysics = (): Promise<unknown> =>
+  (havok ??= import('@babylonjs/havok').then((module) => module.default()));
+
+/** The examples make do with a small part of Babylon, as do most scripts for the editor's own scene. */
+async function babylonFor({ body, imports, entry }: Script, isBuiltIn: boolean): Promise<{ GUI?: object }> {
+  const used = [
+    ...(body.match(/(?<=\bBABYLON\.)\w+/g) ?? []),
+    ...imports
+      .filter(({ source }) => BABYLON_PACKAGE.test(String(source.value)))
+      .flatMap(({ specifiers }) =>
+        specifiers.map((one) => ('imported' in one ? Reflect.get(one.imported, 'name') : '*')),
+      ),
+  ];
+  if (isBuiltIn || !entry) {
+    const common: object = {
+      ...(await import('./babylon.ts')),
+      ...(used.includes('HavokPlugin') && (await import('./physics.ts'))),
+    };
+    if (isBuiltIn || used.every((name) => name in common)) return common;
+  }
+  return { ...(await import('./all-babylon.ts')).BABYLON };
+}
+
+export async function environmentFor(
+  script: Script,
+  {
+    engine,
+    library,
+    playground,
+    isBuiltIn,
+  }: { engine: AbstractEngine; library: object; playground?: object; isBuiltIn: boolean },
+): Promise<{ resolve: Resolve; globals: Record<string, unknown> }> {
+  const BABYLON = await babylonFor(script, isBuiltIn);
+  // As in the Playground, Babylon finds these two among the page's globals.
+  if (/HavokPlugin/.test(script.body) && !/HavokPhysics/.test(script.body))
+    Object.assign(globalThis, { HK: await HavokPhysics() });
+  if (/Polygon|CreateText\b|earcut/.test(script.body))
+    Object.assign(globalThis, { earcut: (await import('earcut')).default });
+
+  const modules = new Map([
+    ['babylon-tessellation', library],
+    ['@babylonjs/havok', { default: HavokPhysics }],
+    ['playground', playground],
+  ]);
+  return {
+    async resolve(specifier) {
+      const name = BABYLON_PACKAGE.exec(specifier)?.[1];
+      return name === undefined ? modules.get(specifier) : name === 'gui' ? BABYLON.GUI : BABYLON;
+    },
+    globals: {
+      BABYLON,
+      BabylonTessellation: library,
+      engine,
+      canvas: engine.getRenderingCanvas(),
+      HavokPhysics,
+    },
+  };
+}
