@@ -12,7 +12,6 @@ const openPage = useEditor();
 /** No word is completed here, so the compiler is spared Babylon's declarations. */
 async function open(address, options) {
   const editor = await openPage(address, { width: 1024, height: 440 }, options);
-  editor.page.setDefaultTimeout(100_000);
   await editor.page.route('**/declarations.json', (route) => route.fulfill({ json: {} }));
   return editor;
 }

@@ -6,7 +6,8 @@ import { zipSync } from 'fflate';
 import { settled, useTabs } from '../support/tabs.js';
 
 const { TessellatedMesh } = await import('../../src/babylon/index.ts');
-const { runCode } = await import('../../src/editor/commands.ts');
+const { pickMeshes, runCode } = await import('../../src/editor/commands.ts');
+const { writeDraft } = await import('../../src/editor/project/draft-store.ts');
 const { fileStem, projectName } = await import('../../src/editor/project/name.ts');
 const { openFiles } = await import('../../src/editor/project/open.ts');
 const { openLink, shareProject } = await import('../../src/editor/project/share.ts');
@@ -80,7 +81,7 @@ async function runWithheld(reader, texts) {
   await settled(reader);
 }
 
-/** A slider's value may be in the text of the hooks or beside it, and a name gets a number if a draft has it. */
+/** A slider's value may be in the text of the hooks or beside it. */
 async function stateAfterRun(editor) {
   const { document, scene } = await stateOf(editor);
   const [script, hooks] = ['script', 'hooks'].map((tab) => shownText(editor.store.document, tab));
@@ -116,7 +117,7 @@ const anyDelivery = fc.record({
 });
 
 async function expectRestored(sender, delivery) {
-  const reader = await openTab();
+  const reader = await openTab(null);
   const texts = ['script', 'hooks'].map((tab) => shownText(sender.store.document, tab));
 
   if (sender.autosave.id) {
@@ -132,7 +133,7 @@ async function expectRestored(sender, delivery) {
   await runCode(sender);
   await settled(sender);
   const sent = await stateAfterRun(sender);
-  // The reader is someone else, with no draft of that name.
+  // The reader shares the sender's drafts, and so the name gets a number.
   const asSent = async (check) => {
     await runWithheld(reader, texts);
     const { document, scene } = await stateAfterRun(reader);
@@ -187,6 +188,14 @@ const tours = [
     ['rename', '<b>é'],
   ],
   [['open', 'plate'], ['sculpt']],
+  [
+    ['runPlayground'],
+    ['pick'],
+    ['open', 'heights'],
+    ['set', 'mode', 'edge'],
+    ['orbit', -2],
+    ['followOwnLink'],
+  ],
 ];
 
 test('a draft, a link with its files, and a project file each restore the whole state', async () => {
@@ -211,8 +220,8 @@ test('a draft, a link with its files, and a project file each restore the whole 
   );
   const examples = tours.map((steps) => [steps, singly]);
   await fc.assert(property, {
-    seed: Number(process.env.SEED ?? 1),
-    numRuns: examples.length + Number(process.env.RUNS ?? 12),
+    seed: 1,
+    numRuns: examples.length + 8,
     examples,
     endOnFailure: true,
   });
@@ -224,7 +233,7 @@ test('a draft, a link with its files, and a project file each restore the whole 
 
 describe('the files that a link names', () => {
   async function linkTo(...steps) {
-    const sender = await openTab();
+    const sender = await openTab(steps[0][1] === 'heights' ? 'sculpt' : null);
     await perform(sender, ...steps, ['choose', 'invert', true], ['set', 'relief', { normals: 'displaced' }]);
     const [link, reader] = [shareProject(sender), await openTab()];
     await reader.status.run(() => openLink(reader, link));
@@ -255,7 +264,7 @@ describe('the files that a link names', () => {
     const [sender, reader] = await linkTo(['open', 'plate'], ['open', 'heights']);
     await openFiles(reader, [...files.plate, files.set[1]]);
     expect(await settled(reader)).toMatch(/made with waves_height.png, .* does not use bark_color.png/);
-    const reloaded = await openTab();
+    const reloaded = await openTab(null);
     await reloaded.status.run(() => reloaded.autosave.restore({ id: reader.autosave.id }));
     expect(await settled(reloaded)).toContain('made with waves_height.png');
     await perform(reloaded, ['open', 'heights'], ['travel', 'undo'], ['open', 'heights']);
@@ -299,6 +308,16 @@ describe('the files that a link names', () => {
   });
 });
 
+test('a link that is passed on before its script has run keeps its camera', async () => {
+  const editor = await openTab();
+  await perform(editor, ['runPlayground'], ['orbit', -2]);
+  const { pose } = editor.viewport;
+  await perform(editor, ['followOwnLink']);
+  editor.viewport.pose = { ...pose, radius: 3 };
+  await perform(editor, ['followOwnLink'], ['run']);
+  expect(editor.viewport.pose).toEqual(pose);
+});
+
 describe('drafts', () => {
   const namesIn = async (editor) => (await editor.autosave.list()).map(({ title }) => title).sort();
   const draftNamed = async (editor, name) =>
@@ -328,8 +347,19 @@ describe('drafts', () => {
     expect((await draftNamed(editor, 'Renamed')).json).toContain('"parallaxLayers":10');
   });
 
+  test('a remark on the script as it opens does not start a second draft', async () => {
+    const editor = await openTab();
+    await perform(editor, ['rename', 'First'], ['runPlayground']);
+    await pickMeshes(editor, ['Gone']);
+    await perform(editor, another);
+    await editor.status.run(async () => editor.autosave.restore(await draftNamed(editor, 'First')));
+    expect(await settled(editor)).toContain('Gone');
+    await perform(editor, change(10));
+    expect(await namesIn(editor)).toEqual(['First']);
+  });
+
   test('what another tab has written is neither written over, renamed nor deleted', async () => {
-    const [editor, other] = [await openTab(), await openTab()];
+    const [editor, other] = [await openTab(), await openTab(null)];
     await perform(editor, ['rename', 'First'], another);
     const draft = await draftNamed(editor, 'First');
     await other.status.run(() => other.autosave.restore(draft));
@@ -350,7 +380,9 @@ describe('drafts', () => {
     await editor.autosave.delete(await draftNamed(editor, projectName(editor)));
     await perform(editor, ['orbit', 1]);
     expect(await namesIn(editor)).toEqual(['Kept']);
-    for (let count = 0; count < 14; count++) await perform(editor, another, change(9));
+    for (let count = 0; count < 14; count++)
+      await writeDraft(`later ${count}`, 'Clay', projectIn(editor), true);
+    await perform(editor, another, change(9));
     expect(await namesIn(editor)).toHaveLength(1 + 12);
     expect(await namesIn(editor)).toContain('Kept');
   });

@@ -3,7 +3,7 @@ import { Ray } from '@babylonjs/core/Culling/ray.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import fc from 'fast-check';
 import { encode } from 'fast-png';
-import { edit, openExample, runCode, travel } from '../../src/editor/commands.ts';
+import { edit, openExample, pickMeshes, runCode, travel } from '../../src/editor/commands.ts';
 import { MaskStroke } from '../../src/editor/mask/commands.ts';
 import { renameProject } from '../../src/editor/project/name.ts';
 import { openFiles } from '../../src/editor/project/open.ts';
@@ -75,6 +75,15 @@ export const mapChoices = {
 
 const HOOKS =
   'override extra = 1.0;\nfn edgeFactor(a: Point, b: Point, factor: f32) -> f32 { return factor + extra; }';
+const PLAYGROUND = `const createScene = async () => {
+  const scene = new BABYLON.Scene(engine);
+  new BABYLON.ArcRotateCamera('Camera', 1, 1, 6, BABYLON.Vector3.Zero(), scene);
+  BABYLON.MeshBuilder.CreateBox('Box', {}, scene).position.x = 3;
+  const ground = BABYLON.MeshBuilder.CreateGround('Ground', { width: 2, height: 2 }, scene);
+  await BabylonTessellation.TessellatedMesh.create(ground, { density: { mode: 'fixed', factor: 5 } });
+  return scene;
+};
+`;
 const down = () => new Ray(new Vector3(0.11, 50, 0.003), Vector3.Down());
 
 const commands = {
@@ -94,6 +103,11 @@ const commands = {
     store.apply(typeCode('script', `${shownText(store.document, 'script')}// ${text}\n`)),
   typeHooks: ({ store }) => store.apply(typeCode('hooks', HOOKS)),
   run: runCode,
+  runPlayground(editor) {
+    editor.store.apply(typeCode('script', PLAYGROUND));
+    return runCode(editor);
+  },
+  pick: (editor) => editor.store.document.code.script?.includes("'Box'") && pickMeshes(editor, ['Box']),
   slide: (editor, value) =>
     editor.store.document.code.hooks && edit(editor, parameterChange(editor.store.document, 'extra', value)),
   travel,
@@ -130,6 +144,7 @@ export const anyStep = fc.oneof(
   weighted(7, among('open', ...Object.keys(files))),
   weighted(4, among('travel', 'undo', 'undo', 'redo')),
   weighted(5, fc.constantFrom(['run'], ['typeHooks'], ['slide', 2], ['mask'], ['followOwnLink'], ['sculpt'])),
+  weighted(2, fc.constantFrom(['runPlayground'], ['pick'])),
   weighted(1, among('example', 'sculpt', 'low-poly')),
   weighted(1, among('typeScript', 'é ✓', '</script>')),
   weighted(1, fc.tuple(fc.constant('rename'), fc.string({ unit: 'binary' }))),

@@ -39,10 +39,12 @@ const { Autosave } = await import('../../src/editor/project/autosave.ts');
 function webLocks() {
   const held = new Set();
   return {
-    async request(name, _, whileHeld) {
-      if (held.has(name)) throw new Error('The lock is taken.');
+    // The page is as busy as can be: a request with a time limit always runs out of time.
+    async request(name, { signal }, whileHeld) {
+      if (signal) throw new Error('It timed out.');
+      if (held.has(name)) return whileHeld(null);
       held.add(name);
-      await whileHeld();
+      await whileHeld({ name });
       held.delete(name);
     },
     query: async () => ({ held: [...held].map((name) => ({ name })) }),
@@ -78,11 +80,11 @@ export function useTabs() {
     return reset();
   });
 
-  /** Resolves to an editor, with its `autosave`, that shows an example. */
+  /** Resolves to an editor, with its `autosave`, that shows an example, or nothing for `null`. */
   async function openTab(example = 'sculpt') {
     const editor = createEditor({ engine: context.engine, quality: 'low' }, {});
     editors.push(Object.assign(editor, { autosave: new Autosave(editor) }));
-    await editor.status.run(() => openDocument(editor, { example }));
+    if (example) await editor.status.run(() => openDocument(editor, { example }));
     return editor;
   }
   return { openTab, reset };

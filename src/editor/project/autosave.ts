@@ -1,6 +1,6 @@
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { opening } from '../../io/opening.ts';
-import type { Project } from '../../io/project/format.ts';
+import { imagesNamedBy, type Project } from '../../io/project/format.ts';
 import { openDocument } from '../commands.ts';
 import type { Editor } from '../editor.ts';
 import { hasCode } from '../state/code.ts';
@@ -43,6 +43,13 @@ function storageProblem(error: unknown): string {
   if (error instanceof DOMException)
     return 'The browser blocks this page’s storage. Use Save to keep your work.';
   return `${message[0].toUpperCase()}${message.slice(1)}`;
+}
+
+/** Whether a project has opened as it was stored. What its script has to say, or throws later, takes nothing from it. */
+function isWhole({ status: { message, codeError }, store, sync }: Editor, { document }: Project): boolean {
+  if (!message || message.text === sync.content!.notes.join(' ')) return true;
+  const hasMaps = imagesNamedBy(store.document!).length === imagesNamedBy(document).length;
+  return message.text === codeError?.message && hasMaps && store.document!.withheld !== 'failure';
 }
 
 /** Saves each change to the open project's draft. An example, a file and a link each get a new one. */
@@ -114,7 +121,7 @@ export class Autosave {
         // If the user edited the project while its maps were loading, that edit has started a new draft.
         if (this.draft) return;
         this.origin = id;
-        if (lock && !status.message) await this.adopt(stored, lock, hung);
+        if (lock && isWhole(this.editor, project)) await this.adopt(stored, lock, hung);
         this.onDraftChanged.notifyObservers();
         if (!status.message) status.warn(awaitedNotice(store.document!));
       } finally {

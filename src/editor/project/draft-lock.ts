@@ -23,14 +23,17 @@ export class DraftLock {
   static create(id: string): DraftLock {
     const lock = new DraftLock(id);
     // Without HTTPS there are no locks, and every tab then saves a draft of its own.
-    lock.acquire().catch(() => {});
+    lock.acquire({}).catch(() => {});
     return lock;
   }
 
   /** Absent if another tab has the draft. */
   static async take(id: string): Promise<DraftLock | undefined> {
     const lock = new DraftLock(id);
-    if (await lock.acquire().catch(() => false)) return lock;
+    const gets = (options: LockOptions): Promise<boolean> => lock.acquire(options).catch(() => false);
+    // On a busy page, the time can run out before even a free lock is granted.
+    if (await gets({ ifAvailable: true })) return lock;
+    if (await gets({ signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS) })) return lock;
     lock.ended.abort();
   }
 
@@ -38,13 +41,12 @@ export class DraftLock {
     return this.watchdog.release().finally(() => this.ended.abort());
   }
 
-  private acquire(): Promise<boolean> {
+  private acquire(options: LockOptions): Promise<boolean> {
     const ended = new Promise((resolve) => this.ended.signal.addEventListener('abort', resolve));
     return new Promise((resolve) => {
-      const options = { signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS) };
-      const whileHeld = (): Promise<unknown> => {
-        resolve(true);
-        return ended;
+      const whileHeld = (lock: Lock | null): unknown => {
+        resolve(lock !== null);
+        return lock && ended;
       };
       navigator.locks.request(nameOf(this.id), options, whileHeld).catch(() => resolve(false));
     });

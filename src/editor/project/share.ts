@@ -3,6 +3,7 @@ import { opening } from '../../io/opening.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
 import { openDocument } from '../commands.ts';
 import type { Editor } from '../editor.ts';
+import { isStandIn } from '../state/code.ts';
 import { examples } from '../state/examples.ts';
 import { awaitedNotice, listAwaited, withFilesAwaited } from './awaited.ts';
 import { hasStrokes, readLink, writeLink } from './link.ts';
@@ -10,7 +11,10 @@ import { openProject } from './open-project.ts';
 
 /** Returns the fragment of a link to the project, and tells the user what it lacks. */
 export function shareProject({ assets, status, store, viewport }: Editor): string {
-  const document = withFilesAwaited(assets.projectOf({ ...store.document!, camera: viewport.pose }));
+  const shown = store.document!;
+  // The camera may still be moving. That of a stand-in for the script is not the project's.
+  const camera = isStandIn(shown) ? shown.camera : (viewport.pose ?? shown.camera);
+  const document = withFilesAwaited(assets.projectOf({ ...shown, camera }));
   const warnings = [
     ...(document.awaited
       ? [`A link cannot carry ${listAwaited(document.awaited)}, which its reader must open.`]
