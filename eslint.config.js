@@ -19,6 +19,17 @@ export default typescript.config(
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['assets/examples/**'],
+    languageOptions: {
+      globals: Object.fromEntries(
+        ['BABYLON', 'BabylonTessellation', 'HavokPhysics', 'engine', 'canvas'].map((name) => [
+          name,
+          'readonly',
+        ]),
+      ),
+    },
+  },
   { files: ['tests/**'], languageOptions: { globals: globals.jest } },
   {
     files: ['src/**/*.{ts,tsx}'],

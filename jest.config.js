@@ -3,7 +3,10 @@ export default {
   testEnvironment: '<rootDir>/tests/support/environment.js',
   extensionsToTreatAsEsm: ['.ts', '.tsx', '.wgsl', '.glsl'],
   moduleFileExtensions: ['js', 'mjs', 'json', 'ts', 'tsx', 'wgsl', 'glsl'],
-  transform: { '\\.(tsx?|js|wgsl|glsl)$': '<rootDir>/tests/support/transform.js' },
+  transform: {
+    'examples/programs\\.js$': '<rootDir>/tests/support/transform-programs.js',
+    '\\.(tsx?|js|wgsl|glsl)$': '<rootDir>/tests/support/transform.js',
+  },
   testSequencer: '<rootDir>/tests/support/sequencer.js',
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.cache/package-'],
   // A software adapter is slow.

@@ -46,6 +46,7 @@ export default (_environment, { mode }) => ({
       { test: /\.inline\.ts$/, loader: `${root}scripts/inline-script.cjs` },
       { test: /(?<!\.inline)\.tsx?$/, loader: 'esbuild-loader', options: { target } },
       { test: /\.(wgsl|glsl)$/, loader: `${root}scripts/shader-module.js` },
+      { test: /examples[\\/]programs\.js$/, loader: `${root}scripts/example-programs.js` },
       { test: /\.scene\.js$/, type: 'asset/source' },
       { test: /\.(env|glb)$/, type: 'asset/resource' },
     ],

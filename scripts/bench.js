@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { ensureChromium, softwareAdapterEnvironment } from './chromium.js';
 import { inline } from './inline-script.cjs';
+import { esbuildPrograms } from './example-programs.js';
 import { esbuildShaders } from './shader-module.js';
 
 const workers = {
@@ -36,9 +37,9 @@ await build({
   bundle: true,
   format: 'esm',
   loader: { '.scene.js': 'text' },
-  // These pages need no readers of models.
-  external: ['*/load-gltf.ts', '*/load-mesh-file.ts'],
-  plugins: [esbuildShaders, workers],
+  // These pages need no readers of models, and of Babylon only what the examples use.
+  external: ['*/load-gltf.ts', '*/load-mesh-file.ts', '*/all-babylon.ts'],
+  plugins: [esbuildShaders, esbuildPrograms, workers],
 });
 const havok = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
 copyFileSync(havok, '.cache/HavokPhysics.wasm');

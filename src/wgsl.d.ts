@@ -14,3 +14,9 @@ declare module '*.scene.js' {
   const source: string;
   export default source;
 }
+
+declare module '*/examples/programs.js' {
+  /** The text of each example: see scripts/example-programs.js. */
+  const programs: Record<string, string>;
+  export default programs;
+}

@@ -1,11 +1,79 @@
-import {
-  Constants,
-  PBRMaterial,
-  ProceduralTexture,
-  ShaderLanguage,
-} from '@babylonjs/core';
-import { TessellatedMesh } from 'babylon-tessellation';
-import { kit, onFrame, scene, settings } from 'playground';
+import { createCamera } from '../../src/editor/scripting/kit/camera.ts';
+import { frameSeconds } from '../../src/editor/scripting/kit/frame-seconds.ts';
+import { createPlainMaterial } from '../../src/editor/scripting/kit/material.ts';
+import { createGround } from '../../src/editor/scripting/kit/shapes/ground.ts';
+import { SEA } from '../../src/editor/scene/stage/looks.ts';
+import { addSunAndSky } from '../../src/editor/scene/stage/sun-and-sky.ts';
+
+export const createScene = async function () {
+  const scene = new BABYLON.Scene(engine);
+  const shape = {
+    radius: 14,
+    patchSize: 1,
+    tileSize: 6,
+    curvature: 1 / 60,
+  };
+  const pond = createGround('Pond', shape, scene);
+  pond.material = createPlainMaterial(
+    'Water',
+    [0.01, 0.08, 0.11],
+    0.2,
+    scene,
+  );
+
+  // Any Babylon texture can be the map. The surface follows
+  // it in the frame that draws it.
+  const ripples = createRipples(1024 /* low: 256 */, scene);
+  await BabylonTessellation.TessellatedMesh.create(pond, {
+    density: { mode: 'edge', pixels: 4 /* low: 7 */ },
+    cull: 'coarsen',
+    displacement: {
+      map: ripples,
+      scale: 0.16,
+      midLevel: 0.5,
+      wrap: 'repeat',
+      normals: 'displaced',
+    },
+  });
+
+  let time = 0;
+  scene.onBeforeRenderObservable.add(() => {
+    ripples.setFloat('time', (time += frameSeconds(engine)));
+    ripples.resetRefreshCounter();
+  });
+
+  createCamera(scene, {
+    target: [0, 0, 0],
+    alpha: -1.4,
+    beta: 1.2,
+    radius: 5.5,
+    fov: 0.65,
+    minRadius: 2,
+    maxRadius: 8,
+    maxBeta: 1.45,
+  });
+  addSunAndSky(scene, SEA, 4096 /* low: 2048 */);
+  return scene;
+};
+
+function createRipples(size, scene) {
+  const { WGSL, GLSL } = BABYLON.ShaderLanguage;
+  const ripples = new BABYLON.ProceduralTexture(
+    'Ripples',
+    size,
+    { fragmentSource: engine.isWebGPU ? wgsl : glsl },
+    scene,
+    {
+      shaderLanguage: engine.isWebGPU ? WGSL : GLSL,
+      type: BABYLON.Constants.TEXTURETYPE_HALF_FLOAT,
+      generateMipMaps: false,
+    },
+  );
+  // It is drawn again only when its time has moved on.
+  ripples.refreshRate = 0;
+  ripples.setFloat('time', 0);
+  return ripples;
+}
 
 // An ordinary Babylon shader. Each drop falls at a new place
 // every four seconds, and its rings wrap round the tile.
@@ -50,60 +118,3 @@ void main() {
   }
   gl_FragColor = vec4(vec3(height), 1.0);
 }`;
-
-const { isWebGPU } = scene.getEngine();
-const ripples = new ProceduralTexture(
-  'Ripples',
-  kit.highQuality ? 1024 : 256,
-  { fragmentSource: isWebGPU ? wgsl : glsl },
-  scene,
-  {
-    shaderLanguage: isWebGPU
-      ? ShaderLanguage.WGSL
-      : ShaderLanguage.GLSL,
-    type: Constants.TEXTURETYPE_HALF_FLOAT,
-    generateMipMaps: false,
-  },
-);
-
-// It is drawn again only when its time has moved on.
-let time = 0;
-ripples.refreshRate = 0;
-ripples.setFloat('time', time);
-onFrame((seconds) => {
-  ripples.setFloat('time', (time += seconds));
-  ripples.resetRefreshCounter();
-});
-
-const shape = {
-  radius: 14,
-  patchSize: 1,
-  tileSize: 6,
-  curvature: 1 / 60,
-};
-const pond = kit.createGround('Pond', shape, scene);
-pond.material = new PBRMaterial('Water', scene);
-pond.material.albedoColor.set(0.01, 0.08, 0.11);
-pond.material.metallic = 0;
-pond.material.roughness = 0.2;
-
-// The surface follows the texture in the frame that draws it.
-await TessellatedMesh.create(
-  pond,
-  settings({ displacement: { map: ripples } }),
-);
-
-kit.setStage({
-  framing: {
-    target: [0, 0, 0],
-    alpha: -1.4,
-    beta: 1.2,
-    radius: 5.5,
-    fov: 0.65,
-    fitsWidth: false,
-    minRadius: 2,
-    maxRadius: 8,
-    maxBeta: 1.45,
-  },
-  look: kit.looks.sea,
-});

@@ -3,6 +3,7 @@ import type { Graphics } from './scene/engine.ts';
 import { FrameLoop } from './scene/frame-loop.ts';
 import { SceneSync } from './scene/scene-sync.ts';
 import { Viewport } from './scene/viewport.ts';
+import { setCodeQuality } from './state/code.ts';
 import { Status } from './state/status.ts';
 import { Store } from './state/store.ts';
 
@@ -20,6 +21,7 @@ export interface Editor {
 
 export function createEditor(graphics: Graphics, splitCanvas: HTMLCanvasElement): Editor {
   const { engine, quality } = graphics;
+  setCodeQuality(quality);
   const [store, status, viewport] = [new Store(), new Status(), new Viewport(graphics, splitCanvas)];
   const assets = new Assets(viewport, quality);
   const frames = new FrameLoop(engine, viewport, quality === 'low' ? 1 : 3, status);

@@ -31,7 +31,15 @@ test('the ball rolls, by itself and by keys, and the surface is lower along its 
     );
   await rolledFrom(await ballPlace(page), 0.3);
 
+  // In a field, the arrows are the field's.
   await editor.type('Height', 0);
+  const field = editor.line('Height', 'input:not([type=range])');
+  await field.press('End');
+  await field.press('ArrowLeft');
+  expect(await field.evaluate((input) => input.value.length - input.selectionStart)).toBe(1);
+
+  // Choosing an example leaves the focus on this button.
+  await page.getByRole('button', { name: 'Examples' }).focus();
   await page.keyboard.down('ArrowRight');
   // It comes to rest at the edge of the field, from where it rolls straight.
   await rolledFrom([0, 0, 0], 3.9);

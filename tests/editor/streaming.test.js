@@ -1,18 +1,16 @@
 // Meshes that a script tessellates and disposes of after it has ended, and the tiled world that does so.
-import { readFileSync } from 'node:fs';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
-import HavokPhysics from '@babylonjs/havok';
 import { SharedBorders } from '../../src/babylon/index.ts';
 import { edit, openDocument } from '../../src/editor/commands.ts';
 import { createEditor } from '../../src/editor/editor.ts';
-import { HavokPlugin } from '../../src/editor/scripting/physics.ts';
 import { useScene } from '../support/babylon.js';
+import { advance, provideBrowserGlobals, skipShading } from '../support/example-scenes.js';
 import { runExample } from '../support/scripts.js';
 
 const context = useScene(16);
 const pause = () => new Promise((resolve) => setTimeout(resolve));
-// The hiker listens for keys.
-globalThis.addEventListener = () => {};
+provideBrowserGlobals();
+beforeAll(() => skipShading(context.engine));
 
 const SCRIPT = `import { MeshBuilder } from '@babylonjs/core';
 import { TessellatedMesh } from 'babylon-tessellation';
@@ -59,11 +57,6 @@ test('a late mesh follows the panel on both sides, takes a free place, and goes 
 });
 
 test('the world loads and unloads round a hiker who stands on it, and a ball rolls on it', async () => {
-  const wasmBinary = readFileSync('node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm');
-  const havok = await HavokPhysics({ wasmBinary });
-  context.engine.onNewSceneAddedObservable.addOnce((scene) =>
-    scene.enablePhysics(new Vector3(0, -9.8, 0), new HavokPlugin(true, havok)),
-  );
   const errors = [];
   const content = await runExample(context, 'world', {}, { onError: (error) => errors.push(error) });
   const { scene } = content;
@@ -81,7 +74,7 @@ test('the world loads and unloads round a hiker who stands on it, and a ball rol
   expect(gaps.filter((gap) => gap < 0.1).length).toBeGreaterThan(8);
 
   for (const start = position.clone(); Vector3.Distance(position, start) < 120 && errors.length === 0;) {
-    content.advance(0.3);
+    advance(content, 0.3);
     await pause();
     expect(position.y).toBeCloseTo(groundAt(position).height, 3);
   }

@@ -1,6 +1,7 @@
 /** The texts of the Scene and Shader tabs. A document holds only those that differ from the built-in ones. */
 import { withoutComments } from '../../core/gpu/hooks/source.ts';
 import type { Code, EditorDocument } from '../../io/project/document.ts';
+import type { Quality } from './example.ts';
 import { exampleNamed } from './examples.ts';
 import modelScript from '../../../assets/examples/model.scene.js';
 import template from '../../../assets/examples/template.wgsl';
@@ -11,6 +12,10 @@ export const tabs = Object.keys(tabLabels) as Tab[];
 
 type CodeState = Pick<EditorDocument, 'example' | 'code' | 'edits' | 'parameters' | 'fromScript'>;
 
+/** The page's. The examples' scripts have coarser numbers at low quality. */
+let quality: Quality = 'low';
+export const setCodeQuality = (chosen: Quality): void => void (quality = chosen);
+
 export const hasCode = (code: Code): boolean => tabs.some((tab) => code[tab] !== undefined);
 
 /** Whether the built-in script runs in place of the project's own, whose camera and values wait for it. */
@@ -20,7 +25,10 @@ export const isStandIn = ({ withheld, edits }: EditorDocument): boolean =>
 /** `scriptHooks` are those that the script compiles itself, where they are not its example's. */
 export function builtInCode(exampleName?: string, scriptHooks?: string): Record<Tab, string> {
   const example = exampleNamed(exampleName);
-  return { script: example?.script ?? modelScript, hooks: (scriptHooks ?? example?.hooks) || template };
+  return {
+    script: example?.script(quality) ?? modelScript,
+    hooks: (scriptHooks ?? example?.hooks) || template,
+  };
 }
 
 /** Leaves out the texts that are built in. */

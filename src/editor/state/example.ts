@@ -13,7 +13,7 @@ export type Quality = 'low' | 'high';
 /** Linear, and above 1 where it is a light. */
 export type Rgb = [red: number, green: number, blue: number];
 
-/** A script, and the settings that the panel starts from. */
+/** A script, and the settings that the panel starts from. Those of the mode that it opens in are also in the script. */
 export interface Example {
   /** The value of `?example=` in the URL. */
   name: (typeof exampleNames)[number];
@@ -23,7 +23,7 @@ export interface Example {
   /** The mode it opens in. */
   mode: ModeName;
   /** The text of the Scene tab. */
-  script: string;
+  script(quality: Quality): string;
   /** The text of the Shader tab. */
   hooks?: string;
   displacement: DisplacementOptions;

@@ -1,23 +1,15 @@
 import { TERRAIN_DEPTH, type Example } from './example.ts';
-import boulders from '../../../assets/examples/boulders.scene.js';
-import cobblestones from '../../../assets/examples/cobblestones.scene.js';
-import fur from '../../../assets/examples/fur.scene.js';
-import lowPoly from '../../../assets/examples/low-poly.scene.js';
-import mountains from '../../../assets/examples/mountains.scene.js';
-import ocean from '../../../assets/examples/ocean.scene.js';
 import oceanHooks from '../../../assets/examples/ocean.wgsl';
-import planet from '../../../assets/examples/planet.scene.js';
 import planetHooks from '../../../assets/examples/planet.wgsl';
-import rain from '../../../assets/examples/rain.scene.js';
-import rock from '../../../assets/examples/rock.scene.js';
-import sculpt from '../../../assets/examples/sculpt.scene.js';
-import snow from '../../../assets/examples/snow.scene.js';
-import splat from '../../../assets/examples/splat.scene.js';
-import star from '../../../assets/examples/star.scene.js';
-import starfish from '../../../assets/examples/starfish.scene.js';
-import tentacle from '../../../assets/examples/tentacle.scene.js';
-import terrain from '../../../assets/examples/terrain.scene.js';
-import world from '../../../assets/examples/world.scene.js';
+import programs from '../../../assets/examples/programs.js';
+
+/** In an example's source, a value may be followed by a comment with the one for low quality. */
+const LOW_VALUE = /([\w.]+)(;?) \/\* low: (\S+) \*\//g;
+
+function scriptFrom(source: string): Example['script'] {
+  const texts = { high: source.replace(LOW_VALUE, '$1$2'), low: source.replace(LOW_VALUE, '$3$2') };
+  return (quality) => texts[quality];
+}
 
 /** The first is the default. */
 export const examples: Example[] = [
@@ -28,7 +20,7 @@ export const examples: Example[] = [
       'Seen from ankle height, real stones hide the ones behind them and throw long shadows. ' +
       'The normal map has the same slopes, but its street stays flat and its skyline smooth.',
     mode: 'edge',
-    script: cobblestones,
+    script: scriptFrom(programs.cobblestones),
     displacement: { scale: 0.095, midLevel: 0.6, wrap: 'repeat', normals: 'base', prefilter: false },
     defaults: (high) => ({
       fixed: { factor: high ? 32 : 14 },
@@ -47,7 +39,7 @@ export const examples: Example[] = [
       'Watch the outline and the shadow on the floor, which a normal map leaves round. ' +
       'Twelve UV seams cross this ball, and none of them opens.',
     mode: 'fixed',
-    script: rock,
+    script: scriptFrom(programs.rock),
     displacement: { scale: 0.25, midLevel: 0.55, wrap: 'clamp', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 36 : 16 },
@@ -65,7 +57,7 @@ export const examples: Example[] = [
       'A flat disc becomes a mountain range, with fine triangles only near the camera. ' +
       'Turn on the wireframe and zoom to see the detail follow you.',
     mode: 'distance',
-    script: terrain,
+    script: scriptFrom(programs.terrain),
     displacement: { scale: 10 * TERRAIN_DEPTH, midLevel: 0, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       parallax: { layers: 100 },
@@ -84,7 +76,7 @@ export const examples: Example[] = [
       'All of this is two triangles, split and then cut only where the shape needs it. ' +
       'Turn on the wireframe: the lake stays coarse all the way down to its shore.',
     mode: 'adaptive',
-    script: mountains,
+    script: scriptFrom(programs.mountains),
     displacement: {
       scale: 10 * TERRAIN_DEPTH,
       midLevel: 0,
@@ -111,7 +103,7 @@ export const examples: Example[] = [
       'An island of 8 × 8 tiles, which load around the hiker and share their borders. ' +
       'Steer with the arrow keys or a click, and kick the balls down the hills.',
     mode: 'adaptive',
-    script: world,
+    script: scriptFrom(programs.world),
     displacement: { scale: 80, midLevel: 0.125, wrap: 'clamp', normals: 'base', prefilter: true },
     defaults: (high) => ({
       parallax: { layers: 100 },
@@ -132,7 +124,7 @@ export const examples: Example[] = [
       'These 10,000 boulders are thin instances of one coarse ball, each cut for its own distance. ' +
       'Statistics counts those in view, and the heat map shows their factors.',
     mode: 'pn',
-    script: boulders,
+    script: scriptFrom(programs.boulders),
     displacement: { scale: 0.6, midLevel: 0.5, wrap: 'repeat', normals: 'base', prefilter: true },
     defaults: (high) => ({
       fixed: { factor: 2 },
@@ -150,7 +142,7 @@ export const examples: Example[] = [
       'Three maps are layered on one mesh: turf, rock by a vertex colour, and a road by a mask. ' +
       'Turn on the wireframe, or change how the layers blend in the Scene tab.',
     mode: 'phong',
-    script: splat,
+    script: scriptFrom(programs.splat),
     displacement: { scale: 0.5, midLevel: 0, wrap: 'repeat', normals: 'base', prefilter: false },
     defaults: (high) => ({
       fixed: { factor: high ? 24 : 8 },
@@ -169,7 +161,7 @@ export const examples: Example[] = [
       'This knot has 210 triangles, and cutting them finer leaves every elbow where it was. ' +
       'Phong and PN bend them to follow their normals: slide Smoothing to 0 and back.',
     mode: 'phong',
-    script: lowPoly,
+    script: scriptFrom(programs.lowPoly),
     displacement: { scale: 0.045, midLevel: 0.4, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 56 : 28 },
@@ -187,7 +179,7 @@ export const examples: Example[] = [
       'Poke raises the centre of each of 20 triangles, and an icosahedron becomes a star. ' +
       'Slide the length below 0, or choose PN triangles to round the same 20 into a ball.',
     mode: 'poke',
-    script: star,
+    script: scriptFrom(programs.star),
     displacement: { scale: 0.05, midLevel: 0.55, wrap: 'clamp', normals: 'base', prefilter: false },
     defaults: (high) => ({
       // The hardware's rings of triangles run along the inlay's lines, and bisection cuts across them.
@@ -207,7 +199,7 @@ export const examples: Example[] = [
       'Steer the ball with the arrow keys or a click, and it ploughs a real trench with raised rims. ' +
       'The baseline has the same tracks in its normals alone, so the ball sits in flat ground.',
     mode: 'local',
-    script: snow,
+    script: scriptFrom(programs.snow),
     displacement: { scale: 0.12, midLevel: 0.5, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 24 : 9 },
@@ -232,7 +224,7 @@ export const examples: Example[] = [
       'Bones and a morph target move 96 triangles, which are then rounded and given their scales. ' +
       'Turn on the wireframe and Rest-pose density, and the pattern stops crawling.',
     mode: 'pn',
-    script: tentacle,
+    script: scriptFrom(programs.tentacle),
     displacement: { scale: 0.045, midLevel: 0.4, wrap: 'repeat', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 48 : 20 },
@@ -250,7 +242,7 @@ export const examples: Example[] = [
       'Bones bend a cage of 87 faces, whose creases keep the rim sharp and the arms ridged. ' +
       'Turn on Show cage, click an edge, and slide its sharpness.',
     mode: 'subdivision',
-    script: starfish,
+    script: scriptFrom(programs.starfish),
     displacement: { scale: 0.11, midLevel: 0.1, wrap: 'clamp', normals: 'base' },
     defaults: (high) => ({
       fixed: { factor: high ? 48 : 16 },
@@ -268,7 +260,7 @@ export const examples: Example[] = [
       'Isolines turn each patch into lines, and the factor says how many. ' +
       'Zoom out to see the coat thin, or change its length and lean in the Scene tab.',
     mode: 'distance',
-    script: fur,
+    script: scriptFrom(programs.fur),
     displacement: { scale: 0.05, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
     defaults: (high) => ({
       fixed: { factor: high ? 48 : 12 },
@@ -286,7 +278,7 @@ export const examples: Example[] = [
       'A hook sums twelve waves, and moves each vertex sideways as well as up. ' +
       'Raise choppiness to sharpen the crests, or change the sum in the Shader tab.',
     mode: 'edge',
-    script: ocean,
+    script: scriptFrom(programs.ocean),
     hooks: oceanHooks,
     displacement: { scale: 0.1, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
     defaults: (high) => ({
@@ -306,7 +298,7 @@ export const examples: Example[] = [
       'One hook raises land out of noise, with no map at all: slide seaLevel to flood it. ' +
       'Another spends fewer triangles on open sea, as the wireframe shows.',
     mode: 'pn',
-    script: planet,
+    script: scriptFrom(programs.planet),
     hooks: planetHooks,
     displacement: { scale: 0.1, midLevel: 0.5, wrap: 'clamp', normals: 'displaced' },
     defaults: (high) => ({
@@ -328,7 +320,7 @@ export const examples: Example[] = [
       'The height map is a procedural texture that Babylon draws again in every frame. ' +
       'Turn on the wireframe under Adaptive, and the triangles follow the rings.',
     mode: 'edge',
-    script: rain,
+    script: scriptFrom(programs.rain),
     displacement: { scale: 0.16, midLevel: 0.5, wrap: 'repeat', normals: 'displaced' },
     defaults: (high) => ({
       fixed: { factor: high ? 32 : 10 },
@@ -347,7 +339,7 @@ export const examples: Example[] = [
       'Drag on the clay to raise it, with Ctrl to lower it and Shift to smooth it. ' +
       'Each stroke edits a height map in place, and only the texels under the brush are uploaded.',
     mode: 'pn',
-    script: sculpt,
+    script: scriptFrom(programs.sculpt),
     displacement: { scale: 0.3, midLevel: 0.5, wrap: 'clamp', normals: 'displaced' },
     defaults: (high) => ({
       fixed: { factor: high ? 36 : 12 },

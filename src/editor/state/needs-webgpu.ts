@@ -10,7 +10,9 @@ type Choices = Partial<Pick<EditorDocument, 'example' | 'mode' | 'comparedMode'>
 export const NEEDS_WEBGPU = ' (needs WebGPU)';
 
 function exampleObstacle({ title, hooks, script }: Example): string | undefined {
-  const feature = hooks ? 'its hooks run' : script.includes('Trail.create') && 'its tracks are pressed';
+  const feature = hooks
+    ? 'its hooks run'
+    : script('low').includes('Trail.create') && 'its tracks are pressed';
   return feature ? `${title} needs WebGPU: ${feature} in compute shaders.` : undefined;
 }
 

@@ -9,7 +9,7 @@ import type { Vec3 } from '../../../io/project/document.ts';
 import { type Corner, createGridMesh } from '../../scripting/kit/shapes/grid.ts';
 import { directionOf, skyRadiance } from './sky-radiance.ts';
 
-const [WIDTH, HEIGHT] = [512, 192];
+const [SKY_WIDTH, SKY_HEIGHT] = [512, 192];
 const SEGMENTS = 32;
 
 /** Rows crowd round the horizon, where the camera looks and the clouds are finest. */
@@ -20,15 +20,24 @@ function directionAt(u: number, v: number): Vec3 {
 
 function createPanorama(scene: Scene, look: Look): RawTexture {
   const radiance = skyRadiance(look);
-  const texels = new Uint16Array(WIDTH * HEIGHT * 4).fill(ToHalfFloat(1));
-  for (let y = 0; y < HEIGHT; y++) {
-    for (let x = 0; x < WIDTH; x++) {
-      const color = radiance(directionAt((x + 0.5) / WIDTH, (y + 0.5) / HEIGHT));
-      color.forEach((value, channel) => (texels[(y * WIDTH + x) * 4 + channel] = ToHalfFloat(value)));
+  const texels = new Uint16Array(SKY_WIDTH * SKY_HEIGHT * 4).fill(ToHalfFloat(1));
+  for (let y = 0; y < SKY_HEIGHT; y++) {
+    for (let x = 0; x < SKY_WIDTH; x++) {
+      const color = radiance(directionAt((x + 0.5) / SKY_WIDTH, (y + 0.5) / SKY_HEIGHT));
+      color.forEach((value, channel) => (texels[(y * SKY_WIDTH + x) * 4 + channel] = ToHalfFloat(value)));
     }
   }
   const [sampling, type] = [Constants.TEXTURE_BILINEAR_SAMPLINGMODE, Constants.TEXTURETYPE_HALF_FLOAT];
-  const texture = RawTexture.CreateRGBATexture(texels, WIDTH, HEIGHT, scene, false, false, sampling, type);
+  const texture = RawTexture.CreateRGBATexture(
+    texels,
+    SKY_WIDTH,
+    SKY_HEIGHT,
+    scene,
+    false,
+    false,
+    sampling,
+    type,
+  );
   texture.name = 'Sky';
   texture.gammaSpace = false;
   texture.wrapU = Constants.TEXTURE_WRAP_ADDRESSMODE;

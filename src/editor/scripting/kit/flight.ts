@@ -3,10 +3,10 @@ import { PointerEventTypes } from '@babylonjs/core/Events/pointerEvents.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { TessellatedMesh } from '../../../babylon/index.ts';
-import { Heights } from '../../../core/cpu/height.ts';
-import { resolveDisplacement } from '../../../core/settings/resolve.ts';
+import type { Displacement } from '../../../core/types.ts';
 import type { Framing } from '../../state/example.ts';
 import type { Vec3 } from '../../../io/project/document.ts';
+import { mix } from './maps/math.ts';
 
 export interface FlightPlan {
   from: Vec3;
@@ -17,11 +17,15 @@ export interface FlightPlan {
   seconds: number;
 }
 
-/** Flies the camera over a square ground and down to it, until the user takes over. */
+const PROFILE_STEPS = 256;
+
+/** Flies the camera over a tessellated ground and down to it, until the user takes over. */
 export class Flight {
   private time = 0;
   private isOver = false;
-  private heights?: Heights;
+  /** The ground's heights along the way, and what displaced it then. */
+  private profile?: number[];
+  private displacement?: Displacement;
 
   constructor(
     private readonly ground: Mesh,
@@ -59,26 +63,32 @@ export class Flight {
     const share = (1 - Math.cos((Math.PI * this.time) / this.plan.seconds)) / 2;
     // The nearer the ground, the slower, so that it passes at an even pace.
     const altitude = to[1] + (from[1] - to[1]) * (1 - share) ** 2;
-    const place = Vector3.Lerp(Vector3.FromArray(from), Vector3.FromArray(to), share);
-    place.y = altitude + this.heightAt(place) * share;
+    const place = this.placeAt(share);
+    place.y = altitude + this.heightAt(share) * share;
     const camera = this.ground.getScene().activeCamera as ArcRotateCamera;
     camera.minZ = Math.min(altitude / 4, 0.1);
     camera.setPosition(place);
   }
 
-  private heightAt({ x, z }: Vector3): number {
-    const { ground } = this;
-    const [shown] = ground
-      .getChildMeshes()
-      .filter((mesh): mesh is TessellatedMesh => mesh instanceof TessellatedMesh && mesh.isEnabled());
-    // A mode without displacement keeps the path.
-    if (shown?.settings.displacement)
-      this.heights = new Heights(resolveDisplacement(shown.settings.displacement));
-    const [positions, uvs] = [ground.getVerticesData('position')!, ground.getVerticesData('uv')!];
-    const uv = [x, z].map((value, k) => {
-      const [first, last] = [positions[2 * k], positions[positions.length - 3 + 2 * k]];
-      return uvs[k] + ((value - first) / (last - first)) * (uvs[uvs.length - 2 + k] - uvs[k]);
-    });
-    return this.heights?.offsetAt(uv[0], uv[1]) ?? 0;
+  private placeAt(share: number): Vector3 {
+    const { from, to } = this.plan;
+    return Vector3.Lerp(Vector3.FromArray(from), Vector3.FromArray(to), share);
+  }
+
+  private heightAt(share: number): number {
+    const surface = this.ground
+      .getChildMeshes(true)
+      .find((mesh): mesh is TessellatedMesh => mesh instanceof TessellatedMesh && mesh.isEnabled());
+    const displacement = surface?.settings.displacement;
+    // Without a displacement, the path stays as it was.
+    if (displacement && displacement !== this.displacement) {
+      this.displacement = displacement;
+      this.profile = Array.from({ length: PROFILE_STEPS + 1 }, (_, step) => {
+        const { x, z } = this.placeAt(step / PROFILE_STEPS);
+        return surface.surfaceAt(x, z)?.height ?? 0;
+      });
+    }
+    const at = share * PROFILE_STEPS;
+    return this.profile ? mix(this.profile[Math.floor(at)], this.profile[Math.ceil(at)], at % 1) : 0;
   }
 }

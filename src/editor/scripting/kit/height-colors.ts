@@ -5,7 +5,7 @@ import type { UniformBuffer } from '@babylonjs/core/Materials/uniformBuffer.js';
 import { refuse } from '../../../core/checks.ts';
 import type { Rgb } from '../../state/example.ts';
 import type { Vec3 } from '../../../io/project/document.ts';
-import source from './height-colors.wgsl';
+import colorAtHeight from './height-colors.wgsl';
 
 const NAME = 'HeightColors';
 const MAX_STOPS = 8;
@@ -62,11 +62,11 @@ class HeightColors extends MaterialPluginBase {
 
   override getCustomCode(stage: string, language?: ShaderLanguage): Record<string, string> | null {
     if (stage !== 'fragment' || language !== ShaderLanguage.WGSL) return null;
+    const color = 'colorAtHeight(fragmentInputs.vPositionW)';
     return {
-      CUSTOM_FRAGMENT_DEFINITIONS: source,
-      CUSTOM_FRAGMENT_BEFORE_LIGHTS: 'surfaceAlbedo = colorAtHeight(fragmentInputs.vPositionW).rgb;',
-      CUSTOM_FRAGMENT_UPDATE_METALLICROUGHNESS:
-        'metallicRoughness.g = colorAtHeight(fragmentInputs.vPositionW).a;',
+      CUSTOM_FRAGMENT_DEFINITIONS: colorAtHeight,
+      CUSTOM_FRAGMENT_BEFORE_LIGHTS: `surfaceAlbedo = ${color}.rgb;`,
+      CUSTOM_FRAGMENT_UPDATE_METALLICROUGHNESS: `metallicRoughness.g = ${color}.a;`,
     };
   }
 }

@@ -3,7 +3,7 @@ import type { Vec3 } from '../../../../io/project/document.ts';
 import { ATLAS_COLUMNS, ATLAS_ROWS, atlasDirection } from '../shapes/cube-atlas.ts';
 import { mix, saturate, smoothMin, smoothstep } from './math.ts';
 import { createRandom, solidNoise, tilingNoise } from './noise.ts';
-import { cached, paintMaps, type MapMaker } from './paint.ts';
+import { paintMaps, type SurfaceMaps } from './paint.ts';
 
 const FACETS = 26;
 const GRANITE: Rgb = [0.3, 0.285, 0.27];
@@ -15,7 +15,7 @@ const TURF: Rgb = [0.42, 0.45, 0.3];
 const PEBBLE: Rgb = [0.62, 0.6, 0.62];
 
 /** A ball from which flat faces have been struck, in the atlas of `createBall`. It suits a Height of 0.6. */
-export const boulderMaps: MapMaker = cached((faceSize) => {
+export function boulderMaps(faceSize: number): Promise<SurfaceMaps> {
   const random = createRandom(11);
   const facets = Array.from({ length: FACETS }, (_, index) => {
     const y = 1 - (2 * index + 1) / FACETS;
@@ -46,11 +46,11 @@ export const boulderMaps: MapMaker = cached((faceSize) => {
     texel.roughness = 0.85;
     texel.occlusion = 1 - 0.6 * crack;
   });
-});
+}
 
 /** Repeating tussocks and pebbles, pale enough for vertex colours to tint. */
-export const turfMaps: MapMaker = cached((size) =>
-  paintMaps(size, size, (u, v, texel) => {
+export function turfMaps(size: number): Promise<SurfaceMaps> {
+  return paintMaps(size, size, (u, v, texel) => {
     const [mounds, tussocks] = [tilingNoise(u, v, 5), tilingNoise(u, v, 19)];
     const [stones, grain] = [tilingNoise(u, v, 61, 2), tilingNoise(u, v, 170)];
     const grass = smoothstep(-0.5, 0.1, 0.5 * mounds + 0.6 * tussocks + 0.25 * grain);
@@ -62,5 +62,5 @@ export const turfMaps: MapMaker = cached((size) =>
     texel.brighten(1 + 0.35 * grain + 0.15 * tussocks + 0.15 * stones);
     texel.roughness = 0.95;
     texel.occlusion = mix(0.7, 1, grass);
-  }),
-);
+  });
+}

@@ -1,7 +1,7 @@
 import type { Rgb } from '../../../state/example.ts';
 import { mix, saturate, smoothMin, smoothstep } from './math.ts';
 import { createRandom, tilingNoise } from './noise.ts';
-import { cached, paintMaps, type Texel, type MapMaker } from './paint.ts';
+import { paintMaps, type Texel, type SurfaceMaps } from './paint.ts';
 
 const COLUMNS = 10;
 /** Even, because every second row is shifted by half a stone. */
@@ -121,7 +121,7 @@ function paintCobblestones(cells: Stone[][], u: number, v: number, texel: Texel)
 }
 
 /** A repeating square of rounded stones, ten across, bedded in soil and moss. */
-export const cobblestoneMaps: MapMaker = cached((size) => {
+export function cobblestoneMaps(size: number): Promise<SurfaceMaps> {
   const cells = layStones();
   return paintMaps(size, size, (u, v, texel) => paintCobblestones(cells, u, v, texel));
-});
+}

@@ -1,7 +1,7 @@
 import type { Rgb } from '../../../state/example.ts';
 import { mix, smoothstep } from './math.ts';
 import { tilingNoise } from './noise.ts';
-import { cached, paintMaps, type Texel, type MapMaker } from './paint.ts';
+import { paintMaps, type Texel, type SurfaceMaps } from './paint.ts';
 
 export const TILE_SIDE = 0.9;
 const TILE_HEIGHT = (TILE_SIDE * Math.sqrt(3)) / 2;
@@ -42,4 +42,4 @@ function paintInlay(u: number, v: number, texel: Texel): void {
 }
 
 /** Nested triangles of enamel between gilded ribs. Any edge of the tile matches any other. */
-export const inlayMaps: MapMaker = cached((size) => paintMaps(size, size, paintInlay));
+export const inlayMaps = (size: number): Promise<SurfaceMaps> => paintMaps(size, size, paintInlay);

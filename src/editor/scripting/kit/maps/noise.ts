@@ -15,8 +15,10 @@ const { floor } = Math;
 const TABLE_MASK = 0xffff;
 const ROW_STEP = 1619;
 const LAYER_STEP = 31337;
-const random = createRandom(1);
-const table = Float32Array.from({ length: TABLE_MASK + 1 }, () => 2 * random() - 1);
+const table = Float32Array.from(
+  Array.from({ length: TABLE_MASK + 1 }, createRandom(1)),
+  (value) => 2 * value - 1,
+);
 
 const fade = (t: number): number => t * t * (3 - 2 * t);
 

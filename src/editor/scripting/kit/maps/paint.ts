@@ -78,16 +78,3 @@ export async function paintMaps(width: number, height: number, painter: Painter)
   }
   return maps;
 }
-
-/** Makes maps of about `size` texels a side. */
-export type MapMaker = (size: number) => Promise<SurfaceMaps>;
-
-/** Makes a generator run once for each size. */
-export function cached(generate: MapMaker): MapMaker {
-  const bySize = new Map<number, Promise<SurfaceMaps>>();
-  return (size) => {
-    const maps = bySize.get(size) ?? generate(size);
-    bySize.set(size, maps);
-    return maps;
-  };
-}

@@ -3,7 +3,7 @@ import type { Vec3 } from '../../../../io/project/document.ts';
 import { ATLAS_COLUMNS, ATLAS_ROWS, atlasDirection } from '../shapes/cube-atlas.ts';
 import { mix, saturate, smoothMin, smoothstep } from './math.ts';
 import { createRandom, solidNoise } from './noise.ts';
-import { cached, paintMaps, type Texel, type MapMaker } from './paint.ts';
+import { paintMaps, type Texel, type SurfaceMaps } from './paint.ts';
 
 const BLOCKS = 110;
 /** Blocks whose centres are further apart than this on the unit sphere never touch. */
@@ -103,9 +103,9 @@ function paintRock(from: Block, point: Vec3, texel: Texel): Block {
 }
 
 /** A ball of fractured stone, painted in space so that the atlas's faces agree along their seams. */
-export const rockMaps: MapMaker = cached((faceSize) => {
+export function rockMaps(faceSize: number): Promise<SurfaceMaps> {
   let [block] = splitIntoBlocks();
   return paintMaps(faceSize * ATLAS_COLUMNS, faceSize * ATLAS_ROWS, (u, v, texel) => {
     block = paintRock(block, atlasDirection(u, v), texel);
   });
-});
+}

@@ -1,7 +1,7 @@
 import type { Rgb } from '../../../state/example.ts';
 import { mix, smoothstep } from './math.ts';
 import { createRandom, tilingNoise } from './noise.ts';
-import { cached, paintMaps, type Texel, type MapMaker } from './paint.ts';
+import { paintMaps, type Texel, type SurfaceMaps } from './paint.ts';
 
 /** Scales across the tile. Rows are half a scale apart, and every second one is shifted. */
 const ACROSS = 8;
@@ -11,8 +11,7 @@ const JADE: Rgb = [0.012, 0.24, 0.17];
 const LAPIS: Rgb = [0.008, 0.1, 0.24];
 const GOLD: Rgb = [0.9, 0.58, 0.2];
 
-const random = createRandom(3);
-const hues = Array.from({ length: ACROSS * ROWS }, random);
+const hues = Array.from({ length: ACROSS * ROWS }, createRandom(3));
 
 /** Lengths are in scale widths. */
 function paintScales(u: number, v: number, texel: Texel): void {
@@ -52,4 +51,4 @@ function paintScales(u: number, v: number, texel: Texel): void {
 }
 
 /** A repeating square of enamelled scales with gilded rims, their tips towards +v. */
-export const scaleMaps: MapMaker = cached((size) => paintMaps(size, size, paintScales));
+export const scaleMaps = (size: number): Promise<SurfaceMaps> => paintMaps(size, size, paintScales);

@@ -1,19 +1,19 @@
 import type { ColorMap } from '../../../../core/types.ts';
 import { smoothstep } from './math.ts';
 import { tilingNoise } from './noise.ts';
-import { cached, paintMaps, type MapMaker } from './paint.ts';
+import { paintMaps, type SurfaceMaps } from './paint.ts';
 
 /** Low drifts, rippled by the wind. */
-export const snowMaps: MapMaker = cached((size) =>
-  paintMaps(size, size, (u, v, texel) => {
+export function snowMaps(size: number): Promise<SurfaceMaps> {
+  return paintMaps(size, size, (u, v, texel) => {
     const drifts = tilingNoise(u, v, 3) + 0.35 * tilingNoise(u, v, 7, 1);
     const ripples = Math.sin(2 * Math.PI * (14 * u + 5 * v) + 5 * tilingNoise(u, v, 5, 2));
     const grain = tilingNoise(u, v, size / 4, 3);
     texel.height = 0.5 + 0.3 * drifts + 0.03 * ripples * smoothstep(-0.3, 0.6, drifts) + 0.006 * grain;
     texel.coat([0.86, 0.89, 0.94]);
     texel.roughness = 0.72 + 0.2 * grain;
-  }),
-);
+  });
+}
 
 /** A boot's sole, toe towards the last row, with a tread and a ridge of snow around it. */
 export function bootPrint(): ColorMap {

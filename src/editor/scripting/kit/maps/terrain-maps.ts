@@ -3,7 +3,7 @@ import type { HeightMap } from '../../../../core/types.ts';
 import { erode } from './erosion.ts';
 import { mix, sampleHeight, smoothstep } from './math.ts';
 import { createRandom, tilingNoise } from './noise.ts';
-import { cached, paintMaps, pause, type Texel, type MapMaker } from './paint.ts';
+import { paintMaps, pause, type Texel, type SurfaceMaps } from './paint.ts';
 
 const SEED = 4;
 const LAKE_LEVEL = 0.075;
@@ -89,7 +89,7 @@ function paintTerrain(land: HeightMap, u: number, v: number, texel: Texel): void
 }
 
 /** A repeating mountain range above a lake at height 0. `size` is a power of two, 128 or more. */
-export const terrainMaps: MapMaker = cached(async (size) => {
+export async function terrainMaps(size: number): Promise<SurfaceMaps> {
   const land = await raiseMountains(size);
   return paintMaps(size, size, (u, v, texel) => paintTerrain(land, u, v, texel));
-});
+}

@@ -14,6 +14,15 @@ const directions: Record<string, [right: number, ahead: number]> = {
   ArrowRight: [1, 0],
 };
 
+/** Whatever has a use of its own for letters or arrows. A button, which keeps the focus after a click, has none. */
+const TAKES_KEYS = [
+  'input:not([type=checkbox]), textarea, select, dialog',
+  '[contenteditable], [role=textbox], [role=dialog]',
+  '[role=menu], [role=listbox], [role=tree]',
+  '[role=combobox][aria-expanded=true], [role=slider]',
+  '[role=separator], [role=tablist], [role=radiogroup]',
+].join();
+
 /** Where the user wants to go: along the keys held, as the camera sees them, or at the last click. */
 export class Steering {
   /** Whether the user has taken over. */
@@ -31,6 +40,7 @@ export class Steering {
     addEventListener('blur', () => this.held.clear(), options);
     const observer = scene.onPointerObservable.add(() => this.click(), PointerEventTypes.POINTERTAP);
     this.listening.signal.addEventListener('abort', () => observer.remove());
+    scene.onDisposeObservable.addOnce(() => this.dispose());
   }
 
   targetFrom(position: Vector3): Vector3 {
@@ -47,10 +57,11 @@ export class Steering {
   }
 
   private press(event: KeyboardEvent): void {
-    const inScene = event.target === document.body || event.target instanceof HTMLCanvasElement;
-    if (!inScene || !(event.code in directions) || event.ctrlKey || event.metaKey || event.altKey) return;
-    // The arrows would turn the camera too.
+    if (!(event.code in directions) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target instanceof Element && event.target.closest(TAKES_KEYS)) return;
+    // The arrows would also turn the camera, or scroll the page.
     event.stopPropagation();
+    event.preventDefault();
     this.held.add(event.code);
     this.clicked = undefined;
     this.active = true;
