@@ -28,7 +28,7 @@ for (const [name, { query, size = { width: 1070, height: 520 }, wholePage, pause
   if (paused) await page.keyboard.press('p').then(() => editor.settled());
   // Monaco loads after the scene, and colours its text later still.
   if (wholePage) await page.locator('.view-line span[class^=mtk]:not(.mtk1)').first().waitFor();
-  const style = wholePage ? '' : '#caption, #workspace :has(> button) { visibility: hidden !important }';
+  const style = wholePage ? '' : '#labels > :has(button) { visibility: hidden !important }';
   await (wholePage ? page : page.locator('#scene')).screenshot({
     path: `docs/images/${name}.jpg`,
     quality: 85,

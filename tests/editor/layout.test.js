@@ -243,6 +243,7 @@ test('on a phone, fingers reach the controls, move the divider and the sheet, an
 });
 
 test('a double click starts a thing once, and its second half hits nothing else', async () => {
+  await page.locator('#sheet-handle').press('Enter');
   await resize(LAPTOP);
   const address = page.url();
   // The modes lie under this item.
@@ -258,4 +259,41 @@ test('a double click starts a thing once, and its second half hits nothing else'
   expect(await page.locator('[role=dialog]').count()).toBe(1);
   await button('Cancel').click();
   expect([await editor.settled(), page.url()]).toEqual(['ready', address]);
+});
+
+const PLAIN_SCENE = `const createScene = () => {
+  const scene = new BABYLON.Scene(engine);
+  BABYLON.MeshBuilder.CreateBox('box', {}, scene);
+  scene.createDefaultCameraOrLight(true, true, true);
+  return scene;
+};`;
+
+test('a new scene keeps the panel as it was left, and one that tessellates nothing says what is off', async () => {
+  const sections = () => page.locator('details[open] > summary').allTextContents();
+  const pane = page.locator('[data-editor-pane]');
+  await page.locator('summary', { hasText: 'Displacement' }).press('Enter');
+  await editor.line('View', '[role=combobox]').focus();
+  const state = async () => [await sections(), await pane.evaluate((it) => it.scrollTop), await focused()];
+  const [before, old] = [await state(), await pane.elementHandle()];
+  await editor.press('ControlOrMeta+Enter');
+  await pane.waitFor();
+  expect(await old.evaluate((it) => it.isConnected)).toBe(false);
+  expect(await state()).toEqual(before);
+
+  await page.locator('button[value=Statistics]').click();
+  await editor.write('Scene', PLAIN_SCENE);
+  expect(await editor.press('ControlOrMeta+Enter')).toBe('ready');
+  await page.locator('button[value=Statistics][aria-checked=true]').waitFor();
+  await page.locator('button[value=Tessellation]').click();
+  expect(await page.locator('[name=mode], #labels [aria-pressed]').count()).toBe(0);
+  await button('More').click();
+  const item = page.getByRole('menuitem', { name: 'Compare all…' });
+  expect([await item.isDisabled(), await item.innerText()]).toEqual([
+    true,
+    expect.stringContaining('Nothing in this scene'),
+  ]);
+  await page.keyboard.press('Escape');
+  await page.getByTestId('export-stl').dispatchEvent('click');
+  expect(await editor.message()).toBe('Nothing in this scene is tessellated.');
+  expect(await auditMainScreen()).toEqual([]);
 });

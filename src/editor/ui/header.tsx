@@ -86,6 +86,11 @@ const useStyles = makeStyles({
   },
   label: { marginLeft: '6px', [NARROW]: { display: 'none' } },
   item: { [TOUCH]: { paddingBlock: '10px' } },
+  obstacle: {
+    color: tokens.colorNeutralForeground3,
+    fontSize: tokens.fontSizeBase200,
+    lineHeight: tokens.lineHeightBase200,
+  },
   keys: { [TOUCH]: { display: 'none' } },
 });
 
@@ -140,7 +145,7 @@ function ActionItem({ page, action, isOpen }: { page: Page; action: Action; isOp
       data-testid={isOpen ? action.testId : undefined}
       disabled={!!obstacle}
       title={obstacle ?? action.help}
-      subText={obstacle}
+      subText={obstacle && { className: styles.obstacle, children: obstacle }}
       secondaryContent={action.keys && { className: styles.keys, children: keysText(action.keys) }}
       onClick={() => perform(action, page)}
     >

@@ -1,7 +1,7 @@
 /** Fits the Inspector's shell into the page, and gives it a frame rate that knows of idling. */
 import { ShellServiceIdentity, type IShellService, type ServiceDefinition } from '@babylonjs/inspector';
 import { Caption1 } from '@fluentui/react-components';
-import type { ReactElement } from 'react';
+import { useLayoutEffect, type ReactElement } from 'react';
 import type { Editor } from '../editor.ts';
 import { FRAME_RATE_HELP, useFrameRate } from './panel/frame-rate.ts';
 
@@ -41,9 +41,13 @@ export const shellService = (editor: Editor): ServiceDefinition<[], [IShellServi
   friendlyName: 'Fit into the page',
   consumes: [ShellServiceIdentity],
   factory: (shell) => {
-    editor.viewport.scene.onDisposeObservable.addOnce(() => remember(shell));
+    function Marker(): ReactElement {
+      // A layout effect ends while the shell is still in the page.
+      useLayoutEffect(() => () => remember(shell), []);
+      return <span ref={markCentre} hidden />;
+    }
     const registrations = [
-      shell.addCentralContent({ key: 'Marker', component: () => <span ref={markCentre} hidden /> }),
+      shell.addCentralContent({ key: 'Marker', component: Marker }),
       shell.addToolbarItem({
         key: 'Frame rate',
         verticalLocation: 'bottom',

@@ -169,7 +169,7 @@ export function EditorPane({ editor, scene }: { editor: Editor; scene: Scene }):
   const props = { editor, document, content };
   return (
     <Refusals value={{ count, refuse: (message) => status.fail(message) }}>
-      <PaneFrame>
+      <PaneFrame subject={hasParts ? editor.store.project : undefined}>
         {hasParts && <CurrentMode {...props} />}
         {(!hasParts || (!content.stage && document.code.script !== undefined) || document.picked) && (
           <Section title="Tessellate a mesh" inUse={!hasParts || !!document.picked}>

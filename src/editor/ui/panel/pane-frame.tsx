@@ -3,7 +3,10 @@ import { useLayoutEffect, useRef, useState, type ReactElement, type ReactNode } 
 import { SHEET, TOUCH } from '../screens.ts';
 
 /** How the user left the pane. It outlives the pane, which is mounted again for each scene. */
-const left: { scrollTop: number; isSheetUp: boolean; focused?: string } = { scrollTop: 0, isSheetUp: true };
+const left: { scrollTop: number; isSheetUp: boolean; focused?: string; subject?: symbol } = {
+  scrollTop: 0,
+  isSheetUp: true,
+};
 
 const THUMB = {
   boxSizing: 'border-box',
@@ -22,6 +25,8 @@ const useStyles = makeStyles({
     overflow: 'hidden auto',
     overscrollBehavior: 'contain',
     scrollbarWidth: 'thin',
+    // What takes the focus must not lie under the modes.
+    [SHEET]: { scrollPaddingTop: '96px' },
     // The Inspector's lines, made quieter.
     '& .fui-Text': { fontWeight: 'normal' },
     '& .fui-Label .fui-Text': { whiteSpace: 'normal' },
@@ -73,7 +78,7 @@ function keepPlace(pane: HTMLElement): () => void {
     if (pane.clientHeight === 0) return;
     pane.scrollTop = left.scrollTop;
     if (left.focused && document.activeElement === document.body)
-      pane.querySelector<HTMLElement>(left.focused)?.focus({ preventScroll: true });
+      pane.querySelector<HTMLElement>(left.focused)?.focus();
     left.focused = undefined;
   });
   shown.observe(pane);
@@ -89,14 +94,17 @@ function keepPlace(pane: HTMLElement): () => void {
   };
 }
 
-/** What scrolls in the side pane. Under the scene, a handle lowers it until only the modes show. */
-export function PaneFrame({ children }: { children: ReactNode }): ReactElement {
+/** What scrolls in the side pane. Under the scene, a handle lowers it until only the modes show. Another `subject` starts at the top. */
+export function PaneFrame({ subject, children }: { subject?: symbol; children: ReactNode }): ReactElement {
   const styles = useStyles();
   const pane = useRef<HTMLDivElement>(null);
   const swipe = useRef({ from: 0, distance: 0 });
   const [isUp, setUp] = useState(left.isSheetUp);
   const raise = (isRaised: boolean): void => setUp((left.isSheetUp = isRaised));
-  useLayoutEffect(() => keepPlace(pane.current!), []);
+  useLayoutEffect(() => {
+    if (subject !== left.subject) Object.assign(left, { subject, scrollTop: 0 });
+    return keepPlace(pane.current!);
+  }, [subject]);
   return (
     <>
       <button
