@@ -6,13 +6,12 @@ import refine from './gpu/subdivision/refine.wgsl';
 import { cageSupport } from './gpu/subdivision/slot.ts';
 import words from './gpu/subdivision/words.wgsl';
 import { cages } from './mesh/prepare-for.ts';
-import { cageFactors } from './subdivision/factors.ts';
 import { prepareCage } from './subdivision/prepare-cage.ts';
 
 const modules = { hull, limit, refine, words };
 
 export function installSubdivision(): void {
   installLimit();
-  Object.assign(cageSupport, { modules, cageFactors });
+  cageSupport.modules = modules;
   cages.prepare = prepareCage;
 }

@@ -9,12 +9,12 @@ const context = useDevice();
 
 /** With seams, two groups, colours and a skin. */
 function riggedTorus() {
-  const mesh = torus(6, 4);
+  const mesh = torus(4, 3);
   const influences = new Float32Array((4 * mesh.positions.length) / 3);
   const shareAt = (vertex) => (mesh.positions[3 * vertex] + 3) / 6;
   return {
     ...mesh,
-    groupSizes: [20, 28],
+    groupSizes: [10, 14],
     colors: influences.map(seededRandom(1)),
     skin: {
       joints: influences.map((_, i) => i % 2),

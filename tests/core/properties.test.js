@@ -468,16 +468,21 @@ test('a budget that binds is at least half used while the lowered factors are ab
 describe('a slow dolly', () => {
   /** The height of the triangle mesh above each of a few points of the plane. */
   function probeHeights({ positions, indices }) {
-    const [points, triangles] = [meshes.tuples(positions), meshes.tuples(indices)];
     return Array.from({ length: 25 }, (_, i) => {
       const [x, z] = [(i % 5) * 0.19 - 0.41, Math.floor(i / 5) * 0.18 - 0.37];
-      const area = (a, b) => (a[2] - z) * (b[0] - x) - (a[0] - x) * (b[2] - z);
-      for (const corners of triangles) {
-        const [a, b, c] = corners.map((corner) => points[corner]);
-        const weights = [area(b, c), area(c, a), area(a, b)];
-        const sum = weights[0] + weights[1] + weights[2];
-        if (sum > 1e-12 && Math.min(...weights) >= 0)
-          return (weights[0] * a[1] + weights[1] * b[1] + weights[2] * c[1]) / sum;
+      const area = (a, b) =>
+        (positions[a + 2] - z) * (positions[b] - x) - (positions[a] - x) * (positions[b + 2] - z);
+      for (let first = 0; first < indices.length; first += 3) {
+        const a = 3 * indices[first];
+        const b = 3 * indices[first + 1];
+        const c = 3 * indices[first + 2];
+        if (area(b, c) < 0 || area(c, a) < 0 || area(a, b) < 0) continue;
+        const sum = area(b, c) + area(c, a) + area(a, b);
+        if (sum > 1e-12)
+          return (
+            (area(b, c) * positions[a + 1] + area(c, a) * positions[b + 1] + area(a, b) * positions[c + 1]) /
+            sum
+          );
       }
       return NaN;
     });

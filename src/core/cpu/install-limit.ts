@@ -1,7 +1,10 @@
 import { cageFactors } from '../subdivision/factors.ts';
 import { refine } from '../subdivision/refine.ts';
+import { forCages } from '../subdivision/slot.ts';
 import { limit } from './limit-slot.ts';
 import { hullOf, limitCorners } from './limit.ts';
 
-export const installLimit = (): unknown =>
-  Object.assign(limit, { limitCorners, hullOf, refine, cageFactors });
+export function installLimit(): void {
+  Object.assign(limit, { limitCorners, hullOf, refine });
+  forCages.cageFactors = cageFactors;
+}

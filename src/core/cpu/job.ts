@@ -1,9 +1,9 @@
 import { CONTROL } from '../mesh/controls.ts';
 import { withParts } from '../mesh/parts.ts';
 import type { PreparedMesh } from '../mesh/prepare.ts';
-import { factorsByPatch, kindOf } from '../mesh/quads.ts';
 import type { ResolvedSettings } from '../settings/resolve.ts';
 import { resolveView, type ResolvedView } from '../settings/view.ts';
+import { givenFactorsOf } from '../subdivision/slot.ts';
 import type { View } from '../types.ts';
 import { vec3At, type Vec3 } from '../vector.ts';
 import { deform } from './deform.ts';
@@ -29,11 +29,6 @@ export interface Job {
  * So each class in a hot loop keeps a `blank` instance, made from this. Its fractional fields must start as fractions.
  */
 export const BLANK_JOB = { settings: { maxFactor: 1 }, mesh: {} } as Job;
-
-function givenFactorsOf({ patches, subdivision }: PreparedMesh, given: Float32Array): Float32Array {
-  const kindAt = (patch: number): number => kindOf(patches, patch);
-  return subdivision ? limit.cageFactors(subdivision, kindAt, given) : factorsByPatch(kindAt, given);
-}
 
 export function createJob(prepared: PreparedMesh, settings: ResolvedSettings, given?: View): Job {
   const rest = withParts(prepared, settings.groups);

@@ -1,4 +1,3 @@
-import type { cageFactors } from '../subdivision/factors.ts';
 import type { refine } from '../subdivision/refine.ts';
 import type { hullOf, limitCorners } from './limit.ts';
 
@@ -7,5 +6,4 @@ export const limit = {} as {
   limitCorners: typeof limitCorners;
   hullOf: typeof hullOf;
   refine: typeof refine;
-  cageFactors: typeof cageFactors;
 };

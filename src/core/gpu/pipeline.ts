@@ -8,6 +8,7 @@ import { splitLevels } from '../pattern/divisions.ts';
 import { patternTables } from '../pattern/tables.ts';
 import { indexStride, inPieces, splits, type ResolvedSettings } from '../settings/resolve.ts';
 import { sameNumbers } from '../settings/same-settings.ts';
+import { givenFactorsOf } from '../subdivision/slot.ts';
 import type { Output } from '../types.ts';
 import {
   countGroups,
@@ -25,12 +26,11 @@ import { MapBindings } from './map-bindings.ts';
 import { searchRounds, widthOf } from './node-table.ts';
 import { createOutputBuffers } from './output.ts';
 import { PartBindings } from './part-bindings.ts';
-import { downloadFor } from './passes/downloads.ts';
 import { writesIndices, writesVertices } from './passes/pass.ts';
 import { measuresLayers, passes, sourceOf } from './passes/passes.ts';
 import { planAlike } from './plan-inputs.ts';
 import type { Lease } from './shared.ts';
-import { givenFactorsOf, modulesFor } from './subdivision/slot.ts';
+import { modulesFor } from './subdivision/slot.ts';
 
 /** Those whose WGSL is not loaded yet are left out. */
 export const compilePasses = (device: GPUDevice): Promise<Kernel[]> =>
@@ -50,6 +50,12 @@ interface KeptPlan {
   numbers: number[];
   /** Known once the GPU has reported on this plan. Until then, its run may never be submitted. */
   indexCount?: number;
+}
+
+interface Binding {
+  resources: Resources;
+  /** For each pass, made when it first runs. */
+  groups: GPUBindGroup[];
 }
 
 const FIRST_HOST_BYTE = 4 * frameLayout.offsetOf('focusFromObject');
@@ -86,8 +92,8 @@ export class Pipeline {
   private linked: PreparedMesh;
   /** Whose links the input's buffers hold. */
   private links: Links;
-  /** For each pass, those of its dispatches. `run` is the index among the parts' runs. */
-  private bindGroups?: { group: GPUBindGroup; run?: number }[][];
+  /** The whole mesh's, and then those of each of the parts' runs. */
+  private bindings?: Binding[];
 
   constructor(
     private readonly device: GPUDevice,
@@ -149,16 +155,14 @@ export class Pipeline {
 
   /** Takes the settings for the next steps, and uploads the maps and factors that are new. */
   upload(settings: ResolvedSettings): void {
-    // Passes that were not downloaded at the time have no bindings.
     const before = this.settings ?? settings;
-    if (settings !== before && downloadFor(settings) !== downloadFor(before)) this.bindGroups = undefined;
     if (settings !== this.settings) this.relink(withParts(this.mesh, settings.groups));
     this.uploadLinks(this.roots ?? this.linked);
     // A program's textures are part of its passes' layouts.
-    if (settings.hooks?.program !== this.settings?.hooks?.program) this.bindGroups = undefined;
+    if (settings.hooks?.program !== this.settings?.hooks?.program) this.bindings = undefined;
     const { density } = (this.settings = settings);
-    if (this.parts.follow(this.linked, settings)) this.bindGroups = undefined;
-    if (this.maps.follow(settings) || inPieces(before) !== inPieces(settings)) this.bindGroups = undefined;
+    if (this.parts.follow(this.linked, settings)) this.bindings = undefined;
+    if (this.maps.follow(settings) || inPieces(before) !== inPieces(settings)) this.bindings = undefined;
     if (density.mode === 'perPatch' && density.factors !== this.givenFactors) {
       this.givenFactors = density.factors;
       this.replace('givenFactors', givenFactorsOf(this.mesh, density.factors));
@@ -207,20 +211,24 @@ export class Pipeline {
       hasExtras: this.output.extras !== undefined,
       hasCustom: this.output.customBuffer !== undefined,
     };
-    const bindGroups = (this.bindGroups ??= this.bind());
-    const steps = passes.flatMap(({ name, when, threads, eachLevel, eachDepth }, index) => {
+    const [whole, ...ofRuns] = (this.bindings ??= this.bind());
+    const { runs } = this.parts;
+    const steps = passes.flatMap(({ name, when, threads, each, eachLevel, eachDepth }, index) => {
       const count = threads(workload, settings);
-      const needed = bindGroups[index].filter(
-        ({ run }) => when?.(run === undefined ? settings : this.parts.runs[run].settings, workload) !== false,
-      );
-      if (count === 0 || needed.length === 0) return [];
+      const isNeeded = (own: ResolvedSettings): boolean => count > 0 && when?.(own, workload) !== false;
+      const needed =
+        each === 'layer' || (each && runs.length > 0)
+          ? ofRuns.filter((_, run) => runs[run].kind === each && isNeeded(runs[run].settings))
+          : [whole].filter(() => isNeeded(settings));
+      if (needed.length === 0) return [];
       const kernel = this.kernelAt(index);
+      const groups = needed.map(({ groups, resources }) => (groups[index] ??= kernel.bind(resources)));
       const rounds =
         eachDepth && bisection
           ? searchRounds(this.inputCount, Math.min(this.pieceLimit, this.width), bisection)
           : 1;
       const dispatch: Step['dispatch'] = (pass) =>
-        needed.forEach(({ group }) => kernel.dispatch(pass, group, count, rounds));
+        groups.forEach((group) => kernel.dispatch(pass, group, count, rounds));
       return { name, eachLevel, dispatch };
     });
     if (bisection || !splits(settings)) return steps;
@@ -263,7 +271,7 @@ export class Pipeline {
 
   private replace(name: string, contents: number | ArrayBufferView, usage?: number): GPUBuffer {
     this.buffers[name]?.destroy();
-    this.bindGroups = this.plan = undefined;
+    this.bindings = this.plan = undefined;
     return (this.buffers[name] = createStorage(this.device, name, contents, usage));
   }
 
@@ -272,7 +280,7 @@ export class Pipeline {
     return (own ?? this.kernels[index]).with(modulesFor(this.mesh));
   }
 
-  private bind(): NonNullable<Pipeline['bindGroups']> {
+  private bind(): Binding[] {
     const links = inPieces(this.settings) ? 'piece' : 'input';
     const resources = {
       ...this.buffers,
@@ -287,18 +295,11 @@ export class Pipeline {
       ...this.maps.createResources(),
     };
     this.resources = resources;
-    const runs = this.parts.runs.map(({ kind, settings, frame, maps }, run) => {
+    const runs = this.parts.runs.map(({ settings, frame, maps }) => {
       const bounds = settings.displacement?.layers &&
         measuresLayers(settings) && { givenFactors: this.buffers.parents };
-      return { kind, run, own: { ...resources, ...maps.createResources(), ...bounds, frame } };
+      return { ...resources, ...maps.createResources(), ...bounds, frame };
     });
-    return this.kernels.map((isLoaded, index) => {
-      if (!isLoaded) return [];
-      const [{ each }, kernel] = [passes[index], this.kernelAt(index)];
-      if (!each || (each === 'part' && runs.length === 0)) return [{ group: kernel.bind(resources) }];
-      return runs
-        .filter(({ kind }) => kind === each)
-        .map(({ run, own }) => ({ group: kernel.bind(own), run }));
-    });
+    return [resources, ...runs].map((resources) => ({ resources, groups: [] }));
   }
 }

@@ -12,6 +12,7 @@ import {
   type MeshView,
   type ResolvedView,
 } from '../../settings/view.ts';
+import { givenFactorsOf } from '../../subdivision/slot.ts';
 import type { Output, Pose, Result } from '../../types.ts';
 import { createStorage, frameLayout, leaseTables, totalsLayout, writeBuffer } from '../buffers.ts';
 import { budgetOf, expectedSize, fits, larger, leastSize, smaller, type Size } from '../capacity.ts';
@@ -25,7 +26,7 @@ import { writesVertices } from '../passes/pass.ts';
 import { dependenciesOf, planAlike, type Dependencies } from '../plan-inputs.ts';
 import { Readback } from '../readback.ts';
 import type { Lease } from '../shared.ts';
-import { givenFactorsOf, modulesFor } from '../subdivision/slot.ts';
+import { modulesFor } from '../subdivision/slot.ts';
 import { Timer } from '../timer.ts';
 import { BatchInputs, type Starts } from './inputs.ts';
 import { batchPasses } from './passes.ts';
