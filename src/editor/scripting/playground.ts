@@ -27,7 +27,7 @@ export interface Kit {
 }
 
 export interface Playground {
-  /** It has a camera, a sun and a sky already. What the script adds is removed when the next run has succeeded. */
+  /** It has a camera, a sun and a sky already. Each run has a new one. */
   scene: Scene;
   /** The meshes of the opened model, if there is one. */
   model: Mesh[];
@@ -37,6 +37,6 @@ export interface Playground {
   settings(own?: ScriptSettings): Settings;
   /** Calls back before each frame, with the time since the last, unless the scene is paused. */
   onFrame(callback: (seconds: number) => void): void;
-  /** Calls back when the script's scene is replaced: the place to end timers and listeners. */
+  /** Calls back when the script's scene ends. */
   onDispose(callback: () => void): void;
 }

@@ -11,7 +11,7 @@ import { hasCopies } from '../scene/maps/measures.ts';
 import { movesByItself } from '../scene/motion.ts';
 import { pickableMeshes } from '../scene/picked-meshes.ts';
 import { spacesOfScene } from '../scene/scene-input.ts';
-import { builtInCode, CodeError, scriptOf } from '../state/code.ts';
+import { builtInCode, CodeError, isStandIn, scriptOf } from '../state/code.ts';
 import type { Quality } from '../state/example.ts';
 import { withScripted } from '../state/scripted-settings.ts';
 import { evaluate, locate, parseScript, type Script } from './compile.ts';
@@ -154,7 +154,7 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
         script,
         'The scene has no camera. Add one, or call scene.createDefaultCamera(true, true, true).',
       );
-    const missing = await tessellatePicked(scene, document.picked ?? [], library);
+    const missing = await tessellatePicked(scene, (!isStandIn(document) && document.picked) || [], library);
     await library.finish();
     resources.isRunning = false;
     // The run ends with its scene.
