@@ -18,7 +18,8 @@ const modules = {
   'globals.d.ts': GLOBALS,
   'node_modules/babylonjs/index.d.ts': [
     ...PACKAGES.map((name) => `export * from '@babylonjs/${name}/index.js';`),
-    "export * as GUI from '@babylonjs/gui/index.js';",
+    "import * as GUI from '@babylonjs/gui/index.js';",
+    'export { GUI };',
     'export as namespace BABYLON;',
   ].join('\n'),
   'node_modules/babylon-tessellation/index.d.ts':

@@ -1,6 +1,6 @@
 /** Babylon's own loader opens a glTF in the editor, since skins, morph targets and animations play there. */
 import type { AssetContainer } from '@babylonjs/core/assetContainer.js';
-import { LoadAssetContainerAsync, SceneLoader } from '@babylonjs/core/Loading/sceneLoader.js';
+import { LoadAssetContainerAsync } from '@babylonjs/core/Loading/sceneLoader.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
 import { registeredGLTFExtensions } from '@babylonjs/loaders/glTF/2.0/glTFLoaderExtensionRegistry.js';
@@ -28,8 +28,6 @@ async function loadContainer(scene: Scene, contents: GltfContents): Promise<Asse
   reportDracoFailures();
   const bytes = new Uint8Array(await asGlb(contents).arrayBuffer());
   const urls = new Map([...contents.sideFiles].map(([uri, file]) => [uri, URL.createObjectURL(file)]));
-  // The Inspector turns on a validator that only Babylon's own host serves.
-  SceneLoader.OnPluginActivatedObservable.addOnce((loader) => Object.assign(loader, { validate: false }));
   try {
     return await LoadAssetContainerAsync(bytes, scene, {
       rootUrl: '',

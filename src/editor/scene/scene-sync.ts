@@ -155,6 +155,8 @@ export class SceneSync {
   }
 
   private swapContent(content: SceneContent, wanted: EditorDocument, isNewProject: boolean): EditorDocument {
+    // Its first mesh may have come since the script ended.
+    if (content.size === undefined) fitContent(content, wanted, this.quality);
     const document = { ...followScript(wanted, content, isNewProject) };
     // A script that moves the camera, or picks a debug view, wants it seen. A saved camera has waited for this script.
     const isRerun = !isNewProject && !isStandIn(this.store.document!);

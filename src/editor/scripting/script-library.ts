@@ -1,5 +1,6 @@
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Node } from '@babylonjs/core/node.js';
+import type { Scene } from '@babylonjs/core/scene.js';
 import * as library from '../../babylon/index.ts';
 import {
   TessellatedMesh,
@@ -48,6 +49,7 @@ export class ScriptLibrary {
     TessellatedMesh: withStatics(TessellatedMesh, {
       create: (...input) => this.create(...input),
       createAll: (...input) => this.createAll(...input),
+      restore: (root) => this.restore(root),
     }),
     Trail: withStatics(Trail, {
       create: async (...input) => {
@@ -165,8 +167,21 @@ export class ScriptLibrary {
       map: scripted.displacement?.map ?? opened?.map,
     };
     const first = host.ownsScene ? (copied(scripted) as Settings) : host.settingsFor(part);
-    const surface = await TessellatedMesh.create(mesh, first, optionsOf(part));
+    return this.track(part, await TessellatedMesh.create(mesh, first, optionsOf(part)));
+  }
 
+  private async restore(root: Node | Scene): Promise<TessellatedMesh[]> {
+    return (await TessellatedMesh.restore(root)).map((surface) => {
+      const { sourceMesh: mesh, creases, settings } = surface;
+      const scripted = copied(settings);
+      const part = { mesh, creases, unit: 1, scripted, map: scripted.displacement?.map };
+      return this.track({ ...part, isOverridable: this.host.ownsScene }, surface);
+    });
+  }
+
+  /** Hands a surface to the editor, and notes each setting that the script changes from now on. */
+  private track(part: Part, surface: TessellatedMesh): TessellatedMesh {
+    const [{ host }, scripted] = [this, part.scripted!];
     const update = surface.update.bind(surface);
     surface.update = (changes) => {
       if (lacksSubdivision(changes)) return loadSubdivision().then(() => surface.update(changes));

@@ -1,3 +1,4 @@
+import { SceneLoader } from '@babylonjs/core/Loading/sceneLoader.js';
 import {
   PropertiesServiceIdentity,
   ShowInspector,
@@ -19,6 +20,18 @@ const themeService: ServiceDefinition<[], [IThemeService]> = {
   consumes: [ThemeServiceIdentity],
   factory: (service) => {
     const observer = onThemeChanged.add(() => (service.mode = currentTheme()));
+    return { dispose: () => observer.remove() };
+  },
+};
+
+/** The Inspector turns on a glTF validator that only Babylon's own host serves. This comes after it. */
+const loaderService: ServiceDefinition<[], [IPropertiesService]> = {
+  friendlyName: 'Load without validating',
+  consumes: [PropertiesServiceIdentity],
+  factory: () => {
+    const observer = SceneLoader.OnPluginActivatedObservable.add((loader) =>
+      Object.assign(loader, { validate: false }),
+    );
     return { dispose: () => observer.remove() };
   },
 };
@@ -64,6 +77,7 @@ export function openInspector(
         tessellationSectionsService,
         redrawService,
         themeService,
+        loaderService,
         shellService(editor),
       ],
     });
