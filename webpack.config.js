@@ -4,6 +4,7 @@ import CopyPlugin from 'copy-webpack-plugin';
 import { EsbuildPlugin } from 'esbuild-loader';
 import HtmlPlugin from 'html-webpack-plugin';
 import { codePaneAssets } from './scripts/code-pane-assets.js';
+import { pageAssets } from './scripts/page-assets.js';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';
@@ -54,6 +55,7 @@ export default (_environment, { mode }) => ({
   plugins: [
     new HtmlPlugin({ template: 'public/index.html' }),
     codePaneAssets,
+    pageAssets,
     new CopyPlugin({
       patterns: [
         { from: 'public', globOptions: { ignore: ['**/index.html'] } },

@@ -10,7 +10,7 @@ import { tasks } from '../../src/editor/import/tasks.ts';
 import { readFilesWith } from '../../src/editor/project/open-files.ts';
 import { remappedPart } from '../../src/editor/scene/maps/remapped-mesh.ts';
 import { readLink, writeLink } from '../../src/editor/project/link.ts';
-import { asCode } from '../../src/editor/scripting/as-code.ts';
+import { programOf } from '../../src/editor/as-code/program.ts';
 import { describeCages } from '../../src/inspector/describe-cages.ts';
 import { useScene } from '../support/babylon.js';
 import { objOf, prism } from '../support/cage-files.js';
@@ -47,9 +47,7 @@ test('creases reshape the surface, are undone, and travel in links and code', as
   expect(editor.store.document.creases[0]).toHaveLength(12);
   expect(await reach()).toBeCloseTo(1, 5);
   expect(new CageEdges(part()).edges.map(({ sharpness }) => sharpness)).toEqual(Array(12).fill(10));
-  expect(asCode(editor.store.document, part())).toContain(
-    `new Float32Array([${Array(12).fill(10).join(', ')}])`,
-  );
+  expect((await programOf(editor)).code).toContain(`new Float32Array([${Array(12).fill(10).join(', ')}])`);
   const { project } = await readLink(writeLink(editor.store.document));
 
   await travel(editor, 'undo');

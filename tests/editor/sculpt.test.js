@@ -8,7 +8,7 @@ import { writeDocument } from '../../src/io/project/format.ts';
 import { readLink, writeLink } from '../../src/editor/project/link.ts';
 import { openProject } from '../../src/editor/project/open-project.ts';
 import { entriesOf, projectFrom } from '../../src/io/project/project-file.ts';
-import { asCode } from '../../src/editor/scripting/as-code.ts';
+import { programOf } from '../../src/editor/as-code/program.ts';
 import { prepareSculpting, sculptedHeights, Stroke } from '../../src/editor/sculpt/commands.ts';
 import { Texels } from '../../src/editor/sculpt/texels.ts';
 import { loadHeightField } from '../../src/io/index.ts';
@@ -78,8 +78,9 @@ test('strokes cross meshes, are undone, kept in a project, and saved', async () 
   expect(heightAt(1.001, -0.5)).toBe(smoothed);
 
   const { document } = editor.store;
-  expect(asCode(document, editor.sync.content.parts[1]).length).toBeLessThan(2000);
   expect((await readLink(writeLink(document))).lacksStrokes).toBe(true);
+  // Two maps of a million texels are packed.
+  expect((await programOf(editor)).code.length).toBeLessThan(100_000);
   const saved = editor.assets.projectOf(document);
   const [json, entries] = [writeDocument(saved.document), entriesOf(saved)];
   expect(() => projectFrom(json, entries.slice(1))).toThrow(/sculpt-\w+\.png is missing/);

@@ -1,6 +1,3 @@
-import * as library from '../../src/babylon/index.ts';
-import { asCode } from '../../src/editor/scripting/as-code.ts';
-import { evaluate, parseScript } from '../../src/editor/scripting/compile.ts';
 import { withScripted } from '../../src/editor/state/scripted-settings.ts';
 import { useScene } from '../support/babylon.js';
 import { documentOf, runExample } from '../support/scripts.js';
@@ -58,25 +55,4 @@ test('the document takes on the mode and the values that the script sets', async
     smoothingStrength: 0.4,
     densities: { edge: { density: { pixels: 33 } } },
   });
-});
-
-test.each([
-  ['rock', { mode: 'distance', maxTriangles: 20_000 }],
-  ['star', { mode: 'poke' }],
-  ['rain', { mode: 'distance', maxTriangles: 20_000 }],
-  ['planet', { parameters: { seaLevel: 0.1 }, maxTriangles: 20_000 }],
-])('%s: Copy as code makes the same surface', async (name, changes) => {
-  const { scene, parts, surfaces, hooks } = await runExample(context, name, changes);
-  const code = asCode(documentOf(name, changes), parts[0], hooks);
-  const app = { scene, mesh: parts[0].mesh, heightMap: parts[0].map, surfaces };
-  const script = await parseScript(
-    `import { scene, mesh, heightMap, surfaces } from 'app';\n${code}surfaces.push(surface);`,
-  );
-  await evaluate(script, (name) => (name === 'app' ? app : library));
-  for (const surface of surfaces) Object.assign(surface, { hookTime: 0, material: context.whiteMaterial() });
-  await context.render();
-  const [original, copy] = await Promise.all(surfaces.map((surface) => surface.read()));
-  expect(original.indices.length).toBeGreaterThan(parts[0].mesh.getTotalIndices());
-  expect(copy.indices.length).toBe(original.indices.length);
-  expect(copy.positions.filter((value, i) => value !== original.positions[i])).toHaveLength(0);
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
-import { asCode } from '../../src/editor/scripting/as-code.ts';
+import { literal } from '../../src/editor/as-code/literal.ts';
 import { builtInCode, shownText, withCodeWithheld } from '../../src/editor/state/code.ts';
 import { examples } from '../../src/editor/state/examples.ts';
 import { completed, FORMAT_VERSION, readDocument, writeDocument } from '../../src/io/project/format.ts';
@@ -135,7 +135,7 @@ describe('code from outside', () => {
       const density = { mode: 'edge', pixels: 9, ignoreLens };
       const link = linkTo(stored({ example: 'star', mode: 'edge', densities: { edge: { density } } }));
       const document = completed((await readLink(link)).project.document, documentOf('star'));
-      const [, settings] = /create\(mesh, (.*)\);/s.exec(asCode(document, { unit: 1 }));
+      const settings = literal(document.densities.edge);
       expect(new Function(`return ${settings}`)().density).toEqual(density);
     },
   );

@@ -42,7 +42,7 @@ async function start({ code, width, height, isWebGpu }) {
 }
 
 /** In the page: draws until every surface is final, or `frames` times once all have statistics, for a scene that moves. */
-export async function drawUntilFinal(frames) {
+async function drawUntilFinal(frames) {
   const { scene, BabylonTessellation } = window;
   const engine = scene.getEngine();
   const surfaces = () =>
@@ -60,10 +60,11 @@ export async function drawUntilFinal(frames) {
     await new Promise(requestAnimationFrame);
   };
   const deadline = performance.now() + 150_000;
-  do {
+  // A frame that began before its materials were ready has not drawn them.
+  for (let steady = 0; steady < 2; steady = isFinal() ? steady + 1 : 0) {
     await draw();
     if (performance.now() > deadline) throw new Error('The scene never came to rest.');
-  } while (!isFinal());
+  }
   for (let frame = 0; frame < frames; frame++) await draw();
   const statistics = surfaces().map((mesh) => mesh.statistics);
   const drawn = (each) => each?.instances?.triangles ?? each?.triangles ?? 0;

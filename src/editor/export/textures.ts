@@ -33,7 +33,7 @@ const filters: Record<number, [mag: number, min: number]> = {
 const mimeTypesByFirstByte: Record<number, string> = { 0x89: 'image/png', 0xff: 'image/jpeg' };
 
 /** The file that a glTF's texture was made from, if every glTF reader can decode it. */
-async function fileOf(texture: BaseTexture): Promise<ImageFile | undefined> {
+export async function fileOf(texture: BaseTexture): Promise<ImageFile | undefined> {
   if (!(texture instanceof Texture) || texture.invertY || !texture.url?.startsWith('data:')) return undefined;
   const { base64String } = texture.serialize();
   if (!base64String) return undefined;
@@ -42,7 +42,7 @@ async function fileOf(texture: BaseTexture): Promise<ImageFile | undefined> {
   return mimeType ? { mimeType, bytes } : undefined;
 }
 
-async function texelsOf(texture: BaseTexture): Promise<Texels> {
+export async function texelsOf(texture: BaseTexture): Promise<Texels> {
   const { width, height } = texture.getSize();
   const data = await texture.readPixels();
   if (!(data instanceof Uint8Array) || data.length < 4 * width * height)

@@ -94,6 +94,10 @@ export class Viewport implements FrameSource {
     setPose(this.scene.activeCamera, pose);
   }
 
+  get isFovWidened(): boolean {
+    return this.fov.fitted !== this.fov.given;
+  }
+
   get hasComparedSide(): boolean {
     return this.compared !== undefined;
   }

@@ -4,7 +4,9 @@ import { CodeError } from '../state/code.ts';
 
 export interface Script {
   source: string;
-  /** Plain JavaScript, with its imports and exports blanked. */
+  /** The source without its types. */
+  text: string;
+  /** The same, with its imports and exports blanked. */
   body: string;
   imports: ImportDeclaration[];
   isModule: boolean;
@@ -135,7 +137,7 @@ export async function parseScript(source: string): Promise<Script> {
         : 'The script exports no createScene.',
     );
   const body = withoutModuleSyntax(text, program);
-  return { source, body, imports, isModule, entry, callsEntry, file: `playground-scene-${++runs}.js` };
+  return { source, text, body, imports, isModule, entry, callsEntry, file: `playground-scene-${++runs}.js` };
 }
 
 /** Where the script names the file that a message is about. */

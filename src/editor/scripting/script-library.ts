@@ -58,6 +58,10 @@ export class ScriptLibrary {
         return trail;
       },
     }),
+    setParallax: (mesh, settings) => {
+      library.setParallax(mesh, settings);
+      if (settings && this.host.ownsScene) this.noteParallax(mesh, settings);
+    },
     loadHeightField: (source, options) =>
       library.loadHeightField(this.host.files.fileAt(source) ?? source, options),
   };
@@ -90,6 +94,14 @@ export class ScriptLibrary {
   async tessellatePicked(mesh: Mesh): Promise<void> {
     const part = { mesh, unit: Math.cbrt(Math.abs(mesh.computeWorldMatrix(true).determinant())) || 1 };
     this.made.push({ part, surface: await TessellatedMesh.create(mesh, { density: { mode: 'none' } }) });
+  }
+
+  /** On a mesh that is neither cut nor displaced, it is one of the panel's modes. */
+  private noteParallax(mesh: Mesh, { displacement, ...parallax }: library.ParallaxSettings): void {
+    const part = this.made.findLast((one) => one.part.mesh === mesh || one.surface === mesh)?.part;
+    if (part?.scripted?.density?.mode !== 'none' || part.scripted.displacement) return;
+    part.scripted.displacement = copied(displacement);
+    Object.assign(part, { parallax, map: displacement.map });
   }
 
   private get isRunning(): boolean {

@@ -1,4 +1,5 @@
 /** Every way in which a project's document changes. Each is a value for `store.apply`. */
+import { mapsForScript } from '../as-code/pasted.ts';
 import { editsWith, hasCode, tabs, withEditsRun, type Tab } from './code.ts';
 import type { CameraPose, Code, EditorDocument } from '../../io/project/document.ts';
 import type { Operation } from './store.ts';
@@ -56,7 +57,7 @@ export const runEdits = (ran: Code): Operation => ({
   update(document) {
     const later = tabs.filter((tab) => document.edits[tab] !== ran[tab]);
     const edits = Object.fromEntries(later.map((tab) => [tab, document.edits[tab]]));
-    return { ...withEditsRun({ ...document, edits: ran }), edits };
+    return { ...withEditsRun({ ...document, edits: ran }), edits, maps: mapsForScript(document, ran.script) };
   },
   undoStep: hasCode(ran) ? () => ({ gesture: 'code' }) : undefined,
 });

@@ -32,7 +32,8 @@ export function valuesOf(parts: MeshInputs[]): ScriptValues {
   if (all.length === 0) return {};
   const [lead] = all;
   const { density, smoothing, poke, restDensity, maxFactor = MAX_FACTOR } = lead;
-  const mode = modeOf(lead);
+  const { parallax } = parts.find(({ scripted }) => scripted === lead)!;
+  const mode = parallax ? modeNames.find((name) => modes[name].parallax === parallax.method)! : modeOf(lead);
   const name = modes[mode].density;
   const isShown = density!.mode !== 'none' && density!.mode === (poke ? 'fixed' : name);
   const partitioning =
@@ -55,6 +56,7 @@ export function valuesOf(parts: MeshInputs[]): ScriptValues {
     poke: poke
       ? { length: poke.length, target: density!.mode === 'none' ? 'input' : 'tessellated' }
       : undefined,
+    parallaxLayers: parallax?.layers,
     maxFactor,
     adaptiveMaxFactor: mode === 'adaptive' ? maxFactor : undefined,
     maxTriangles: budgets ? Math.min(budgets, numberSpecs.maxTriangles.max) : undefined,

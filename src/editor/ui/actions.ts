@@ -140,9 +140,13 @@ export const actions = {
   },
   asCode: {
     label: 'Copy as code',
-    help: 'Copy the lines that reproduce these settings in your own app',
-    obstacle: needsSurface,
+    help: 'Copy this project as a program for your own app',
     run: (page) => page.editor.store.document && page.set({ dialog: { name: 'as-code' } }),
+  },
+  asPage: {
+    label: 'Download as a page',
+    help: 'Save this project as one HTML file that runs by itself',
+    run: (page) => page.editor.store.document && page.set({ dialog: { name: 'as-page' } }),
   },
   export: {
     label: 'Export…',

@@ -21,6 +21,7 @@ const dialogs = {
   shortcuts: ShortcutsDialog,
   webgl: WebGlDialog,
   'as-code': lazy(() => import('./dialogs/as-code.tsx')),
+  'as-page': lazy(async () => ({ default: (await import('./dialogs/as-code.tsx')).AsPageDialog })),
   export: lazy(() => import('./dialogs/export-options.tsx')),
   'export-progress': lazy(() => import('./dialogs/export-progress.tsx')),
   comparison: lazy(() => import('./dialogs/comparison.tsx')),

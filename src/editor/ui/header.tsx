@@ -275,7 +275,7 @@ export function Header({ page }: { page: Page }): ReactElement {
         label="File"
         icon={<FolderRegular />}
         groups={[
-          [actions.open, actions.save, actions.share, actions.asCode],
+          [actions.open, actions.save, actions.share, actions.asCode, actions.asPage],
           [actions.export, actions.exportGlb, actions.exportStl, actions.exportForApp],
         ]}
       />

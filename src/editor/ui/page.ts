@@ -4,7 +4,9 @@ import type { ExportChoices } from '../export/choices.ts';
 import type { Autosave } from '../project/autosave.ts';
 
 export type OpenDialog =
-  | { name: 'gallery' | 'shortcuts' | 'as-code' | 'export' | 'comparison' | 'benchmark' | 'webgl' }
+  | {
+      name: 'gallery' | 'shortcuts' | 'as-code' | 'as-page' | 'export' | 'comparison' | 'benchmark' | 'webgl';
+    }
   | { name: 'export-progress'; task: 'export' | 'check'; choices: ExportChoices };
 
 /** What the page shows besides the project. None of it is saved or undone. */

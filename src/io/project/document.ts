@@ -50,6 +50,7 @@ export type ScriptValues = Partial<
     EditorDocument,
     | 'mode'
     | 'smoothingStrength'
+    | 'parallaxLayers'
     | 'subdivision'
     | 'poke'
     | 'relief'

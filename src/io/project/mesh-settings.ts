@@ -1,4 +1,5 @@
 /** Turns the document into the library's settings for one mesh in one mode. */
+import type { ParallaxMethod } from '../../core/settings/parallax.ts';
 import { sameSettings } from '../../core/settings/same-settings.ts';
 import { MAX_FACTOR } from '../../core/settings/specs.ts';
 import type { Displacement, HookProgram, Settings, Smoothing } from '../../core/types.ts';
@@ -40,6 +41,8 @@ export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'fla
   scripted?: ScriptSettings;
   /** Those are only its first values, as a `createScene` script's are: where the panel has changed one, the panel's holds. */
   isOverridable?: boolean;
+  /** Where the script has given its displacement to `setParallax`, and not to the mesh's settings. */
+  parallax?: { method: ParallaxMethod; layers?: number };
   sculpted?: Sculpted;
   /** Where the mask has divided its sub-meshes. `groups` are then those that it had before. */
   maskGroups?: MaskGroup[];

@@ -67,7 +67,7 @@ export class MapBinding {
 
   constructor(
     private readonly content: SceneContent,
-    files: MapFiles,
+    private readonly files: MapFiles,
     /** Those last applied. At first, their slots must be empty. */
     public choices: MapChoices,
   ) {
@@ -92,6 +92,13 @@ export class MapBinding {
     return [...new Set(this.materials.map(({ name }) => name))];
   }
 
+  /** A script that loads the project's height map itself lays it as it likes. */
+  isLeftToScript(choices: MapChoices): boolean {
+    return imagesIn(choices, 'height').some((name) =>
+      this.content.loadedFiles.has(this.files.get(name).file.name),
+    );
+  }
+
   addPart(index: number): void {
     const replaced = this.own[index]?.mesh;
     this.copies.delete(replaced);
@@ -107,9 +114,8 @@ export class MapBinding {
   async apply(choices: MapChoices, rebuild: () => Promise<void>): Promise<void> {
     [this.isApplied, this.isOutdated] = [true, false];
     if (this.own.length === 0) return void (this.choices = choices);
-    // A script that loads the project's height map itself lays it as it likes.
-    const isScripts = imagesIn(choices, 'height').some((name) => this.content.loadedFiles.has(name));
-    if (isScripts) return void ([this.choices, this.notes] = [choices, [LOADED_BY_SCRIPT]]);
+    if (this.isLeftToScript(choices))
+      return void ([this.choices, this.notes] = [choices, [LOADED_BY_SCRIPT]]);
     const usable = usableChoices(
       choices,
       this.own.map(({ mesh }) => hasUvs(mesh)),
