@@ -1,6 +1,7 @@
 import { createEditor } from './editor/editor.ts';
 import { Address } from './editor/project/address.ts';
 import { Autosave } from './editor/project/autosave.ts';
+import { standInForBlockedStorage } from './editor/project/blocked-storage.ts';
 import { readUrl } from './editor/project/url.ts';
 import { createGraphics, NoWebGpuError } from './editor/scene/engine.ts';
 import { serveAssetsLocally } from './editor/scene/local-assets.ts';
@@ -14,6 +15,7 @@ async function start(): Promise<void> {
     examples.map(({ name }) => name),
   );
   serveAssetsLocally();
+  standInForBlockedStorage();
   const graphics = await createGraphics(document.querySelector('#scene')!, url.quality);
   const editor = createEditor(graphics, document.createElement('canvas'));
   const autosave = new Autosave(editor);

@@ -127,8 +127,6 @@ function blockStorage() {
 /** Returns three links and a file, with what each should show. */
 async function authorWithoutStorage() {
   const author = await open('?example=star&code=scene', { before: blockStorage });
-  // The Inspector's list of extensions does not catch it.
-  expect(author.faults.splice(0)).toHaveLength(1);
   expect(await author.choose('Mode', 'Vertices only')).toBe('ready');
   expect(await author.triangles()).toBe(20);
   expect(await author.message()).toMatch(/will not survive a reload.* blocks this page’s storage/);
@@ -141,7 +139,10 @@ async function authorWithoutStorage() {
 
   await author.write('Shader', HOOKS);
   await author.write('Scene', SCRIPT);
-  expect(await author.press('ControlOrMeta+Enter')).toBe('ready');
+  expect([await author.press('ControlOrMeta+Enter'), await author.message()]).toEqual([
+    'ready',
+    expect.stringMatching(/^$|will not survive/),
+  ]);
   const box = await shared();
   expect(box.triangles).not.toBe(star.triangles);
 
