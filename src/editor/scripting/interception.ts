@@ -3,14 +3,31 @@
  * that a script makes, and hand them to its run. All other calls pass through.
  */
 import { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
-import { Observable } from '@babylonjs/core/Misc/observable.js';
-import type { Callback, ScriptResources } from './script-resources.ts';
+import { Observable, type Observer } from '@babylonjs/core/Misc/observable.js';
+
+export type Callback = (this: unknown, ...input: unknown[]) => unknown;
+
+/** What takes over the calls of one run of a script. */
+export interface LiveRun {
+  readonly script: { file: string };
+  defines(callback: unknown): boolean;
+  onDispose(ending: () => void): () => void;
+  guard(callback: Callback, stop: () => void): Callback;
+  observe(
+    observable: Observable<unknown>,
+    callback: Callback,
+    add: (guarded: Callback) => Observer<unknown>,
+  ): Observer<unknown>;
+  addLoop(loop: Callback): void;
+  removeLoop(loop?: Callback): void;
+  noteActivity(): void;
+}
 
 /** The newest comes first. For the time of a run, there are two. */
-export const liveRuns: ScriptResources[] = [];
+export const liveRuns: LiveRun[] = [];
 
 type Handler = (
-  run: ScriptResources,
+  run: LiveRun,
   call: (...input: unknown[]) => unknown,
   input: unknown[],
   self: unknown,
@@ -21,7 +38,7 @@ const wrappers = new WeakSet<object>();
 function wrap(
   target: object | undefined,
   name: string,
-  ownerOf: (input: unknown[]) => ScriptResources | undefined,
+  ownerOf: (input: unknown[]) => LiveRun | undefined,
   handle: Handler,
 ): void {
   const original: Callback | undefined = target && Reflect.get(target, name);
@@ -36,13 +53,13 @@ function wrap(
 }
 
 /** The stack holds this function, the wrapper, and then the caller. What Babylon does for a script is Babylon's to end. */
-function byCaller(): ScriptResources | undefined {
+function byCaller(): LiveRun | undefined {
   const caller = new Error().stack?.split('\n').filter((line) => /:\d+:\d+/.test(line))[2];
   return liveRuns.find(({ script }) => caller?.includes(script.file));
 }
 
 /** Babylon hands a script's callback on, as in `registerBeforeRender`, so here the caller says nothing. */
-const byCallback = ([callback]: unknown[]): ScriptResources | undefined =>
+const byCallback = ([callback]: unknown[]): LiveRun | undefined =>
   liveRuns.find((run) => run.defines(callback));
 
 function interceptTimer(start: string, cancel: string, repeats: boolean): void {

@@ -4,9 +4,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { forgetEarlierRuns } from '../../babylon/compat/shared-state.ts';
 import type { CodeError } from '../state/code.ts';
 import { locate, type Script } from './compile.ts';
-import { intercept, liveRuns } from './interception.ts';
-
-export type Callback = (this: unknown, ...input: unknown[]) => unknown;
+import { intercept, liveRuns, type Callback, type LiveRun } from './interception.ts';
 
 /** After a timer or a listener of the script's, frames go on for this long, as another often follows. */
 const ACTIVE_MILLISECONDS = 250;
@@ -36,7 +34,7 @@ function settingsOf(engine: AbstractEngine): () => void {
 const usualSettings = new WeakMap<AbstractEngine, () => void>();
 
 /** What one run of a script has started outside its scene, so that all of it ends with the run. */
-export class ScriptResources {
+export class ScriptResources implements LiveRun {
   /** Those that the script has made. */
   readonly scenes: Scene[] = [];
   /** True until the script has ended. Its callbacks go on after that. */

@@ -14,7 +14,8 @@ import * as generators from './kit/index.ts';
 import { createMaterial } from './kit/material.ts';
 import type { Playground, StageOptions } from './playground.ts';
 import type { ScriptLibrary } from './script-library.ts';
-import type { Callback, ScriptResources } from './script-resources.ts';
+import type { Callback } from './interception.ts';
+import type { ScriptResources } from './script-resources.ts';
 
 const CAMERA_KEYS = [
   'target',
