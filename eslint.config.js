@@ -20,7 +20,7 @@ export default typescript.config(
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
-    files: ['assets/examples/**'],
+    files: ['assets/examples/**', 'tests/fixtures/playground/**'],
     languageOptions: {
       globals: Object.fromEntries(
         ['BABYLON', 'BabylonTessellation', 'HavokPhysics', 'engine', 'canvas'].map((name) => [
@@ -29,6 +29,12 @@ export default typescript.config(
         ]),
       ),
     },
+  },
+  {
+    // The Playground calls these, and lets a script assign to a name that it has not declared.
+    files: ['tests/fixtures/playground/**'],
+    languageOptions: { globals: { camera: 'writable' } },
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { varsIgnorePattern: '[cC]reateScene$' }] },
   },
   { files: ['tests/**'], languageOptions: { globals: globals.jest } },
   {
