@@ -136,6 +136,11 @@ export function drawingClass(Base: typeof Mesh): typeof Mesh {
       for (const subMesh of this.subMeshes ?? []) overlaySubMeshes.get(subMesh)?.resetDrawCache(...input);
     }
 
+    override releaseSubMeshes(...input: Arguments<'releaseSubMeshes'>): AbstractMesh {
+      for (const subMesh of this.subMeshes ?? []) overlaySubMeshes.get(subMesh)?.resetDrawCache();
+      return super.releaseSubMeshes(...input);
+    }
+
     override isReady(...input: Arguments<'isReady'>): boolean {
       if (!this[DELEGATE].isReady) return false;
       readinessChecks++;

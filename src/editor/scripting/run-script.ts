@@ -158,11 +158,7 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
     await library.finish();
     resources.isRunning = false;
     // The run ends with its scene.
-    scene.onDisposeObservable.add(() => {
-      resources.dispose(scene);
-      // Babylon disposes of materials first, and on WebGPU then leaves a buffer behind for each mesh.
-      for (const mesh of [...scene.meshes]) mesh.dispose(true);
-    });
+    scene.onDisposeObservable.add(() => resources.dispose(scene));
 
     const made = partsOf(library.made.splice(0).filter(({ surface }) => !surface.isDisposed()));
     const isExample =

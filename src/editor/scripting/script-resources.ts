@@ -1,7 +1,7 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Observable, Observer } from '@babylonjs/core/Misc/observable.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { forgetEarlierRuns } from '../../babylon/compat/shared-state.ts';
+import { prepareForRun } from '../../babylon/compat/shared-state.ts';
 import type { CodeError } from '../state/code.ts';
 import { locate, type Script } from './compile.ts';
 import { intercept, liveRuns, type Callback, type LiveRun } from './interception.ts';
@@ -60,7 +60,7 @@ export class ScriptResources implements LiveRun {
     this.restoreEngine = settingsOf(engine);
     if (!usualSettings.has(engine)) usualSettings.set(engine, this.restoreEngine);
     usualSettings.get(engine)!();
-    forgetEarlierRuns(engine, script.body);
+    prepareForRun(engine, script.body);
     intercept(script.body);
     this.listen(engine.onNewSceneAddedObservable, (scene) => {
       const isOwn = this.isRunning || new Error().stack?.includes(script.file);
