@@ -39,7 +39,7 @@ async function markedText(page) {
 }
 
 test('code runs, fails at its own line, and is undone', async () => {
-  const editor = await open('?example=rock', size, { before: instrument });
+  const editor = await open('?example=rock&code=scene', size, { before: instrument });
   const { page } = editor;
   const field = (label) => editor.line(label, 'input:not([type=range])');
   await editor.type('Factor', 3);
@@ -96,7 +96,7 @@ test('code runs, fails at its own line, and is undone', async () => {
   expect(await editor.message()).toContain('The script sets density');
   expect([await editor.triangles(), await field('Factor').inputValue()]).toEqual([12 * 24, '4']);
 
-  await editor.click('Copy as code');
+  await editor.pick('File', 'Copy as code');
   await page.getByText('Copied to the clipboard').waitFor();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(
     "density: { mode: 'fixed', factor: 4 }",
@@ -160,7 +160,7 @@ test('the page works by keyboard, in either theme, and its controls have names',
   await card.locator('img').evaluate((image) => image.decode());
   await card.press('Enter');
   expect(await editor.settled()).toBe('ready');
-  expect(page.url()).toContain('example=star&mode=pn');
+  expect(Object.fromEntries(new URL(page.url()).searchParams)).toMatchObject({ example: 'star', mode: 'pn' });
   // The project that the gallery replaced is among the drafts.
   await page.keyboard.press('e');
   await page.getByRole('button', { name: /^Star, / }).press('Enter');

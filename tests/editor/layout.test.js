@@ -180,6 +180,7 @@ describe.each([
     ]) {
       await button(opener).press('Enter');
       if (item) await page.getByRole('menuitem', { name: item }).press('Enter');
+      if (item === 'Copy as code') await page.getByText('Copied to the clipboard.').waitFor();
       const { x, y, width, height } = await box('[role=dialog]');
       expect([x >= 0, y >= 0, x + width <= size.width, y + height <= size.height]).not.toContain(false);
       findings.push(...(await audit('[role=dialog]')));

@@ -31,6 +31,9 @@ beforeEach(() => {
   );
 });
 
+// A script that moves would have the editor ask for frames without end.
+afterAll(() => (globalThis.requestAnimationFrame = () => {}));
+
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 async function settled() {
   while (editor.status.state === 'loading') await pause(2);

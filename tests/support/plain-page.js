@@ -42,7 +42,7 @@ async function start({ code, width, height, isWebGpu }) {
 }
 
 /** In the page: draws until every surface is final, or `frames` times once all have statistics, for a scene that moves. */
-async function drawUntilFinal(frames) {
+export async function drawUntilFinal(frames) {
   const { scene, BabylonTessellation } = window;
   const engine = scene.getEngine();
   const surfaces = () =>

@@ -22,7 +22,6 @@ const NOT_DRAWN: string[] = [
   'splitPosition',
   'edits',
   'withheld',
-  'name',
 ] satisfies (keyof EditorDocument)[];
 
 const drawsAlike = (a: EditorDocument, b: EditorDocument): boolean =>

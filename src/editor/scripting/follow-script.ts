@@ -52,7 +52,11 @@ export function followScript(
   if (sameSettings(before, fromScript)) return document;
   if (document.code.script === undefined && (isOpening || !before)) return { ...document, fromScript };
 
-  const isSameScene = before && Math.max(size / before.size, before.size / size) < SAME_SIZE;
+  // A script without a mode has left the tessellating to the panel.
+  const isSameScene =
+    before &&
+    !before.values.mode === !values.mode &&
+    Math.max(size / before.size, before.size / size) < SAME_SIZE;
   const { playing, freezeCamera } = document;
   const start = isSameScene
     ? document

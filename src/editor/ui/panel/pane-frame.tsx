@@ -72,11 +72,21 @@ const useStyles = makeStyles({
 /** The least movement, in pixels, that is a swipe and not a tap. */
 const SWIPE = 12;
 
+/** A new scene's statistics come a moment after its pane, which is padded until then. */
+function scrollTo(pane: HTMLElement, top: number): void {
+  const lacking = top + pane.clientHeight - pane.scrollHeight;
+  if (lacking > 0) {
+    pane.style.paddingBottom = `${parseFloat(getComputedStyle(pane).paddingBottom) + lacking}px`;
+    setTimeout(() => (pane.style.paddingBottom = ''), 2000);
+  }
+  pane.scrollTop = top;
+}
+
 /** Puts the scroll position and the keyboard's focus back once the pane shows, and notes the focus when it goes. */
 function keepPlace(pane: HTMLElement): () => void {
   const shown = new ResizeObserver(() => {
     if (pane.clientHeight === 0) return;
-    pane.scrollTop = left.scrollTop;
+    scrollTo(pane, left.scrollTop);
     if (left.focused && document.activeElement === document.body)
       pane.querySelector<HTMLElement>(left.focused)?.focus();
     left.focused = undefined;

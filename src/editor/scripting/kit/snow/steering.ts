@@ -37,7 +37,7 @@ export class Steering {
     const options = { capture: true, signal: this.listening.signal };
     addEventListener('keydown', (event) => this.press(event), options);
     addEventListener('keyup', ({ code }) => this.held.delete(code), options);
-    addEventListener('blur', () => this.held.clear(), options);
+    addEventListener('blur', () => this.held.clear(), { ...options, capture: false });
     const observer = scene.onPointerObservable.add(() => this.click(), PointerEventTypes.POINTERTAP);
     this.listening.signal.addEventListener('abort', () => observer.remove());
     scene.onDisposeObservable.addOnce(() => this.dispose());
