@@ -7,7 +7,7 @@ import { createGraphics, NoWebGpuError } from './editor/scene/engine.ts';
 import { serveAssetsLocally } from './editor/scene/local-assets.ts';
 import { examples } from './editor/state/examples.ts';
 import { showApp, showStartFailure } from './editor/ui/app.tsx';
-import { redrawOnInput } from './editor/ui/inputs.ts';
+import { batchModifierKeys, redrawOnInput } from './editor/ui/inputs.ts';
 
 async function start(): Promise<void> {
   const url = readUrl(
@@ -20,6 +20,7 @@ async function start(): Promise<void> {
   const editor = createEditor(graphics, document.createElement('canvas'));
   const autosave = new Autosave(editor);
   redrawOnInput(editor);
+  batchModifierKeys();
   showApp({ editor, autosave, codeTab: url.code });
 
   const inspector = import('./editor/ui/inspector.tsx');

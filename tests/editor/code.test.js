@@ -165,5 +165,5 @@ test('the page works by keyboard, in either theme, and its controls have names',
   await page.keyboard.press('e');
   await page.getByRole('button', { name: /^Star, / }).press('Enter');
   await editor.settled();
-  expect(await editor.read('Scene')).toMatch(/^\/\/ 2 c import/);
+  expect(await editor.read('Scene')).toMatch(/^\/\/ 2 c const createScene/);
 });

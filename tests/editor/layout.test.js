@@ -46,6 +46,9 @@ async function swipe(...fingers) {
 /** The serious and critical findings. Of the Inspector, only our pane counts, and Fluent's focus guards do not. */
 async function audit(...include) {
   return page.evaluate(async (include) => {
+    // A button that has just been enabled fades to its colours.
+    for (const animation of document.getAnimations())
+      if (animation instanceof CSSTransition) animation.finish();
     const { violations } = await window.axe.run(
       { include, exclude: ['[data-tabster-dummy]'] },
       { resultTypes: ['violations'] },

@@ -79,8 +79,15 @@ test('strokes cross meshes, are undone, kept in a project, and saved', async () 
 
   const { document } = editor.store;
   expect((await readLink(writeLink(document))).lacksStrokes).toBe(true);
-  // Two maps of a million texels are packed.
-  expect((await programOf(editor)).code.length).toBeLessThan(100_000);
+  // The two maps of a million texels are in the code as the project's own PNGs, and not as numbers.
+  const { code } = await programOf(editor);
+  const pngs = Object.values(document.maps.sculpt.files).map((name) =>
+    editor.assets.images.sculpts.get(name),
+  );
+  const texts = await Promise.all(
+    pngs.map(async (png) => Buffer.from(await png.arrayBuffer()).toString('base64')),
+  );
+  expect(texts.reduce((rest, text) => rest.replace(text, ''), code).length).toBeLessThan(5000);
   const saved = editor.assets.projectOf(document);
   const [json, entries] = [writeDocument(saved.document), entriesOf(saved)];
   expect(() => projectFrom(json, entries.slice(1))).toThrow(/sculpt-\w+\.png is missing/);

@@ -99,7 +99,7 @@ test('a GeoTIFF is laid once with north at +Z, and exported in metres', async ()
   const model = terrainModel(context.scene, image, terrainMaps(image.pixels, image), 'low');
   expect(model.caption).toContain('1,200 m by 400 m, and rises from 100 m to 400 m, in true proportion');
   const document = { ...startingDocument(model, defaultViewChoices, 'low'), mode: 'vertex-only' };
-  const { surfaces } = await runScript(model, { scene: context.scene, quality: 'low', document });
+  const { surfaces } = await runScript(model, { engine: context.engine, quality: 'low', document });
   const { positions } = await surfaces[0].runWith({ maxFactor: 1 }).read();
   const points = tuples(positions).map((point) =>
     Vector3.TransformCoordinates(Vector3.FromArray(point), model.fileFromWorld),

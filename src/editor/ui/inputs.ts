@@ -49,3 +49,16 @@ export function redrawOnInput(editor: Editor): void {
     scene.onNewTextureAddedObservable.add(onAdded);
   });
 }
+
+/**
+ * Every line of the Inspector listens for these keys, and the browser lets React render after each listener. React
+ * takes fifty such renders for an endless loop. An event that a script sends has them all rendered at once.
+ */
+export function batchModifierKeys(): void {
+  for (const type of ['keydown', 'keyup'] as const)
+    document.documentElement.addEventListener(type, (event) => {
+      if (!['Control', 'Shift', 'Alt'].includes(event.key)) return;
+      event.stopPropagation();
+      if (!document.dispatchEvent(new KeyboardEvent(type, event))) event.preventDefault();
+    });
+}
