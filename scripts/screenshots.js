@@ -4,7 +4,7 @@ import { launchEditor } from '../tests/support/editor.js';
 import { ensureChromium } from './chromium.js';
 
 const pictures = {
-  editor: { query: 'compare=normal-map', size: { width: 1680, height: 900 }, wholePage: true },
+  editor: { query: 'compare=normal-map', size: { width: 1920, height: 960 }, wholePage: true },
   parallax: { query: 'mode=parallax-occlusion&compare=parallax' },
   outline: { query: 'example=rock&mode=fixed&compare=parallax-occlusion' },
   'vertex-only': { query: 'example=terrain&mode=distance&compare=vertex-only' },

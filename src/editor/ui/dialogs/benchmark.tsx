@@ -1,4 +1,4 @@
-import { ProgressBar } from '@fluentui/react-components';
+import { Field, ProgressBar } from '@fluentui/react-components';
 import { useEffect, useState, type ReactElement } from 'react';
 import { adapterName, requestBenchDevice, SOFTWARE_NOTICE } from '../../../bench/adapter.ts';
 import { isSoftware } from '../../../core/gpu/software.ts';
@@ -49,7 +49,14 @@ export default function BenchmarkDialog({ page }: { page: Page }): ReactElement 
       .finally(() => setRunning(false));
     return () => closing.abort();
   }, []);
-  const progress = <ProgressBar max={workloads.length} value={rows.length} aria-label="Benchmark progress" />;
+  const progress = (
+    <Field
+      hint={`Measuring ${Math.min(rows.length + 1, workloads.length)} of ${workloads.length}…`}
+      style={{ flex: 1 }}
+    >
+      <ProgressBar max={workloads.length} value={rows.length} aria-label="Benchmark progress" />
+    </Field>
+  );
   return (
     <Modal page={page} title="Benchmark" width={1000} footer={isRunning && progress}>
       <p role="status" style={{ whiteSpace: 'pre-line' }}>
