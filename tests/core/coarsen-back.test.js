@@ -26,6 +26,7 @@ test.each([
   ['quads', meshes.withQuads(torus(12, 8)), { density: fixed(9.3), partitioning: 'fractional_even' }],
   ['a cage', meshes.withQuads(torus(12, 8)), { density: edge(3), smoothing: { method: 'catmull-clark' } }],
   ['adaptive density', sphere(12, 8), { density: { mode: 'adaptive', errorPixels: 0.2 } }],
+  ['adaptive quads', meshes.withQuads(torus(12, 8)), { density: { mode: 'adaptive', errorPixels: 0.2 } }],
   ['splitting', cube(), { density: edge(1.1), maxFactor: 256, partitioning: 'integer' }],
   ['bisection', sphere(8, 6), { density: { mode: 'adaptive', errorPixels: 0.3 }, maxFactor: 256 }],
 ])('with %s, the back is coarser, closed, and the same on the GPU and the CPU', async (_, mesh, given) => {

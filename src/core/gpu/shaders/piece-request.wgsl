@@ -48,9 +48,11 @@ fn measurePiece(input: u32, weights: mat3x3f) -> MeasuredPiece {
   let hooked = hookFactors(controls[record.x], controls[record.y], controls[record.z], whole);
   let inner = select(own, own * (hooked.w / own.w), hooked.w != own.w);
   var factors = vec4f(select(vec3f(hooked[sites.x - 3], hooked[sites.y - 3], hooked[sites.z - 3]), inner.xyz, sites == vec3u(INSIDE)), hooked.w);
-  factors = select(min(factors, vec4f(frame.maxFactor)), vec4f(1), isNan(factors)) * spans * facingShare(input);
+  let facing = facingShare(input);
+  factors = select(min(factors, vec4f(frame.maxFactor)), vec4f(1), isNan(factors)) * spans * facing;
 
   let kind = select(kindOf(patches[input].w), KIND_TRIANGLE, frame.splits != 0);
-  let request = requestOf(whole, factors, vec4f(1), kind, culled, isDiscarded(whole));
+  // A quad takes its inside from the first argument.
+  let request = requestOf(min(whole, vec4f(frame.maxFactor)) * facing, factors, vec4f(1), kind, culled, isDiscarded(whole));
   return MeasuredPiece(request, factors, lengthsOf(edgesOf(shape.positions)));
 }
