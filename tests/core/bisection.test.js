@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { runToFullSize } from '../../src/core/gpu/tessellate.ts';
 import { runOnCpu } from '../../src/core/cpu/report.ts';
 import { createJob } from '../../src/core/cpu/job.ts';
-import { tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
+import { tessellate, tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
 import { length, subtract } from '../../src/core/vector.ts';
 import { onBoth, useDevice } from '../support/gpu.js';
 import * as meshes from '../support/meshes.js';
@@ -67,6 +67,13 @@ test('any solid stays closed and within its budget, and the GPU makes what the C
     }),
     { seed: 15, numRuns: Number(process.env.RUNS ?? 30), endOnFailure: true },
   );
+});
+
+test('length counts the marks of a stamp on the GPU as on the CPU', async () => {
+  const stamp = { map: { ...randomMap(4 * 5, 5), width: 5 }, min: [-3, -3], max: [3, 3], height: 0.6 };
+  const input = [torus(4, 3), { density: { mode: 'length', length: 0.31 }, stamp }];
+  const [gpu, cpu] = [await tessellate(context.device, ...input), tessellateOnCpu(...input)];
+  expect(largestDifference(gpu.indices, cpu.indices)).toBe(0);
 });
 
 describe.each(onBoth(context))('on the %s, with no view', (_, run) => {

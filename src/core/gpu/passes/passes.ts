@@ -49,8 +49,10 @@ export const needsAllFeatures: Condition = (settings, work) =>
   splits(settings) || needsFullSurface(settings, work);
 export const measuresLayers = (settings: ResolvedSettings): boolean =>
   inPieces(settings) && settings.density.mode !== 'perPatch';
+const measuresSurface = (settings: ResolvedSettings): boolean =>
+  ruleOf(settings.density) === 'adaptive' || (settings.density.mode === 'length' && splits(settings));
 export const readsTracks: Condition = (settings) =>
-  keepsTracks(settings) || (ruleOf(settings.density) === 'adaptive' && settings.stamp !== undefined);
+  keepsTracks(settings) || (settings.stamp !== undefined && measuresSurface(settings));
 
 const unlessBisected =
   (condition: Condition): Pass['when'] =>
@@ -72,14 +74,12 @@ export const passes: Pass[] = [
   { name: 'factors', source: factors, hooked: true, when: not(inPieces), threads: eachPatch },
   {
     name: 'seed',
-
     lazy: true,
     when: unlessBisected(inPieces),
     threads: (work) => work.inputPatches,
   },
   {
     name: 'measure-layer',
-
     lazy: true,
     each: 'layer',
     when: unlessBisected(measuresLayers),
@@ -89,7 +89,6 @@ export const passes: Pass[] = [
   {
     name: 'measure',
     each: 'part',
-
     lazy: true,
     hooked: true,
     when: unlessBisected(inPieces),
@@ -98,7 +97,6 @@ export const passes: Pass[] = [
   },
   {
     name: 'count-children',
-
     lazy: true,
     when: unlessBisected(splits),
     eachLevel: true,
@@ -106,7 +104,6 @@ export const passes: Pass[] = [
   },
   {
     name: 'scan-children',
-
     lazy: true,
     when: unlessBisected(splits),
     eachLevel: true,
@@ -114,7 +111,6 @@ export const passes: Pass[] = [
   },
   {
     name: 'divide',
-
     lazy: true,
     when: unlessBisected(splits),
     eachLevel: true,
@@ -127,7 +123,6 @@ export const passes: Pass[] = [
   { name: 'scan-offsets', source: scanOffsets, threads: eachPatch },
   {
     name: 'layer',
-
     enable: 'ALL_FEATURES',
     lazy: true,
     each: 'layer',
