@@ -50,9 +50,9 @@ afterEach(() => {
   jest.restoreAllMocks();
 });
 
-function meshOf(data) {
+function meshOf(data, updatable) {
   const mesh = new Mesh('large', context.scene);
-  Object.assign(new VertexData(), data).applyToMesh(mesh);
+  Object.assign(new VertexData(), data).applyToMesh(mesh, updatable);
   return mesh;
 }
 const inWorker = (data, settings) =>
@@ -81,6 +81,39 @@ test('a large mesh is prepared in a worker, uploaded before its first frame, and
   const [result, expected] = [await surface.read(), tessellateOnCpu(large, settings)];
   expect(largestDifference(result.indices, expected.indices)).toBe(0);
   expect(largestDifference(result.positions, expected.positions)).toBeLessThan(1e-4);
+});
+
+test.each(['during create', 'before its first frame'])(
+  'a large mesh that is disposed %s leaves no buffer',
+  async (when) => {
+    const made = jest.spyOn(context.device, 'createBuffer');
+    const destroyed = jest.spyOn(GPUBuffer.prototype, 'destroy');
+    const source = meshOf(large);
+    const creating = TessellatedMesh.create(source, { density: fixed(1) });
+    if (when !== 'during create') await creating;
+    source.dispose();
+    if (when === 'during create') await expect(creating).rejects.toThrow('was disposed');
+    const patches = made.mock.results.map(({ value }) => value).filter(({ label }) => label === 'patches');
+    expect(patches.map((buffer) => destroyed.mock.contexts.includes(buffer))).toEqual([true]);
+  },
+);
+
+test.each([
+  ['vertices', (mesh, { positions }) => mesh.updateVerticesData('position', positions.toReversed())],
+  ['indices', (mesh, { indices }) => mesh.updateIndices(indices.toReversed())],
+  ['sub-meshes', (mesh) => (mesh.subMeshes[0].indexCount = 30)],
+])('an edit of its %s while a mesh is being prepared is not lost', async (_, edit) => {
+  const [data, settings] = [torus(5, 5), { density: fixed(1) }];
+  const [source, editedFirst] = [meshOf(data, true), meshOf(data, true)];
+  const own = (source.geometry.onGeometryUpdated = () => {});
+  const creating = TessellatedMesh.create(source, settings);
+  for (const mesh of [source, editedFirst]) edit(mesh, data);
+  const surfaces = [await creating, await TessellatedMesh.create(editedFirst, settings)];
+  context.frame();
+  const [found, expected] = await Promise.all(surfaces.map((surface) => surface.read()));
+  expect(found.positions).toEqual(expected.positions);
+  expect(found.indices).toEqual(expected.indices);
+  expect(source.geometry.onGeometryUpdated).toBe(own);
 });
 
 test('a large mesh is refused as a small one is, and bad settings before any work', async () => {

@@ -289,6 +289,7 @@ export class Drawing implements Claimant {
       context.scheduler?.release(surface);
       Object.assign(surface, { output: undefined, change: 'more' });
     }
+    context.gpu?.discardUpload(this.geometry.mesh);
     this.lists.release();
     this.drawer?.dispose();
     this.boneMotion?.dispose();

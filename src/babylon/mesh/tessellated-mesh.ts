@@ -28,6 +28,7 @@ import { geometryOf, tessellatableUnder, type SourceOptions } from './source-dat
 import { cpuSurfaceOf, ProxyRole, Source } from './source.ts';
 import { arraysOf } from './streams.ts';
 import { Tessellation } from './tessellation.ts';
+import { watchEdits } from './watch-edits.ts';
 
 const UNCUT = { density: { mode: 'none' }, partitioning: 'integer', cull: 'none' } as const;
 
@@ -97,6 +98,7 @@ export class TessellatedMesh extends ProxyMesh {
     const geometry = geometryOf(source, options, false);
     const files = new HeldFiles(settings && { ...settings });
     const loop = SceneLoop.hold(source.getScene());
+    const endWatch = watchEdits(source);
     try {
       if (!files.isLoaded) await files.whenLoaded();
       const given = files.loaded;
@@ -117,8 +119,10 @@ export class TessellatedMesh extends ProxyMesh {
       const hasInstances = source.hasInstances || source.hasThinInstances;
       if (hasInstances) await context.loadSorting();
       await scheduler.warmUp(mesh, resolved, hasInstances);
-      if (source.isDisposed())
+      if (source.isDisposed()) {
+        context.gpu?.discardUpload(mesh);
         throw new Error(`Mesh "${source.name}" was disposed while it was being prepared.`);
+      }
       for (const earlier of [...(Source.of(source)?.drawings ?? [])]) {
         // A clone that gets a tessellation of its own no longer follows its original's.
         if (!earlier.proxy) earlier.shared.remove(earlier);
@@ -129,9 +133,11 @@ export class TessellatedMesh extends ProxyMesh {
       }
       const tessellation = new Tessellation(loop, options && { ...options }, given, resolved);
       const surface = new TessellatedMesh(tessellation, tessellation.add(source, { ...geometry, mesh }));
+      surface.drawing.geometryMayHaveChanged = endWatch();
       await context.textures?.whenRead(tessellation);
       return surface;
     } finally {
+      endWatch();
       files.release();
       loop.letGo();
     }

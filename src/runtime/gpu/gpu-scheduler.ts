@@ -1,5 +1,5 @@
 import { batchKey } from '../../core/gpu/batch/key.ts';
-import { checkMeshFits, checkPatchesFit } from '../../core/gpu/buffers.ts';
+import { checkMeshFits, checkPatchesFit, uploadedAhead } from '../../core/gpu/buffers.ts';
 import { checkCapacity, resolveFor } from '../../core/gpu/device-limits.ts';
 import { BUCKET_COUNT } from '../../core/gpu/flags.ts';
 import type { InstanceSorter } from '../../core/gpu/instances/instance-sorter.ts';
@@ -100,6 +100,12 @@ export class GpuScheduler implements Scheduler {
     const { displacement } = settings;
     if (displacement && !isGpuMap(displacement.map) && inPieces(settings))
       await inSlices(errorPyramidSteps(displacement.map, displacement.wrap));
+  }
+
+  /** Frees what `warmUp` has uploaded, if no run has taken it. */
+  discardUpload(mesh: PreparedMesh): void {
+    for (const buffer of Object.values(uploadedAhead.get(mesh)?.buffers ?? {})) buffer.destroy();
+    uploadedAhead.delete(mesh);
   }
 
   /** Waits for the passes that these settings need. */
