@@ -230,7 +230,7 @@ export interface Settings {
   density: Density;
   /** Measures density on the rest pose, so that the pattern does not crawl as the mesh is deformed. */
   restDensity?: boolean;
-  /** By default `integer` for fixed density, else `fractional_odd`. */
+  /** By default `integer` for `fixed`, `length` and `tolerance` density, else `fractional_odd`. */
   partitioning?: Partitioning;
   smoothing?: Smoothing;
   displacement?: Displacement;
