@@ -2,6 +2,7 @@ import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import { CreateGround } from '@babylonjs/core/Meshes/Builders/groundBuilder.js';
 import { CreateIcoSphere } from '@babylonjs/core/Meshes/Builders/icoSphereBuilder.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import { decode } from 'fast-png';
@@ -9,6 +10,7 @@ import { TessellatedMesh } from '../../src/babylon/index.ts';
 import { createMaterial } from '../../src/editor/scripting/kit/material.ts';
 import { capture } from '../../src/editor/export/capture.ts';
 import { tasks as exportTasks } from '../../src/editor/export/tasks.ts';
+import { spacesOfScene } from '../../src/editor/scene/scene-input.ts';
 import { createEditor } from '../../src/editor/editor.ts';
 import { openDocument } from '../../src/editor/commands.ts';
 import { readFilesWith } from '../../src/editor/project/open-files.ts';
@@ -59,6 +61,31 @@ test('the export holds the displacement, closed and outward under a mirror', asy
   expect(Math.max(...tuples(solid.positions).map((point) => Math.hypot(...point)))).toBeCloseTo(3, 4);
   expect(openEdges(solid)).toBe(0);
   expect(volumeOf(solid)).toBeGreaterThan(100);
+});
+
+test('a right-handed scene is exported outward, with its normal map, and with word of what is left out', async () => {
+  const { scene } = context;
+  scene.useRightHandedSystem = true;
+  const ball = CreateIcoSphere('ball', { subdivisions: 2, flat: false }, scene);
+  CreateGround('plain', {}, scene);
+  const texture = () => RawTexture.CreateRGBATexture(Uint8Array.of(100, 150, 250, 255), 1, 1, scene);
+  // As the glTF loader sets them there.
+  const flips = { invertNormalMapX: false, invertNormalMapY: true };
+  ball.material = Object.assign(new StandardMaterial('', scene), flips, {
+    bumpTexture: texture(),
+    emissiveTexture: texture(),
+    specularTexture: texture(),
+  });
+  const mesh = await TessellatedMesh.create(ball, { density: { mode: 'fixed', factor: 2 } });
+  const content = { ...contentOf(mesh), ...spacesOfScene(scene), isOwnScene: true };
+  const { bytes: stl } = await written(content, { format: 'stl', detail: 'screen' });
+  expect(volumeOf(readers.stl(stl))).toBeGreaterThan(3);
+
+  const { bytes, omitted } = await written(content, { format: 'glb', detail: 'screen' });
+  expect(omitted).toEqual(['the meshes that are not tessellated', 'specular maps']);
+  const { json, view } = parseGlb(bytes);
+  expect([...decode(view(json.images[0].bufferView)).data]).toEqual([100, 150, 250]);
+  expect(json.materials[0].emissiveFactor).toEqual([1, 1, 1]);
 });
 
 test.each([

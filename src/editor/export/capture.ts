@@ -1,6 +1,8 @@
 import { Material } from '@babylonjs/core/Materials/material.js';
+import type { Scene } from '@babylonjs/core/scene.js';
 import { transfer } from 'comlink';
 import { TessellatedMesh } from '../../babylon/index.ts';
+import { tessellationOf } from '../../babylon/mesh/lookup.ts';
 import { cageDataOf } from '../../core/subdivision/polygons.ts';
 import { subdivides } from '../../core/subdivision/scheme.ts';
 import type { MeshData, View } from '../../core/types.ts';
@@ -13,6 +15,7 @@ import type { SceneContent } from '../scene/content.ts';
 import { fileFromObjectOf } from '../scene/file-space.ts';
 import { shadingOf } from '../scene/maps/mapping-plugin.ts';
 import { hasCopies } from '../scene/maps/measures.ts';
+import { pickableMeshes } from '../scene/picked-meshes.ts';
 import { bakeSettingsOf, inputOf, needsScene } from './bake-inputs.ts';
 import type { ExportChoices } from './choices.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
@@ -30,7 +33,7 @@ export interface Capture {
 
 export type CapturedScene = Pick<
   SceneContent,
-  'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld' | 'space'
+  'title' | 'parts' | 'animations' | 'fileFromWorld' | 'gltfFromWorld' | 'space' | 'isOwnScene'
 >;
 
 export function shownMeshes({ parts }: CapturedScene): TessellatedMesh[] {
@@ -58,13 +61,23 @@ export function normalMapsShowDisplacement(mesh: TessellatedMesh): boolean {
 
 export function frontFaceOf({ sourceMesh }: TessellatedMesh): ModelMesh['frontFace'] {
   const orientation = sourceMesh.material?.sideOrientation ?? sourceMesh.sideOrientation;
-  // Babylon names an orientation as it looks on screen, which the left-handed scene mirrors.
-  return orientation === Material.ClockWiseSideOrientation ? 'ccw' : 'cw';
+  // Babylon names an orientation as it looks on screen, which a left-handed scene mirrors.
+  const isClockwise = orientation === Material.ClockWiseSideOrientation;
+  return isClockwise === sourceMesh.getScene().useRightHandedSystem ? 'cw' : 'ccw';
 }
 
-/** A file holds each mesh once, in the pose on screen, and nothing that would move it. */
-export function motionOf({ animations = [] }: CapturedScene, shown: TessellatedMesh[]): string[] {
+const hasPlainMeshes = (scene: Scene): boolean =>
+  [...pickableMeshes(scene).values()].some(
+    (mesh) => mesh.isEnabled() && mesh.isVisible && !tessellationOf(mesh),
+  );
+
+/** A file holds each tessellated mesh once, in the pose on screen, and nothing that would move it. */
+export function leftOutOf(
+  { animations = [], isOwnScene }: CapturedScene,
+  shown: TessellatedMesh[],
+): string[] {
   return [
+    isOwnScene && hasPlainMeshes(shown[0].getScene()) && 'the meshes that are not tessellated',
     shown.some(({ sourceMesh }) => sourceMesh.skeleton) && 'the skin',
     shown.some(({ sourceMesh }) => sourceMesh.morphTargetManager?.numTargets) && 'the morph targets',
     animations.length > 0 && 'the animations',
@@ -183,7 +196,7 @@ export async function capture(
     materials: table.materials,
     images: table.textures.images,
   };
-  return { model, bake, coarsened, omitted: [...motionOf(content, shown), ...table.omitted] };
+  return { model, bake, coarsened, omitted: [...leftOutOf(content, shown), ...table.omitted] };
 }
 
 /** Has the arrays that were read for it move to a worker instead of being copied. They are empty afterwards. */

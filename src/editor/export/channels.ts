@@ -23,7 +23,7 @@ export function colorChannels(material: StockMaterial): Channels {
   return color?.hasAlpha ? [...rgb(color), channel(color, ALPHA)] : rgb(color);
 }
 
-/** Without tangents, a left-handed scene reads a normal map along -u and -v, and glTF along +u and -v. */
+/** Without tangents, glTF reads a normal map along +u and -v, a left-handed scene along -u and -v, and a right-handed one along +u and +v. */
 export function normalChannels(
   material: StockMaterial,
   hasTangents: boolean,
@@ -31,7 +31,12 @@ export function normalChannels(
 ): Channels {
   const { invertNormalMapX, invertNormalMapY } = material;
   if (hasTangents) return rgb(map);
-  return [channel(map, RED, !invertNormalMapX), channel(map, GREEN, invertNormalMapY), channel(map, BLUE)];
+  const isRight = material.getScene().useRightHandedSystem;
+  return [
+    channel(map, RED, invertNormalMapX === isRight),
+    channel(map, GREEN, invertNormalMapY !== isRight),
+    channel(map, BLUE),
+  ];
 }
 
 /** glTF has roughness in green and metalness in blue. An MTL has an image for each. */

@@ -11,7 +11,7 @@ import { withTrueNormals } from '../../io/project/export-settings.ts';
 import type { ModelMesh } from '../../model/model.ts';
 import { applyTransform, isSheared, reverseWinding } from '../../model/transform.ts';
 import { gltfFromObjectOf } from '../scene/file-space.ts';
-import { addMaterials, frontFaceOf, motionOf, normalMapsShowDisplacement, shownMeshes } from './capture.ts';
+import { addMaterials, frontFaceOf, leftOutOf, normalMapsShowDisplacement, shownMeshes } from './capture.ts';
 import type { Capture, CapturedScene } from './capture.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
 
@@ -74,6 +74,6 @@ export async function captureForApp(content: CapturedScene): Promise<Capture> {
   return {
     model: { name: content.title, meshes, materials: table.materials, images: table.textures.images },
     coarsened: false,
-    omitted: [...motionOf(content, shown), ...table.omitted],
+    omitted: [...leftOutOf(content, shown), ...table.omitted],
   };
 }

@@ -46,6 +46,14 @@ function factorsOf(material: StockMaterial): MaterialData['pbrMetallicRoughness'
   };
 }
 
+const lostOfStandard = (material: StandardMaterial): string[] =>
+  [
+    material.specularTexture && 'specular maps',
+    (material.reflectionTexture ?? material.refractionTexture) && 'reflection and refraction textures',
+    material.detailMap.isEnabled && 'detail maps',
+    material.lightmapTexture && 'light maps',
+  ].filter((name) => typeof name === 'string');
+
 /** Collects materials in glTF's terms. */
 export class MaterialTable {
   readonly materials: MaterialData[] = [];
@@ -76,7 +84,8 @@ export class MaterialTable {
         channels.map((from) => (from && [uvs, uvs2][from.image.coordinatesIndex] ? from : undefined)),
       );
     const pbr = material instanceof PBRMaterial ? material : undefined;
-    for (const feature of pbr ? featuresWithoutExtension(pbr) : []) this.omitted.add(feature);
+    const lost = pbr ? featuresWithoutExtension(pbr) : lostOfStandard(material as StandardMaterial);
+    for (const feature of lost) this.omitted.add(feature);
     if (material.getActiveTextures().some(({ coordinatesIndex }) => coordinatesIndex > 1))
       this.omitted.add('textures on a third set of UVs');
     const normal = await add(withNormalMap ? normalChannels(material, Boolean(tangents)) : []);
@@ -92,7 +101,9 @@ export class MaterialTable {
       normalTexture: normal && { ...normal, scale: material.bumpTexture!.level },
       occlusionTexture: occlusion && { ...occlusion, strength: clamped(pbr?.ambientTextureStrength ?? 1) },
       emissiveTexture: await add(rgb(material.emissiveTexture)),
-      emissiveFactor: material.emissiveColor.asArray().map(clamped),
+      // glTF multiplies the texture by the colour, but a standard material adds them.
+      emissiveFactor:
+        !pbr && material.emissiveTexture ? [1, 1, 1] : material.emissiveColor.asArray().map(clamped),
       alphaMode: material.needAlphaBlending() ? 'BLEND' : masks ? 'MASK' : undefined,
       alphaCutoff: masks ? material.alphaCutOff : undefined,
       doubleSided: !material.backFaceCulling,

@@ -16,6 +16,8 @@ import type { ModeName } from '../../io/project/modes.ts';
 /** One mesh that is tessellated. */
 export interface Part extends MeshInputs, SourceOptions {
   mesh: Mesh;
+  /** The user has chosen it in the panel, and the script makes it only after `createScene` has returned. */
+  isLate?: boolean;
   trail?: Trail;
   /** Local density follows this node. */
   densityCenter?: TransformNode;
@@ -67,6 +69,8 @@ export interface SceneContent extends SceneInput {
   scene: Scene;
   /** The editor's sun and sky. A `createScene` script brings its own. */
   stage?: Stage;
+  /** A `createScene` script made it, and is no longer its example's. */
+  isOwnScene?: boolean;
   /** Where the script put the camera. */
   startingPose?: CameraPose;
   /** The diagonal of what a `createScene` script first tessellated. */
