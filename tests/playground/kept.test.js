@@ -12,6 +12,7 @@ const { fileStem, projectName } = await import('../../src/editor/project/name.ts
 const { openFiles } = await import('../../src/editor/project/open.ts');
 const { openLink, shareProject } = await import('../../src/editor/project/share.ts');
 const { shownText } = await import('../../src/editor/state/code.ts');
+const { typeCode } = await import('../../src/editor/state/operations.ts');
 const { documentFields } = await import('../../src/io/project/format.ts');
 const { setsOf } = await import('../../src/io/project/map-choices.ts');
 const { readProjectFile, writeProjectFile } = await import('../../src/io/project/project-file.ts');
@@ -70,6 +71,29 @@ function sceneOf({ viewport }) {
     ),
   };
 }
+
+test('heights on a script’s own meshes keep their colours, and are shaded whatever the material', async () => {
+  const editor = await openTab();
+  const script = `function createScene() {
+    const scene = new BABYLON.Scene(engine);
+    scene.useRightHandedSystem = true;
+    new BABYLON.ArcRotateCamera('', 1, 1, 5, BABYLON.Vector3.Zero());
+    BABYLON.MeshBuilder.CreateGround('Plain');
+    BABYLON.MeshBuilder.CreateGround('Red').material = new BABYLON.PBRMaterial('Red');
+    scene.getMaterialByName('Red').albedoColor.set(1, 0, 0);
+    return scene;
+  }`;
+  editor.store.apply(typeCode('script', script));
+  await runCode(editor);
+  await pickMeshes(editor, ['Plain', 'Red']);
+  await perform(editor, ['open', 'heights']);
+  const normals = editor.viewport.current.meshes.map(({ settings }) => settings.displacement.normals);
+  expect(normals).toEqual(['displaced', 'base']);
+  expect(editor.sync.maps.notes).toEqual([expect.stringContaining('Only a PBRMaterial')]);
+  const { albedoColor, invertNormalMapX, invertNormalMapY } = editor.viewport.scene.getMaterialByName('Red');
+  // The glTF loader's flips for a right-handed scene.
+  expect([albedoColor.asArray(), invertNormalMapX, invertNormalMapY]).toEqual([[1, 0, 0], false, true]);
+});
 
 const stateOf = async (editor) => ({ document: await documentOf(editor), scene: sceneOf(editor) });
 

@@ -33,6 +33,8 @@ export interface MeshInputs extends Pick<Displacement, 'mask' | 'vectors' | 'fla
   triplanarTile?: number;
   /** Present where projected pictures keep their proportions. */
   fit?: Omit<PictureFit, 'aspect'>;
+  /** Its material cannot take the normal map of its heights, so its own normals must show them. */
+  lacksNormalMap?: boolean;
   /** The world length of one object unit. */
   unit: number;
   /** Its share of the document's triangle budget, by default all. */
@@ -125,6 +127,7 @@ export function displacementFor(given: DisplacementOptions, part: MeshInputs): D
     // No normal map can be derived from vectors.
     normals: vectors === 'none' ? options.normals : 'displaced',
     ...part.scripted?.displacement,
+    ...(part.lacksNormalMap && { normals: 'displaced' }),
     map,
   };
 }

@@ -18,13 +18,23 @@ import { MapLoader, type LoadedMaps } from './loaded-maps.ts';
 import type { MapFiles } from './map-files.ts';
 import { MappingPlugin, shadingOf } from './mapping-plugin.ts';
 import { hasCopies, hasUvs, lengthPerUv, objectLevel, untessellatedBounds, uprightTurn } from './measures.ts';
-import { liesAt, materialsOf, override, overridesFor, transformTexture } from './material-overrides.ts';
+import {
+  isPaintable,
+  liesAt,
+  materialsOf,
+  override,
+  overridesFor,
+  transformTexture,
+} from './material-overrides.ts';
 import { tileLength } from '../../../model/project-uvs.ts';
 import { hasTangents, remappedPart, trianglesInWorld } from './remapped-mesh.ts';
 import { withMapWorker } from './worker-client.ts';
 import type { Axis } from '../../../model/axis.ts';
 
 const LOADED_BY_SCRIPT = 'The script loads the maps itself, so the panel’s choices of maps do not apply.';
+
+const ONLY_PBR =
+  'Only a PBRMaterial takes colour, normal and other textures from the panel. A mesh without one is still displaced, but Normal map only shows no relief on it.';
 
 type MapsByMaterial = Map<string | undefined, LoadedMaps>;
 
@@ -274,6 +284,8 @@ export class MapBinding {
     const { mesh, cage, creases } = this.copies.get(own.mesh) ?? own;
     const flatBelow = choices.flatBase && map ? objectLevel(mesh, this.bounds.min[1]) : undefined;
     const triplanarTile = isTriplanar ? tileLength(this.bounds) : undefined;
+    const unpainted = isPaintable(own.mesh) ? [] : byGroup;
+    if (unpainted.some(({ color, orm, normals }) => color ?? orm ?? normals)) notes.add(ONLY_PBR);
     return {
       ...own,
       ...inputs,
@@ -282,6 +294,7 @@ export class MapBinding {
       creases,
       flatBelow,
       triplanarTile,
+      lacksNormalMap: unpainted.some(({ heights }) => heights),
       fit: fitOf(layout, choices, this.bounds),
     };
   }
@@ -328,8 +341,10 @@ export class MapBinding {
 
   private paint(): void {
     for (const undo of this.undo.splice(0)) undo();
+    const { scene, isOwnScene } = this.content;
+    const isExample = this.isPaintedForHeights && !isOwnScene;
     for (const material of this.materials) {
-      const paint = overridesFor(mapsOf(this.maps, material), this.isPaintedForHeights);
+      const paint = overridesFor(mapsOf(this.maps, material), isExample, scene.useRightHandedSystem);
       this.undo.push(override(material, paint));
       if (material.getScene().getEngine().isWebGPU) MappingPlugin.addTo(material);
       material.markAsDirty(Material.AllDirtyFlag);

@@ -1,3 +1,4 @@
+import type { Material } from '@babylonjs/core/Materials/material.js';
 import { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
@@ -29,24 +30,31 @@ const packedOrm: Overrides = {
   useMetallnessFromMetallicTextureBlue: true,
 };
 
-export function materialsOf(meshes: Mesh[]): PBRMaterial[] {
-  const all = meshes.flatMap(({ material }) =>
-    material instanceof MultiMaterial ? material.subMaterials : material,
-  );
-  return [...new Set(all)].filter((material) => material instanceof PBRMaterial);
-}
+const allMaterialsOf = ({ material }: Mesh): (Material | null)[] =>
+  material instanceof MultiMaterial ? material.subMaterials : [material];
+
+export const materialsOf = (meshes: Mesh[]): PBRMaterial[] =>
+  [...new Set(meshes.flatMap(allMaterialsOf))].filter((material) => material instanceof PBRMaterial);
+
+/** Whether the opened images reach all of its materials. */
+export const isPaintable = (mesh: Mesh): boolean =>
+  allMaterialsOf(mesh).every((material) => material instanceof PBRMaterial);
 
 /** What the maps change in a material. An example's own colours were painted for its own heights. */
-export function overridesFor({ heights, color, orm, normals }: LoadedMaps, isExample: boolean): Overrides {
+export function overridesFor(
+  { heights, color, orm, normals }: LoadedMaps,
+  isExample: boolean,
+  isRightHanded: boolean,
+): Overrides {
   return {
     ...(heights && isExample && clay),
     ...(color && { ...bare, albedoTexture: color, albedoColor: Color3.White() }),
     ...(orm && { ...packedOrm, metallicTexture: orm }),
-    // These are glTF's conventions, in a left-handed scene.
+    // These are glTF's conventions.
     ...((heights ?? normals) && {
       bumpTexture: normals ?? null,
-      invertNormalMapX: true,
-      invertNormalMapY: false,
+      invertNormalMapX: !isRightHanded,
+      invertNormalMapY: isRightHanded,
       forceIrradianceInFragment: true,
     }),
   };
