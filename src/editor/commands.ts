@@ -44,6 +44,11 @@ async function runThenCommit(
     onActivity: () => viewport.isAnimating() || frames.invalidate(),
     onError: (error) => status.fail(error),
     onUpdate: () => sync.followScript(),
+    onNotesChange(before, notes) {
+      if (status.message?.text !== before.join(' ')) return;
+      status.setMessage(undefined);
+      status.warn(notes);
+    },
   });
   await sync.replaceContent(content, commit);
   if (!status.message) status.warn(content.notes);

@@ -10,9 +10,18 @@ jest.unstable_mockModule('../../src/editor/scripting/all-babylon.ts', async () =
     ...(await import('@babylonjs/core/Cameras/arcRotateCamera.js')),
     ...(await import('@babylonjs/core/Cameras/freeCamera.js')),
     ...(await import('@babylonjs/core/Lights/Shadows/shadowGenerator.js')),
+    ...(await import('@babylonjs/core/Layers/glowLayer.js')),
+    ...(await import('@babylonjs/core/Layers/highlightLayer.js')),
+    ...(await import('@babylonjs/core/Maths/math.viewport.js')),
+    ...(await import('@babylonjs/core/Materials/standardMaterial.js')),
+    ...(await import('@babylonjs/core/Particles/particleSystem.js')),
+    ...(await import('@babylonjs/core/Rendering/edgesRenderer.js')),
   },
 }));
 const { edit, openDocument, pickMeshes, runCode, travel } = await import('../../src/editor/commands.ts');
+const { programOf } = await import('../../src/editor/as-code/program.ts');
+const { coverage, measureErrors } = await import('../../src/editor/comparison/errors.ts');
+const { TechniqueRenderer } = await import('../../src/editor/comparison/renderer.ts');
 const { createEditor } = await import('../../src/editor/editor.ts');
 const { typeCode } = await import('../../src/editor/state/operations.ts');
 const { readDocument, writeDocument } = await import('../../src/io/project/format.ts');
@@ -140,9 +149,92 @@ test('the panel tessellates a mesh that the script does not, and both sides of a
   await open(stored());
   expect(await triangles()).toBe(72);
   await pickMeshes(editor, ['Box', 'Box (2)', 'Gone']);
-  expect([await settled(), await triangles()]).toEqual(['The scene has no mesh “Gone” to tessellate.', 144]);
+  expect([await settled(), await triangles()]).toEqual([
+    'The scene has no mesh “Gone” yet. If none is to come, press “Stop tessellating Gone” in the panel.',
+    144,
+  ]);
   await travel(editor, 'undo');
   expect(await triangles()).toBe(72);
+});
+
+test('a chosen mesh that the script makes later is tessellated then, and in its copied code', async () => {
+  const arrive = async () => {
+    expect(await settled()).toContain('no mesh “Late” yet');
+    editor.viewport.scene.metadata();
+    while (editor.status.message || surfaces().length === 0) await pause(2);
+    return [await triangles(), editor.status.failures];
+  };
+  const script = program("scene.metadata = () => BABYLON.MeshBuilder.CreateBox('Late');");
+  await open({ code: { script }, picked: ['Late'] });
+  await arrive();
+  edit(editor, { mode: 'fixed' });
+  setFactor(2);
+  expect(await triangles()).toBe(72);
+  await run((await programOf(editor)).code);
+  expect([await arrive(), editor.sync.content.parts.length]).toEqual([[72, 0], 1]);
+});
+
+test('the left of a split glows, is highlighted and has edges too, and emits no particles of its own', async () => {
+  const effects = `new BABYLON.GlowLayer('Glow').addIncludedOnlyMesh(box);
+    new BABYLON.HighlightLayer('Highlight').addMesh(box, BABYLON.Color3.Green());
+    box.enableEdgesRendering();
+    // Without a texture, it is never ready.
+    new BABYLON.ParticleSystem('', 1).emitter = box;`;
+  await open({ code: { script: program(create(fixed(2)) + effects) }, split: true });
+  const { meshes, effectLayers, particleSystems } = editor.viewport.scene;
+  const twin = meshes.findLast(({ name }) => name === 'Box');
+  expect(twin.parent.name).toBe('Box');
+  expect([...effectLayers.map((layer) => layer.hasMesh(twin)), Boolean(twin.edgesRenderer)]).toEqual([
+    true,
+    true,
+    true,
+  ]);
+  expect(particleSystems.length).toBe(1);
+});
+
+const secondView = `const main = scene.activeCamera;
+  const inset = new BABYLON.ArcRotateCamera('', 0, 0.1, 50, BABYLON.Vector3.Zero());
+  inset.viewport = new BABYLON.Viewport(0, 0, 0.2, 0.2);
+  scene.activeCameras = [main, inset];`;
+
+test.each([
+  ['is right-handed', 'scene.useRightHandedSystem = true; box.sideOrientation = 0;'],
+  ['has two viewports', secondView],
+  ['has a highlight', "new BABYLON.HighlightLayer('').addMesh(box, BABYLON.Color3.Green());"],
+])('Compare all sees the shape and the picture of a scene that %s', async (_, body) => {
+  await open({
+    code: {
+      script: program(
+        create(`${fixed(2)}, smoothing: { method: 'pn', strength: 1 }, ${relief('scale: 1')}`) + body,
+      ),
+    },
+  });
+  const cameras = editor.viewport.scene.activeCameras;
+  await editor.status.runExclusive(async () => {
+    const renderer = new TechniqueRenderer(editor.viewport, new AbortController().signal);
+    const frameOf = (mode) =>
+      renderer.withTechnique(editor.store.document, mode, (side) => renderer.capture(side));
+    const [plain, displaced] = [await frameOf('normal-map'), await frameOf('fixed')];
+    renderer.dispose();
+    expect(coverage(plain).meanDepth).toBeCloseTo(4.6, 0);
+    expect(measureErrors(plain, displaced).imageError).toBeGreaterThan(5);
+  });
+  expect(editor.viewport.scene.activeCameras).toBe(cameras);
+});
+
+test('a registered material plugin ends with its run', async () => {
+  const material = "new BABYLON.StandardMaterial('Plain');";
+  await open({
+    code: {
+      script: program(
+        `BABYLON.RegisterMaterialPlugin('Mark', (one) => void (one.metadata = 'marked')); ${material}`,
+      ),
+    },
+  });
+  const mark = () => editor.viewport.scene.getMaterialByName('Plain').metadata;
+  expect(mark()).toBe('marked');
+  await run(program(material));
+  expect(mark()).toBe(null);
 });
 
 test.each([
@@ -151,12 +243,16 @@ test.each([
     (x) => program('', `new BABYLON.ArcRotateCamera('', ${x}, 1, 5, BABYLON.Vector3.Zero())`),
   ],
   ['a free camera', (x) => program('', `new BABYLON.FreeCamera('', new BABYLON.Vector3(${x}, 1, -5))`)],
+  [
+    'two viewports',
+    (x) => program(secondView, `new BABYLON.ArcRotateCamera('', ${x}, 1, 5, BABYLON.Vector3.Zero())`),
+  ],
   ['the editor’s camera', (x) => staged(`scene.activeCamera.alpha = ${x};`)],
 ])('with %s, the view stays through Run and a link, until the script moves it', async (_, script) => {
   const eye = async () => {
     editor.frames.invalidate();
     await settled();
-    const camera = editor.viewport.scene.activeCamera;
+    const [camera] = editor.viewport.scene.cameras;
     return camera
       .getViewMatrix(true)
       .asArray()

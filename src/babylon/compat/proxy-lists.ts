@@ -13,6 +13,9 @@ interface LayerMembers {
   _meshes?: Record<number, { mesh: Mesh; color: Color3; glowEmissiveOnly: boolean } | null>;
 }
 
+const idListsOf = (thin: LayerMembers): number[][] =>
+  [thin._includedOnlyMeshes, thin._excludedMeshes, thin._meshesUsingTheirOwnMaterials].filter(Array.isArray);
+
 /** For each list, the sources that are in it only for the sake of their proxies. */
 const added = new WeakMap<object, Set<unknown>>();
 
@@ -49,11 +52,7 @@ export function mirrorProxyLists({ lights, effectLayers = [] }: Scene, proxies: 
       mirrorList<AbstractMesh>(list, sourceBehind);
   for (const layer of effectLayers as HighlightLayer[]) {
     const thin = Reflect.get(layer, '_thinEffectLayer') as LayerMembers;
-    for (const ids of [
-      thin._includedOnlyMeshes,
-      thin._excludedMeshes,
-      thin._meshesUsingTheirOwnMaterials,
-    ].filter(Array.isArray))
+    for (const ids of idListsOf(thin))
       mirrorList<number>(ids, (id) => (proxies.has(id) ? sourceBehind(proxies.get(id)!).uniqueId : id));
     const highlights = thin._meshes;
     if (!highlights) continue;
@@ -63,6 +62,21 @@ export function mirrorProxyLists({ lights, effectLayers = [] }: Scene, proxies: 
       if (entry) layer.addMesh(source, entry.color, entry.glowEmissiveOnly);
       else layer.removeMesh(source);
     });
+  }
+}
+
+/** Makes a mesh that stands in for another glow and be highlighted as that one is now. */
+export function joinLayersOf(original: Mesh, mesh: Mesh): void {
+  for (const layer of (original.getScene().effectLayers ?? []) as HighlightLayer[]) {
+    const thin = Reflect.get(layer, '_thinEffectLayer') as LayerMembers;
+    for (const ids of idListsOf(thin)) {
+      const [isWanted, at] = [ids.includes(original.uniqueId), ids.indexOf(mesh.uniqueId)];
+      if (isWanted && at < 0) ids.push(mesh.uniqueId);
+      else if (!isWanted && at >= 0) ids.splice(at, 1);
+    }
+    const entry = thin._meshes?.[original.uniqueId];
+    if (entry) layer.addMesh(mesh, entry.color, entry.glowEmissiveOnly);
+    else if (thin._meshes?.[mesh.uniqueId]) layer.removeMesh(mesh);
   }
 }
 

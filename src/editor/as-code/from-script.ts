@@ -6,7 +6,7 @@ import { sameSettings } from '../../core/settings/same-settings.ts';
 import { subdivides } from '../../core/subdivision/scheme.ts';
 import type { Settings } from '../../core/types.ts';
 import type { DisplacementOptions } from '../../io/project/document.ts';
-import { poseOf } from '../scene/camera-pose.ts';
+import { mainCameraOf, poseOf } from '../scene/camera-pose.ts';
 import type { Part } from '../scene/content.ts';
 import { creasesOf, geometryText, matrixText, optionsText } from './geometry.ts';
 import { block, Expression, literal, objectText } from './literal.ts';
@@ -120,13 +120,17 @@ async function pickedText(project: Project, shown: Shown): Promise<string> {
   const mesh = scriptMeshOf(project, shown);
   const before = content.scene.meshes.filter(({ name }) => name === mesh.name).indexOf(mesh);
   const settings = literal(await values.written(withoutDefaults(shown.settings)));
-  return block('', [
-    `const mesh = scene.meshes.filter(({ name }) => name === ${literal(mesh.name)})[${before}];`,
+  const found = `scene.meshes.filter(({ name }) => name === ${literal(mesh.name)})[${before}]`;
+  const lines = [
+    `const mesh = ${found};`,
     ...(await paintLines(project, shown)),
     ...(mesh === shown.part.mesh ? [] : await standInLines(project, shown)),
     `const surface = await BabylonTessellation.TessellatedMesh.create(mesh, ${settings}${await optionsText(writer, shown.settings, shown.part)});`,
     ...(await finishingLines(project, shown, NAMES)),
-  ]).trimStart();
+  ];
+  if (!shown.part.isLate) return block('', lines).trimStart();
+  const wait = `while (!${found}) await new Promise((resolve) => scene.onNewMeshAddedObservable.addOnce(resolve));`;
+  return `// The script makes this mesh later.\n${block('(async () =>', [wait, ...lines])})();`;
 }
 
 /** One callback for all meshes. Where they differ, it tells them apart by name, and then by order. */
@@ -151,10 +155,11 @@ function callbackText(
 }
 
 function cameraText({ content: { scene, startingPose } }: Project): string[] {
-  const pose = poseOf(scene.activeCamera);
-  return pose && !sameSettings(pose, startingPose)
-    ? [poseLines('scene.activeCamera', scene.activeCamera!).join('\n')]
-    : [];
+  const camera = mainCameraOf(scene)!;
+  const pose = poseOf(camera);
+  if (!pose || sameSettings(pose, startingPose)) return [];
+  const index = scene.activeCameras?.indexOf(camera) ?? -1;
+  return [poseLines(index < 0 ? 'scene.activeCamera' : `scene.activeCameras[${index}]`, camera).join('\n')];
 }
 
 export async function programFromScript(project: Project): Promise<string> {

@@ -1,3 +1,4 @@
+import type { Camera } from '@babylonjs/core/Cameras/camera.js';
 import { Constants } from '@babylonjs/core/Engines/constants.js';
 import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import { DepthRenderer } from '@babylonjs/core/Rendering/depthRenderer.js';
@@ -6,8 +7,9 @@ import type { WebGPUEngine } from '@babylonjs/core/Engines/webgpuEngine.js';
 import { deviceOf } from '../../babylon/compat/engine.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
 import type { ModeName } from '../../io/project/modes.ts';
+import { mainCameraOf } from '../scene/camera-pose.ts';
 import type { SpareSide } from '../scene/side.ts';
-import { renderStill, skipTime } from '../scene/motion.ts';
+import { isSceneReady, renderStill, skipTime } from '../scene/motion.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
 import type { Viewport } from '../scene/viewport.ts';
 import { checkFrame, type Frame } from './errors.ts';
@@ -29,6 +31,8 @@ function flipped<Pixels extends Float32Array | Uint8ClampedArray>(pixels: Pixels
 export class TechniqueRenderer {
   readonly engine: WebGPUEngine;
   private readonly scene: Scene;
+  private readonly camera: Camera;
+  private readonly restoreCameras: () => void;
   private readonly depth: DepthRenderer;
   /** Some browsers read a WebGPU canvas back as black. */
   private readonly color: RenderTargetTexture;
@@ -38,14 +42,23 @@ export class TechniqueRenderer {
     private readonly signal: AbortSignal,
   ) {
     const { scene } = viewport;
+    if (scene.frameGraph) throw new Error('A scene that a frame graph draws cannot be measured.');
     this.scene = scene;
+    this.camera = mainCameraOf(scene)!;
+    // Of several viewports, one is measured.
+    const { activeCamera, activeCameras } = scene;
+    this.restoreCameras = () => Object.assign(scene, { activeCamera, activeCameras });
+    Object.assign(scene, { activeCamera: this.camera, activeCameras: [] });
     this.engine = scene.getEngine() as WebGPUEngine;
     const [type, sampling] = [Constants.TEXTURETYPE_FLOAT, Constants.TEXTURE_NEAREST_SAMPLINGMODE];
-    this.depth = new DepthRenderer(scene, type, scene.activeCamera, false, sampling, true);
+    this.depth = new DepthRenderer(scene, type, this.camera, false, sampling, true);
     this.depth.forceDepthWriteTransparentMeshes = true;
+    this.depth.getDepthMap().ignoreCameraViewport = false;
     const samples = this.engine.currentSampleCount;
     this.color = new RenderTargetTexture('Comparison', this.depth.getDepthMap().getSize(), scene, {
       samples,
+      // A highlight layer draws with it.
+      generateStencilBuffer: true,
     });
   }
 
@@ -78,13 +91,13 @@ export class TechniqueRenderer {
   }
 
   async capture(technique: Technique): Promise<Frame> {
-    const { engine, scene, color } = this;
-    const camera = scene.activeCamera!;
+    const { engine, scene, camera, color } = this;
     const depthMap = this.depth.getDepthMap();
     const { width, height } = depthMap.getSize();
     depthMap.renderList = [...technique.shown];
     await this.generate(technique);
-    while (!technique.whileShown(() => scene.isReady() && depthMap.isReadyForRendering())) await this.idle();
+    while (!technique.whileShown(() => isSceneReady(scene) && depthMap.isReadyForRendering()))
+      await this.idle();
 
     const { outputRenderTarget } = camera;
     camera.outputRenderTarget = color;
@@ -104,7 +117,8 @@ export class TechniqueRenderer {
       width,
       height,
       color: flipped(new Uint8ClampedArray(colors.buffer, colors.byteOffset, 4 * width * height), height),
-      depth: flipped((depths as Float32Array).subarray(0, width * height), height),
+      // A right-handed camera looks along -Z.
+      depth: flipped((depths as Float32Array).subarray(0, width * height), height).map(Math.abs),
     });
   }
 
@@ -118,6 +132,7 @@ export class TechniqueRenderer {
   dispose(): void {
     this.depth.dispose();
     this.color.dispose();
+    this.restoreCameras();
     skipTime(this.scene);
   }
 

@@ -3,7 +3,13 @@ import { ArcRotateCamera } from '@babylonjs/core/Cameras/arcRotateCamera.js';
 import type { Camera } from '@babylonjs/core/Cameras/camera.js';
 import { TargetCamera } from '@babylonjs/core/Cameras/targetCamera.js';
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import type { Scene } from '@babylonjs/core/scene.js';
 import type { CameraPose } from '../../io/project/document.ts';
+
+/** The one that the user steers. With several viewports, `activeCamera` is merely the one that was drawn last. */
+export function mainCameraOf({ activeCamera, activeCameras }: Scene): Camera | null {
+  return activeCameras?.find(({ inputs }) => inputs?.attachedToElement) ?? activeCameras?.[0] ?? activeCamera;
+}
 
 /** A camera that follows something has no pose of its own. */
 const isFree = (camera: Camera | null): camera is TargetCamera =>

@@ -1,4 +1,5 @@
 import type { Scene } from '@babylonjs/core/scene.js';
+import { mainCameraOf } from './camera-pose.ts';
 
 /** Babylon's materials that move by themselves. */
 const MOVING_MATERIAL = /^(Water|Fire|Lava|Fur|Node)Material$/;
@@ -9,11 +10,24 @@ export function movesByItself(scene: Scene): boolean {
     scene.animatables.some(({ paused }) => !paused) ||
     scene.particleSystems.some((system) => system.isStarted()) ||
     Boolean(scene.isPhysicsEnabled?.() || scene.actionManager || scene.spriteManagers?.length) ||
-    Boolean(scene.activeCamera?.getBehaviorByName('AutoRotation')) ||
+    Boolean(mainCameraOf(scene)?.getBehaviorByName('AutoRotation')) ||
     Boolean(scene.proceduralTextures?.some(({ refreshRate, isEnabled }) => isEnabled && refreshRate > 0)) ||
     scene.textures.some((texture) => texture.getClassName() === 'VideoTexture') ||
     scene.materials.some((material) => MOVING_MATERIAL.test(material.getClassName()))
   );
+}
+
+/** Babylon would wait without end for a particle system that has no texture or no emitter. */
+export function isSceneReady(scene: Scene): boolean {
+  const { particleSystems } = scene;
+  scene.particleSystems = particleSystems.filter(
+    ({ emitter, particleTexture }) => emitter && particleTexture,
+  );
+  try {
+    return scene.isReady();
+  } finally {
+    scene.particleSystems = particleSystems;
+  }
 }
 
 /** Draws a frame in which no time passes. Particles would otherwise take their last step again. */

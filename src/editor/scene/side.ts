@@ -1,5 +1,6 @@
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { joinLayersOf } from '../../babylon/compat/proxy-lists.ts';
 import { setParallax, SharedBorders, TessellatedMesh, TriangleBudget } from '../../babylon/index.ts';
 import { heirOf, meshesOf } from '../../babylon/mesh/lookup.ts';
 import type { Creases } from '../../core/types.ts';
@@ -81,6 +82,7 @@ export class Side {
       const mesh = await this.tessellate(part.mesh, part, document, document.mode);
       mesh.borders = old.borders;
       joinListsOf(old.sourceMesh, part.mesh);
+      joinLayersOf(old.sourceMesh, part.mesh);
       this.surfaces.set(index, mesh);
       old.dispose();
     }
@@ -213,6 +215,15 @@ export class SpareSide extends Side {
     this.followCopies();
     swap(true);
     return () => swap(false);
+  }
+
+  /** Babylon finds edges on the CPU, which is too slow for the rows of a comparison. So only a split calls this. */
+  followEdges(): void {
+    for (const twin of this.shown) {
+      const isWanted = Boolean((twin.parent as AbstractMesh).edgesRenderer);
+      if (isWanted && !twin.edgesRenderer) twin.enableEdgesRendering();
+      else if (!isWanted && twin.edgesRenderer) twin.disableEdgesRendering();
+    }
   }
 
   whileShown<Result>(action: () => Result): Result {

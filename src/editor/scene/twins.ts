@@ -3,8 +3,10 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { instancedStrides } from '../../babylon/compat/instancing.ts';
+import { joinLayersOf } from '../../babylon/compat/proxy-lists.ts';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import { moveClone, thinVersionOf } from '../../babylon/mesh/lookup.ts';
+import { override } from './maps/material-overrides.ts';
 
 /** What a script or the Inspector may change in a mesh, besides its place. */
 const LOOKS = [
@@ -22,6 +24,8 @@ const LOOKS = [
   'outlineColor',
   'renderOverlay',
   'overlayColor',
+  'edgesWidth',
+  'edgesColor',
 ] as const;
 
 /** Makes a mesh a child that lies exactly on `parent`, and so goes wherever that does. */
@@ -46,8 +50,12 @@ export class Twins {
   of(original: Mesh, tessellation?: TessellatedMesh): Mesh {
     const known = this.byOriginal.get(original) as Mesh | undefined;
     if (known) return known;
+    // A clone would get copies of the particle systems that its original emits.
+    const scene = original.getScene();
+    const restore = override(scene, { particleSystems: [] });
     // It shares the geometry, which also holds the buffers of thin instances.
     const twin = original.clone(original.name, { doNotCloneChildren: true, clonePhysicsImpostor: false });
+    restore();
     if (tessellation) moveClone(twin, tessellation);
     return this.add(twin, original);
   }
@@ -56,6 +64,7 @@ export class Twins {
   follow(original: Mesh, tessellation: TessellatedMesh): [AbstractMesh, AbstractMesh][] {
     const twin = this.of(original, tessellation);
     for (const key of LOOKS) if (twin[key] !== original[key]) Reflect.set(twin, key, original[key]);
+    joinLayersOf(original, twin);
     if (twin.geometry !== original.geometry) original.geometry?.applyToMesh(twin);
     if (original.hasThinInstances || twin.hasThinInstances) this.followThinInstances(twin, original);
     for (const [kind, stride] of Object.entries(instancedStrides(original))) {

@@ -5,8 +5,8 @@ import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import type { CameraPose, EditorDocument } from '../../io/project/document.ts';
-import { poseOf, setPose } from './camera-pose.ts';
-import { renderStill, skipTime } from './motion.ts';
+import { mainCameraOf, poseOf, setPose } from './camera-pose.ts';
+import { isSceneReady, renderStill, skipTime } from './motion.ts';
 import type { ModeName } from '../../io/project/modes.ts';
 import type { SceneContent } from './content.ts';
 import type { Graphics } from './engine.ts';
@@ -87,11 +87,11 @@ export class Viewport implements FrameSource {
   }
 
   get pose(): CameraPose | undefined {
-    return poseOf(this.scene.activeCamera);
+    return poseOf(mainCameraOf(this.scene));
   }
 
   set pose(pose: CameraPose) {
-    setPose(this.scene.activeCamera, pose);
+    setPose(mainCameraOf(this.scene), pose);
   }
 
   get isFovWidened(): boolean {
@@ -112,7 +112,7 @@ export class Viewport implements FrameSource {
     const [empty, { scene }] = [!this.content && this.scene, content];
     this.player.choose(undefined, 0);
     [this.content, this.scene, this.hasAdvanced] = [content, scene, false];
-    const given = scene.activeCamera?.fov ?? 0;
+    const given = mainCameraOf(scene)?.fov ?? 0;
     this.fov = { given, fitted: given };
     scene.onAfterAnimationsObservable.add(() => {
       if (content.run.isAdvancing && this.playing)
@@ -172,7 +172,7 @@ export class Viewport implements FrameSource {
     this.engine.resize();
     if (!this.content) return;
     this.fitFov();
-    const viewBefore = scene.activeCamera?.getViewMatrix().clone();
+    const viewBefore = mainCameraOf(scene)?.getViewMatrix().clone();
     this.unfinished = false;
     if (compared) {
       this.renderCompared(compared);
@@ -181,7 +181,7 @@ export class Viewport implements FrameSource {
     current?.followCopies();
     // The current side comes last, so that the Inspector's counters describe it.
     this.render(!compared);
-    if (!viewBefore || scene.activeCamera?.getViewMatrix().equals(viewBefore))
+    if (!viewBefore || mainCameraOf(scene)?.getViewMatrix().equals(viewBefore))
       this.onCameraRest.notifyObservers();
     // A script may move the camera without end.
     else this.unfinished ||= !this.playing;
@@ -218,7 +218,7 @@ export class Viewport implements FrameSource {
   }
 
   private fitFov(): void {
-    const camera = this.scene.activeCamera;
+    const camera = mainCameraOf(this.scene);
     if (!this.content!.fitsFov || !camera) return;
     // A field of view that was set in the Inspector or by the script is the one to widen.
     const given = camera.fov === this.fov.fitted ? this.fov.given : camera.fov;
@@ -248,7 +248,10 @@ export class Viewport implements FrameSource {
       undo = undefined;
     };
     const observers = [
-      onBeforeRenderObservable.add(() => (undo = side.show())),
+      onBeforeRenderObservable.add(() => {
+        undo = side.show();
+        side.followEdges();
+      }),
       onAfterRenderObservable.add(hide, undefined, true),
     ];
     try {
@@ -265,7 +268,7 @@ export class Viewport implements FrameSource {
     if (isBrdfReady && !this.wasBrdfReady)
       this.scene.markAllMaterialsAsDirty(Constants.MATERIAL_TextureDirtyFlag);
     this.wasBrdfReady = isBrdfReady;
-    return this.scene.isReady() && isBrdfReady;
+    return isSceneReady(this.scene) && isBrdfReady;
   }
 
   private copyToSplitCanvas(): void {

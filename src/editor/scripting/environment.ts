@@ -1,6 +1,11 @@
 /** The globals that a script sees, and the modules that it can import. */
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import {
+  RegisterMaterialPlugin,
+  UnregisterMaterialPlugin,
+} from '@babylonjs/core/Materials/materialPluginManager.js';
 import type { Resolve, Script } from './compile.ts';
+import type { ScriptResources } from './script-resources.ts';
 
 const BABYLON_PACKAGE =
   /^(?:@babylonjs\/|babylonjs(?:$|-))(core|gui|loaders|materials|serializers|$)(?:$|\/)/;
@@ -31,6 +36,19 @@ async function babylonFor({ body, imports, entry }: Script, isBuiltIn: boolean):
   return { ...(await import('./all-babylon.ts')).BABYLON };
 }
 
+/** Babylon keeps a registered plugin until its last engine ends, and would put it on every later run's materials. */
+function pluginRegistryOf(resources: ScriptResources): object {
+  const keyOf = (name: string): string => `${resources.script.file} ${name}`;
+  const unregister = (name: string): boolean => UnregisterMaterialPlugin(keyOf(name));
+  const register: typeof RegisterMaterialPlugin = (name, factory) => {
+    RegisterMaterialPlugin(keyOf(name), (material) =>
+      resources.scenes.includes(material.getScene()) ? factory(material) : null,
+    );
+    resources.onDispose(() => unregister(name));
+  };
+  return { RegisterMaterialPlugin: register, UnregisterMaterialPlugin: unregister };
+}
+
 export async function environmentFor(
   script: Script,
   {
@@ -38,9 +56,16 @@ export async function environmentFor(
     library,
     playground,
     isBuiltIn,
-  }: { engine: AbstractEngine; library: object; playground?: object; isBuiltIn: boolean },
+    resources,
+  }: {
+    engine: AbstractEngine;
+    library: object;
+    playground?: object;
+    isBuiltIn: boolean;
+    resources: ScriptResources;
+  },
 ): Promise<{ resolve: Resolve; globals: Record<string, unknown> }> {
-  const BABYLON = await babylonFor(script, isBuiltIn);
+  const BABYLON = { ...(await babylonFor(script, isBuiltIn)), ...pluginRegistryOf(resources) };
   // As in the Playground, Babylon finds these two among the page's globals.
   if (/HavokPlugin/.test(script.body) && !/HavokPhysics/.test(script.body))
     Object.assign(globalThis, { HK: await HavokPhysics() });

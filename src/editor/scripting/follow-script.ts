@@ -2,6 +2,7 @@
 import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import { sameSettings } from '../../core/settings/same-settings.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
+import { mainCameraOf } from '../scene/camera-pose.ts';
 import type { SceneContent } from '../scene/content.ts';
 import { untessellatedBounds } from '../scene/maps/measures.ts';
 import { fitTo } from '../scene/model.ts';
@@ -23,7 +24,7 @@ export function fitContent(content: SceneContent, { code }: EditorDocument, qual
   const size = (content.size = Number(Vector3.Distance(low, high).toPrecision(3)) || 1);
   const { relief, mode } = valuesOf(content.parts);
   if (code.script !== undefined) {
-    const camera = content.scene.activeCamera;
+    const camera = mainCameraOf(content.scene);
     camera?.getViewMatrix();
     const distance = camera ? Vector3.Distance(camera.globalPosition, Vector3.Center(low, high)) : size;
     Object.assign(

@@ -2,10 +2,10 @@ import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import type { HookProgram, TessellatedMesh } from '../../babylon/index.ts';
-import { meshesOf, tessellationOf } from '../../babylon/mesh/lookup.ts';
+import { meshesOf } from '../../babylon/mesh/lookup.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
 import { settingsFor } from '../../io/project/mesh-settings.ts';
-import { poseOf } from '../scene/camera-pose.ts';
+import { mainCameraOf, poseOf } from '../scene/camera-pose.ts';
 import type { Part, SceneContent, SceneInput } from '../scene/content.ts';
 import { hasCopies } from '../scene/maps/measures.ts';
 import { movesByItself } from '../scene/motion.ts';
@@ -29,10 +29,11 @@ export interface Run {
   hooks?: HookProgram;
   /** The project's files, which a script can load by their names. */
   files?: File[];
-  /** These three are for what the script's callbacks do after it has ended. */
+  /** These four are for what the script's callbacks do after it has ended. */
   onError(error: CodeError): void;
   onUpdate(): void;
   onActivity?(): void;
+  onNotesChange?(before: string[], notes: string[]): void;
 }
 
 const TIMEOUT_SECONDS = 60;
@@ -72,14 +73,14 @@ async function whileLoading(scene: Scene, isMissing: () => boolean): Promise<voi
     await new Promise((resolve) => setTimeout(resolve, 20));
 }
 
-/** Returns the names that the scene has no mesh for. */
-async function tessellatePicked(scene: Scene, picked: string[], library: ScriptLibrary): Promise<string[]> {
-  const missing = (): string[] => picked.filter((name) => !pickableMeshes(scene).has(name));
-  await whileLoading(scene, () => missing().length > 0);
+/** Takes each name out of the set as it finds its mesh. */
+async function tessellatePicked(scene: Scene, names: Set<string>, library: ScriptLibrary): Promise<void> {
   for (const [name, mesh] of pickableMeshes(scene))
-    if (picked.includes(name) && !tessellationOf(mesh)) await library.tessellatePicked(mesh);
-  return missing();
+    if (names.delete(name)) await library.tessellatePicked(mesh);
 }
+
+const missingNote = (name: string): string =>
+  `The scene has no mesh “${name}” yet. If none is to come, press “Stop tessellating ${name}” in the panel.`;
 
 /** Each part's share of the budget, and what the script has set on its surface. */
 function partsOf(made: ScriptLibrary['made']): Pick<SceneContent, 'parts' | 'surfaces' | 'sharesBudget'> {
@@ -140,6 +141,7 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
       library: library.module,
       playground: staged?.module,
       isBuiltIn,
+      resources,
     });
     const returned = await evaluate(script, resolve, globals);
     await library.finish();
@@ -154,7 +156,9 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
         script,
         'The scene has no camera. Add one, or call scene.createDefaultCamera(true, true, true).',
       );
-    const missing = await tessellatePicked(scene, (!isStandIn(document) && document.picked) || [], library);
+    const missing = new Set(isStandIn(document) ? [] : document.picked);
+    await whileLoading(scene, () => [...missing].some((name) => !pickableMeshes(scene).has(name)));
+    await tessellatePicked(scene, missing, library);
     await library.finish();
     resources.isRunning = false;
     // The run ends with its scene.
@@ -164,21 +168,32 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
     const isExample =
       !staged && (isBuiltIn || resembles(script.source, builtInCode(document.example).script));
     const hasOwnHooks = !staged && made.parts.some(({ scripted }) => scripted?.hooks);
+    const notesNow = (): string[] => [
+      ...Array.from(missing, missingNote),
+      ...(hooks && hasOwnHooks ? ['The Shader tab’s hooks take the place of the script’s.'] : []),
+    ];
+    const pickLate = async (): Promise<void> => {
+      if (missing.size === 0 || !content) return;
+      await tessellatePicked(scene, missing, library);
+      if (content && content.notes.length !== notesNow().length)
+        run.onNotesChange?.(content.notes, (content.notes = notesNow()));
+    };
+    resources.listen(scene.onNewMeshAddedObservable, () => {
+      // The script comes first, as it may be about to tessellate that mesh itself.
+      if (missing.size > 0) setTimeout(() => pickLate().catch((error: unknown) => resources.report(error)));
+    });
     return {
       ...input,
       ...made,
       ...(!staged && { ...spacesOfScene(scene), isTerrain: false, animations: undefined, space: undefined }),
-      ...(!staged && !isExample && { caption: OWN_CAPTION }),
+      ...(!staged && !isExample && { caption: OWN_CAPTION, isOwnScene: true }),
       ...(made.parts.length === 0 && { caption: EMPTY_CAPTION }),
       scene,
       stage: staged?.stage,
-      startingPose: staged ? staged.finish(made.parts) : poseOf(scene.activeCamera),
+      startingPose: staged ? staged.finish(made.parts) : poseOf(mainCameraOf(scene)),
       fitsFov: Boolean(staged) || isExample,
       drawsAlways: !staged && !isBuiltIn && quality === 'high',
-      notes: [
-        ...missing.map((name) => `The scene has no mesh “${name}” to tessellate.`),
-        ...(hooks && hasOwnHooks ? ['The Shader tab’s hooks take the place of the script’s.'] : []),
-      ],
+      notes: notesNow(),
       loadedFiles: files.requested,
       onPartAdded: new Observable(),
       hooks,

@@ -9,6 +9,7 @@ import {
   type Settings,
   type SourceOptions,
 } from '../../babylon/index.ts';
+import { tessellationOf } from '../../babylon/mesh/lookup.ts';
 import { HeldFiles } from '../../babylon/mesh/map-urls.ts';
 import { tessellatableUnder } from '../../babylon/mesh/source-data.ts';
 import { checkObject } from '../../core/checks.ts';
@@ -67,6 +68,8 @@ export class ScriptLibrary {
   };
   /** For each object that `settings` has returned, and each group in one: the values that the script gave. */
   private readonly scriptedByResult = new WeakMap<object, ScriptSettings>();
+  /** The meshes that the script has given to `create`, which may not have finished. */
+  private readonly asked = new WeakSet<Mesh>();
   private readonly creating: Promise<unknown>[] = [];
 
   constructor(private readonly host: Host) {}
@@ -92,8 +95,11 @@ export class ScriptLibrary {
 
   /** For a mesh that the user has chosen in the panel. */
   async tessellatePicked(mesh: Mesh): Promise<void> {
+    if (this.asked.has(mesh) || tessellationOf(mesh)) return;
     const part = { mesh, unit: Math.cbrt(Math.abs(mesh.computeWorldMatrix(true).determinant())) || 1 };
-    this.made.push({ part, surface: await TessellatedMesh.create(mesh, { density: { mode: 'none' } }) });
+    const surface = await TessellatedMesh.create(mesh, { density: { mode: 'none' } });
+    if (this.isRunning) this.made.push({ part, surface });
+    else if (!surface.isDisposed()) this.host.onLateMesh({ ...part, isLate: true }, surface);
   }
 
   /** On a mesh that is neither cut nor displaced, it is one of the panel's modes. */
@@ -156,6 +162,7 @@ export class ScriptLibrary {
     options?: SourceOptions,
   ): Promise<TessellatedMesh> {
     const { host } = this;
+    if (mesh instanceof Object) this.asked.add(mesh);
     const files = this.filesOf(settings);
     mesh?.onDisposeObservable?.addOnce(() => files.release());
     if (!files.isLoaded) await files.whenLoaded();

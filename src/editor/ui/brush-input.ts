@@ -2,6 +2,7 @@
 import '@babylonjs/core/Culling/ray.js';
 import { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Editor } from '../editor.ts';
+import { mainCameraOf } from '../scene/camera-pose.ts';
 import { MaskStroke } from '../mask/commands.ts';
 import { MASK_COLOR, MASK_OPACITY, tintMask } from '../mask/tint.ts';
 import type { Tool } from '../sculpt/brush.ts';
@@ -120,7 +121,7 @@ export class BrushInput {
     const { tool, radius, strength, angle } = this.brush;
     const { scene } = this.editor.viewport;
     const { left, top, height } = this.canvas.getBoundingClientRect();
-    const camera = scene.activeCamera!;
+    const camera = mainCameraOf(scene)!;
     const ray = scene.createPickingRay(x - left, y - top, null, camera);
     const spread = (2 * radius * Math.tan(camera.fov / 2)) / height;
     if (stroke instanceof MaskStroke) {

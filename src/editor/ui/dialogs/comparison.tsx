@@ -12,6 +12,7 @@ import {
   tokens,
 } from '@fluentui/react-components';
 import { useEffect, useMemo, useState, type ReactElement } from 'react';
+import { tessellationOf } from '../../../babylon/mesh/lookup.ts';
 import { drawChart } from '../../comparison/chart.ts';
 import { compareAll, ROW_COUNT } from '../../comparison/compare.ts';
 import { drawDifferences } from '../../comparison/difference-view.ts';
@@ -26,7 +27,6 @@ import {
   type Row,
 } from '../../comparison/results.ts';
 import { drawSheet } from '../../comparison/sheet.ts';
-import { modes } from '../../../io/project/modes.ts';
 import { download } from '../browser.ts';
 import { useCanvas } from '../hooks.ts';
 import type { Page } from '../page.ts';
@@ -182,9 +182,10 @@ export default function ComparisonDialog({ page }: { page: Page }): ReactElement
   const { editor } = page;
   const styles = useStyles();
   // The surface that the user is looking at is the best guess at the one they mean.
-  const [surface, setSurface] = useState<Surface>(
-    modes[editor.store.document?.mode ?? 'fixed'].smoothing ?? 'flat',
-  );
+  const [surface, setSurface] = useState<Surface>(() => {
+    const mesh = editor.sync.content?.parts[0]?.mesh;
+    return (mesh && tessellationOf(mesh)?.settings.smoothing?.method) ?? 'flat';
+  });
   const [{ isRunning, results, error }, setRun] = useState<Run>({ isRunning: true });
   const [selectedLabel, setSelectedLabel] = useState<string>();
   const selected = results?.rows.find(({ label }) => label === selectedLabel) ?? results?.rows[0];
