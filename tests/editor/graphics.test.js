@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { buildEditor } from '../support/build-editor.js';
 import { dataPath, testWithData } from '../support/data.js';
 import { launchEditor, WEBGL_FLAGS, WEBGPU_FLAGS } from '../support/editor.js';
@@ -78,6 +79,19 @@ test('after a lost device or context, the editor says so and shows the same pict
     expect(await editor.settled()).toBe('ready');
     expect(changedShare(before, await editor.picture())).toBe(0);
   }
+});
+
+test('on WebGL, a script’s edited shader is compiled anew', async () => {
+  const editor = await apps[1].open('?example=low-poly&code=scene', { width: 1100, height: 400 });
+  const program = readFileSync('tests/fixtures/playground/glsl.js', 'utf8');
+  const pictures = [];
+  for (const text of [program, program.replace('0.2, 0.8', '0.9, 0.1')]) {
+    await editor.write('Scene', text);
+    await editor.press('ControlOrMeta+Enter');
+    pictures.push(await editor.picture());
+  }
+  await editor.page.close();
+  expect(changedShare(...pictures)).toBeGreaterThan(0.02);
 });
 
 testWithData('a model plays its own animation, and goes back to its rest pose', async () => {

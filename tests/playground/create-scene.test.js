@@ -13,6 +13,7 @@ jest.unstable_mockModule('../../src/editor/scripting/all-babylon.ts', async () =
     ...(await import('@babylonjs/core/Layers/glowLayer.js')),
     ...(await import('@babylonjs/core/Layers/highlightLayer.js')),
     ...(await import('@babylonjs/core/Maths/math.viewport.js')),
+    ...(await import('@babylonjs/core/Materials/materialPluginBase.js')),
     ...(await import('@babylonjs/core/Materials/standardMaterial.js')),
     ...(await import('@babylonjs/core/Particles/particleSystem.js')),
     ...(await import('@babylonjs/core/Rendering/edgesRenderer.js')),
@@ -20,6 +21,7 @@ jest.unstable_mockModule('../../src/editor/scripting/all-babylon.ts', async () =
 }));
 const { edit, openDocument, pickMeshes, runCode, travel } = await import('../../src/editor/commands.ts');
 const { programOf } = await import('../../src/editor/as-code/program.ts');
+const { measureCosts } = await import('../../src/editor/comparison/costs.ts');
 const { coverage, measureErrors } = await import('../../src/editor/comparison/errors.ts');
 const { TechniqueRenderer } = await import('../../src/editor/comparison/renderer.ts');
 const { createEditor } = await import('../../src/editor/editor.ts');
@@ -200,6 +202,8 @@ const secondView = `const main = scene.activeCamera;
 test.each([
   ['is right-handed', 'scene.useRightHandedSystem = true; box.sideOrientation = 0;'],
   ['has two viewports', secondView],
+  ['keeps its render lists', 'scene.performancePriority = 2;'],
+  ['has frozen its meshes', 'await scene.whenReadyAsync(); scene.freezeActiveMeshes();'],
   ['has a highlight', "new BABYLON.HighlightLayer('').addMesh(box, BABYLON.Color3.Green());"],
 ])('Compare all sees the shape and the picture of a scene that %s', async (_, body) => {
   await open({
@@ -222,19 +226,56 @@ test.each([
   expect(editor.viewport.scene.activeCameras).toBe(cameras);
 });
 
-test('a registered material plugin ends with its run', async () => {
-  const material = "new BABYLON.StandardMaterial('Plain');";
+test('a registered material plugin ends with its run, and so does its shader', async () => {
+  const material =
+    "box.material = Object.assign(new BABYLON.StandardMaterial(''), { emissiveColor: BABYLON.Color3.Green() });";
+  const plugin = `class Red extends BABYLON.MaterialPluginBase {
+      isCompatible() { return true; }
+      getCustomCode() { return { CUSTOM_FRAGMENT_MAIN_END: 'fragmentOutputs.color = vec4f(1, 0, 0, 1);' }; }
+    }
+    BABYLON.RegisterMaterialPlugin('Red', (one) => new Red(one, 'Red', 200, {}, true, true));`;
+  const middle = async () => [...(await context.pixels()).data.subarray(4 * (32 * 64 + 32)).slice(0, 3)];
+  await open({ code: { script: program(plugin + material) } });
+  expect(await middle()).toEqual([255, 0, 0]);
+  await run(program(material));
+  expect(await middle()).toEqual([0, 255, 0]);
+});
+
+test('a script that asks for the Inspector is told that the panel is one', async () => {
+  const script = program('await scene.debugLayer.show({ embedMode: true }); scene.debugLayer.select(box);');
+  expect(await open({ code: { script } })).toContain('The panel is Babylon’s Inspector already');
+});
+
+test('a loading screen ends with its run, and with one that fails', async () => {
+  const screen = (name) => `engine._loadingScreen = { hideLoadingUI: () => hidden.push('${name}') };`;
+  globalThis.hidden = [];
+  await open({ code: { script: program(screen('first')) } });
+  await run(program(`${screen('second')} oops();`));
+  expect(globalThis.hidden).toEqual(['first', 'second']);
+});
+
+test('Compare all counts the memory of meshes in a batch', async () => {
   await open({
     code: {
-      script: program(
-        `BABYLON.RegisterMaterialPlugin('Mark', (one) => void (one.metadata = 'marked')); ${material}`,
-      ),
+      script: program(`for (let i = 0; i < 5; i++) ${create(fixed(2), "BABYLON.MeshBuilder.CreateBox('')")}`),
     },
   });
-  const mark = () => editor.viewport.scene.getMaterialByName('Plain').metadata;
-  expect(mark()).toBe('marked');
-  await run(program(material));
-  expect(mark()).toBe(null);
+  await editor.status.runExclusive(async () => {
+    const renderer = new TechniqueRenderer(editor.viewport, new AbortController().signal);
+    const untimed = { engine: { isWebGPU: true, _device: { features: new Set() } } };
+    const measure = async (side) => (await renderer.generate(side), measureCosts(untimed, side));
+    const { megabytes } = await renderer.withTechnique(editor.store.document, 'normal-map', measure);
+    renderer.dispose();
+    expect(megabytes).toBeGreaterThan(0);
+  });
+});
+
+test('local density starts where it reaches a ball', async () => {
+  const ball = "BABYLON.MeshBuilder.CreateIcoSphere('', { subdivisions: 2 })";
+  await open({ code: { script: program('') } });
+  await run(program(create(fixed(1), ball)));
+  edit(editor, { mode: 'local' });
+  expect(await triangles()).toBeGreaterThan(200);
 });
 
 test.each([

@@ -1,9 +1,13 @@
 /** What Babylon shares between the scenes of one engine, where one scene is to take another's place. */
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import { getStateObject } from '@babylonjs/core/Engines/thinEngine.functions.js';
+import type { WebGLPipelineContext } from '@babylonjs/core/Engines/WebGL/webGLPipelineContext.js';
+import type { ILoadingScreen } from '@babylonjs/core/Loading/loadingScreen.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import { UtilityLayerRenderer } from '@babylonjs/core/Rendering/utilityLayerRenderer.js';
 
 const heldEffects = new WeakMap<AbstractEngine, Effect[]>();
+const hadShaders = new WeakMap<AbstractEngine, boolean>();
 
 const cacheOf = (engine: AbstractEngine): Record<string, Effect> => engine['_compiledEffects'];
 
@@ -26,6 +30,22 @@ function hideEffects(engine: AbstractEngine): void {
     delete cache[effect._key];
     effect._key = `earlier ${effect.uniqueId}`;
     cache[effect._key] = effect;
+    // On WebGL, the programs have a cache of their own.
+    const program = effect.getPipelineContext() as (WebGLPipelineContext & { _name?: string }) | null;
+    if (engine.isWebGPU || !program?.context || !program._name) continue;
+    delete getStateObject(program.context).cachedPipelines[program._name];
+    program._name = undefined;
+  }
+}
+
+/** Hides a loading screen that a script has left up, and forgets one of its own making. */
+export function dropLoadingScreen(engine: AbstractEngine): void {
+  const screen: ILoadingScreen | undefined = Reflect.get(engine, '_loadingScreen');
+  Reflect.set(engine, '_loadingScreen', undefined);
+  try {
+    screen?.hideLoadingUI();
+  } catch {
+    // A script's own screen may need elements that are gone.
   }
 }
 
@@ -33,5 +53,8 @@ function hideEffects(engine: AbstractEngine): void {
 export function prepareForRun(engine: AbstractEngine, script: string): void {
   UtilityLayerRenderer._DefaultUtilityLayer = UtilityLayerRenderer._DefaultKeepDepthUtilityLayer = null;
   holdEffects(engine);
-  if (/ShadersStore|RegisterShader|getCustomCode/.test(script)) hideEffects(engine);
+  // A plugin need not show in its shader's name, so the next script could get that shader too.
+  const hasShaders = /ShadersStore|RegisterShader|getCustomCode/.test(script);
+  if (hasShaders || hadShaders.get(engine)) hideEffects(engine);
+  hadShaders.set(engine, hasShaders);
 }

@@ -98,8 +98,10 @@ export async function measureCosts(renderer: TechniqueRenderer, technique: Techn
   // One timing is thrown away, so that the first technique meets a GPU as busy, and code as well optimized, as the others do.
   if (hasTimestamps(renderer) && !warmedUp.has(renderer)) await timeDrawing(renderer, technique);
   warmedUp.add(renderer);
-  // Each mesh counts the pattern's tables, but they share one copy.
-  const recounted = (technique.meshes.length - 1) * patternTables().byteLength;
+  // Each mesh counts the pattern's tables, but they share one copy. A batch's small members count only a part of it.
+  const tables = patternTables().byteLength;
+  const counting = statisticsOf(technique).filter(({ memory }) => memory.bufferBytes >= tables).length;
+  const recounted = Math.max(counting - 1, 0) * tables;
   return {
     triangles: trianglesOf(technique),
     megabytes: (total(technique, ({ memory }) => memory.bufferBytes) - recounted + mapBytes(technique)) / 1e6,

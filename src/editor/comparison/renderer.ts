@@ -8,6 +8,7 @@ import { deviceOf } from '../../babylon/compat/engine.ts';
 import type { EditorDocument } from '../../io/project/document.ts';
 import type { ModeName } from '../../io/project/modes.ts';
 import { mainCameraOf } from '../scene/camera-pose.ts';
+import { override } from '../scene/maps/material-overrides.ts';
 import type { SpareSide } from '../scene/side.ts';
 import { isSceneReady, renderStill, skipTime } from '../scene/motion.ts';
 import { tessellateOnly } from '../scene/tessellate-only.ts';
@@ -32,7 +33,7 @@ export class TechniqueRenderer {
   readonly engine: WebGPUEngine;
   private readonly scene: Scene;
   private readonly camera: Camera;
-  private readonly restoreCameras: () => void;
+  private readonly restoreScene: () => void;
   private readonly depth: DepthRenderer;
   /** Some browsers read a WebGPU canvas back as black. */
   private readonly color: RenderTargetTexture;
@@ -45,10 +46,8 @@ export class TechniqueRenderer {
     if (scene.frameGraph) throw new Error('A scene that a frame graph draws cannot be measured.');
     this.scene = scene;
     this.camera = mainCameraOf(scene)!;
-    // Of several viewports, one is measured.
-    const { activeCamera, activeCameras } = scene;
-    this.restoreCameras = () => Object.assign(scene, { activeCamera, activeCameras });
-    Object.assign(scene, { activeCamera: this.camera, activeCameras: [] });
+    // Of several viewports, one is measured. A canvas clears itself, but a render target does not.
+    this.restoreScene = override(scene, { activeCamera: this.camera, activeCameras: [], autoClear: true });
     this.engine = scene.getEngine() as WebGPUEngine;
     const [type, sampling] = [Constants.TEXTURETYPE_FLOAT, Constants.TEXTURE_NEAREST_SAMPLINGMODE];
     this.depth = new DepthRenderer(scene, type, this.camera, false, sampling, true);
@@ -132,7 +131,7 @@ export class TechniqueRenderer {
   dispose(): void {
     this.depth.dispose();
     this.color.dispose();
-    this.restoreCameras();
+    this.restoreScene();
     skipTime(this.scene);
   }
 

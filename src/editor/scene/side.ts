@@ -163,6 +163,10 @@ export class SpareSide extends Side {
     document: EditorDocument,
     mode: ModeName,
   ): Promise<SpareSide> {
+    // A script may have told Babylon to draw the same meshes in every frame.
+    content.scene.unfreezeActiveMeshes();
+    content.scene.renderingManager.maintainStateBetweenFrames = false;
+    content.scene.getEngine().snapshotRendering &&= false;
     const side = new SpareSide(main, content);
     try {
       // The script may add a part meanwhile.

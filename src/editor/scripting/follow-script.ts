@@ -26,10 +26,14 @@ export function fitContent(content: SceneContent, { code }: EditorDocument, qual
   if (code.script !== undefined) {
     const camera = mainCameraOf(content.scene);
     camera?.getViewMatrix();
-    const distance = camera ? Vector3.Distance(camera.globalPosition, Vector3.Center(low, high)) : size;
+    const middle = Vector3.Center(low, high);
+    const toCamera = camera?.globalPosition.subtract(middle) ?? new Vector3(0, size, 0);
+    // Local density would not reach a ball's surface from its middle, so it starts on the side that faces the camera.
+    const radii = high.subtract(middle).maximizeInPlace(new Vector3().setAll(1e-6 * size));
+    const center = middle.add(toCamera.scale(1 / Math.max(toCamera.divide(radii).length(), 1)));
     Object.assign(
       content,
-      fitTo(meshes, { size, center: Vector3.Center(low, high).asArray(), distance }, quality),
+      fitTo(meshes, { size, center: center.asArray(), distance: toCamera.length() }, quality),
     );
     content.mode = mode ?? 'phong';
   }

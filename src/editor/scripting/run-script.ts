@@ -41,6 +41,7 @@ const TIMED_OUT = `The script was still waiting after ${TIMEOUT_SECONDS} seconds
 const OWN_CAPTION =
   'This is your own scene. Switch modes, or compare two, to see what tessellation changes in it.';
 const EMPTY_CAPTION = 'Nothing is tessellated yet. Choose a mesh in the panel, and press Tessellate.';
+const HAS_INSPECTOR = 'The panel is Babylon’s Inspector already, so debugLayer.show() does nothing.';
 
 const refusal = ({ source }: Script, message: string): CodeError =>
   new CodeError('script', source, [{ message }]);
@@ -82,6 +83,19 @@ async function tessellatePicked(scene: Scene, names: Set<string>, library: Scrip
 const missingNote = (name: string): string =>
   `The scene has no mesh “${name}” yet. If none is to come, press “Stop tessellating ${name}” in the panel.`;
 
+/** The page has room for one Inspector, and a second would take the panel's place. `onShow` hears of each call. */
+function replaceDebugLayer(scene: Scene, onShow: () => void): void {
+  const layer = {
+    show: async () => (onShow(), layer),
+    hide() {},
+    select() {},
+    isVisible: () => true,
+    onSelectionChangedObservable: new Observable(),
+    onPropertyChangedObservable: new Observable(),
+  };
+  Object.defineProperty(scene, 'debugLayer', { value: layer, configurable: true });
+}
+
 /** Each part's share of the budget, and what the script has set on its surface. */
 function partsOf(made: ScriptLibrary['made']): Pick<SceneContent, 'parts' | 'surfaces' | 'sharesBudget'> {
   const indices = made.reduce((sum, { part }) => sum + part.mesh.getTotalIndices(), 0);
@@ -110,6 +124,12 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
   if (given) resources.scenes.push(given);
   const files = serveByName(run.files ?? [], resources);
   reportLateErrors(resources, engine, given);
+  let wantsInspector = false;
+  if (script.body.includes('debugLayer')) {
+    const replace = (scene: Scene): void => replaceDebugLayer(scene, () => (wantsInspector = true));
+    if (given) replace(given);
+    resources.listen(engine.onNewSceneAddedObservable, replace);
+  }
 
   let content: SceneContent | undefined;
   const library = new ScriptLibrary({
@@ -170,6 +190,7 @@ export async function runScript(input: SceneInput, run: Run): Promise<SceneConte
     const hasOwnHooks = !staged && made.parts.some(({ scripted }) => scripted?.hooks);
     const notesNow = (): string[] => [
       ...Array.from(missing, missingNote),
+      ...(wantsInspector ? [HAS_INSPECTOR] : []),
       ...(hooks && hasOwnHooks ? ['The Shader tab’s hooks take the place of the script’s.'] : []),
     ];
     const pickLate = async (): Promise<void> => {

@@ -1,7 +1,7 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Observable, Observer } from '@babylonjs/core/Misc/observable.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { prepareForRun } from '../../babylon/compat/shared-state.ts';
+import { dropLoadingScreen, prepareForRun } from '../../babylon/compat/shared-state.ts';
 import type { CodeError } from '../state/code.ts';
 import { locate, type Script } from './compile.ts';
 import { intercept, liveRuns, type Callback, type LiveRun } from './interception.ts';
@@ -28,6 +28,7 @@ function settingsOf(engine: AbstractEngine): () => void {
     if (engine.snapshotRendering !== snapshotRendering) Object.assign(engine, { snapshotRendering });
     if (engine.getHardwareScalingLevel() !== scaling) engine.setHardwareScalingLevel(scaling);
     Object.assign(engine, { enableOfflineSupport });
+    dropLoadingScreen(engine);
   };
 }
 
