@@ -21,6 +21,7 @@ jest.unstable_mockModule('../../src/editor/scripting/all-babylon.ts', async () =
 }));
 const { edit, openDocument, pickMeshes, runCode, travel } = await import('../../src/editor/commands.ts');
 const { programOf } = await import('../../src/editor/as-code/program.ts');
+const { compareAll } = await import('../../src/editor/comparison/compare.ts');
 const { measureCosts } = await import('../../src/editor/comparison/costs.ts');
 const { coverage, measureErrors } = await import('../../src/editor/comparison/errors.ts');
 const { TechniqueRenderer } = await import('../../src/editor/comparison/renderer.ts');
@@ -252,6 +253,28 @@ test('a loading screen ends with its run, and with one that fails', async () => 
   await open({ code: { script: program(screen('first')) } });
   await run(program(`${screen('second')} oops();`));
   expect(globalThis.hidden).toEqual(['first', 'second']);
+});
+
+test('Compare all goes on past parallax where a material cannot take it', async () => {
+  await open({ code: { script: program(create(`${fixed(2)}, ${relief('scale: 0.1')}`)) } });
+  const [closing, context2d] = [new AbortController(), { putImageData() {}, drawImage() {} }];
+  const canvas = () => ({ getContext: () => context2d });
+  const stubs = {
+    OffscreenCanvas: function () {
+      return canvas();
+    },
+    ImageData: class {},
+    document: { createElement: canvas },
+  };
+  let last;
+  const onProgress = (results) => (last = results).rows.length === 2 && closing.abort();
+  Object.assign(globalThis, stubs);
+  await editor.status
+    .runExclusive(() => compareAll(editor, { surface: 'flat', signal: closing.signal, onProgress }))
+    .catch(() => {});
+  for (const name in stubs) delete globalThis[name];
+  expect(last.rows.map(({ label }) => label)).toEqual(['Normal map only', 'Vertices only']);
+  expect(last.reference).toContain('The parallax modes are left out. Mesh "Box"');
 });
 
 test('Compare all counts the memory of meshes in a batch', async () => {

@@ -88,12 +88,23 @@ export async function compareAll(editor: Editor, { surface, signal, onProgress }
     for (const mode of modeNames) {
       let document = settings;
       if (mode === 'adaptive') {
-        const { triangles } = results.rows[modeNames.indexOf('edge')];
+        const { triangles } = results.rows.find(({ label }) => label === modes.edge.label)!;
         const match = await matchTriangles(renderer, settings, triangles);
         document = withError(settings, match.errorPixels);
         results.adaptive = describeMatch(match);
       }
-      await renderer.withTechnique(document, mode, (technique) => addRow(modes[mode].label, technique));
+      let isBuilt = false;
+      await renderer
+        .withTechnique(
+          document,
+          mode,
+          (technique) => ((isBuilt = true), addRow(modes[mode].label, technique)),
+        )
+        .catch((error: Error) => {
+          // Not every material of a script's can take parallax, which must not cost the other rows.
+          if (isBuilt || !modes[mode].parallax) throw error;
+          results.reference = `${description} The parallax modes are left out. ${error.message}`;
+        });
     }
     // Built anew and last, so that anything which drifted during the run shows as an error in this row.
     await withReference(renderer, settings, surface, (technique) => addRow('Reference', technique));
