@@ -223,6 +223,9 @@ test.each([
     renderer.dispose();
     expect(coverage(plain).meanDepth).toBeCloseTo(4.6, 0);
     expect(measureErrors(plain, displaced).imageError).toBeGreaterThan(5);
+    // Nothing lights the box, so it is black.
+    const black = ({ color }) => color.filter((blue, at) => at % 4 === 2 && blue < 20).length;
+    for (const frame of [plain, displaced]) expect(black(frame) / coverage(frame).pixels).toBeCloseTo(1, 1);
   });
   expect(editor.viewport.scene.activeCameras).toBe(cameras);
 });
@@ -298,7 +301,9 @@ test('local density starts where it reaches a ball', async () => {
   await open({ code: { script: program('') } });
   await run(program(create(fixed(1), ball)));
   edit(editor, { mode: 'local' });
-  expect(await triangles()).toBeGreaterThan(200);
+  await settled();
+  const { center, innerRadius } = surfaces()[0].settings.density;
+  expect(Math.abs(Math.hypot(...center) - 1)).toBeLessThan(innerRadius);
 });
 
 test.each([
