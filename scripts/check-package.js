@@ -114,7 +114,10 @@ async function checkBundler(project, name) {
       );
       assert.deepEqual([ours.engine, ours.faults], [engine, []]);
       assert.ok(ours.triangles > 10 * plain.triangles && ours.shades > 2 * plain.shades);
-      assert.ok(added <= MAX_ADDED_BYTES);
+      if (added <= MAX_ADDED_BYTES) return;
+      // The other checks still run.
+      console.error(`  FAILED: that is over the limit of ${MAX_ADDED_BYTES}`);
+      process.exitCode = 1;
     });
   }
   console.log(
