@@ -39,7 +39,7 @@ async function markedText(page) {
 }
 
 test('code runs, fails at its own line, and is undone', async () => {
-  const editor = await open('?example=rock&code=scene', size, { before: instrument });
+  const editor = await open('?example=rock&code=scene', size, { before: instrument, completes: true });
   const { page } = editor;
   const field = (label) => editor.line(label, 'input:not([type=range])');
   await editor.type('Factor', 3);

@@ -9,12 +9,7 @@ import { changedShare, useEditor } from '../support/use-editor.js';
 
 const openPage = useEditor();
 
-/** No word is completed here, so the compiler is spared Babylon's declarations. */
-async function open(address, options) {
-  const editor = await openPage(address, { width: 1024, height: 440 }, options);
-  await editor.page.route('**/declarations.json', (route) => route.fulfill({ json: {} }));
-  return editor;
-}
+const open = (address, options) => openPage(address, { width: 1024, height: 440 }, options);
 
 const SCRIPT = `import { MeshBuilder } from '@babylonjs/core';
 import { TessellatedMesh } from 'babylon-tessellation';

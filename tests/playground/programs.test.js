@@ -16,7 +16,7 @@ function coveredShare(png) {
 }
 
 test('ten programs run unedited, and what fails in them later is shown at its line', async () => {
-  const editor = await open('?example=star&code=scene', { width: 1100, height: 400 });
+  const editor = await open('?example=star&code=scene', { width: 1100, height: 400 }, { completes: true });
   const { page } = editor;
   const run = async (text) => {
     await editor.write('Scene', text);

@@ -142,17 +142,32 @@ export class EditorPage {
   }
 }
 
+/** In the page. Monaco's compiler takes many seconds over Babylon's declarations, which only completion needs. */
+function withoutDeclarations() {
+  const { fetch } = globalThis;
+  globalThis.fetch = async (...input) =>
+    String(input[0]).endsWith('/declarations.json') ? Response.json({}) : fetch(...input);
+}
+
 /** Serves a built editor on loopback, and starts a browser with a software adapter. */
 export async function launchEditor(folder = 'dist/editor', args = WEBGPU_FLAGS) {
   const server = await serveFolder(folder, 0, BASE);
   const origin = `http://127.0.0.1:${server.address().port}`;
   const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH, args });
   return {
-    /** In a fresh profile, or as another tab of `profile`. The function `before` runs ahead of the page's scripts. */
-    async open(query = '', viewport = { width: 900, height: 640 }, { profile, before, hasTouch } = {}) {
+    /**
+     * In a fresh profile, or as another tab of `profile`. The function `before` runs ahead of the page's scripts. Only with
+     * `completes` does the code pane know Babylon.
+     */
+    async open(
+      query = '',
+      viewport = { width: 900, height: 640 },
+      { profile, before, hasTouch, completes } = {},
+    ) {
       const permissions = ['clipboard-read', 'clipboard-write'];
       profile ??= await browser.newContext({ viewport, permissions, hasTouch, ...MACHINE });
       const editor = new EditorPage(await profile.newPage(), origin);
+      if (!completes) await editor.page.addInitScript(withoutDeclarations);
       if (before) await editor.page.addInitScript(before);
       await editor.page.goto(origin + BASE + query);
       await editor.settled();
