@@ -154,6 +154,13 @@ export function poseOf(source: Mesh, { jointBounds, morphReach }: Deformation): 
 export const copyCreases = (creases?: Creases): Creases | undefined =>
   creases && { edges: creases.edges?.slice?.(), sharpness: creases.sharpness?.slice?.() };
 
+export function frontFaceOf(source: Mesh): 'ccw' | 'cw' {
+  const orientation = source.material?.sideOrientation ?? source.sideOrientation;
+  // Babylon names an orientation as it looks on screen, which a left-handed scene mirrors.
+  const isCounterClockwise = orientation === Material.CounterClockWiseSideOrientation;
+  return isCounterClockwise === source.getScene().useRightHandedSystem ? 'ccw' : 'cw';
+}
+
 /** A Babylon mesh's geometry, as the core takes it. */
 export function meshDataOf(source: Mesh, options: SourceOptions = {}): MeshData {
   checkObject('options', options, '{ quads, faceSizes, creases }, or nothing');
@@ -171,10 +178,6 @@ export function meshDataOf(source: Mesh, options: SourceOptions = {}): MeshData 
       "Pass a mesh with geometry. A loaded model's root has none, but its children do",
     );
 
-  const orientation = source.material?.sideOrientation ?? source.sideOrientation;
-  // Babylon names an orientation as it looks on screen, which a left-handed scene mirrors.
-  const counterClockwise =
-    (orientation === Material.CounterClockWiseSideOrientation) === source.getScene().useRightHandedSystem;
   return {
     positions,
     normals: attribute(source, VertexBuffer.NormalKind, 3),
@@ -189,7 +192,7 @@ export function meshDataOf(source: Mesh, options: SourceOptions = {}): MeshData 
     polygonSizes: faceSizes && Float32Array.from(faceSizes),
     creases: copyCreases(creases),
     cage,
-    frontFace: counterClockwise ? 'ccw' : 'cw',
+    frontFace: frontFaceOf(source),
   };
 }
 

@@ -1,8 +1,8 @@
-import { Material } from '@babylonjs/core/Materials/material.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { transfer } from 'comlink';
 import { TessellatedMesh } from '../../babylon/index.ts';
 import { tessellationOf } from '../../babylon/mesh/lookup.ts';
+import { frontFaceOf } from '../../babylon/mesh/source-data.ts';
 import { cageDataOf } from '../../core/subdivision/polygons.ts';
 import { subdivides } from '../../core/subdivision/scheme.ts';
 import type { MeshData, View } from '../../core/types.ts';
@@ -57,13 +57,6 @@ export function normalMapsShowDisplacement(mesh: TessellatedMesh): boolean {
       );
     })
   );
-}
-
-export function frontFaceOf({ sourceMesh }: TessellatedMesh): ModelMesh['frontFace'] {
-  const orientation = sourceMesh.material?.sideOrientation ?? sourceMesh.sideOrientation;
-  // Babylon names an orientation as it looks on screen, which a left-handed scene mirrors.
-  const isClockwise = orientation === Material.ClockWiseSideOrientation;
-  return isClockwise === sourceMesh.getScene().useRightHandedSystem ? 'cw' : 'ccw';
 }
 
 const hasPlainMeshes = (scene: Scene): boolean =>
@@ -179,7 +172,7 @@ export async function capture(
       name: mesh.sourceMesh.name,
       fileFromObject,
       maskGroups: content.parts.find((part) => part.mesh === mesh.sourceMesh)?.maskGroups,
-      frontFace: frontFaceOf(mesh),
+      frontFace: frontFaceOf(mesh.sourceMesh),
       materials: [],
     } as ModelMesh;
     const scale = Math.cbrt(Math.abs(axesOf(fileFromObject).determinant));

@@ -1,7 +1,7 @@
 /** The model without its displacement, with what `TessellatedMesh.restore` needs to bring that back. */
 import type { TessellatedMesh } from '../../babylon/index.ts';
 import { idOf, save, SAVED_KEY, type Saved } from '../../babylon/mesh/saving.ts';
-import { meshDataOf } from '../../babylon/mesh/source-data.ts';
+import { frontFaceOf, meshDataOf } from '../../babylon/mesh/source-data.ts';
 import { Source } from '../../babylon/mesh/source.ts';
 import { TextureMap } from '../../core/gpu/textures/texture-map.ts';
 import { mapsIn } from '../../core/settings/maps.ts';
@@ -11,7 +11,7 @@ import { withTrueNormals } from '../../io/project/export-settings.ts';
 import type { ModelMesh } from '../../model/model.ts';
 import { applyTransform, isSheared, reverseWinding } from '../../model/transform.ts';
 import { gltfFromObjectOf } from '../scene/file-space.ts';
-import { addMaterials, frontFaceOf, leftOutOf, normalMapsShowDisplacement, shownMeshes } from './capture.ts';
+import { addMaterials, leftOutOf, normalMapsShowDisplacement, shownMeshes } from './capture.ts';
 import type { Capture, CapturedScene } from './capture.ts';
 import { materialsOf, MaterialTable } from './materials.ts';
 
@@ -53,7 +53,7 @@ export async function captureForApp(content: CapturedScene): Promise<Capture> {
       groupSizes: groupSizes!,
       fileFromObject: gltfFromObjectOf(source, content),
     };
-    if (frontFaceOf(mesh) === 'cw') reverseWinding(captured.indices);
+    if (frontFaceOf(mesh.sourceMesh) === 'cw') reverseWinding(captured.indices);
     const trueNormals = !normalMapsShowDisplacement(mesh);
     const saved = await savedOf(mesh, captured.groupSizes, trueNormals);
     await addMaterials(table, mesh, captured, { trueNormals, scale: 1 });
