@@ -74,6 +74,8 @@ function evaluate({ controls, subdivision }: PreparedMesh, record: number, place
   const sharpness = isGrid ? WORD * record + 2 : WORD * node;
   writeBasis(alongS, place[0][0], words[sharpness]);
   writeBasis(alongT, place[1][0], words[sharpness + 1]);
+  // A leaf's weights are offsets from the second, which therefore counts in full.
+  if (!isGrid) for (const basis of [alongS, alongT]) [basis[1], basis[5], basis[9]] = [1, 0, 0];
 
   sums.fill(0);
   const origin = CONTROL.stride * words[WORD * (record + 1)];

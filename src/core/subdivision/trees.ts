@@ -124,7 +124,9 @@ export class Trees {
     const leaf = this.words.add(head);
     const first = WORD * this.words.reserve(2 * points[0].length);
     const { values } = this.words;
-    points.forEach((row, place) => {
+    const alongS = points.map((row, k) => (k % 4 === 1 ? row : mix([row, points[k - (k % 4) + 1]], [1, -1])));
+    const alongBoth = alongS.map((row, k) => (k >> 2 === 1 ? row : mix([row, alongS[4 + (k % 4)]], [1, -1])));
+    alongBoth.forEach((row, place) => {
       for (let point = 0; point < row.length; point++) values[first + 16 * point + place] = row[point];
     });
     return leaf;

@@ -6,7 +6,8 @@
  *   part of a fan has two quarters. A face that is one B-spline patch has one record, and then `WHOLE`.
  * - A record is the size of its net, its tree or 0, and a grid's sharpnesses. The words after it list the net's controls.
  * - A tree's branch has its quarters' nodes. A leaf has a grid's sharpnesses, a scale for S and T, and a 0. After it, each
- *   point of the net has two words: its weight in each of the grid's 16 points.
+ *   point of the net has two words: its weight in each of the grid's 16 points. Along S and then along T, all but the second
+ *   of four weights are stored as offsets from the second, which spares a quarter of the products.
  * - From `firstStencil` on, a word says where each refined point's stencil starts and ends. A stencil's word has four
  *   controls and their weights.
  */

@@ -17,6 +17,12 @@ fn findItem(kind: u32, item: u32) -> bool {
   return item < chunk.end;
 }
 
+// A run could reach into another member, so each thread has one item.
+fn walkOf(kind: u32, invocation: Invocation, lanes: u32) -> vec2u {
+  let item = threadIndex(invocation);
+  return vec2u(item, item + u32(findItem(kind, item)));
+}
+
 fn patchRange(kind: u32, item: u32) -> vec2u {
   let next = item / CHUNK_SIZE + 1;
   let isLast = next * CHUNK_SIZE >= chunk.end;

@@ -72,14 +72,15 @@ fn segmentOf(triangle: Triangle, ends: vec2u) -> Segment {
     let edge = site - 3;
     let spans = List(word(triangle.record + PATCH_SPANS + edge), word(triangle.record + PATCH_SPANCOUNTS + edge), SPAN_SIZE);
     let line = lineOf(plans[triangle.piece].cuts[side]);
-    let step = stepOf(triangle.piece, side, line.segments, ends.x);
-    if (spans.count == 0 || step == NONE || stepOf(triangle.piece, side, line.segments, ends.y) != step + 1) {
+    let segments = u32(line.segments);
+    let step = stepOf(triangle.piece, side, segments, ends.x);
+    if (spans.count == 0 || step == NONE || stepOf(triangle.piece, side, segments, ends.y) != step + 1) {
       continue;
     }
     let range = vec2f(start[(edge + 2) % 3], end[(edge + 2) % 3]) * f32(EDGE_STEPS);
     var places: vec2u;
     for (var k = 0u; k < 2; k++) {
-      let along = select(linePoint(line, step + k), f32(k), step + k == k * line.segments);
+      let along = select(linePoint(line, step + k), f32(k), step + k == k * segments);
       places[k] = u32(range.x) + u32(round(along * (range.y - range.x)));
     }
     return Segment(places, spans);

@@ -10,14 +10,19 @@
 
 const LANES_PER_LEVEL = WORKGROUP_SIZE / (LEVEL_COUNT - 1);
 
+var<workgroup> overflows: bool;
 var<workgroup> partialSums: array<vec2u, WORKGROUP_SIZE>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   let block = workgroupIndex(invocation);
   let lane = invocation.lane;
-  // Every lane reaches the barrier: some Metal compilers break an early return that one lane decides for all.
-  let binds = block < blockCount() && !fits(totalAt(0), frame.capacity);
+  if (lane == 0) {
+    overflows = !fits(totalAt(0), frame.capacity);
+  }
+  // Every lane reaches the barriers: some Metal compilers break an early return that one lane decides for all.
+  workgroupBarrier();
+  let binds = block < blockCount() && overflows;
   let level = 1 + lane / LANES_PER_LEVEL;
   let sums = binds && level < LEVEL_COUNT;
   let end = select(0, min((block + 1) * WORKGROUP_SIZE, frame.patchCount), sums);

@@ -1,4 +1,4 @@
-// One thread for each triangle: looks it up in the tables of pattern/tables.ts.
+// For each triangle: looks it up in the tables of pattern/tables.ts.
 #include "bisection.wgsl"
 #include "patch-search.wgsl"
 #include "mesh.wgsl"
@@ -18,16 +18,15 @@ override HAS_LATTICE = false;
 @group(0) @binding(3) var<storage, read_write> indices: array<u32>;
 
 fn cornerVertex(firstSite: u32, corner: u32) -> u32 {
-  return starts[sources[firstSite + select(corner, corner - 3, corner >= 3)] >> 1];
+  return starts[sources[firstSite + corner] >> 1];
 }
 
 // The vertex `step` segments along an edge, its corners included.
 fn edgeVertex(firstSite: u32, side: u32, segments: u32, step: u32) -> u32 {
-  if (step == 0 || step == segments) {
-    return cornerVertex(firstSite, side + select(2u, 1u, step == 0));
-  }
-  let source = sources[firstSite + 3 + side];
-  return starts[source >> 1] + select(step, segments - step, (source & 1) != 0) - 1;
+  let isCorner = step == 0 || step == segments;
+  let corner = side + select(2u, 1u, step == 0);
+  let source = sources[firstSite + select(3 + side, min(corner, corner - 3), isCorner)];
+  return starts[source >> 1] + select(select(step, segments - step, (source & 1) != 0) - 1, 0, isCorner);
 }
 
 // The triangle `step` steps along a strip: where it starts on the edge and on the ring, and 1 if it stands on the edge.
@@ -43,10 +42,8 @@ fn walkStrip(edge: u32, ring: u32, step: u32) -> vec3u {
 
 // `onRing` is the ring's vertex at the walk's place, and its next.
 fn stripTriangle(firstSite: u32, side: u32, edge: u32, walk: vec3u, onRing: vec2u) -> vec3u {
-  var second = onRing.y;
-  if (walk.z != 0) {
-    second = edgeVertex(firstSite, side, edge, walk.x + 1);
-  }
+  // Without a branch, the GPU waits for both at once.
+  let second = select(onRing.y, edgeVertex(firstSite, side, edge, walk.x + walk.z), walk.z != 0);
   return vec3u(edgeVertex(firstSite, side, edge, walk.x), second, onRing.x);
 }
 
@@ -78,7 +75,9 @@ fn quadTriangle(index: u32, plan: Plan, number: u32) -> vec3u {
   let strips = segments.zy + cells;
   if (number >= strips.x + strips.y) {
     let inner = number - strips.x - strips.y;
-    let cell = vec2u((inner >> 1) % cells.x, (inner >> 1) / cells.x);
+    // Whole numbers divide slowly.
+    let cellRow = u32((f32(inner >> 1) + 0.5) / f32(cells.x));
+    let cell = vec2u((inner >> 1) - cellRow * cells.x, cellRow);
     let fromMiddle = vec2i(2 * cell + 1) - vec2i(cells);
     let rises = fromMiddle.y != 0 && fromMiddle.x * fromMiddle.y >= 0;
     let lower = vec3u(0, 1, row + u32(rises));
@@ -104,55 +103,57 @@ fn quadTriangle(index: u32, plan: Plan, number: u32) -> vec3u {
 fn latticeVertex(firstSite: u32, plan: Plan, point: vec2u) -> u32 {
   let size = frame.lattice;
   let row = point.x + point.y;
-  if (row < size && all(point > vec2u(0))) {
-    return plan.firstInside + (row - 1) * (row - 2) / 2 + point.y - 1;
-  }
   let onEdge = select(select(vec2u(2, point.x), vec2u(1, size - point.y), point.x == 0), vec2u(0, point.y), row == size);
-  return edgeVertex(firstSite, onEdge.x, size, onEdge.y);
+  let inside = plan.firstInside + (row - 1) * (row - 2) / 2 + point.y - 1;
+  return select(edgeVertex(firstSite, onEdge.x, size, onEdge.y), inside, row < size && all(point > vec2u(0)));
 }
 
-fn latticeTriangle(firstSite: u32, plan: Plan, number: u32) -> vec3u {
-  let t = descend(rootTriangle(0, i32(frame.lattice)), number, latticeDepth());
+fn latticeTriangle(firstSite: u32, plan: Plan, t: Triangle) -> vec3u {
   return vec3u(latticeVertex(firstSite, plan, vec2u(t.a)), latticeVertex(firstSite, plan, vec2u(t.b)), latticeVertex(firstSite, plan, vec2u(t.c)));
 }
 
 fn triangleAt(index: u32, plan: Plan, number: u32) -> vec3u {
   let firstSite = SITES_PER_PATCH * index;
   let segments = segmentsOf(plan.cuts);
-  if (segments.w == 1) {
-    return vec3u(cornerVertex(firstSite, 0), cornerVertex(firstSite, 1), cornerVertex(firstSite, 2));
-  }
-  if (HAS_LATTICE) {
-    return latticeTriangle(firstSite, plan, number);
-  }
-  if (HAS_QUADS_OR_ISOLINES && isHalf(kindOf(plan.firstInnerTriangle))) {
-    return quadTriangle(index, plan, number);
-  }
   let outerCount = segments.x + segments.y + segments.z + 3 * (segments.w - 2);
-  if (number < outerCount) {
-    return outerTriangle(firstSite, plan, number);
+  var corners: vec3u;
+  if (segments.w == 1) {
+    corners = vec3u(cornerVertex(firstSite, 0), cornerVertex(firstSite, 1), cornerVertex(firstSite, 2));
+  } else if (HAS_QUADS_OR_ISOLINES && isHalf(kindOf(plan.firstInnerTriangle))) {
+    corners = quadTriangle(index, plan, number);
+  } else if (number < outerCount) {
+    corners = outerTriangle(firstSite, plan, number);
+  } else {
+    corners = innerTriangle(plan, number - outerCount);
   }
-  return innerTriangle(plan, number - outerCount);
+  return corners;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
-  let triangle = threadIndex(invocation);
-  if (!findItem(TRIANGLE, triangle)) {
-    return;
+  // Every leaf has as many triangles, so in strides of a whole workgroup a thread takes the same one of each.
+  let lanes = select(TRIANGLE_LANES, WORKGROUP_SIZE, HAS_LATTICE);
+  let walk = walkOf(TRIANGLE, invocation, lanes);
+  let inLattice = descend(rootTriangle(0, i32(frame.lattice)), walk.x, select(0, latticeDepth(), HAS_LATTICE));
+  for (var triangle = walk.x; triangle < walk.y; triangle += lanes) {
+    let index = patchOf(TRIANGLE, triangle);
+    let plan = plans[index];
+    let number = triangle - plan.first[TRIANGLE];
+    let first = frame.indexStride * triangle;
+    if (HAS_QUADS_OR_ISOLINES && frame.isolines != 0) {
+      let start = plan.firstInside + number + number / segmentsOf(plan.cuts).x;
+      indices[first] = start;
+      indices[first + 1] = start + 1;
+      continue;
+    }
+    var corners: vec3u;
+    if (HAS_LATTICE) {
+      corners = latticeTriangle(SITES_PER_PATCH * index, plan, inLattice);
+    } else {
+      corners = triangleAt(index, plan, number);
+    }
+    indices[first] = corners.x;
+    indices[first + 1] = corners.y;
+    indices[first + 2] = corners.z;
   }
-  let index = patchOf(TRIANGLE, triangle);
-  let plan = plans[index];
-  let number = triangle - plan.first[TRIANGLE];
-  let first = frame.indexStride * triangle;
-  if (HAS_QUADS_OR_ISOLINES && frame.isolines != 0) {
-    let start = plan.firstInside + number + number / segmentsOf(plan.cuts).x;
-    indices[first] = start;
-    indices[first + 1] = start + 1;
-    return;
-  }
-  let corners = triangleAt(index, plan, number);
-  indices[first] = corners.x;
-  indices[first + 1] = corners.y;
-  indices[first + 2] = corners.z;
 }

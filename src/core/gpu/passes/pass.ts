@@ -12,7 +12,7 @@ export interface Workload {
   patches: number;
   /** Under bisection, the segments of each edge of a leaf. Otherwise 0. */
   lattice: number;
-  /** The most threads that a pass of bisection is given, where it loops over its items. */
+  /** Enough threads to fill the device. Beyond that, the larger passes loop over their items. */
   width: number;
   hasQuads: boolean;
   seams: number;

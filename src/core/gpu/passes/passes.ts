@@ -64,6 +64,13 @@ const seamLanes: Pass['threads'] = (work, settings) =>
   work.seams > 0 && inPieces(settings) ? SITES_PER_PATCH * work.patches : SEAM_LANES * work.seams;
 const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / pokeFactor(settings);
 
+/** For a pass that calls `walkOf`: once the device is full, each thread takes up to this many items. */
+const WALK_STEPS = 4;
+const walkers = (items: number, { width }: Workload): number =>
+  Math.max(Math.min(items, width), items / WALK_STEPS);
+const walkVertices: Pass['threads'] = (work) => walkers(work.vertices, work);
+const walkTriangles: Pass['threads'] = (work, settings) => walkers(patternTriangles(work, settings), work);
+
 export const sourceOf = ({ source, name, module = name }: Pass): string | undefined =>
   source ?? modules[module];
 
@@ -132,7 +139,7 @@ export const passes: Pass[] = [
     name: 'vertices',
     source: vertices,
     when: not(needsAllFeatures),
-    threads: (work) => work.vertices,
+    threads: walkVertices,
   },
   {
     name: 'vertices',
@@ -142,7 +149,7 @@ export const passes: Pass[] = [
     hooked: true,
     each: 'part',
     when: unlessBisected(needsAllFeatures),
-    threads: (work) => work.vertices,
+    threads: walkVertices,
   },
   {
     name: 'morph-vertices',
@@ -150,13 +157,13 @@ export const passes: Pass[] = [
     lazy: true,
     hooked: true,
     when: (settings, work) => work.lattice > 0 && needsFullSurface(settings, work),
-    threads: (work) => work.vertices,
+    threads: walkVertices,
   },
   {
     name: 'morph-vertices',
     lazy: true,
     when: (settings, work) => work.lattice > 0 && !needsFullSurface(settings, work),
-    threads: (work) => work.vertices,
+    threads: walkVertices,
   },
   {
     name: 'masked seams',
@@ -175,7 +182,7 @@ export const passes: Pass[] = [
     name: 'indices',
     source: indices,
     when: unlessBisected(not(hasQuadsOrIsolines)),
-    threads: patternTriangles,
+    threads: walkTriangles,
   },
   {
     name: 'indices',
@@ -183,7 +190,7 @@ export const passes: Pass[] = [
     enable: 'HAS_QUADS_OR_ISOLINES',
     lazy: true,
     when: unlessBisected(hasQuadsOrIsolines),
-    threads: patternTriangles,
+    threads: walkTriangles,
   },
   {
     name: 'indices',
@@ -191,7 +198,7 @@ export const passes: Pass[] = [
     enable: 'HAS_LATTICE',
     lazy: true,
     when: (_, work) => work.lattice > 0,
-    threads: patternTriangles,
+    threads: walkTriangles,
   },
   {
     name: 'poke',

@@ -1,4 +1,4 @@
-// One thread for each vertex: finds its patch and its barycentric weights, and evaluates the surface there.
+// For each vertex: finds its patch and its barycentric weights, and evaluates the surface there.
 #include "full-surface.wgsl"
 #include "parts.wgsl"
 
@@ -34,12 +34,11 @@ fn fullVertex(vertex: u32, domain: DomainPoint) -> Vertex {
 }
 
 fn plainVertex(vertex: u32) -> Vertex {
-  if (SUBDIVIDES) {
-    let domain = domainPointOf(vertex);
-    let surface = surfaceAt(cornersAt(domain.input, 0, domain.weights), domain.weights, domain.site);
-    return packVertex(surface, vec2f(domain.factor / f32(MAX_FACTOR), 0));
-  }
   let index = patchOf(VERTEX, vertex);
+  if (SUBDIVIDES) {
+    let domain = patternPointOf(index, vertex);
+    return packVertex(plainSurfaceAt(domain), vec2f(domain.factor / f32(MAX_FACTOR), 0));
+  }
   let corners = loadCorners(patches[index]);
   let point = pointOf(plans[index], vertex);
   return packVertex(surfaceAt(corners, weightsOf(point), point.site), vec2f(factorOf(point.cut) / f32(MAX_FACTOR), 0));
@@ -47,16 +46,15 @@ fn plainVertex(vertex: u32) -> Vertex {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
-  let vertex = threadIndex(invocation);
-  if (!findItem(VERTEX, vertex)) {
-    return;
-  }
-  if (ALL_FEATURES) {
-    let domain = domainPointOf(vertex);
-    if (isInPart(domain.input)) {
-      vertices[vertex] = fullVertex(vertex, domain);
+  let walk = walkOf(VERTEX, invocation, VERTEX_LANES);
+  for (var vertex = walk.x; vertex < walk.y; vertex += VERTEX_LANES) {
+    if (ALL_FEATURES) {
+      let domain = domainPointOf(vertex);
+      if (isInPart(domain.input)) {
+        vertices[vertex] = fullVertex(vertex, domain);
+      }
+    } else {
+      vertices[vertex] = plainVertex(vertex);
     }
-  } else {
-    vertices[vertex] = plainVertex(vertex);
   }
 }

@@ -7,6 +7,11 @@ struct Triangle {
   c: vec2i,
 }
 
+// `firstLeadingBit`, which some compilers spell out in twenty instructions. The mask keeps the float from rounding up.
+fn highestBit(value: u32) -> u32 {
+  return (bitcast<u32>(f32(value & ~(value >> 1))) >> 23) - 127;
+}
+
 fn patchCorner(corner: u32, size: i32) -> vec2i {
   return select(vec2i(0), vec2i(size), vec2u(corner % 3) == vec2u(1, 2));
 }
@@ -46,10 +51,10 @@ fn descend(start: Triangle, key: u32, steps: u32) -> Triangle {
 
 fn weightsAt(point: vec2i, size: i32) -> vec3f {
   // The size is a power of two, and division need not be exact.
-  return ldexp(vec3f(vec3i(size - point.x - point.y, point)), vec3i(-firstLeadingBit(size)));
+  return vec3f(vec3i(size - point.x - point.y, point)) * bitcast<f32>(0x7f000000 - bitcast<u32>(f32(size)));
 }
 
 // The bisections that make a lattice of a leaf. Needs the binding `frame`.
 fn latticeDepth() -> u32 {
-  return 2 * firstLeadingBit(frame.lattice);
+  return 2 * highestBit(frame.lattice);
 }

@@ -25,24 +25,30 @@ fn insidePoint(cuts: vec4u, number: u32) -> PatternPoint {
 fn borderPoint(cuts: vec4u, number: u32) -> PatternPoint {
   let corners = cornerPoints(cuts);
   let cornerCount = corners.x + corners.y + corners.z;
+  var point = PatternPoint(cuts.w, 0, 0, 0, 0);
   if (number < cornerCount) {
-    let corner = u32(number >= corners.x) + u32(number >= corners.x + corners.y);
+    point.site = u32(number >= corners.x) + u32(number >= corners.x + corners.y);
     // Corner k starts side k + 2.
-    return PatternPoint(cuts.w, 0, select(corner - 1, 2, corner == 0), 0, corner);
+    point.side = min(point.site - 1, 2);
+  } else {
+    let edges = edgePoints(cuts);
+    let along = number - cornerCount;
+    let past = vec2u(along) >= vec2u(edges.x, edges.x + edges.y);
+    let side = u32(past.x) + u32(past.y);
+    let cut = select(select(cuts.x, cuts.y, past.x), cuts.z, past.y);
+    point = PatternPoint(cut, 0, side, along + 1 - dot(vec2u(past), edges.xy), 3 + side);
   }
-  let edges = edgePoints(cuts);
-  let along = number - cornerCount;
-  let past = vec2u(along) >= vec2u(edges.x, edges.x + edges.y);
-  let side = u32(past.x) + u32(past.y);
-  let cut = select(select(cuts.x, cuts.y, past.x), cuts.z, past.y);
-  return PatternPoint(cut, 0, side, along + 1 - dot(vec2u(past), edges.xy), 3 + side);
+  return point;
 }
 
 fn pointOf(plan: Plan, vertex: u32) -> PatternPoint {
+  var point: PatternPoint;
   if (vertex >= plan.firstInside) {
-    return insidePoint(plan.cuts, vertex - plan.firstInside);
+    point = insidePoint(plan.cuts, vertex - plan.firstInside);
+  } else {
+    point = borderPoint(plan.cuts, vertex - plan.first[VERTEX]);
   }
-  return borderPoint(plan.cuts, vertex - plan.first[VERTEX]);
+  return point;
 }
 
 fn weightsOf(point: PatternPoint) -> vec3f {
@@ -91,15 +97,34 @@ fn factorOf(cut: u32) -> f32 {
 
 // Where a vertex lies in its leaf's lattice: see core/bisection/lattice.ts.
 fn latticePointOf(plan: Plan, vertex: u32) -> vec2i {
-  if (vertex < plan.firstInside) {
-    let point = borderPoint(plan.cuts, vertex - plan.first[VERTEX]);
-    let along = vec2i(i32(frame.lattice - point.step), i32(point.step));
-    return select(select(along, vec2i(0, along.x), point.side == 1), vec2i(along.y, 0), point.side == 2);
-  }
   let number = i32(vertex - plan.firstInside);
-  let row = i32(sqrt(f32(2 * number + 1)) + 0.5);
-  let y = number - row * (row - 1) / 2 + 1;
-  return vec2i(row + 1 - y, y);
+  let row = i32(sqrt(f32(max(2 * number, 0) + 1)) + 0.5);
+  let y = number - ((row * (row - 1)) >> 1) + 1;
+  var point = vec2i(row + 1 - y, y);
+  if (number < 0) {
+    let border = borderPoint(plan.cuts, vertex - plan.first[VERTEX]);
+    let along = vec2i(i32(frame.lattice - border.step), i32(border.step));
+    point = select(select(along, vec2i(0, along.x), border.side == 1), vec2i(along.y, 0), border.side == 2);
+  }
+  return point;
+}
+
+// For a triangle's or a quad's pattern, in a whole patch.
+fn patternPointOf(index: u32, vertex: u32) -> DomainPoint {
+  let plan = plans[index];
+  var domain = DomainPoint(index, vec3f(), INSIDE, factorOf(plan.cuts.w), 1, 0, 0);
+  if (kindOf(plan.firstInnerTriangle) == KIND_QUAD && vertex >= plan.firstInside) {
+    let number = vertex - plan.firstInside;
+    let width = segmentsOf(plan.cuts).w - 1;
+    // Whole numbers divide slowly.
+    let row = u32((f32(number) + 0.5) / f32(width));
+    let uv = vec2f(linePoint(lineOf(plan.cuts.w), 1 + number - row * width), linePoint(lineOf(plan.cuts.x), 1 + row));
+    domain.weights = vec3f(1 - uv.x - uv.y, uv);
+  } else {
+    let point = pointOf(plan, vertex);
+    domain = DomainPoint(index, weightsOf(point), point.site, factorOf(point.cut), 1, 0, 0);
+  }
+  return domain;
 }
 
 fn domainPointOf(vertex: u32) -> DomainPoint {
@@ -111,23 +136,16 @@ fn domainPointOf(vertex: u32) -> DomainPoint {
     let weights = piece * vec3f(1 - within.x - within.y, within);
     return DomainPoint(pieces[index].w, weights, siteAt(weights), f32(frame.lattice), spansOf(piece).w, 0, 0);
   }
-  let kind = kindOf(plan.firstInnerTriangle);
-  let number = vertex - plan.firstInside;
-  if (kind == KIND_ISOLINES) {
-    return isolinePoint(index, plan, number);
+  if (kindOf(plan.firstInnerTriangle) == KIND_ISOLINES) {
+    return isolinePoint(index, plan, vertex - plan.firstInside);
   }
-  if (kind == KIND_QUAD && vertex >= plan.firstInside) {
-    let row = segmentsOf(plan.cuts).w - 1;
-    let uv = vec2f(linePoint(lineOf(plan.cuts.w), 1 + number % row), linePoint(lineOf(plan.cuts.x), 1 + number / row));
-    return DomainPoint(index, vec3f(1 - uv.x - uv.y, uv), INSIDE, factorOf(plan.cuts.w), 1, 0, 0);
+  var domain = patternPointOf(index, vertex);
+  if (frame.splits != 0) {
+    let piece = weightsOfPiece(pieces[index]);
+    let weights = piece * domain.weights;
+    domain = DomainPoint(pieces[index].w, weights, select(siteAt(weights), INSIDE, domain.site == INSIDE), domain.factor, spansOf(piece).w, 0, 0);
   }
-  let point = pointOf(plan, vertex);
-  if (frame.splits == 0) {
-    return DomainPoint(index, weightsOf(point), point.site, factorOf(point.cut), 1, 0, 0);
-  }
-  let piece = weightsOfPiece(pieces[index]);
-  let weights = piece * weightsOf(point);
-  return DomainPoint(pieces[index].w, weights, select(siteAt(weights), INSIDE, point.site == INSIDE), factorOf(point.cut), spansOf(piece).w, 0, 0);
+  return domain;
 }
 
 // The controls that a vertex's attributes are interpolated from. The fourth counts only on a quad.

@@ -1,8 +1,12 @@
-// The surface at a domain point, with every feature.
+// The surface at a domain point, with one plain map or with every feature.
 #include "general-displacement.wgsl"
 #include "mip-level.wgsl"
 #include "quad.wgsl"
 #include "stamp.wgsl"
+
+fn plainSurfaceAt(domain: DomainPoint) -> SurfacePoint {
+  return displaced(baseAt(domain.input, 0, domain.weights), patches[domain.input].w & NO_CREASE, domain.weights, domain.site);
+}
 
 fn fullSurfaceAt(domain: DomainPoint) -> SurfacePoint {
   let corners = cornersAt(domain.input, 0, domain.weights);

@@ -7,8 +7,8 @@
 var<private> layeredHeights: array<f32, 5>;
 
 // Towards corners 1 and 2, across the normal, in displacement space.
-fn displacementTangents(partials: mat3x3f, normal: vec3f) -> mat2x3f {
-  let tangents = linearPart(frame.displacementFromObject) * mat2x3f(partials[1] - partials[0], partials[2] - partials[0]);
+fn displacementTangents(base: Base, normal: vec3f) -> mat2x3f {
+  let tangents = linearPart(frame.displacementFromObject) * base.tangents;
   let along = normal * tangents;
   return tangents - mat2x3f(normal * along.x, normal * along.y);
 }
@@ -38,8 +38,8 @@ fn isCollapsed(corners: Corners) -> bool {
 }
 
 // Tangent, bitangent and normal. A patch with no area has only one direction, so the mesh's winding gives the other.
-fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
-  var tangents = displacementTangents(partials, normal);
+fn tangentFrame(corners: Corners, base: Base, normal: vec3f) -> mat3x3f {
+  var tangents = displacementTangents(base, normal);
   tangents *= 1 / max(length(tangents[0]) + length(tangents[1]), 1e-30);
   var spans = mapFromUv() * mat2x2f(corners.uvs[1] - corners.uvs[0], corners.uvs[2] - corners.uvs[0]);
   spans *= 1 / max(length(spans[0]) + length(spans[1]), 1e-18);
@@ -54,7 +54,7 @@ fn tangentFrame(corners: Corners, partials: mat3x3f, normal: vec3f) -> mat3x3f {
 }
 
 // The vector that a point is displaced by, in displacement space: see settings/displacement-space.ts.
-fn displacementAt(corners: Corners, base: Differential, uv: vec2f, outward: vec3f, probe: u32) -> vec3f {
+fn displacementAt(corners: Corners, base: Base, uv: vec2f, outward: vec3f, probe: u32) -> vec3f {
   let direction = unitOrZero(outward * linearPart(frame.objectFromDisplacement));
   let share = maskAt(uv) * saturate(min(base.position.y - frame.flatBelow, frame.baseFade) / frame.baseFade);
   if (frame.layered != 0) {
@@ -62,7 +62,7 @@ fn displacementAt(corners: Corners, base: Differential, uv: vec2f, outward: vec3
   }
   let offsets = share * mappedOffsets(uv, linearPart(frame.displacementFromObject) * base.position, direction);
   switch (frame.vectors) {
-    case VECTORS_TANGENT: { return tangentFrame(corners, base.partials, direction) * offsets; }
+    case VECTORS_TANGENT: { return tangentFrame(corners, base, direction) * offsets; }
     case VECTORS_OBJECT: { return offsets; }
     default: { return direction * offsets.x; }
   }
@@ -85,7 +85,7 @@ fn generalSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) ->
   let tilts = frame.tiltsNormals != 0 || frame.hookReach > 0;
 
   // Compilers inline every call, so one loop for the point and its four neighbours keeps the shader small.
-  var base: Differential;
+  var base: Base;
   var moved = vec3f(0);
   var changes = mat2x3f();
   for (var probe = 0u; probe < select(1u, 5u, tilts); probe++) {
@@ -106,7 +106,7 @@ fn generalSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) ->
 
   let baseNormal = unitOr(corners.normals * weights, corners.normals[0]);
   let normal = unitOrZero(baseNormal * linearPart(frame.objectFromDisplacement));
-  let flat = displacementTangents(base.partials, normal);
+  let flat = displacementTangents(base, normal);
   let tangents = flat + changes;
   var point = SurfacePoint(base.position + linearPart(frame.objectFromDisplacement) * moved, baseNormal, corners.uvs * weights);
   let perUnit = 1 / max(length(flat[0]) + length(flat[1]), 1e-30);

@@ -50,17 +50,13 @@ fn unfilteredSampleAt(uv: vec2f) -> HeightSample {
   let cell = floor(texel);
   let within = texel - cell;
   let texels = gatherCell(cell);
-  let offset = blendCell(texels, within);
-  if (frame.tiltsNormals == 0) {
-    return HeightSample(offset, vec2f(0));
+  var slope = vec2f(0);
+  if (frame.tiltsNormals != 0) {
+    // The central difference reaches into the nearer neighbouring cell on each axis.
+    let nearer = cell + select(vec2f(1), vec2f(-1), within < vec2f(0.5));
+    let beside = vec2f(slopeIn(gatherCell(vec2f(nearer.x, cell.y)), within).x, slopeIn(gatherCell(vec2f(cell.x, nearer.y)), within).y);
+    let share = max(0.5 - min(within, 1 - within) / (2 * frame.slopeReach), vec2f(0));
+    slope = mix(slopeIn(texels, within), beside, share) * frame.mapSize * frame.heightScale * mapFromUv();
   }
-
-  // The central difference reaches into the nearer neighbouring cell on each axis.
-  let towards = select(vec2f(1), vec2f(-1), within < vec2f(0.5));
-  let beside = vec2f(
-    slopeIn(gatherCell(cell + vec2f(towards.x, 0)), within).x,
-    slopeIn(gatherCell(cell + vec2f(0, towards.y)), within).y,
-  );
-  let share = max(0.5 - min(within, 1 - within) / (2 * frame.slopeReach), vec2f(0));
-  return HeightSample(offset, mix(slopeIn(texels, within), beside, share) * frame.mapSize * frame.heightScale * mapFromUv());
+  return HeightSample(blendCell(texels, within), slope);
 }

@@ -12,6 +12,15 @@ fn findItem(kind: u32, item: u32) -> bool {
   return item < totals.size[kind];
 }
 
+// In place of `findItem`: a thread's first item, and the end of those that it takes in strides of `lanes`. So a row of
+// lanes walks through a run of the output, which spares most searches and finds its patch in the cache.
+fn walkOf(kind: u32, invocation: Invocation, lanes: u32) -> vec2u {
+  let threads = invocation.workgroups.x * invocation.workgroups.y * WORKGROUP_SIZE;
+  let run = (totals.size[kind] + threads - 1) / threads * lanes;
+  let first = threadIndex(invocation) / lanes * run + threadIndex(invocation) % lanes;
+  return vec2u(first, min(first + run, totals.size[kind]));
+}
+
 // `chunks` names the patch in which each chunk begins, which leaves only a few to search.
 fn patchRange(kind: u32, item: u32) -> vec2u {
   let chunk = item >> totals.chunkShift[kind];

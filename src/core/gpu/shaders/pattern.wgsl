@@ -123,9 +123,9 @@ fn patchSize(cuts: vec4u, kind: u32) -> vec2u {
 
 // A line from 0 to 1. With a fractional factor, its points slide between those of two whole ones.
 struct Line {
-  segments: u32,
+  segments: f32,
   // The segment that is growing.
-  newest: u32,
+  newest: f32,
   settledStep: f32,
   grownStep: f32,
 }
@@ -137,15 +137,15 @@ fn lineOf(cut: u32) -> Line {
   let half = (cut & FACTOR_MASK) + odd * ONE;
   let fraction = half & 0x1ffff;
   let growth = select(f32(fraction) / 0x20000, 1, fraction == 0);
-  let settled = (half >> 17) - odd;
-  let newest = select(2 * (settled - (1u << firstLeadingBit(settled))) + 1, 0, settled == 0);
-  return Line(segments, newest, (1 - growth) / max(f32(segments) - 2, 1), growth / f32(segments));
+  let settled = f32((half >> 17) - odd);
+  let powerOfTwo = bitcast<f32>(bitcast<u32>(settled) & 0x7f800000);
+  return Line(f32(segments), min(2 * (settled - powerOfTwo) + 1, 2 * settled), (1 - growth) / max(f32(segments) - 2, 1), growth / f32(segments));
 }
 
 fn linePoint(line: Line, index: u32) -> f32 {
-  let nearer = min(index, line.segments - index);
-  let position = f32(nearer - u32(nearer > line.newest)) * line.settledStep + f32(nearer) * line.grownStep;
-  return select(position, 1 - position, nearer != index);
+  let nearer = min(f32(index), line.segments - f32(index));
+  let position = (nearer - f32(nearer > line.newest)) * line.settledStep + nearer * line.grownStep;
+  return select(position, 1 - position, nearer != f32(index));
 }
 
 // The barycentric weights of the point `step` segments along a side of a ring. Ring 0 is the border.

@@ -38,11 +38,8 @@ fn leafSpanOf(weights: mat3x3f) -> f32 {
 fn siteAt(weights: vec3f) -> u32 {
   let zeros = vec3u(weights == vec3f(0));
   let sum = zeros.y + 2 * zeros.z;
-  switch (zeros.x + zeros.y + zeros.z) {
-    case 1: { return 3 + sum; }
-    case 2: { return 3 - sum; }
-    default: { return INSIDE; }
-  }
+  let count = zeros.x + zeros.y + zeros.z;
+  return select(select(INSIDE, 3 + sum, count == 1), 3 - sum, count == 2);
 }
 
 struct Parent {

@@ -15,11 +15,17 @@ fn quadBend(own: vec4u, other: vec4u, uv: vec2f) -> mat3x3f {
     let end = controls[select(record.y, record.x, alongV)];
     let t = select(at.x, 1 - at.y, alongV);
     let fade = 1 - select(at.y, at.x, alongV);
-    let span = end.positionAndU.xyz - start.positionAndU.xyz;
-    let bend = edgeBend(span, start.normalAndV.xyz, end.normalAndV.xyz, record.w & NO_CREASE, 2 - side % 2, vec3f(0, 1 - t, t));
-    let along = (bend.partials[2] - bend.partials[1]) * fade;
+    var ends = mat2x3f(start.normalAndV.xyz, end.normalAndV.xyz);
+    if ((record.w & NO_CREASE) != NO_CREASE) {
+      ends = curveNormals(record.w & NO_CREASE, 2 - side % 2);
+    }
+    let pulls = edgeBend(end.positionAndU.xyz - start.positionAndU.xyz, ends[0], ends[1]);
+    let both = t * (1 - t);
+    let lead = 1 - 2 * t;
+    let bend = pulls * vec2f(both, f32(frame.cubic) * both * lead);
+    let along = pulls * vec2f(lead, f32(frame.cubic) * (lead * lead - 2 * both)) * fade;
     let turn = select(1.0, -1.0, side >= 2);
-    sum += mat3x3f(bend.position * fade, turn * select(along, -bend.position, alongV), -turn * select(bend.position, along, alongV));
+    sum += mat3x3f(bend * fade, turn * select(along, -bend, alongV), -turn * select(bend, along, alongV));
   }
   return sum;
 }
@@ -42,7 +48,7 @@ fn inputCornersAt(index: u32, firstControl: u32, weights: vec3f) -> Corners {
   let u = weights.y;
   let v = weights.z;
   var bent = mat3x3f();
-  if (frame.smoothingStrength != 0) {
+  if (!SUBDIVIDES && frame.smoothingStrength != 0) {
     bent = quadBend(patches[index] + shift, other, weights.yz) * mat3x3f(1, -u, -v, 1, 1 - u, -v, 1, -u, 1 - v);
   }
   let shares = vec3f(0, v, u) - u * v;

@@ -12,10 +12,14 @@ struct Corners {
   isBent: bool,
 }
 
-// A point, and how it moves as each of its three weights grows.
-struct Differential {
+// A point before displacement, and how it changes from the patch's first corner towards the other two.
+struct Base {
   position: vec3f,
-  partials: mat3x3f,
+  normal: vec3f,
+  uv: vec2f,
+  tangents: mat2x3f,
+  turns: mat2x3f,
+  uvSpans: mat2x2f,
 }
 
 fn loadCorners(record: vec4u) -> Corners {
@@ -61,93 +65,106 @@ fn normalOf(control: u32) -> vec3f {
   return controls[control].normalAndV.xyz;
 }
 
-// One edge's share of Phong (Boubekeur and Alexa 2008) or PN (Vlachos et al. 2001) smoothing.
-// Weights and partials are in the order: opposite corner, start, end.
-fn edgeBend(span: vec3f, ownStart: vec3f, ownEnd: vec3f, crease: u32, edge: u32, weights: vec3f) -> Differential {
-  var start = ownStart;
-  var end = ownEnd;
-  if (crease != NO_CREASE) {
-    start = normalOf(creases[crease].curveStarts[edge]);
-    end = normalOf(creases[crease].curveEnds[edge]);
-  }
-  let atStart = start * (-frame.smoothingStrength * dot(span, start));
-  let atEnd = end * (frame.smoothingStrength * dot(span, end));
-  let both = weights.y * weights.z;
-  if (frame.cubic == 0) {
-    let bend = atStart + atEnd;
-    return Differential(both * bend, mat3x3f(vec3f(0), weights.z * bend, weights.y * bend));
-  }
-  // PN's centre control point adds half the opposite corner's weight to both ends.
-  let bend = atStart * (weights.y + weights.x / 2) + atEnd * (weights.z + weights.x / 2);
-  return Differential(
-    both * bend,
-    mat3x3f(both / 2 * (atStart + atEnd), weights.z * bend + both * atStart, weights.y * bend + both * atEnd),
-  );
+// How far an edge's ends pull it from straight, under Phong (Boubekeur and Alexa 2008) or PN (Vlachos et al. 2001)
+// smoothing: both alike, and the start more than the end. PN has half of each, and Phong only the first.
+fn edgeBend(span: vec3f, start: vec3f, end: vec3f) -> mat2x3f {
+  let strength = frame.smoothingStrength * select(1, 0.5, frame.cubic != 0);
+  let atStart = start * (-strength * dot(span, start));
+  let atEnd = end * (strength * dot(span, end));
+  return mat2x3f(atStart + atEnd, atStart - atEnd);
 }
 
-fn smoothed(corners: Corners, weights: vec3f) -> Differential {
-  let p = corners.positions;
-  if (frame.smoothingStrength == 0 || corners.isBent) {
-    return Differential(p * weights, p);
-  }
+// The normals at an edge's start and end that all sides of a crease bend it by.
+fn curveNormals(crease: u32, edge: u32) -> mat2x3f {
+  return mat2x3f(normalOf(creases[crease].curveStarts[edge]), normalOf(creases[crease].curveEnds[edge]));
+}
+
+// What smoothing adds to a point, and to its two tangents.
+fn patchBend(corners: Corners, w: vec3f) -> mat3x3f {
   let n = corners.normals;
-  let a = edgeBend(p[2] - p[1], n[1], n[2], corners.crease, 0, weights);
-  let b = edgeBend(p[0] - p[2], n[2], n[0], corners.crease, 1, weights.yzx);
-  let c = edgeBend(p[1] - p[0], n[0], n[1], corners.crease, 2, weights.zxy);
-  let bent = mat3x3f(
-    a.partials[0] + b.partials[2] + c.partials[1],
-    a.partials[1] + b.partials[0] + c.partials[2],
-    a.partials[2] + b.partials[1] + c.partials[0],
-  );
-  return Differential(p * weights + (a.position + b.position + c.position), p + bent);
+  var ends = array(mat2x3f(n[1], n[2]), mat2x3f(n[2], n[0]), mat2x3f(n[0], n[1]));
+  if (corners.crease != NO_CREASE) {
+    ends = array(curveNormals(corners.crease, 0), curveNormals(corners.crease, 1), curveNormals(corners.crease, 2));
+  }
+  let spans = edgesOf(corners.positions);
+  let a = edgeBend(spans[0], ends[0][0], ends[0][1]);
+  let b = edgeBend(spans[1], ends[1][0], ends[1][1]);
+  let c = edgeBend(spans[2], ends[2][0], ends[2][1]);
+  // An edge counts by the product of its ends' weights.
+  let both = mat3x3f(w.yzx * w.zxy, vec3f(w.z, -w.z, w.x - w.y), vec3f(w.y, w.x - w.z, -w.y));
+  var bend = mat3x3f(a[0], b[0], c[0]) * both;
+  if (frame.cubic != 0) {
+    let lead = w.yzx - w.zxy;
+    let shares = mat3x3f(both[0] * lead, both[1] * lead + both[0] * vec3f(1, 1, -2), both[2] * lead + both[0] * vec3f(-1, 2, -1));
+    bend += mat3x3f(a[1], b[1], c[1]) * shares;
+  }
+  return bend;
 }
 
-// Points on a crease move along the direction that all its sides resolveFactors on.
+fn fromFirst(points: mat3x3f) -> mat2x3f {
+  return mat2x3f(points[1] - points[0], points[2] - points[0]);
+}
+
+fn smoothed(corners: Corners, weights: vec3f) -> Base {
+  let blended = corners.normals * weights;
+  let uvs = corners.uvs;
+  var base = Base(
+    corners.positions * weights,
+    unitOr(blended, corners.normals[0]),
+    uvs * weights,
+    fromFirst(corners.positions),
+    fromFirst(corners.normals) * inverseSqrt(max(dot(blended, blended), 1e-8)),
+    mat2x2f(uvs[1] - uvs[0], uvs[2] - uvs[0]),
+  );
+  if (frame.smoothingStrength != 0 && !corners.isBent) {
+    let bend = patchBend(corners, weights);
+    base.position += bend[0];
+    base.tangents += mat2x3f(bend[1], bend[2]);
+  }
+  return base;
+}
+
+// Points on a crease move along the direction that all its sides agree on.
 fn displacementDirection(crease: u32, site: u32, weights: vec3f, normal: vec3f) -> vec3f {
-  if (crease == NO_CREASE || site == INSIDE) {
-    return normal;
+  var direction = normal;
+  if (crease != NO_CREASE && site != INSIDE) {
+    if (site < 3) {
+      direction = normalOf(creases[crease].directions[site]);
+    } else {
+      let edge = site - 3;
+      let ends = select(select(weights.yz, weights.zx, edge == 1), weights.xy, edge == 2);
+      let across = normalOf(creases[crease].acrossStarts[edge]) * ends.x + normalOf(creases[crease].acrossEnds[edge]) * ends.y;
+      direction = unitOr(normal + unitOr(across, normal), normal);
+    }
   }
-  if (site < 3) {
-    return normalOf(creases[crease].directions[site]);
-  }
-  let edge = site - 3;
-  let ends = select(select(weights.yz, weights.zx, edge == 1), weights.xy, edge == 2);
-  let across = normalOf(creases[crease].acrossStarts[edge]) * ends.x + normalOf(creases[crease].acrossEnds[edge]) * ends.y;
-  return unitOr(normal + unitOr(across, normal), normal);
+  return direction;
 }
 
 // Tilts the normal by the offset's surface gradient (Mikkelsen 2020, "Surface Gradient-Based Bump Mapping").
-fn tilted(normal: vec3f, partials: mat3x3f, rises: vec3f) -> vec3f {
+fn tilted(normal: vec3f, tangents: mat2x3f, rises: vec2f) -> vec3f {
   // Dividing by the tangents' size keeps the products below in range, for a mesh in any unit.
-  let size = abs(partials[1] - partials[0]) + abs(partials[2] - partials[0]);
+  let size = abs(tangents[0]) + abs(tangents[1]);
   let perUnit = 1 / max(size.x + size.y + size.z, 1e-30);
-  let first = (partials[1] - partials[0]) * perUnit;
-  let second = (partials[2] - partials[0]) * perUnit;
-  let acrossSecond = cross(second, normal);
+  let first = tangents[0] * perUnit;
+  let acrossSecond = cross(tangents[1] * perUnit, normal);
   let area = dot(first, acrossSecond);
-  if (abs(area) <= 1e-5) {
-    return normal;
-  }
-  let rise = (rises.yz - rises.x) * (perUnit / area);
+  let rise = rises * select(0, perUnit / area, abs(area) > 1e-5);
   return unitOr(normal - acrossSecond * rise.x - cross(normal, first) * rise.y, normal);
 }
 
-fn surfaceAt(corners: Corners, weights: vec3f, site: u32) -> SurfacePoint {
-  let uv = corners.uvs * weights;
-  let blended = corners.normals * weights;
-  let normal = unitOr(blended, corners.normals[0]);
-  let base = smoothed(corners, weights);
-  if (frame.displaces == 0) {
-    return SurfacePoint(base.position, normal, uv);
+fn displaced(base: Base, crease: u32, weights: vec3f, site: u32) -> SurfacePoint {
+  var point = SurfacePoint(base.position, base.normal, base.uv);
+  if (frame.displaces != 0) {
+    let height = heightSampleAt(base.uv);
+    point.position += displacementDirection(crease, site, weights, base.normal) * height.offset;
+    if (frame.tiltsNormals != 0) {
+      // An offset from a curved base stretches the surface.
+      point.normal = tilted(base.normal, base.tangents + base.turns * height.offset, height.slope * base.uvSpans);
+    }
   }
+  return point;
+}
 
-  let height = heightSampleAt(uv);
-  let position = base.position + displacementDirection(corners.crease, site, weights, normal) * height.offset;
-  if (frame.tiltsNormals == 0) {
-    return SurfacePoint(position, normal, uv);
-  }
-  // An offset from a curved base stretches the surface.
-  let stretch = height.offset * inverseSqrt(max(dot(blended, blended), 1e-8));
-  let rises = height.slope * (corners.uvs - mat3x2f(corners.uvs[0], corners.uvs[0], corners.uvs[0]));
-  return SurfacePoint(position, tilted(normal, base.partials + corners.normals * stretch, rises), uv);
+fn surfaceAt(corners: Corners, weights: vec3f, site: u32) -> SurfacePoint {
+  return displaced(smoothed(corners, weights), corners.crease, weights, site);
 }

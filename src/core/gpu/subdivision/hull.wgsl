@@ -7,11 +7,14 @@ fn isHullOutside(index: u32) -> bool {
   let corners = vec4u(patches[first].xyz, patches[first + u32(isHalf(kind))].x);
   let records = wordAt(index - frame.firstPatch).low;
   var farthest = vec4f(-3e38);
-  for (var quarter = 0; quarter < 4; quarter++) {
-    farthest = max(farthest, positionOf(corners[quarter]) * frame.planes);
+  for (var corner = 0; corner < 4; corner++) {
+    farthest = max(farthest, positionOf(corners[corner]) * frame.planes);
+  }
+  // The corners of a patch in view have settled it.
+  for (var quarter = 0; quarter < 4 && any(farthest < vec4f(0)); quarter++) {
     let record = u32(select(records[quarter], records.x, records[quarter] < 0));
     for (var place = 0u; place < u32(wordAt(record).low.x); place++) {
-      farthest = max(farthest, positionOf(netControl(record, place)) * frame.planes);
+      farthest = max(farthest, positionOf(frame.firstControl + u32(ofQuarter(netControls(record, place / 4), place % 4))) * frame.planes);
     }
   }
   return any(farthest < vec4f(0));

@@ -9,8 +9,14 @@ fn wordAt(word: u32) -> Word {
   return Word(control.positionAndU, control.normalAndV);
 }
 
-// The control of a record's net at this place.
-fn netControl(record: u32, place: u32) -> u32 {
-  let word = wordAt(record + 1 + place / 8);
-  return frame.firstControl + u32(select(word.low, word.high, place % 8 >= 4)[place % 4]);
+// An index that varies would move the vector from registers to memory.
+fn ofQuarter(values: vec4f, quarter: u32) -> f32 {
+  let half = select(values.xy, values.zw, quarter >= 2);
+  return select(half.x, half.y, (quarter & 1) != 0);
+}
+
+// Four of the controls of a record's net.
+fn netControls(record: u32, four: u32) -> vec4f {
+  let word = wordAt(record + 1 + four / 2);
+  return select(word.low, word.high, four % 2 == 1);
 }

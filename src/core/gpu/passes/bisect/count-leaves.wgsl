@@ -26,7 +26,7 @@ fn isSplit(key: u32) -> bool {
 
 // Whether any root lies under a key that is not below the roots.
 fn hasRoots(key: u32) -> bool {
-  return (key << (firstLeadingBit(frame.firstRoot) - firstLeadingBit(key))) - frame.firstRoot < frame.inputPatchCount;
+  return (key << (highestBit(frame.firstRoot) - highestBit(key))) - frame.firstRoot < frame.inputPatchCount;
 }
 
 fn climb(first: u32, firstLeaves: u32) {

@@ -1,4 +1,4 @@
-// One thread for each vertex of a bisected mesh. A new vertex starts in the middle of the edge that it splits, and moves to
+// Writes the vertices of a bisected mesh. A new vertex starts in the middle of the edge that it splits, and moves to
 // the surface as its rank rises. The ends of that edge may be on their way too, so a vertex is a weighted sum of points of
 // the surface. cpu/bisect/morph.ts does the same on the CPU.
 #include "bisection.wgsl"
@@ -28,7 +28,7 @@ struct Ascent {
 }
 
 fn lagOf(lineage: vec4u, ancestor: u32) -> u32 {
-  return (lineage[ancestor / 4] >> (8 * (ancestor % 4))) & 0xff;
+  return (select(select(lineage.x, lineage.y, ancestor >= 4), lineage.z, ancestor >= 8) >> (8 * (ancestor % 4))) & 0xff;
 }
 
 fn ascentOf(lineage: vec4u, point: vec2i) -> Ascent {
@@ -36,6 +36,11 @@ fn ascentOf(lineage: vec4u, point: vec2i) -> Ascent {
   var moving = 0u;
   for (; moving < MORPH_LEVELS && lagOf(lineage, moving) != 0; moving++) {
     t = parentOf(t, (lineage.w >> moving) & 1);
+  }
+  // Mostly, only the lattice's last vertices are on their way. Each lies between its neighbours along one axis.
+  if (moving == 1 && frame.lattice > 1) {
+    let axis = point & vec2i(1);
+    return Ascent(Triangle(point, point, point + axis), 0, u32(axis.x != axis.y), 1);
   }
   var sides = 0u;
   var depth = 0u;
@@ -47,18 +52,12 @@ fn ascentOf(lineage: vec4u, point: vec2i) -> Ascent {
   return Ascent(t, sides, depth - min(depth, latticeDepth()), moving);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(invocation: Invocation) {
-  let vertex = threadIndex(invocation);
-  if (!findItem(VERTEX, vertex)) {
-    return;
-  }
+fn morphedVertex(vertex: u32) -> Vertex {
   let leaf = patchOf(VERTEX, vertex);
   let piece = weightsOfPiece(pieces[leaf]);
   let lineage = lineages[leaf];
   var ascent = ascentOf(lineage, latticePointOf(plans[leaf], vertex));
   var domain = DomainPoint(pieces[leaf].w, vec3f(), INSIDE, f32(frame.lattice), leafSpanOf(piece), 0, 0);
-  let corners = loadCorners(patches[domain.input]);
 
   // Compilers inline every call, so one loop takes each apex on the way up, and then the last triangle's corners.
   var sum = SurfacePoint();
@@ -83,15 +82,21 @@ fn main(invocation: Invocation) {
       var point: SurfacePoint;
       if (ALL_FEATURES) {
         point = fullSurfaceAt(domain);
-      } else if (SUBDIVIDES) {
-        point = surfaceAt(cornersAt(domain.input, 0, domain.weights), domain.weights, domain.site);
       } else {
-        point = surfaceAt(corners, domain.weights, domain.site);
+        point = plainSurfaceAt(domain);
       }
       sum = SurfacePoint(sum.position + share * point.position, sum.normal + share * point.normal, sum.uv + share * point.uv);
       normal = point.normal;
     }
   }
   sum.normal = unitOr(sum.normal, normal);
-  vertices[vertex] = packVertex(sum, vec2f(domain.factor / domain.span / f32(MAX_FACTOR), 0));
+  return packVertex(sum, vec2f(domain.factor / domain.span / f32(MAX_FACTOR), 0));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(invocation: Invocation) {
+  let walk = walkOf(VERTEX, invocation, VERTEX_LANES);
+  for (var vertex = walk.x; vertex < walk.y; vertex += VERTEX_LANES) {
+    vertices[vertex] = morphedVertex(vertex);
+  }
 }

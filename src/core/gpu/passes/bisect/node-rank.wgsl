@@ -26,7 +26,7 @@ struct Sampled {
   error: f32,
 }
 
-fn displace(corners: Corners, base: Differential, normal: vec3f, uv: vec2f) -> vec3f {
+fn displace(corners: Corners, base: Base, normal: vec3f, uv: vec2f) -> vec3f {
   var point = SurfacePoint(base.position, normal, uv);
   if (frame.generalDisplacement != 0) {
     point.position += hookOffset(base.position, normal, uv);

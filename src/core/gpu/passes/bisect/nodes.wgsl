@@ -33,7 +33,7 @@ fn rootOf(key: u32) -> u32 {
 }
 
 fn depthOf(key: u32) -> u32 {
-  return firstLeadingBit(key) - firstLeadingBit(frame.firstRoot);
+  return highestBit(key) - highestBit(frame.firstRoot);
 }
 
 fn triangleOfRoot(root: u32) -> Triangle {

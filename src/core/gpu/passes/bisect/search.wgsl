@@ -54,8 +54,8 @@ fn frontierStart(round: u32) -> u32 {
 
 // `generationsOf` in node-table.ts plans the rounds by the same rule.
 fn generationsOf(count: u32, depth: u32) -> u32 {
-  let spare = firstLeadingBit(max(frame.lookAhead / max(count, 1), 2));
-  return min(min(spare, firstLeadingBit(WORKGROUP_SIZE)), frame.bisectionDepth - depth);
+  let spare = highestBit(max(frame.lookAhead / max(count, 1), 2));
+  return min(min(spare, highestBit(WORKGROUP_SIZE)), frame.bisectionDepth - depth);
 }
 
 fn keep(node: vec2u, isLast: bool, round: u32, threshold: u32) {
@@ -87,7 +87,7 @@ fn main(invocation: Invocation) {
   let generations = generationsOf(count, depth);
   let shift = select(0, generations, generations > 1);
   let place = select(1, lane % (1u << shift), shift > 0);
-  let below = firstLeadingBit(max(place, 1));
+  let below = highestBit(max(place, 1));
   var node = vec2u(0);
   for (var thread = threadIndex(invocation); thread < count << shift && place > 0; thread += threadCount(invocation)) {
     let item = thread >> shift;
