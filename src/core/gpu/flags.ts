@@ -21,6 +21,8 @@ export const TEXTURE = {
 export const COMPUTE_STAGE = 0x4;
 export const MAP_READ = 0x1;
 
+export const WORKGROUP_SIZE = 256;
+
 /** The arguments of one `drawIndexedIndirect`. */
 export const DRAW_BYTES = 20;
 

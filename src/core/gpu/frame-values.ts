@@ -111,6 +111,7 @@ export function frameBytes(
     cageCount: subdivision?.cageCount ?? controlCount,
     firstWord: subdivision && (mesh.deformation ? 2 : 1) * controlCount,
     firstStencil: subdivision?.firstStencil,
+    polynomialPatches: subdivision?.polynomialPatches,
     winding: mesh.winding,
     jointCount: mesh.deformation?.jointBounds.length,
     morphCount: mesh.deformation?.morphReach.length,

@@ -1,9 +1,7 @@
 import { COMPUTE_STAGE } from './flags.ts';
-import { link } from './shaders/link.ts';
+import { link, workgroupSizeOf } from './shaders/link.ts';
 import { isSoftware } from './software.ts';
 
-/** As in shaders/frame.wgsl. */
-export const WORKGROUP_SIZE = 256;
 const MAX_WORKGROUPS_IN_ROW = 65_535;
 
 export type Resources = Record<string, GPUBuffer | GPUTextureView | GPUSampler>;
@@ -43,6 +41,7 @@ export class Kernel {
   private readonly layout: GPUBindGroupLayout;
   private readonly bindings: Binding[];
   private readonly code: string;
+  private readonly workgroupSize: number;
   private readonly variants = new WeakMap<Modules, Kernel>();
   private pipeline?: GPUComputePipeline;
 
@@ -55,6 +54,7 @@ export class Kernel {
     private readonly replaced?: Modules,
   ) {
     this.code = link(source, replaced);
+    this.workgroupSize = workgroupSizeOf(source);
     this.bindings = bindingsOf(this.code);
     this.layout = device.createBindGroupLayout({ label, entries: this.bindings });
   }
@@ -108,7 +108,7 @@ export class Kernel {
   }
 
   dispatch(pass: GPUComputePassEncoder, bindGroup: GPUBindGroup, threads: number, rounds = 1): void {
-    const workgroups = Math.ceil(threads / WORKGROUP_SIZE);
+    const workgroups = Math.ceil(threads / this.workgroupSize);
     const rows = Math.ceil(workgroups / MAX_WORKGROUPS_IN_ROW);
     pass.setPipeline((this.pipeline ??= this.device.createComputePipeline(this.describe())));
     pass.setBindGroup(0, bindGroup);

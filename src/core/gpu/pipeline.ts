@@ -197,11 +197,12 @@ export class Pipeline {
   get steps(): Step[] {
     const { settings, mesh } = this;
     const bisection = bisectionOf(settings, this.inputCount);
+    const posedControls = mesh.deformation ? mesh.controls.length / CONTROL.stride : 0;
     const workload = {
       lattice: this.lattice,
       ...this.capacity,
-      posedControls: mesh.deformation ? mesh.controls.length / CONTROL.stride : 0,
-      refines: mesh.subdivision !== undefined,
+      posedControls,
+      refined: mesh.subdivision ? Math.max(posedControls, mesh.subdivision.polynomialPatches) : 0,
       inputPatches: this.inputCount,
       patches: splits(settings) ? this.pieceLimit : mesh.patchCount,
       width: this.width,

@@ -2,8 +2,9 @@
 import type { Cage } from './cage.ts';
 import { gridOf, keyOf, netOf, type Grid, type Shape } from './net.ts';
 import { Refined, type Stencil } from './refined.ts';
+import type { Subdivision } from './scheme.ts';
 import { Trees } from './trees.ts';
-import { WHOLE, WORD, Words } from './words.ts';
+import { POLYNOMIAL_WORDS, WHOLE, WORD, Words } from './words.ts';
 
 /** For each corner of a quad, the places in its grid of its point, and of the three beyond it in the face opposite. */
 const GRID_CORNERS = [
@@ -12,6 +13,9 @@ const GRID_CORNERS = [
   [10, 11, 15, 14],
   [9, 13, 12, 8],
 ];
+
+/** In a larger cage, polynomials would take much memory, and a face has too few vertices to gain from one. */
+const MOST_POLYNOMIAL_PATCHES = 2 ** 17;
 
 interface Kind {
   shape: Shape;
@@ -36,6 +40,7 @@ export class Records {
   private readonly stencils = new Words();
   private readonly stencilStarts = [0];
   private readonly kinds = new Map<number | string, Kind>();
+  private readonly polynomialPatches: number;
 
   /** Refined points are numbered from `controlCount` on. */
   constructor(
@@ -43,6 +48,7 @@ export class Records {
     private readonly controlCount: number,
   ) {
     this.words.reserve(patchCount);
+    this.polynomialPatches = patchCount <= MOST_POLYNOMIAL_PATCHES ? patchCount : 0;
   }
 
   /** For a cage whose points are these controls: writes a face's records, one for each corner or `WHOLE`. */
@@ -65,13 +71,15 @@ export class Records {
         for (let step = 0; step < 4; step++, corner = cage.next(corner))
           grid[GRID_CORNERS[k][step]] = controls[cage.points[corner]];
       }
-      return [this.addRecord(grid), WHOLE, WHOLE, WHOLE];
+      const record = this.addRecord(grid);
+      if (this.polynomialPatches > 0) this.words.reserve(POLYNOMIAL_WORDS);
+      return [record, WHOLE, WHOLE, WHOLE];
     };
   }
 
   /** Adds the trees and the stencils. */
-  finish(): { words: Float32Array<ArrayBuffer>; firstStencil: number; refinedCount: number } {
-    const { words, stencils, stencilStarts } = this;
+  finish(): Pick<Subdivision, 'words' | 'firstStencil' | 'polynomialPatches'> & { refinedCount: number } {
+    const { words, stencils, stencilStarts, polynomialPatches } = this;
     const irregular = [...this.kinds.values()].filter(({ grid }) => !grid);
     const trees = new Trees(
       words,
@@ -89,7 +97,7 @@ export class Records {
     all.set(stencils.values.subarray(0, WORD * stencils.count), WORD * first);
     for (let point = 0; point < refinedCount; point++)
       for (let k = 0; k < 2; k++) all[WORD * (firstStencil + point) + k] = first + stencilStarts[point + k];
-    return { words: all, firstStencil, refinedCount };
+    return { words: all, firstStencil, polynomialPatches, refinedCount };
   }
 
   private addNet(refined: Refined, corner: number): number {

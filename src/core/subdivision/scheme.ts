@@ -15,6 +15,8 @@ export interface Subdivision {
   /** See words.ts. */
   words: Float32Array<ArrayBuffer>;
   firstStencil: number;
+  /** All patches, where the records of whole faces have room for polynomials. Otherwise 0. */
+  polynomialPatches: number;
   /** For each slot on an edge of the cage, the input's slot on that edge. Otherwise -1. */
   inputSlots: Int32Array;
   inputKinds?: Uint8Array;

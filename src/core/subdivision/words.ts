@@ -5,6 +5,8 @@
  * - First, a word for each patch: the records of its face's quarters, for positions and then for UVs. A triangle that is
  *   part of a fan has two quarters. A face that is one B-spline patch has one record, and then `WHOLE`.
  * - A record is the size of its net, its tree or 0, and a grid's sharpnesses. The words after it list the net's controls.
+ * - After a whole face's record, there may be room for its polynomial in S and T, which the GPU writes for each pose. Five words
+ *   hold two powers of T: four vectors of X, Y, Z and U for each, by the power of S, and then a vector of V for each.
  * - A tree's branch has its quarters' nodes. A leaf has a grid's sharpnesses, a scale for S and T, and a 0. After it, each
  *   point of the net has two words: its weight in each of the grid's 16 points. Along S and then along T, all but the second
  *   of four weights are stored as offsets from the second, which spares a quarter of the products.
@@ -14,6 +16,7 @@
 
 export const WORD = 8;
 export const WHOLE = -1;
+export const POLYNOMIAL_WORDS = 10;
 
 export class Words {
   values = new Float32Array(2 ** 10);

@@ -43,7 +43,7 @@ const withQuads =
 
 export const batchPasses: BatchPass[] = [
   { name: 'deform', source: deform, when: (_, mesh) => mesh.deformation !== undefined },
-  { name: 'refine', source: refine, when: (_, mesh) => Boolean(mesh.deformation && mesh.subdivision) },
+  { name: 'refine', source: refine, when: (_, mesh) => mesh.subdivision !== undefined },
   { name: 'tracks', source: tracks, over: 'trackCells', when: withQuads(readsTracks) },
   { name: 'factors', source: factors, when: (settings) => !inPieces(settings) },
   { name: 'measure', source: measure, when: inPieces },

@@ -1,4 +1,4 @@
-// One workgroup for each member: moves the refined points of its cage with its pose.
+// One workgroup for each member: brings the refined points and polynomials of its cage up to date with its pose.
 #include "member.wgsl"
 #include "mesh.wgsl"
 #include "refine.wgsl"
@@ -8,8 +8,8 @@
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   frame = frames[invocation.workgroup.x];
-  let count = select(0, frame.controlCount - frame.cageCount, frame.patchCount > 0 && frame.jointCount + frame.morphCount > 0);
-  for (var point = invocation.lane; point < count; point += WORKGROUP_SIZE) {
-    refinePoint(point);
+  let count = select(0, max(frame.controlCount - frame.cageCount, frame.polynomialPatches), frame.patchCount > 0);
+  for (var item = invocation.lane; item < count; item += WORKGROUP_SIZE) {
+    refine(item);
   }
 }

@@ -1,8 +1,8 @@
 import type { Tile } from '../../borders/tile.ts';
 import type { Border, Side } from '../../borders/tiling.ts';
 import { createStorage, writeBuffer } from '../buffers.ts';
-import { BUFFER } from '../flags.ts';
-import { WORKGROUP_SIZE, type Resources } from '../kernel.ts';
+import { BUFFER, WORKGROUP_SIZE } from '../flags.ts';
+import type { Resources } from '../kernel.ts';
 import { writesIndices } from '../passes/pass.ts';
 import type { Pipeline } from '../pipeline.ts';
 import { Readback } from '../readback.ts';

@@ -1,6 +1,6 @@
 import { createStorage, writeBuffer } from '../buffers.ts';
-import { BUCKET_COUNT, BUFFER } from '../flags.ts';
-import { Kernel, WORKGROUP_SIZE } from '../kernel.ts';
+import { BUCKET_COUNT, BUFFER, WORKGROUP_SIZE } from '../flags.ts';
+import { Kernel } from '../kernel.ts';
 import { StructLayout } from '../struct-layout.ts';
 import cull from './cull.wgsl';
 import gather from './gather.wgsl';

@@ -5,8 +5,8 @@ import type { Variant } from '../kernel.ts';
 export interface Workload {
   /** 0 where the mesh has no skin or morphs. */
   posedControls: number;
-  /** Whether some of those are refined points of a cage. */
-  refines: boolean;
+  /** For a cage, its posed controls or its patches with polynomials, whichever are more. Otherwise 0. */
+  refined: number;
   inputPatches: number;
   /** The input patches or, when they are split, the most pieces that fit. */
   patches: number;

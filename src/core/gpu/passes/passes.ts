@@ -76,7 +76,7 @@ export const sourceOf = ({ source, name, module = name }: Pass): string | undefi
 
 export const passes: Pass[] = [
   { name: 'deform', source: deform, lazy: true, threads: (work) => work.posedControls },
-  { name: 'refine', source: refine, lazy: true, threads: (work) => (work.refines ? work.posedControls : 0) },
+  { name: 'refine', source: refine, lazy: true, threads: (work) => work.refined },
   { name: 'tracks', source: tracks, lazy: true, when: readsTracks, threads: () => TRACK_CELLS ** 2 },
   { name: 'factors', source: factors, hooked: true, when: not(inPieces), threads: eachPatch },
   {

@@ -1,4 +1,4 @@
-// One thread for each refined point of a cage: moves it with the cage's pose.
+// One thread for each refined point or patch of a cage: brings it up to date with the cage's pose.
 #include "frame.wgsl"
 #include "mesh.wgsl"
 #include "refine.wgsl"
@@ -8,7 +8,5 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
-  if (threadIndex(invocation) < frame.controlCount - frame.cageCount) {
-    refinePoint(threadIndex(invocation));
-  }
+  refine(threadIndex(invocation));
 }

@@ -52,6 +52,7 @@ struct Frame {
   cageCount: u32,
   firstWord: u32,
   firstStencil: u32,
+  polynomialPatches: u32,
   limitStrength: f32,
   jointCount: u32,
   morphCount: u32,
@@ -202,8 +203,6 @@ struct Report {
 // These index sizes.
 const TRIANGLE = 0u;
 const VERTEX = 1u;
-
-const WORKGROUP_SIZE = 256u;
 
 // A dispatch has several rows when it needs more than 65,535 workgroups.
 struct Invocation {

@@ -28,7 +28,7 @@ import { SHADOW_REACH } from '../../settings/padding.ts';
 import { cullModes, TRACK_CELLS, vectorModes } from '../../settings/resolve.ts';
 import { wrapModes } from '../../settings/resolve-wrap.ts';
 import { MAX_FACTOR } from '../../settings/specs.ts';
-import { BUCKET_COUNT, CHUNK_SIZE } from '../flags.ts';
+import { BUCKET_COUNT, CHUNK_SIZE, WORKGROUP_SIZE } from '../flags.ts';
 import { modules } from './modules.ts';
 
 const numbered = (prefix: string, names: string[]): [string, number][] =>
@@ -83,6 +83,10 @@ const floats = Object.entries({
   WHOLE_SPACING,
 }).map(([name, value]) => `const ${name} = ${value}f;`);
 
+/** A pass may name a size of its own, which its modules then know as `WORKGROUP_SIZE`. */
+export const workgroupSizeOf = (source: string): number =>
+  Number(/@workgroup_size\((\d+)/.exec(source)?.[1] ?? WORKGROUP_SIZE);
+
 /** WGSL declarations may come in any order, so modules follow the source, whose line numbers stay true. */
 export function link(source: string, replaced: Record<string, string> = {}): string {
   const included = new Set<string>();
@@ -93,5 +97,7 @@ export function link(source: string, replaced: Record<string, string> = {}): str
     });
   const parts = [withoutIncludes(source)];
   for (const name of included) parts.push(withoutIncludes(replaced[name] ?? modules[name]));
-  return [...parts, ...constants, ...floats].join('\n');
+  return [...parts, ...constants, ...floats, `const WORKGROUP_SIZE = ${workgroupSizeOf(source)}u;`].join(
+    '\n',
+  );
 }

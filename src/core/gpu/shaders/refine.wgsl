@@ -1,2 +1,2 @@
 // For a cage, subdivision/refine.wgsl takes the place of this.
-fn refinePoint(point: u32) {}
+fn refine(item: u32) {}

@@ -20,3 +20,8 @@ fn netControls(record: u32, four: u32) -> vec4f {
   let word = wordAt(record + 1 + four / 2);
   return select(word.low, word.high, four % 2 == 1);
 }
+
+// The first word of the lower or the higher powers of T.
+fn polynomialOf(record: u32, half: u32) -> u32 {
+  return record + 3 + 5 * half;
+}

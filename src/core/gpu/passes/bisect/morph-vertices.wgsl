@@ -93,7 +93,8 @@ fn morphedVertex(vertex: u32) -> Vertex {
   return packVertex(sum, vec2f(domain.factor / domain.span / f32(MAX_FACTOR), 0));
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
+// A workgroup holds its registers until its slowest thread ends, so these are small.
+@compute @workgroup_size(128)
 fn main(invocation: Invocation) {
   let walk = walkOf(VERTEX, invocation, VERTEX_LANES);
   for (var vertex = walk.x; vertex < walk.y; vertex += VERTEX_LANES) {
