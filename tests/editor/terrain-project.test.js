@@ -12,6 +12,8 @@ test('a terrain gives way to the other reading, and comes back from undo, a draf
   const { page } = editor;
   await editor.openFiles(hill);
   expect(await editor.message()).toContain('hill.png is shown as a terrain. It does not say how wide');
+  const descriptions = page.getByText('hill.png is shown as a terrain');
+  expect(await descriptions.count()).toBe(1);
   await editor.click('Lay it on Star instead');
   expect([await editor.message(), await editor.triangles()]).toEqual([
     'hill.png is laid on Star as a height map.',
@@ -25,6 +27,7 @@ test('a terrain gives way to the other reading, and comes back from undo, a draf
   const [download] = await Promise.all([page.waitForEvent('download'), editor.pick('File', 'Save')]);
   await page.reload();
   expect([await editor.settled(), await editor.triangles()]).toEqual(['ready', 128]);
+  expect(await page.locator('#caption').textContent()).toContain('hill.png is shown as a terrain');
   await page.getByTestId('share').dispatchEvent('click');
   await page.waitForFunction(() => location.hash);
   await page.evaluate(() => location.assign(`${location.hash}.`));

@@ -137,8 +137,10 @@ const useStyles = makeStyles({
 const isSplit = ({ store, viewport }: Editor): boolean => !!store.document?.split && viewport.hasComparedSide;
 
 /** What to look at, for as long as the code is the built-in one. */
-function captionOf({ store: { document }, sync: { content } }: Editor): string {
+function captionOf({ store: { document }, sync: { content }, status }: Editor): string {
   if (!document || !content || hasCode(document.code)) return '';
+  // A terrain's notice says the same, also where the scene is too small for a caption.
+  if (status.message?.text.includes(content.caption)) return '';
   const entry = Object.values(gallery)
     .flat()
     .find(({ example, mode }) => example.description === content.caption && mode === document.mode);
