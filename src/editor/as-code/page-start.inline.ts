@@ -1,5 +1,6 @@
 /** What a downloaded page runs. It unpacks the page's scripts and files, makes an engine, and calls `createScene`. */
 import type * as Babylon from '@babylonjs/core';
+import { provideHavok } from '../scripting/havok-global.ts';
 
 type CreateScene = (engine: unknown, canvas: unknown) => Babylon.Scene | Promise<Babylon.Scene>;
 
@@ -58,9 +59,8 @@ async function start(): Promise<void> {
   const engine = hasWebGpu
     ? await BABYLON.WebGPUEngine.CreateAsync(canvas, { antialias: true })
     : new BABYLON.Engine(canvas, true);
-  // As in the Playground, Babylon finds these two among the page's globals.
-  const HK = code.includes('HavokPhysics') ? undefined : await HavokPhysics?.();
-  Object.assign(globalThis, { canvas, engine, earcut: earcut?.default }, HK && { HK });
+  await provideHavok(code, HavokPhysics);
+  Object.assign(globalThis, { canvas, engine, earcut: earcut?.default });
 
   const createScene = await new Promise<CreateScene>((onProgram) => {
     Object.assign(globalThis, { onProgram });

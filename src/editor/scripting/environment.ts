@@ -5,6 +5,7 @@ import {
   UnregisterMaterialPlugin,
 } from '@babylonjs/core/Materials/materialPluginManager.js';
 import type { Resolve, Script } from './compile.ts';
+import { provideHavok } from './havok-global.ts';
 import type { ScriptResources } from './script-resources.ts';
 
 const BABYLON_PACKAGE =
@@ -66,9 +67,8 @@ export async function environmentFor(
   },
 ): Promise<{ resolve: Resolve; globals: Record<string, unknown> }> {
   const BABYLON = { ...(await babylonFor(script, isBuiltIn)), ...pluginRegistryOf(resources) };
-  // As in the Playground, Babylon finds these two among the page's globals.
-  if (/HavokPlugin/.test(script.body) && !/HavokPhysics/.test(script.body))
-    Object.assign(globalThis, { HK: await HavokPhysics() });
+  await provideHavok(script.body, HavokPhysics);
+  // As in the Playground, Babylon finds it among the page's globals.
   if (/Polygon|CreateText\b|earcut/.test(script.body))
     Object.assign(globalThis, { earcut: (await import('earcut')).default });
 
