@@ -252,7 +252,7 @@ export class TessellatedMesh extends ProxyMesh {
     const { context } = tessellation;
     return tessellation.updates.request(settings).then(async () => {
       // The scheduler reports a failure itself.
-      await context.gpu?.whenAble(tessellation.resolved)?.catch(() => {});
+      await context.gpu?.whenAble(tessellation.resolved, true)?.catch(() => {});
       await context.textures?.whenFirstRead(tessellation);
     });
   }

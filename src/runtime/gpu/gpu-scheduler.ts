@@ -54,6 +54,7 @@ export class GpuScheduler implements Scheduler {
   private loading?: Promise<void>;
   private readonly downloads = new Map<Download, Promise<void>>();
   private readonly downloaded = new Set<Download>();
+  private readonly failed = new Set<Download>();
   private preparedMeshes = 0;
   /** Surfaces that run alone, or not at all, until there are batches. */
   private readonly unbatched = new Set<Surface>();
@@ -93,7 +94,7 @@ export class GpuScheduler implements Scheduler {
 
   async warmUp(mesh: PreparedMesh, settings: ResolvedSettings, hasInstances: boolean): Promise<void> {
     if (++this.preparedMeshes >= LEAST_BATCH || hasInstances) await this.loadCrowds();
-    await this.whenAble(settings);
+    await this.whenAble(settings, true);
     if (isLarge(mesh.patchCount))
       await (await import('./upload-in-slices.ts')).uploadInSlices(this.device, mesh);
     // The first run would otherwise make the whole error pyramid, and hold up its frame.
@@ -108,19 +109,20 @@ export class GpuScheduler implements Scheduler {
     uploadedAhead.delete(mesh);
   }
 
-  /** Waits for the passes that these settings need. */
-  whenAble(settings: ResolvedSettings): Promise<void> | undefined {
+  /** Waits for the passes that these settings need. Every frame asks, so only `retries` starts a failed download again. */
+  whenAble(settings: ResolvedSettings, retries = false): Promise<void> | undefined {
     const download = downloadFor(settings);
     if (!download || this.downloaded.has(download) || this.downloaded.has(loadAllPasses)) return undefined;
-    if (!this.downloads.has(download)) {
+    if (!this.downloads.has(download) || (retries && this.failed.delete(download))) {
       const compiled = download().then(async () => {
         // Another download may have ended meanwhile.
         (await compilePasses(this.device)).forEach((kernel, k) => (this.kernels.single[k] ??= kernel));
         this.downloaded.add(download);
       });
-      compiled.catch((error) =>
-        this.host.error(`The passes that split, measure or layer patches did not load: ${error}`),
-      );
+      compiled.catch((error) => {
+        this.failed.add(download);
+        this.host.error(`The passes that split, measure or layer patches did not load: ${error}`);
+      });
       this.downloads.set(download, compiled);
     }
     return this.downloads.get(download);
