@@ -95,7 +95,8 @@ export class TessellatedMesh extends ProxyMesh {
         'Pass one, such as the sourceMesh of an instance, or use createAll',
       );
     checkBabylon(source);
-    const geometry = geometryOf(source, options, false);
+    const usesWorker = isLarge((source.getTotalIndices() || source.getTotalVertices()) / 3);
+    const geometry = geometryOf(source, options, false, usesWorker);
     const files = new HeldFiles(settings && { ...settings });
     const loop = SceneLoop.hold(source.getScene());
     const endWatch = watchEdits(source);
@@ -108,10 +109,11 @@ export class TessellatedMesh extends ProxyMesh {
       const { data } = geometry;
       const withMaps = (): Settings => context.textures?.exchange(given) ?? given;
       let prepared: PreparedMesh | undefined;
-      if (isLarge(data.indices!.length / 3)) {
+      if (usesWorker) {
         await nextTask();
         const checked = (await context.whenReady()).check(data, withMaps());
-        const { prepareInWorker } = await import('../../runtime/large/prepare-in-worker.ts');
+        const { copyBorrowed, prepareInWorker } = await import('../../runtime/large/prepare-in-worker.ts');
+        await copyBorrowed(data);
         prepared = await prepareInWorker(data, checked, Boolean(context.gpu));
       }
       const scheduler = await context.whenReady();

@@ -63,8 +63,8 @@ function uvBoundsOf({ uvs }: MeshData): UvBounds {
   return { u: along(0), v: along(1) };
 }
 
-/** Checks only the lengths, so that a mesh past a limit is refused at once. */
-export function countPatches(mesh: MeshData): PatchCounts {
+/** Checks only the lengths, so that a mesh past a limit is refused at once. `known` saves a pass over the UVs. */
+export function countPatches(mesh: MeshData, known?: PatchCounts): PatchCounts {
   checkObject('mesh', mesh, '{ positions, normals?, uvs?, indices? }');
   checkChoice('mesh.frontFace', mesh.frontFace ?? 'ccw', ['ccw', 'cw']);
   const count = mesh.positions?.length ?? 0;
@@ -86,7 +86,7 @@ export function countPatches(mesh: MeshData): PatchCounts {
     patchCount,
     quadCount,
     factorCount: 4 * patchCount - 2 * quadCount,
-    uvBounds: uvBoundsOf(mesh),
+    uvBounds: known?.uvBounds ?? uvBoundsOf(mesh),
     groupCount: sizes.length,
     hasColors: Boolean(mesh.colors),
   };

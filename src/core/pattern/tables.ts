@@ -6,7 +6,11 @@ import { innerTriangles, outerStrip } from './strips.ts';
 const WORDS_PER_STRIP = 4;
 export const OFFSET_BIAS = 512;
 
-function buildTables(): Uint32Array<ArrayBuffer> {
+let tables: Uint32Array<ArrayBuffer> | undefined;
+
+/** Makes the tables ring by ring, unless they are there. */
+export function* patternTableSteps(): Generator<void> {
+  if (tables) return;
   const rings = Array.from({ length: MAX_FACTOR - 1 }, (_, segments) => segments);
   let next = MAX_FACTOR * MAX_FACTOR * WORDS_PER_STRIP;
   const words = new Uint32Array(rings.reduce((sum, ring) => sum + trianglesInside(ring), next));
@@ -24,10 +28,12 @@ function buildTables(): Uint32Array<ArrayBuffer> {
       const base = points[i] - OFFSET_BIAS;
       words[next++] = points[i] | ((points[i + 1] - base) << 12) | ((points[i + 2] - base) << 22);
     }
+    yield;
   }
-  return words;
+  tables ??= words;
 }
 
-let tables: Uint32Array<ArrayBuffer> | undefined;
-
-export const patternTables = (): Uint32Array<ArrayBuffer> => (tables ??= buildTables());
+export function patternTables(): Uint32Array<ArrayBuffer> {
+  Array.from(patternTableSteps());
+  return tables!;
+}

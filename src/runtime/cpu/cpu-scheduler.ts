@@ -37,12 +37,12 @@ export class CpuScheduler implements Scheduler {
 
   constructor(private readonly onError: (message: string) => void) {}
 
-  check(data: MeshData, settings: Settings): ResolvedSettings {
-    return resolveForCpu(settings, countPatches(data));
+  check(data: MeshData, settings: Settings, prepared?: PreparedMesh): ResolvedSettings {
+    return resolveForCpu(settings, countPatches(data, prepared));
   }
 
   prepare(data: MeshData, settings: Settings, prepared?: PreparedMesh): ReturnType<Scheduler['prepare']> {
-    const resolved = this.check(data, settings);
+    const resolved = this.check(data, settings, prepared);
     const mesh = prepared ?? prepareFor(data, resolved);
     checkBudget(resolved, mesh.patchCount);
     return { mesh, resolved };

@@ -74,14 +74,14 @@ export class GpuScheduler implements Scheduler {
     return new GpuScheduler(device, host, { single, lines });
   }
 
-  check(data: MeshData, settings: Settings): ResolvedSettings {
-    const counts = countPatches(data);
+  check(data: MeshData, settings: Settings, prepared?: PreparedMesh): ResolvedSettings {
+    const counts = countPatches(data, prepared);
     checkPatchesFit(this.device, counts.patchCount);
     return resolveFor(this.device, settings, counts);
   }
 
   prepare(data: MeshData, settings: Settings, prepared?: PreparedMesh): ReturnType<Scheduler['prepare']> {
-    const resolved = this.check(data, settings);
+    const resolved = this.check(data, settings, prepared);
     const mesh = prepared ?? prepareFor(data, resolved);
     checkBudget(resolved, mesh.patchCount);
     checkMeshFits(this.device, mesh);

@@ -1,9 +1,9 @@
 /** Fills a large mesh's buffers ahead of its first run, which would otherwise hold up its frame. */
 import { createMeshBuffers, createStorage, uploadedAhead, writeBuffer } from '../../core/gpu/buffers.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
-import { patternTables } from '../../core/pattern/tables.ts';
+import { patternTableSteps } from '../../core/pattern/tables.ts';
 import { SLICE_BYTES } from '../large/parcel.ts';
-import { nextTask } from '../slices.ts';
+import { inSlices, nextTask } from '../slices.ts';
 
 // A browser passes uploads through a ring of memory, and `writeBuffer` blocks while that is full.
 const BYTES_IN_FLIGHT = 4 * SLICE_BYTES;
@@ -27,7 +27,7 @@ export async function uploadInSlices(device: GPUDevice, mesh: PreparedMesh): Pro
     }
   }
   // The first pipeline would make these in the same frame.
-  patternTables();
+  await inSlices(patternTableSteps());
   await nextTask();
   uploadedAhead.set(mesh, { device, buffers });
 }

@@ -23,17 +23,18 @@ export function buffersIn(value: unknown): ArrayBuffer[] {
 }
 
 export async function copyInSlices<Value>(value: Value): Promise<Value> {
+  const arrays = new Set<Values>();
+  const held = withArrays(value, (values) => (arrays.add(values), values));
   const copies = new Map<Values, Values>();
-  const copy = withArrays(value, (values) => {
-    const Type = values.constructor as Uint8ArrayConstructor;
-    return copies.get(values) ?? copies.set(values, new Type(values.length)).get(values)!;
-  });
   function* steps(): Generator<void> {
-    for (const [from, to] of copies) {
+    for (const from of arrays) {
+      // Allocating takes time too, so each array waits for its turn.
+      const to = new (from.constructor as Uint8ArrayConstructor)(from.length);
+      copies.set(from, to);
       const step = SLICE_BYTES / from.BYTES_PER_ELEMENT;
       for (let at = 0; at < from.length; at += step) yield to.set(from.subarray(at, at + step), at);
     }
   }
   await inSlices(steps());
-  return copy;
+  return withArrays(held, (values) => copies.get(values)!);
 }

@@ -6,8 +6,16 @@ import { rulesOf } from '../../core/mesh/prepare-for.ts';
 import type { PreparedMesh } from '../../core/mesh/prepare.ts';
 import type { ResolvedSettings } from '../../core/settings/resolve.ts';
 import type { MeshData } from '../../core/types.ts';
+import { nextTask } from '../slices.ts';
 import { buffersIn, copyInSlices } from './parcel.ts';
 import script, { type Delivery, type Order } from './prepare.inline.ts';
+
+/** Replaces the arrays that may still be the caller's with copies, which are made in slices. */
+export async function copyBorrowed(data: MeshData): Promise<void> {
+  const { positions, normals, uvs, colors, tangents, uvs2, indices } = data;
+  await nextTask();
+  Object.assign(data, await copyInSlices({ positions, normals, uvs, colors, tangents, uvs2, indices }));
+}
 
 function send(order: Order): Promise<Delivery> {
   const url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
@@ -54,6 +62,8 @@ export function prepareInWorker(
       });
       if (roots) keptRoots.set(mesh!, roots);
       for (const warning of mesh ? warnings : []) warnOnce(warning.replace(/^babylon-tessellation: /, ''));
+      // Receiving the mesh has taken this task's time.
+      await nextTask();
       return mesh;
     } catch {
       warnOnce(
