@@ -30,11 +30,10 @@ fn baseOf(sums: Sums, place: mat3x2f) -> Base {
   let size = length(across);
   let perArea = select(0, frame.winding / size, size > 1e-6 * (dot(s, s) + dot(t, t)));
   let normal = across * perArea;
-  let bends = sums.second * (perUnit * perArea);
-  let changes = mat2x3f(cross(bends[0], t) + cross(s, bends[1]), cross(bends[1], t) + cross(s, bends[2]));
-  let along = normal * changes;
+  // Weingarten's equations give the normal's change from the second derivatives along it.
+  let bends = normal * sums.second * (perUnit * perArea);
   let toPatch = mat2x2f(place[1], place[2]);
-  let turns = (changes - mat2x3f(normal * along.x, normal * along.y)) * toPatch;
+  let turns = mat2x3f(cross(normal, t), cross(s, normal)) * (mat2x2f(bends.xy, bends.yz) * toPatch);
   return Base(
     sums.first[0].xyz,
     normal,
