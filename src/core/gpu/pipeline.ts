@@ -202,7 +202,7 @@ export class Pipeline {
       lattice: this.lattice,
       ...this.capacity,
       posedControls,
-      refined: mesh.subdivision ? Math.max(posedControls, mesh.subdivision.polynomialPatches) : 0,
+      refined: mesh.subdivision ? mesh.subdivision.polynomialPatches + posedControls : 0,
       inputPatches: this.inputCount,
       patches: splits(settings) ? this.pieceLimit : mesh.patchCount,
       width: this.width,

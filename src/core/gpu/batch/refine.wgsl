@@ -8,7 +8,7 @@
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(invocation: Invocation) {
   frame = frames[invocation.workgroup.x];
-  let count = select(0, max(frame.controlCount - frame.cageCount, frame.polynomialPatches), frame.patchCount > 0);
+  let count = select(0, frame.polynomialPatches + frame.controlCount - frame.cageCount, frame.patchCount > 0);
   for (var item = invocation.lane; item < count; item += WORKGROUP_SIZE) {
     refine(item);
   }

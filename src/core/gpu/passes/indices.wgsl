@@ -135,9 +135,13 @@ fn main(invocation: Invocation) {
   let lanes = select(TRIANGLE_LANES, WORKGROUP_SIZE, HAS_LATTICE);
   let walk = walkOf(TRIANGLE, invocation, lanes);
   let inLattice = descend(rootTriangle(0, i32(frame.lattice)), walk.x, select(0, latticeDepth(), HAS_LATTICE));
+  var index: u32;
+  var plan: Plan;
   for (var triangle = walk.x; triangle < walk.y; triangle += lanes) {
-    let index = patchOf(TRIANGLE, triangle);
-    let plan = plans[index];
+    if (triangle >= foundEnd) {
+      index = patchOf(TRIANGLE, triangle);
+      plan = plans[index];
+    }
     let number = triangle - plan.first[TRIANGLE];
     let first = frame.indexStride * triangle;
     if (HAS_QUADS_OR_ISOLINES && frame.isolines != 0) {

@@ -5,7 +5,7 @@ import type { Variant } from '../kernel.ts';
 export interface Workload {
   /** 0 where the mesh has no skin or morphs. */
   posedControls: number;
-  /** For a cage, its posed controls or its patches with polynomials, whichever are more. Otherwise 0. */
+  /** For a cage, its patches with polynomials and its posed controls. Otherwise 0. */
   refined: number;
   inputPatches: number;
   /** The input patches or, when they are split, the most pieces that fit. */

@@ -64,12 +64,11 @@ const seamLanes: Pass['threads'] = (work, settings) =>
   work.seams > 0 && inPieces(settings) ? SITES_PER_PATCH * work.patches : SEAM_LANES * work.seams;
 const patternTriangles: Pass['threads'] = (work, settings) => work.triangles / pokeFactor(settings);
 
-/** For a pass that calls `walkOf`: once the device is full, each thread takes up to this many items. */
-const WALK_STEPS = 4;
-const walkers = (items: number, { width }: Workload): number =>
-  Math.max(Math.min(items, width), items / WALK_STEPS);
-const walkVertices: Pass['threads'] = (work) => walkers(work.vertices, work);
-const walkTriangles: Pass['threads'] = (work, settings) => walkers(patternTriangles(work, settings), work);
+/** For a pass that calls `walkOf`: once the device is full, each thread takes up to `steps` items. */
+const walkers = (items: number, steps: number, { width }: Workload): number =>
+  Math.max(Math.min(items, width), items / steps);
+const walkVertices: Pass['threads'] = (work) => walkers(work.vertices, 4, work);
+const walkTriangles: Pass['threads'] = (work, settings) => walkers(patternTriangles(work, settings), 8, work);
 
 export const sourceOf = ({ source, name, module = name }: Pass): string | undefined =>
   source ?? modules[module];
@@ -129,6 +128,28 @@ export const passes: Pass[] = [
   { name: 'budget', source: budget, threads: eachPatch },
   { name: 'scan-offsets', source: scanOffsets, threads: eachPatch },
   {
+    name: 'indices',
+    source: indices,
+    when: unlessBisected(not(hasQuadsOrIsolines)),
+    threads: walkTriangles,
+  },
+  {
+    name: 'indices',
+    source: indices,
+    enable: 'HAS_QUADS_OR_ISOLINES',
+    lazy: true,
+    when: unlessBisected(hasQuadsOrIsolines),
+    threads: walkTriangles,
+  },
+  {
+    name: 'indices',
+    source: indices,
+    enable: 'HAS_LATTICE',
+    lazy: true,
+    when: (_, work) => work.lattice > 0,
+    threads: walkTriangles,
+  },
+  {
     name: 'layer',
     enable: 'ALL_FEATURES',
     lazy: true,
@@ -178,28 +199,6 @@ export const passes: Pass[] = [
   { name: 'extras', source: extras, lazy: true, threads: (work) => (work.hasExtras ? work.vertices : 0) },
   { name: 'custom', source: custom, lazy: true, threads: (work) => (work.hasCustom ? work.vertices : 0) },
   { name: 'groups', source: groups, lazy: true, threads: (work) => work.groups },
-  {
-    name: 'indices',
-    source: indices,
-    when: unlessBisected(not(hasQuadsOrIsolines)),
-    threads: walkTriangles,
-  },
-  {
-    name: 'indices',
-    source: indices,
-    enable: 'HAS_QUADS_OR_ISOLINES',
-    lazy: true,
-    when: unlessBisected(hasQuadsOrIsolines),
-    threads: walkTriangles,
-  },
-  {
-    name: 'indices',
-    source: indices,
-    enable: 'HAS_LATTICE',
-    lazy: true,
-    when: (_, work) => work.lattice > 0,
-    threads: walkTriangles,
-  },
   {
     name: 'poke',
     source: poke,

@@ -101,26 +101,29 @@ fn sumLeaf(record: u32, node: u32, shift: u32, alongS: mat3x3f, alongT: mat3x3f)
   return sums;
 }
 
-fn powersOf(t: f32) -> mat3x4f {
-  return mat3x4f(1, t, t * t, t * t * t, 0, 1, 2 * t, 3 * t * t, 0, 0, 2, 6 * t);
+// Four cubics and their two derivatives, by Horner's rule.
+fn cubicsAt(terms: mat4x4f, t: f32) -> mat3x4f {
+  let a = terms[3] * t + terms[2];
+  let b = a * t + terms[1];
+  let c = terms[3] * t + a;
+  return mat3x4f(b * t + terms[0], c * t + b, 2 * (terms[3] * t + c));
 }
 
-fn polynomialRow(word: u32, vs: vec4f, alongS: mat3x4f) -> mat4x4f {
-  let lower = wordAt(word);
-  let upper = wordAt(word + 1);
-  let row = mat4x4f(lower.low, lower.high, upper.low, upper.high) * alongS;
-  return mat4x4f(row[0], row[1], row[2], vec4f(vs * alongS, 0));
+fn termsAt(word: u32) -> mat4x4f {
+  return mat4x4f(wordAt(word).low, wordAt(word).high, wordAt(word + 1).low, wordAt(word + 1).high);
 }
 
 fn sumPolynomial(record: u32, at: vec2f) -> Sums {
-  let alongS = powersOf(at.x);
-  let alongT = transpose(powersOf(at.y));
   let lower = polynomialOf(record, 0);
   let upper = polynomialOf(record, 1);
-  var sums = Sums();
-  addRow(&sums, polynomialRow(upper + 2, wordAt(upper + 4).high, alongS), alongT[3]);
-  addRow(&sums, polynomialRow(upper, wordAt(upper + 4).low, alongS), alongT[2]);
-  addRow(&sums, polynomialRow(lower + 2, wordAt(lower + 4).high, alongS), alongT[1]);
-  addRow(&sums, polynomialRow(lower, wordAt(lower + 4).low, alongS), alongT[0]);
-  return sums;
+  let a = cubicsAt(termsAt(lower), at.x);
+  let b = cubicsAt(termsAt(lower + 2), at.x);
+  let c = cubicsAt(termsAt(upper), at.x);
+  let d = cubicsAt(termsAt(upper + 2), at.x);
+  let value = cubicsAt(mat4x4f(a[0], b[0], c[0], d[0]), at.y);
+  let byS = cubicsAt(mat4x4f(a[1], b[1], c[1], d[1]), at.y);
+  let bySs = cubicsAt(mat4x4f(a[2], b[2], c[2], d[2]), at.y);
+  let vs = cubicsAt(mat4x4f(wordAt(lower + 4).low, wordAt(lower + 4).high, wordAt(upper + 4).low, wordAt(upper + 4).high), at.y);
+  let v = cubicsAt(transpose(mat4x4f(vs[0], vs[1], vec4f(), vec4f())), at.x);
+  return Sums(mat3x4f(value[0], byS[0], value[1]), vec3f(v[0].x, v[1].x, v[0].y), mat3x3f(bySs[0].xyz, byS[1].xyz, value[2].xyz));
 }

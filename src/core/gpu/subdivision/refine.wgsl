@@ -54,11 +54,13 @@ fn writePolynomial(record: u32, half: u32) {
   controls[first + 4] = Control(vs[0], vs[1]);
 }
 
+// The items are the patches with polynomials, and then the refined points.
 fn refine(item: u32) {
-  if (item < frame.controlCount - frame.cageCount && frame.jointCount + frame.morphCount > 0) {
-    refinePoint(item);
-  }
-  if (item < frame.polynomialPatches && wordAt(item).low.y < 0) {
-    writePolynomial(u32(wordAt(item).low.x), item % 2);
+  if (item < frame.polynomialPatches) {
+    if (wordAt(item).low.y < 0) {
+      writePolynomial(u32(wordAt(item).low.x), item % 2);
+    }
+  } else if (item - frame.polynomialPatches < frame.controlCount - frame.cageCount && frame.jointCount + frame.morphCount > 0) {
+    refinePoint(item - frame.polynomialPatches);
   }
 }
