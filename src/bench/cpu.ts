@@ -43,20 +43,15 @@ export const stallTable = (stalls: Stall[]): Table => [
   ]),
 ];
 
-export const cpuTargets = (rivals: Rival[], stalls: Stall[]): Target[] => [
-  {
-    name: "One CPU core: time for a triangle, as a share of Babylon's",
-    value:
-      1 /
-      overBabylon(
-        rivals,
-        rivals.find(({ name }) => name === 'tessellateOnCpu')!,
-      ),
-    limit: 0.5,
-  },
-  ...stalls.map(({ backend, creating, firstFrames }) => ({
+export function rivalTarget(rivals: Rival[]): Target {
+  const own = rivals.find(({ name }) => name === 'tessellateOnCpu')!;
+  const name = "One CPU core: time for a triangle, as a share of Babylon's";
+  return { name, value: 1 / overBabylon(rivals, own), limit: 0.5 };
+}
+
+export const stallTargets = (stalls: Stall[]): Target[] =>
+  stalls.map(({ backend, creating, firstFrames }) => ({
     name: `Longest stall for a million triangles on ${backend}: milliseconds`,
     value: Math.max(creating, firstFrames),
     limit: 50,
-  })),
-];
+  }));

@@ -22,7 +22,7 @@ export const targetTable = (targets: Target[], isJudged: boolean): Table => [
 ];
 
 /** The project's goals for an H100 or H200, at full size. */
-export function targetsOf(rows: Measurement[], [small, large]: Preparation[], frame: FrameCost): Target[] {
+export function pipelineTargets(rows: Measurement[], frame: FrameCost): Target[] {
   const [{ stats, vertexBytes }] = rows;
   const phong = rows.find(({ name }) => name === PHONG_ROW)!;
   const drawRatios = rows.flatMap(({ draw }) => (draw ? draw.tessellated / draw.optimized : []));
@@ -52,20 +52,23 @@ export function targetsOf(rows: Measurement[], [small, large]: Preparation[], fr
       value: stats.memory.bufferBytes / stats.memory.triangleCapacity,
       limit: 40,
     },
-    {
-      name: 'Preparing ten times the triangles: times the time',
-      value: large.milliseconds / small.milliseconds,
-      limit: 13,
-    },
-    {
-      name: 'Preparing ten times the triangles: times the memory',
-      value: large.peakBytes / small.peakBytes,
-      limit: 13,
-    },
     { name: 'GPU objects created in 100 steady frames', value: frame.steadyCreations, limit: 0 },
     { name: 'Shaders compiled on mode switches', value: frame.switchCompilations, limit: 0 },
   ];
 }
+
+export const preparationTargets = ([small, large]: Preparation[]): Target[] => [
+  {
+    name: 'Preparing ten times the triangles: times the time',
+    value: large.milliseconds / small.milliseconds,
+    limit: 13,
+  },
+  {
+    name: 'Preparing ten times the triangles: times the memory',
+    value: large.peakBytes / small.peakBytes,
+    limit: 13,
+  },
+];
 
 export const cageTargets = ([small, large]: CagePreparation[]): Target[] => [
   { name: 'Preparing a cage of 100,000 faces: milliseconds', value: small.milliseconds, limit: 1000 },
