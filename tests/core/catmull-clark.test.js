@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { jest } from '@jest/globals';
+import { bentPose, studdedCage } from '../../src/bench/cage.ts';
 import { tessellate, tessellateOnCpu, Tessellator } from '../../src/core/index.ts';
 import { runToFullSize } from '../../src/core/gpu/tessellate.ts';
+import { Words } from '../../src/core/subdivision/words.ts';
 import { limitsOf, meshOf, prism, randomCage, subdivide } from '../support/cages.js';
 import { dataPath, testWithData } from '../support/data.js';
 import { onBoth, useDevice } from '../support/gpu.js';
@@ -235,6 +237,32 @@ test.each(Object.entries(modes))(
     }
   },
 );
+
+// The GPU sums a small cage's regular faces from polynomials, and those of a large one from their nets.
+test.each([
+  ['small', 200, 5],
+  ['large', 66_500, 1],
+])('on a %s posed cage, a deep slope has the CPU’s normals and UVs', async (_, faces, factor) => {
+  const mesh = studdedCage(faces);
+  const ramp = { width: 2, height: 2, data: Float32Array.of(0, 1, 1, 2) };
+  const settings = {
+    density: fixed(factor),
+    smoothing: smooth(),
+    displacement: { map: ramp, scale: 0.3, wrap: 'clamp' },
+  };
+  const gpu = await tessellate(context.device, mesh, settings, { pose: bentPose });
+  const cpu = tessellateOnCpu(mesh, settings, { pose: bentPose });
+  expect(largestDifference(gpu.indices, cpu.indices)).toBe(0);
+  expect(largestDifference(gpu.uvs, cpu.uvs)).toBeLessThan(1e-6);
+  expect(largestDifference(gpu.positions, cpu.positions)).toBeLessThan(1e-4);
+  // Where the offset nearly folds the surface, a normal is ill-conditioned.
+  const astray = gpu.normals.filter((value, i) => Math.abs(value - cpu.normals[i]) > 2e-3);
+  expect(astray.length / gpu.normals.length).toBeLessThan(0.002);
+});
+
+test('a cage whose words could not be numbered is refused', () => {
+  expect(() => new Words().reserve(2 ** 24 + 1)).toThrow(/^mesh is too large a cage.*512 MiB/);
+});
 
 test('given factors keep their edges, and drop their faces', () => {
   const mesh = meshOf(prism(3));

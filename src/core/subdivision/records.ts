@@ -4,7 +4,7 @@ import { gridOf, keyOf, netOf, type Grid, type Shape } from './net.ts';
 import { Refined, type Stencil } from './refined.ts';
 import type { Subdivision } from './scheme.ts';
 import { Trees } from './trees.ts';
-import { POLYNOMIAL_WORDS, WHOLE, WORD, Words } from './words.ts';
+import { checkWordCount, POLYNOMIAL_WORDS, WHOLE, WORD, Words } from './words.ts';
 
 /** For each corner of a quad, the places in its grid of its point, and of the three beyond it in the face opposite. */
 const GRID_CORNERS = [
@@ -92,6 +92,7 @@ export class Records {
     const refinedCount = stencilStarts.length - 1;
     const firstStencil = words.count;
     const first = firstStencil + refinedCount;
+    checkWordCount(first + stencils.count);
     const all = new Float32Array(WORD * (first + stencils.count));
     all.set(words.values.subarray(0, WORD * firstStencil));
     all.set(stencils.values.subarray(0, WORD * stencils.count), WORD * first);

@@ -13,10 +13,20 @@
  * - From `firstStencil` on, a word says where each refined point's stencil starts and ends. A stencil's word has four
  *   controls and their weights.
  */
+import { refuse } from '../checks.ts';
 
 export const WORD = 8;
 export const WHOLE = -1;
 export const POLYNOMIAL_WORDS = 10;
+
+/** Floats hold no larger whole numbers, so no word beyond these could be named. */
+const MOST_WORDS = 2 ** 24;
+
+export function checkWordCount(count: number): void {
+  if (count <= MOST_WORDS) return;
+  const problem = `is too large a cage: its surface would take over ${(4 * WORD * MOST_WORDS) / 2 ** 20} MiB`;
+  refuse('mesh', problem, 'Use a coarser cage, or Phong or PN smoothing');
+}
 
 export class Words {
   values = new Float32Array(2 ** 10);
@@ -31,6 +41,7 @@ export class Words {
 
   reserve(count: number): number {
     this.count += count;
+    checkWordCount(this.count);
     if (WORD * this.count > this.values.length) {
       const { values } = this;
       this.values = new Float32Array(2 * WORD * this.count);
