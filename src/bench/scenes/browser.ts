@@ -42,10 +42,10 @@ async function inBrowser<Result>(script: URL, software: boolean, call: string): 
     await page.goto(ADDRESS);
     await waitForAdapter(page);
     const problems: string[] = [];
-    page.on(
-      'console',
-      (message) => ['warning', 'error'].includes(message.type()) && problems.push(message.text()),
-    );
+    page.on('console', (message) => {
+      const isDriverHint = message.text().includes('GL Driver Message (OpenGL, Performance');
+      if (['warning', 'error'].includes(message.type()) && !isDriverHint) problems.push(message.text());
+    });
     await page.evaluate(`import('./${basename(script.pathname)}').then(() => {})`);
     const results = await page.evaluate<Result>(call);
     if (problems.length > 0) throw new Error(`The scenes did not draw cleanly: ${problems[0]}`);

@@ -101,6 +101,8 @@ async function measureTechniques(scale: number): Promise<TechniqueRow[]> {
   const gpuBytes = watchGpuMemory();
   const engine = new WebGPUEngine(document.body.appendChild(document.createElement('canvas')), {
     antialias: false,
+    // The reference has more vertices than a buffer holds by default.
+    setMaximumLimits: true,
   });
   await engine.initAsync();
   const scaled = (side: number): number => Math.round(side * Math.sqrt(scale));
