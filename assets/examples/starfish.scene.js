@@ -59,7 +59,7 @@ export const createScene = async function () {
   createCamera(scene, {
     ...studio.framing,
     target: [0, 0.1, 0],
-    radius: 7,
+    radius: 8.4,
     beta: 0.75,
   });
   addSunAndSky(scene, studio.look, 4096 /* low: 2048 */);
