@@ -8,11 +8,23 @@ const size = { width: 760, height: 400 };
 const apps = [];
 let gpu, gl;
 
+/** As in a browser whose GPU process is still starting. */
+function refuseFirstAdapter() {
+  const { requestAdapter } = GPU.prototype;
+  GPU.prototype.requestAdapter = async function () {
+    GPU.prototype.requestAdapter = requestAdapter;
+    globalThis.wasRefused = true;
+    return null;
+  };
+}
+
 beforeAll(async () => {
   buildEditor();
   for (const flags of [WEBGPU_FLAGS, WEBGL_FLAGS]) apps.push(await launchEditor('dist/editor', flags));
   [gpu, gl] = await Promise.all(
-    apps.map((app) => app.open('?example=low-poly&mode=fixed&code=hidden', size)),
+    apps.map((app) =>
+      app.open('?example=low-poly&mode=fixed&code=hidden', size, { before: refuseFirstAdapter }),
+    ),
   );
 }, 400_000);
 afterEach(() => {
@@ -20,6 +32,11 @@ afterEach(() => {
   expect([gpu, gl].flatMap(({ faults }) => faults.splice(0).filter((it) => !expected.test(it)))).toEqual([]);
 });
 afterAll(() => Promise.all(apps.map((app) => app.close())));
+
+test('a browser that has no adapter at first still gets WebGPU', async () => {
+  expect(await gpu.page.evaluate('globalThis.wasRefused')).toBe(true);
+  expect(await gpu.page.getByRole('button', { name: 'WebGL 2' }).count()).toBe(0);
+});
 
 test('without WebGPU, fixed mode shows the same triangles, and a badge', async () => {
   expect(await gl.triangles()).toBe(await gpu.triangles());

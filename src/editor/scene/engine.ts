@@ -17,11 +17,18 @@ export interface Graphics {
 
 const adapterOptions = { powerPreference: 'high-performance' } as const;
 
+/** A browser that has only just started may offer no adapter until its GPU process is up. */
+const [ADAPTER_RETRIES, RETRY_MILLISECONDS] = [3, 250];
+
 /** Or else the reason that there is none. */
 async function requestAdapter(): Promise<GPUAdapter | string> {
   if (!isSecureContext) return 'Browsers offer WebGPU only on localhost and over HTTPS.';
   if (!navigator.gpu) return 'This browser does not have WebGPU.';
-  const adapter = await navigator.gpu.requestAdapter(adapterOptions);
+  let adapter = await navigator.gpu.requestAdapter(adapterOptions);
+  for (let retry = 0; !adapter && retry < ADAPTER_RETRIES; retry++) {
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+    adapter = await navigator.gpu.requestAdapter(adapterOptions);
+  }
   return adapter ?? 'This browser has WebGPU, but found no graphics adapter for it.';
 }
 
