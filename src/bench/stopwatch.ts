@@ -3,8 +3,8 @@ import { Timer } from '../core/gpu/timer.ts';
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-// An idle GPU lowers its clock, and takes a while to raise it again.
-const WARM_UP_MILLISECONDS = 1500;
+/** An idle GPU lowers its clock, and takes a while to raise it again. */
+export const WARM_UP_MILLISECONDS = 1500;
 const IDLE_MILLISECONDS = 100;
 
 /** Records one timed pass, which does its work `repeats` times. */

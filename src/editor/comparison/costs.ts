@@ -1,7 +1,8 @@
 import type { HeightMap, Stats } from '../../babylon/index.ts';
 import { deviceOf } from '../../babylon/compat/engine.ts';
 import { parallaxOf } from '../../babylon/parallax/plugin.ts';
-import { median } from '../../bench/stopwatch.ts';
+import { median, WARM_UP_MILLISECONDS } from '../../bench/stopwatch.ts';
+import { isSoftware } from '../../core/gpu/software.ts';
 import { patternTables } from '../../core/pattern/tables.ts';
 import { mapsIn } from '../../core/settings/maps.ts';
 import { shownStatistics } from '../../inspector/total-statistics.ts';
@@ -93,10 +94,17 @@ async function timeDrawing(renderer: TechniqueRenderer, technique: Technique): P
 
 const warmedUp = new WeakSet<TechniqueRenderer>();
 
+/** Throws timings away, so that the first technique meets a GPU as busy, and code as well optimized, as the others do. */
+async function warmUp(renderer: TechniqueRenderer, technique: Technique): Promise<void> {
+  const end =
+    performance.now() + (isSoftware(deviceOf(renderer.engine).adapterInfo) ? 0 : WARM_UP_MILLISECONDS);
+  do await timeDrawing(renderer, technique);
+  while (performance.now() < end);
+}
+
 /** The technique must have been captured, so that its buffers have their size and its shaders are compiled. */
 export async function measureCosts(renderer: TechniqueRenderer, technique: Technique): Promise<Costs> {
-  // One timing is thrown away, so that the first technique meets a GPU as busy, and code as well optimized, as the others do.
-  if (hasTimestamps(renderer) && !warmedUp.has(renderer)) await timeDrawing(renderer, technique);
+  if (hasTimestamps(renderer) && !warmedUp.has(renderer)) await warmUp(renderer, technique);
   warmedUp.add(renderer);
   // Each mesh counts the pattern's tables, but they share one copy. A batch's small members count only a part of it.
   const tables = patternTables().byteLength;
