@@ -80,6 +80,24 @@ describe('the CPU scheduler', () => {
     expect(runs).not.toHaveBeenCalled();
   });
 
+  test('in a page, a large result is uploaded once, and before the frame that draws it', async () => {
+    const mesh = await TessellatedMesh.create(square(scene), hill);
+    await settle();
+    const uploads = ['createVertexBuffer', 'createIndexBuffer'].map((name) => jest.spyOn(engine, name));
+    const count = () => uploads.reduce((sum, { mock }) => sum + mock.calls.length, 0);
+    let inFrames = 0;
+    scene.onBeforeRenderObservable.add(() => (inFrames -= count()));
+    scene.onAfterRenderObservable.add(() => (inFrames += count()));
+    // Only a page has this global.
+    globalThis.Worker = class {};
+    try {
+      mesh.update({ density: fixed(64) });
+      expect([await settle(), count(), inFrames]).toEqual([8 * 6144, 5, 0]);
+    } finally {
+      delete globalThis.Worker;
+    }
+  });
+
   test('waits for a camera to rest, but for no more than a second', async () => {
     await TessellatedMesh.create(square(scene), edge);
     const near = await settle();

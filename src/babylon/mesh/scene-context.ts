@@ -11,6 +11,7 @@ import { deviceOf } from '../compat/engine.ts';
 import { isFollowed } from '../textures/is-followed.ts';
 import type { SceneTextures } from '../textures/scene-textures.ts';
 import { Cameras } from './cameras.ts';
+import { uploadAhead } from './streams.ts';
 
 /** Each settles once its program is compiled again, after a lost device. */
 export const hookRenewals = new WeakMap<HookProgram, Promise<unknown>>();
@@ -159,7 +160,9 @@ export class SceneContext {
     const host = { flush: () => this.flush(), warn, error };
     const scheduler = device
       ? await (await import('../../runtime/gpu/gpu-scheduler.ts')).GpuScheduler.create(device, host)
-      : new (await import('../../runtime/cpu/cpu-scheduler.ts')).CpuScheduler(error);
+      : new (await import('../../runtime/cpu/cpu-scheduler.ts')).CpuScheduler(error, (run) =>
+          uploadAhead(engine, run),
+        );
     await Promise.all(this.programs().map((program) => hookRenewals.get(program)));
     if (this.disposed || this.scheduler || (device && device !== deviceOf(engine)))
       return scheduler.dispose();

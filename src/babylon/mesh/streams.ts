@@ -4,6 +4,7 @@ import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { CpuRun } from '../../core/cpu/report.ts';
 import type { Output, Result } from '../../core/types.ts';
+import { isLarge, nextTask } from '../../runtime/slices.ts';
 import type { Streams } from '../compat/draw-call.ts';
 import { releaseBuffer, wrapBuffer } from '../compat/engine.ts';
 import type { CustomAttribute } from './source-data.ts';
@@ -93,9 +94,31 @@ export function arraysOf(
   );
 }
 
+const runArrays = (run: CpuRun, attributes: CustomAttribute[]): ReturnType<typeof arraysOf> =>
+  arraysOf(run.result, attributes).set('detail', { values: run.details, size: 2 });
+const indexBufferOf = (engine: AbstractEngine, { result }: CpuRun): DataBuffer =>
+  engine.createIndexBuffer(result.lines ?? result.indices);
+
+/** The first `Upload` of a run takes these. The browser frees those that none takes. */
+const uploadedAhead = new WeakMap<CpuRun, Pick<Upload, 'streams' | 'indices'>>();
+
+/** Uploads a large run with a task for each array, so that the frame that first draws it is not held up. */
+export async function uploadAhead(engine: AbstractEngine, run: CpuRun): Promise<void> {
+  if (!isLarge(run.stats.triangles)) return;
+  const streams: Streams = {};
+  for (const [kind, { values, size }] of runArrays(run, [])) {
+    await nextTask();
+    if (engine.isDisposed) return;
+    streams[kind] = new VertexBuffer(engine, values, kind, { size, stride: size });
+  }
+  await nextTask();
+  if (!engine.isDisposed) uploadedAhead.set(run, { streams, indices: indexBufferOf(engine, run) });
+  await nextTask();
+}
+
 /** A surface from the CPU, on its way to WebGL. */
 export class Upload {
-  readonly streams: Streams = {};
+  readonly streams: Streams;
   readonly indices: DataBuffer;
   private lines?: DataBuffer;
 
@@ -104,10 +127,12 @@ export class Upload {
     readonly run: CpuRun,
     attributes: CustomAttribute[],
   ) {
-    const arrays = arraysOf(run.result, attributes).set('detail', { values: run.details, size: 2 });
-    for (const [kind, { values, size }] of arrays)
-      this.streams[kind] = new VertexBuffer(engine, values, kind, { size, stride: size });
-    this.indices = engine.createIndexBuffer(run.result.lines ?? run.result.indices);
+    const ahead = uploadedAhead.get(run);
+    uploadedAhead.delete(run);
+    this.streams = ahead?.streams ?? {};
+    for (const [kind, { values, size }] of runArrays(run, attributes))
+      this.streams[kind] ??= new VertexBuffer(engine, values, kind, { size, stride: size });
+    this.indices = ahead?.indices ?? indexBufferOf(engine, run);
   }
 
   /** The edges of the triangles, six indices for each. */

@@ -35,7 +35,11 @@ export class CpuScheduler implements Scheduler {
   /** Each mesh's own triangles, which a new surface draws until its first run ends. */
   private readonly firstRuns = new WeakMap<PreparedMesh, CpuRun>();
 
-  constructor(private readonly onError: (message: string) => void) {}
+  /** `uploadAhead` gets each run before it is shown, except those that are yet to be stitched. */
+  constructor(
+    private readonly onError: (message: string) => void,
+    private readonly uploadAhead: (run: CpuRun) => Promise<void>,
+  ) {}
 
   check(data: MeshData, settings: Settings, prepared?: PreparedMesh): ResolvedSettings {
     return resolveForCpu(settings, countPatches(data, prepared));
@@ -59,7 +63,9 @@ export class CpuScheduler implements Scheduler {
       partitioning: 'integer',
       cull: 'none',
     };
-    this.firstRuns.set(mesh, await this.runAlone(mesh, uncut, { world: identity }));
+    const run = await this.runAlone(mesh, uncut, { world: identity });
+    await this.uploadAhead(run);
+    this.firstRuns.set(mesh, run);
   }
 
   run(surfaces: Surface[]): void {
@@ -128,6 +134,7 @@ export class CpuScheduler implements Scheduler {
     const run = await this.worker
       .run(surface, mesh, { ...settings, maxTriangles }, plainView(view))
       .catch((error: Error) => void (isAlive() && this.onError(error.message)));
+    if (run && isAlive() && !surface.joint) await this.uploadAhead(run);
     progress.busy = false;
     // It may have been released while its mesh was still on the way to the worker.
     if (!this.progress.has(surface)) this.worker.release(surface);
