@@ -115,6 +115,23 @@ test("a hook's names may be the library's or WGSL's own, and comments hide code"
   for (const [, y] of tuples((await run(plane(1), source)).positions)) expect(y).toBeCloseTo(0.25, 6);
 });
 
+test("a hook's private variables start afresh for each vertex, however many a thread takes", async () => {
+  const source = `override maxDisplacement = 1;
+    var<private> steps = array(0.125, 1);
+    var<private> sum: f32;
+    var < private > scale: vec2f = vec2f(1, 2);
+    var<private> count = 1;
+    fn raise(value: ptr<private, i32>) { *value += 1; }
+    fn displace(point: Point) -> vec3f {
+      sum += steps[0];
+      for (var k = 0; k < 1; scale.y *= 1.5) { k++; }
+      raise(&count);
+      return vec3f(0, sum * scale.y * f32(count), 0);
+    }`;
+  const { positions } = await run(plane(1), source, { density: { mode: 'fixed', factor: 64 } });
+  expect(tuples(positions).filter(([, y]) => Math.abs(y - 0.75) > 1e-6)).toHaveLength(0);
+});
+
 test('a patch that only a hook lifts into view is kept, and a parameter changes without a compilation', async () => {
   const program = await compile(
     'override maxDisplacement = 0.1; fn displace(point: Point) -> vec3f { return vec3f(0, 5, 0); }',

@@ -8,6 +8,7 @@ import {
   declarationsOf,
   readParameters,
   refuseAt,
+  resetsOf,
   withBoundedLoops,
   withBoundTextures,
   withoutComments,
@@ -103,8 +104,10 @@ export async function compileHooks(device: GPUDevice, source: string): Promise<H
   const setsFactors = declarations.has('edgeFactor') || declarations.has('insideFactor');
   const missing = [...defaultHooks].flatMap(([name, line]) => (declarations.has(name) ? [] : line));
   const loads = parameters.map(({ name }, i) => `hook_${name} = frame.hookValues[${i >> 2}][${i & 3}];`);
+  const prefixed = withPrefixedNames([own, withoutComments(provided), ...missing].join('\n'));
   const hooks = [
-    withBoundedLoops(withPrefixedNames([own, withoutComments(provided), ...missing].join('\n'))),
+    withBoundedLoops(prefixed),
+    `fn resetHooks() { ${resetsOf(prefixed).join(' ')} }`,
     `fn loadParameters() { ${loads.join(' ')} }`,
     `const HOOKS_EDGES = ${declarations.has('edgeFactor')};`,
     `const HOOKS_FACTORS = ${setsFactors};`,

@@ -101,6 +101,15 @@ export function withPrefixedNames(code: string): string {
     .join('');
 }
 
+/**
+ * Statements that give private variables their first values again, since one thread takes several vertices. A table that
+ * no statement writes and no pointer names is left alone, so that it stays a constant to the compiler.
+ */
+export const resetsOf = (code: string): string[] =>
+  [...code.matchAll(pattern(String.raw`\bvar\s*<\s*private[\s,]*>\s*(${NAME})([^;]*);`))]
+    .filter(([, name]) => pattern(String.raw`(?:[;{}&]|\bfor)[\s(]*${name}(?!\p{XID_Continue})`).test(code))
+    .map(([, name, rest]) => `{ var initial${rest}; ${name} = initial; }`);
+
 /** A loop without end would lose the device. */
 export const withBoundedLoops = (code: string): string =>
   code.replace(/\b(?:for|while|loop)\b[^{]*\{/g, '$& if (loopsLeft == 0) { break; } loopsLeft--;');

@@ -83,6 +83,7 @@ fn probeDirection(corners: Corners, at: vec3f, site: u32, probe: u32) -> vec3f {
 
 fn generalSurfaceAt(corners: Corners, weights: vec3f, site: u32, factor: f32) -> SurfacePoint {
   let tilts = frame.tiltsNormals != 0 || frame.hookReach > 0;
+  resetHooks();
 
   // Compilers inline every call, so one loop for the point and its four neighbours keeps the shader small.
   var base: Base;

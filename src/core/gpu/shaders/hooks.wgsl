@@ -2,6 +2,8 @@
 
 const HOOKS_FACTORS = false;
 
+fn resetHooks() {}
+
 fn hookFactors(a: Control, b: Control, c: Control, factors: vec4f) -> vec4f {
   return factors;
 }
