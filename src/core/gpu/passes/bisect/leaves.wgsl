@@ -107,7 +107,7 @@ fn main(invocation: Invocation) {
 
   let root = key - frame.firstRoot;
   var triangle = triangleOfRoot(root);
-  // A byte for each ancestor, from the parent up: see shaders/morph.wgsl.
+  // A byte for each ancestor, from the parent up: see morph-vertices.wgsl.
   var lags = vec3u(0);
   for (var node = lookUp(key); node.x > 0;) {
     lags = (lags << vec3u(8)) | vec3u(frame.morphRanks - min(node.x, frame.morphRanks), lags.xy >> vec2u(24));
