@@ -116,18 +116,13 @@ test.each([
   expect(source.geometry.onGeometryUpdated).toBe(own);
 });
 
-test('a large mesh is not copied in the task that calls create, but later edits of its arrays are seen', async () => {
+test('a large mesh’s arrays may be refilled for another as soon as create is called', async () => {
   const data = torus(150, 100);
-  const source = meshOf(data, true);
-  const before = process.memoryUsage().arrayBuffers;
-  const creating = TessellatedMesh.create(source, { density: fixed(1) });
-  expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(data.uvs.byteLength / 2);
-  const surface = await creating;
-  for (const key of Object.keys(data)) expect(surface.drawing.geometry.data[key] === data[key]).toBe(false);
-  data.positions.forEach((value, i) => (data.positions[i] = 2 * value));
-  source.updateVerticesData('position', data.positions);
-  context.frame();
   const expected = tessellateOnCpu(data, { density: fixed(1) });
+  const creating = TessellatedMesh.create(meshOf(data), { density: fixed(1) });
+  data.positions.forEach((value, i) => (data.positions[i] = 2 * value));
+  const surface = await creating;
+  context.frame();
   expect(largestDifference((await surface.read()).positions, expected.positions)).toBeLessThan(1e-4);
 });
 

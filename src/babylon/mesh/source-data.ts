@@ -26,30 +26,25 @@ export interface SourceOptions {
   cage?: MeshData;
 }
 
-function attribute(source: Mesh, kind: string, width: number, borrows = false): Float32Array | undefined {
+function attribute(source: Mesh, kind: string, width: number): Float32Array | undefined {
   const values = source.geometry?.getVerticesData(kind);
   if (!values) return undefined;
   // A quantized attribute may be padded, and a colour may lack its alpha.
   const stride = source.geometry!.getVertexBuffer(kind)!.getSize();
   const length = width * source.getTotalVertices();
-  if (stride === width && values.length === length)
-    return borrows && values instanceof Float32Array ? values : new Float32Array(values);
+  if (stride === width && values.length === length) return new Float32Array(values);
   return new Float32Array(length).map((_, i) =>
     i % width < stride ? values[Math.floor(i / width) * stride + (i % width)] : 1,
   );
 }
 
 /** Sub-meshes may overlap or leave gaps, so their triangles are laid end to end. */
-function groupsOf(source: Mesh, borrows: boolean): Triangles {
+function groupsOf(source: Mesh): Triangles {
   const given = source.isUnIndexed ? null : source.geometry!.getIndices();
   const ranges = source.subMeshes.map(({ indexStart, indexCount, verticesStart, verticesCount }) =>
     given?.length ? { start: indexStart, count: indexCount } : { start: verticesStart, count: verticesCount },
   );
-  const groupSizes = ranges.map(({ count }) => count / 3);
-  const length = ranges.reduce((sum, { count }) => sum + count, 0);
-  if (borrows && given instanceof Uint32Array && ranges.length === 1 && given.length === length)
-    return { indices: given, groupSizes };
-  const indices = new Uint32Array(length);
+  const indices = new Uint32Array(ranges.reduce((sum, { count }) => sum + count, 0));
   let next = 0;
   for (const { start, count } of ranges) {
     if (ArrayBuffer.isView(given) && given.length > 0)
@@ -57,7 +52,7 @@ function groupsOf(source: Mesh, borrows: boolean): Triangles {
     else for (let k = 0; k < count; k++) indices[next + k] = given?.length ? given[start + k] : start + k;
     next += count;
   }
-  return { indices, groupSizes };
+  return { indices, groupSizes: ranges.map(({ count }) => count / 3) };
 }
 
 function skinOf(source: Mesh): MeshData['skin'] {
@@ -113,9 +108,8 @@ export function geometryOf(
   source: Mesh,
   options: SourceOptions | undefined,
   keepsJoints: boolean,
-  borrows = false,
 ): SourceGeometry {
-  const data = meshDataOf(source, options, borrows);
+  const data = meshDataOf(source, options);
   const buffers = Object.entries(source.geometry!.getVertexBuffers() ?? {});
   const sizes = buffers
     .filter(([kind, buffer]) => isCustom(kind, source) && !buffer.getIsInstanced() && buffer.getData())
@@ -167,8 +161,8 @@ export function frontFaceOf(source: Mesh): 'ccw' | 'cw' {
   return isCounterClockwise === source.getScene().useRightHandedSystem ? 'ccw' : 'cw';
 }
 
-/** A Babylon mesh's geometry, as the core takes it. With `borrows`, some arrays may be Babylon's own, and not copies. */
-export function meshDataOf(source: Mesh, options: SourceOptions = {}, borrows = false): MeshData {
+/** A Babylon mesh's geometry, as the core takes it. */
+export function meshDataOf(source: Mesh, options: SourceOptions = {}): MeshData {
   checkObject('options', options, '{ quads, faceSizes, creases }, or nothing');
   checkKeys('options.', options, ['quads', 'faceSizes', 'creases', 'cage']);
   const { quads, faceSizes, creases, cage } = options;
@@ -176,9 +170,7 @@ export function meshDataOf(source: Mesh, options: SourceOptions = {}, borrows = 
   if (quads === true && faceSizes)
     refuse('options.faceSizes', 'and options.quads both give the faces', 'Leave one of them out');
   const field = `Mesh "${source.name}"`;
-  const read = (kind: string, width: number): Float32Array | undefined =>
-    attribute(source, kind, width, borrows);
-  const positions = read(VertexBuffer.PositionKind, 3);
+  const positions = attribute(source, VertexBuffer.PositionKind, 3);
   if (!positions)
     refuse(
       field,
@@ -186,17 +178,16 @@ export function meshDataOf(source: Mesh, options: SourceOptions = {}, borrows = 
       "Pass a mesh with geometry. A loaded model's root has none, but its children do",
     );
 
-  const triangles = groupsOf(source, borrows);
   return {
     positions,
-    normals: read(VertexBuffer.NormalKind, 3),
-    uvs: read(VertexBuffer.UVKind, 2),
-    colors: read(VertexBuffer.ColorKind, 4),
-    tangents: read(VertexBuffer.TangentKind, 4),
-    uvs2: read(VertexBuffer.UV2Kind, 2),
+    normals: attribute(source, VertexBuffer.NormalKind, 3),
+    uvs: attribute(source, VertexBuffer.UVKind, 2),
+    colors: attribute(source, VertexBuffer.ColorKind, 4),
+    tangents: attribute(source, VertexBuffer.TangentKind, 4),
+    uvs2: attribute(source, VertexBuffer.UV2Kind, 2),
     skin: skinOf(source),
     morphs: morphsOf(source, positions),
-    ...(quads ? joinQuads(positions, triangles, quads) : triangles),
+    ...(quads ? joinQuads(positions, groupsOf(source), quads) : groupsOf(source)),
     ...(quads === false && { faceSizes: 3 }),
     polygonSizes: faceSizes && Float32Array.from(faceSizes),
     creases: copyCreases(creases),

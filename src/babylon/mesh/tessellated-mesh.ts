@@ -95,8 +95,8 @@ export class TessellatedMesh extends ProxyMesh {
         'Pass one, such as the sourceMesh of an instance, or use createAll',
       );
     checkBabylon(source);
-    const usesWorker = isLarge((source.getTotalIndices() || source.getTotalVertices()) / 3);
-    const geometry = geometryOf(source, options, false, usesWorker);
+    // Before any wait, since the caller may go on to refill its arrays for another mesh.
+    const geometry = geometryOf(source, options, false);
     const files = new HeldFiles(settings && { ...settings });
     const loop = SceneLoop.hold(source.getScene());
     const endWatch = watchEdits(source);
@@ -109,11 +109,10 @@ export class TessellatedMesh extends ProxyMesh {
       const { data } = geometry;
       const withMaps = (): Settings => context.textures?.exchange(given) ?? given;
       let prepared: PreparedMesh | undefined;
-      if (usesWorker) {
+      if (isLarge(data.indices!.length / 3)) {
         await nextTask();
         const checked = (await context.whenReady()).check(data, withMaps());
-        const { copyBorrowed, prepareInWorker } = await import('../../runtime/large/prepare-in-worker.ts');
-        await copyBorrowed(data);
+        const { prepareInWorker } = await import('../../runtime/large/prepare-in-worker.ts');
         prepared = await prepareInWorker(data, checked, Boolean(context.gpu));
       }
       const scheduler = await context.whenReady();

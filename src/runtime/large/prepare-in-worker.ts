@@ -10,13 +10,6 @@ import { nextTask } from '../slices.ts';
 import { buffersIn, copyInSlices } from './parcel.ts';
 import script, { type Delivery, type Order } from './prepare.inline.ts';
 
-/** Replaces the arrays that may still be the caller's with copies, which are made in slices. */
-export async function copyBorrowed(data: MeshData): Promise<void> {
-  const { positions, normals, uvs, colors, tangents, uvs2, indices } = data;
-  await nextTask();
-  Object.assign(data, await copyInSlices({ positions, normals, uvs, colors, tangents, uvs2, indices }));
-}
-
 function send(order: Order): Promise<Delivery> {
   const url = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
   let worker: Worker | undefined;
