@@ -80,22 +80,19 @@ describe('the CPU scheduler', () => {
     expect(runs).not.toHaveBeenCalled();
   });
 
-  test('in a page, a large result is uploaded once, and before the frame that draws it', async () => {
+  test('uploads a large result one array a frame, and draws the last one meanwhile', async () => {
     const mesh = await TessellatedMesh.create(square(scene), hill);
     await settle();
     const uploads = ['createVertexBuffer', 'createIndexBuffer'].map((name) => jest.spyOn(engine, name));
-    const count = () => uploads.reduce((sum, { mock }) => sum + mock.calls.length, 0);
-    let inFrames = 0;
-    scene.onBeforeRenderObservable.add(() => (inFrames -= count()));
-    scene.onAfterRenderObservable.add(() => (inFrames += count()));
-    // Only a page has this global.
-    globalThis.Worker = class {};
-    try {
-      mesh.update({ density: fixed(64) });
-      expect([await settle(), count(), inFrames]).toEqual([8 * 6144, 5, 0]);
-    } finally {
-      delete globalThis.Worker;
+    mesh.update({ density: fixed(160), maxFactor: 256 });
+    const frames = [];
+    while (!mesh.isSettled) {
+      const drawn = await frame();
+      frames.push([drawn, uploads.reduce((sum, { mock }) => sum + mock.calls.length, 0)]);
     }
+    expect(mesh.statistics.triangles).toBeGreaterThan(250_000);
+    const waiting = [0, 1, 2, 3, 4].map((count) => [8 * 24, count]);
+    expect(frames.slice(-6)).toEqual([...waiting, [mesh.statistics.triangles, 5]]);
   });
 
   test('waits for a camera to rest, but for no more than a second', async () => {

@@ -4,7 +4,6 @@ import type { DataBuffer } from '@babylonjs/core/Buffers/dataBuffer.js';
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { CpuRun } from '../../core/cpu/report.ts';
 import type { Output, Result } from '../../core/types.ts';
-import { isLarge, nextTask } from '../../runtime/slices.ts';
 import type { Streams } from '../compat/draw-call.ts';
 import { releaseBuffer, wrapBuffer } from '../compat/engine.ts';
 import type { CustomAttribute } from './source-data.ts';
@@ -102,18 +101,20 @@ const indexBufferOf = (engine: AbstractEngine, { result }: CpuRun): DataBuffer =
 /** The first `Upload` of a run takes these. The browser frees those that none takes. */
 const uploadedAhead = new WeakMap<CpuRun, Pick<Upload, 'streams' | 'indices'>>();
 
-/** Uploads a large run with a task for each array, so that the frame that first draws it is not held up. */
-export async function uploadAhead(engine: AbstractEngine, run: CpuRun): Promise<void> {
-  if (!isLarge(run.stats.triangles)) return;
+/** Below this, one upload takes no more than about a frame. */
+const LEAST_TRIANGLES_AHEAD = 250_000;
+
+/** Uploads a large run with a step for each array, so that the frame that first draws it is not held up. */
+export function* uploadAhead(engine: AbstractEngine, run: CpuRun): Generator<void> {
+  if (run.stats.triangles < LEAST_TRIANGLES_AHEAD) return;
   const streams: Streams = {};
   for (const [kind, { values, size }] of runArrays(run, [])) {
-    await nextTask();
+    yield;
     if (engine.isDisposed) return;
     streams[kind] = new VertexBuffer(engine, values, kind, { size, stride: size });
   }
-  await nextTask();
+  yield;
   if (!engine.isDisposed) uploadedAhead.set(run, { streams, indices: indexBufferOf(engine, run) });
-  await nextTask();
 }
 
 /** A surface from the CPU, on its way to WebGL. */

@@ -6,6 +6,7 @@ import { checkBudget, resolveForCpu, type ResolvedSettings } from '../../core/se
 import { plainView, type MeshView } from '../../core/settings/view.ts';
 import type { MeshData, Result, Settings, Stats } from '../../core/types.ts';
 import { identity } from '../../core/vector.ts';
+import { nextTask } from '../slices.ts';
 import { Stitchers } from '../stitchers.ts';
 import { reportOf, type Scheduler, type Surface } from '../surface.ts';
 import { CpuWorker } from './cpu-worker.ts';
@@ -19,7 +20,7 @@ interface Progress {
   busy: boolean;
   /** A result has arrived since the last frame. */
   unseen: boolean;
-  /** Shows a joined surface's result, which must wait until its neighbours can follow it. */
+  /** Shows a result that waits: for its neighbours to be able to follow it, or for its upload. */
   show?: () => void;
   camera: unknown;
   cameraMovedAt: number;
@@ -35,10 +36,10 @@ export class CpuScheduler implements Scheduler {
   /** Each mesh's own triangles, which a new surface draws until its first run ends. */
   private readonly firstRuns = new WeakMap<PreparedMesh, CpuRun>();
 
-  /** `uploadAhead` gets each run before it is shown, except those that are yet to be stitched. */
+  /** A run is shown once the steps of `uploadAhead` are taken, one in each frame. Those that are yet to be stitched have none. */
   constructor(
     private readonly onError: (message: string) => void,
-    private readonly uploadAhead: (run: CpuRun) => Promise<void>,
+    private readonly uploadAhead: (run: CpuRun) => Iterator<void>,
   ) {}
 
   check(data: MeshData, settings: Settings, prepared?: PreparedMesh): ResolvedSettings {
@@ -64,7 +65,7 @@ export class CpuScheduler implements Scheduler {
       cull: 'none',
     };
     const run = await this.runAlone(mesh, uncut, { world: identity });
-    await this.uploadAhead(run);
+    for (const steps = this.uploadAhead(run); !steps.next().done;) await nextTask();
     this.firstRuns.set(mesh, run);
   }
 
@@ -77,7 +78,7 @@ export class CpuScheduler implements Scheduler {
       progress.unseen = false;
       if (progress.camera !== surface.view.camera) progress.cameraMovedAt = now;
       progress.camera = surface.view.camera;
-      if (progress.busy || surface.change === 'none') progress.currentAt = now;
+      if (progress.busy || progress.show || surface.change === 'none') progress.currentAt = now;
       else if (
         surface.change === 'more' ||
         now - progress.cameraMovedAt >= REST_MILLISECONDS ||
@@ -89,7 +90,7 @@ export class CpuScheduler implements Scheduler {
 
   isSettled(surface: Surface): boolean {
     const progress = this.progress.get(surface);
-    const isIdle = progress !== undefined && !progress.busy && !progress.unseen;
+    const isIdle = progress !== undefined && !progress.busy && !progress.show && !progress.unseen;
     return surface.change === 'none' && isIdle && this.stitchers.isSettled(surface);
   }
 
@@ -134,13 +135,14 @@ export class CpuScheduler implements Scheduler {
     const run = await this.worker
       .run(surface, mesh, { ...settings, maxTriangles }, plainView(view))
       .catch((error: Error) => void (isAlive() && this.onError(error.message)));
-    if (run && isAlive() && !surface.joint) await this.uploadAhead(run);
     progress.busy = false;
     // It may have been released while its mesh was still on the way to the worker.
     if (!this.progress.has(surface)) this.worker.release(surface);
     if (!run || !isAlive()) return;
     progress.unseen = true;
+    const steps = surface.joint ? undefined : this.uploadAhead(run);
     progress.show = () => {
+      if (steps?.next().done === false) return;
       progress.show = undefined;
       surface.output = Object.assign(run, { mesh });
       surface.take(reportOf(run.stats, settings));
