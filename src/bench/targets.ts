@@ -21,7 +21,7 @@ export const targetTable = (targets: Target[], isJudged: boolean): Table => [
   ]),
 ];
 
-/** The project's goals for an H100 or H200, at full size. */
+/** The project's goals for an H100, at full size. */
 export function pipelineTargets(rows: Measurement[], frame: FrameCost): Target[] {
   const [{ stats, vertexBytes }] = rows;
   const phong = rows.find(({ name }) => name === PHONG_ROW)!;

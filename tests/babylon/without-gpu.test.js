@@ -93,6 +93,12 @@ describe('the CPU scheduler', () => {
     expect(mesh.statistics.triangles).toBeGreaterThan(250_000);
     const waiting = [0, 1, 2, 3, 4].map((count) => [8 * 24, count]);
     expect(frames.slice(-6)).toEqual([...waiting, [mesh.statistics.triangles, 5]]);
+
+    // A page that draws on demand hears of it without further frames.
+    mesh.update({ density: fixed(170) });
+    const reported = new Promise((resolve) => mesh.onStatisticsObservable.addOnce(resolve));
+    await frame();
+    expect((await reported).triangles).toBeGreaterThan(frames.at(-1)[0]);
   });
 
   test('waits for a camera to rest, but for no more than a second', async () => {

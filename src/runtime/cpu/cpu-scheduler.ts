@@ -15,6 +15,8 @@ import { CpuWorker } from './cpu-worker.ts';
 const REST_MILLISECONDS = 150;
 /** How old a surface may get under a camera that never rests. */
 const OLDEST_MILLISECONDS = 1000;
+/** How long an upload waits for a frame. A page that draws on demand may itself be waiting for the statistics. */
+const FRAMELESS_MILLISECONDS = 500;
 
 interface Progress {
   busy: boolean;
@@ -141,8 +143,16 @@ export class CpuScheduler implements Scheduler {
     if (!run || !isAlive()) return;
     progress.unseen = true;
     const steps = surface.joint ? undefined : this.uploadAhead(run);
+    let timer: ReturnType<typeof setTimeout>;
+    const finish = (): void => {
+      while (isAlive() && progress.show) progress.show();
+    };
     progress.show = () => {
-      if (steps?.next().done === false) return;
+      clearTimeout(timer);
+      if (steps?.next().done === false) {
+        timer = setTimeout(finish, FRAMELESS_MILLISECONDS);
+        return;
+      }
       progress.show = undefined;
       surface.output = Object.assign(run, { mesh });
       surface.take(reportOf(run.stats, settings));
