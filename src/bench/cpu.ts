@@ -20,18 +20,18 @@ export const rivalTable = (rivals: Rival[]): Table => [
   ]),
 ];
 
-export const preparationTable = (meshes: Preparation[], cages: CagePreparation[]): Table => [
+export const preparationTable = (meshes: Preparation[]): Table => [
   ['CPU side', 'Time', 'Peak memory'],
   ...meshes.map((row) => [
     `Preparing ${count(row.triangles)} triangles`,
     milliseconds(row.milliseconds),
     `${count(row.peakBytes / 1e6)} MB`,
   ]),
-  ...cages.map((row) => [
-    `Preparing a cage of ${count(row.faces)} faces`,
-    milliseconds(row.milliseconds),
-    '',
-  ]),
+];
+
+export const cageTable = (cages: CagePreparation[]): Table => [
+  ['CPU side', 'Time'],
+  ...cages.map((row) => [`Preparing a cage of ${count(row.faces)} faces`, milliseconds(row.milliseconds)]),
 ];
 
 export const stallTable = (stalls: Stall[]): Table => [

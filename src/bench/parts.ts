@@ -8,7 +8,7 @@ import { formatOf } from '../io/images/formats.ts';
 import { bakeTable, bakeTargets, measureBakes } from './bake.ts';
 import { checkPatterns } from './checks.ts';
 import { measureRivals } from './cpu-rivals.ts';
-import { preparationTable, rivalTable, rivalTarget, stallTable, stallTargets } from './cpu.ts';
+import { cageTable, preparationTable, rivalTable, rivalTarget, stallTable, stallTargets } from './cpu.ts';
 import { editTable, editTargets, measureEditCost } from './edit-cost.ts';
 import { measureFrameCost } from './frame-cost.ts';
 import { measure, type Measurement } from './measure.ts';
@@ -107,7 +107,7 @@ async function terrain(device: GPUDevice, { scale, software, terrainFiles }: Opt
 export const cpuParts: Record<string, Part> = {
   async preparation() {
     const preparation = [100_000, 1_000_000].map(measurePreparation);
-    const tables = [preparationTable(preparation, [])];
+    const tables = [preparationTable(preparation)];
     return { tables, targets: preparationTargets(preparation), figures: { preparation } };
   },
   async bake({ scale, partFile }) {
@@ -119,7 +119,7 @@ export const cpuParts: Record<string, Part> = {
     const rivals = measureRivals();
     const queries = await measureQueries();
     return {
-      tables: [preparationTable([], cages), rivalTable(rivals), queryTable(queries)],
+      tables: [cageTable(cages), rivalTable(rivals), queryTable(queries)],
       targets: [...cageTargets(cages), rivalTarget(rivals), ...queryTargets(queries)],
       figures: { cages, rivals, queries },
     };
