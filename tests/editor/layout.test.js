@@ -85,6 +85,8 @@ test('an idle scene has no frame rate, in our pane or in the Inspector’s', asy
   await page.locator('[data-editor-pane]').getByText('Idle').waitFor();
   await page.locator('button[value=Statistics]').click();
   await page.locator('[data-frame-rate]').getByText('Idle').waitFor();
+  // The Inspector reads the rate on a timer of its own, so it may follow a moment later.
+  await page.locator('#workspace', { hasText: /FPS:?\s*0(?!\d)/ }).waitFor({ timeout: 10_000 });
   const text = await page.locator('#workspace').innerText();
   expect(text).toMatch(/FPS:\s+0\s/);
   expect(text).not.toMatch(/\d fps/);
